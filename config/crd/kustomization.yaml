@@ -1,0 +1,5 @@
+---
+# Written by `make generate` from config/crd/schemas.
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+resources: []

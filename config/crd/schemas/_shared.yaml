@@ -1,0 +1,105 @@
+---
+# What every kind has. `make generate` merges it into each kind's own file, which wins, to make ../bases.
+spec:
+  suspend:
+    description: >-
+      Stops writes and timers, but not deletion. The annotation watchbill.dev/suspend does the same, and is not
+      reverted by a GitOps tool.
+    type: boolean
+  deletionPolicy:
+    description: Whether what this resource made goes with it (Delete, the default) or stays (Orphan).
+    type: string
+    enum: [Delete, Orphan]
+namespacedSpec:
+  serviceAccountName:
+    description: >-
+      A service account in this namespace, whose rights are used for everything but this resource's own status,
+      finalizer and Events.
+    type: string
+    maxLength: 253
+    pattern: ^([a-z0-9]([-.a-z0-9]*[a-z0-9])?)?$
+status:
+  observedGeneration:
+    description: The generation of the spec that the last run read.
+    type: integer
+    format: int64
+    default: -1
+  outcome:
+    description: How the last run ended. One of ok, waiting, retry, terminal and suspended.
+    type: string
+  conditions:
+    description: Ready says whether the resource has reached its spec, and if not, why.
+    type: array
+    items:
+      type: object
+      required: [type, status]
+      properties:
+        type: {description: What the condition is about., type: string, maxLength: 316}
+        status: {description: Whether it holds., type: string, enum: ["True", "False", Unknown]}
+        reason: {description: One word for the cause., type: string, maxLength: 1024}
+        message: {description: The cause in full., type: string, maxLength: 32768}
+        lastTransitionTime: {description: When the status last changed., type: string, format: date-time}
+        observedGeneration: {description: The generation that it describes., type: integer, format: int64}
+  observed:
+    description: What the last run looked at. The resource runs again when any of it changes.
+    type: array
+    items:
+      type: object
+      required: [apiVersion, kind, version]
+      properties:
+        apiVersion: {description: The API version of the object or group., type: string}
+        kind: {description: Its kind., type: string}
+        namespace: {description: "Its namespace, if it has one.", type: string}
+        name: {description: The object's name. A group has none., type: string}
+        selector:
+          description: The label selector that chooses a group's members.
+          type: object
+          x-kubernetes-preserve-unknown-fields: true
+        controller: {description: The UID of the controller that a group's members have., type: string}
+        version: {description: "The version that was seen, or absent, or not-served.", type: string}
+        output: {description: Set for an object that the resource writes., type: boolean}
+        manifest: {description: A digest of the manifest that an output matched., type: string}
+  inventory:
+    description: Where the resource may have objects. An entry is stored before the first write to it.
+    type: array
+    items:
+      type: object
+      required: [apiVersion, kind]
+      properties:
+        apiVersion: {description: The objects' API version., type: string}
+        kind: {description: Their kind., type: string}
+        namespace: {description: "Their namespace, if they have one.", type: string}
+        names:
+          description: Their names. Without any, all objects of the kind there are searched.
+          type: array
+          items: {type: string}
+  recheckAt:
+    description: When the resource is to run again, even if nothing changes.
+    type: string
+    format: date-time
+  recheckEvery:
+    description: How often the resource is to run, as a duration.
+    type: string
+  lastHandledReconcileAt:
+    description: The last value of the annotation watchbill.dev/reconcile-at that a run has answered.
+    type: string
+  lastHandledWake:
+    description: The last value of the annotation watchbill.dev/wake that a run has answered.
+    type: string
+  fingerprint:
+    description: Stands for the version and settings of the operator that made the last run.
+    type: string
+columns:
+  - name: Ready
+    type: string
+    jsonPath: .status.conditions[?(@.type=="Ready")].status
+  - name: Message
+    type: string
+    jsonPath: .status.conditions[?(@.type=="Ready")].message
+  - name: Suspended
+    type: string
+    priority: 1
+    jsonPath: .status.conditions[?(@.type=="Suspended")].status
+  - name: Age
+    type: date
+    jsonPath: .metadata.creationTimestamp

@@ -1,0 +1,32 @@
+---
+# Written by `make generate` from plugins/modules.
+requires_ansible: '>=2.18.0'
+action_groups:
+  k8s:
+    - dynamic_watch
+    - k8s_apply
+    - k8s_changes
+    - k8s_preflight
+    - k8s_prune
+    - k8s_readiness
+    - reconcile_begin
+    - reconcile_report
+    - kubernetes.core.k8s
+plugin_routing:
+  modules:
+    dynamic_watch:
+      action_plugin: watchbill.operator.in_process
+    k8s_apply:
+      action_plugin: watchbill.operator.in_process
+    k8s_changes:
+      action_plugin: watchbill.operator.in_process
+    k8s_preflight:
+      action_plugin: watchbill.operator.in_process
+    k8s_prune:
+      action_plugin: watchbill.operator.in_process
+    k8s_readiness:
+      action_plugin: watchbill.operator.in_process
+    reconcile_begin:
+      action_plugin: watchbill.operator.in_process
+    reconcile_report:
+      action_plugin: watchbill.operator.in_process

@@ -1,0 +1,39 @@
+"""Status conditions."""
+
+from __future__ import annotations
+
+from .objects import Obj, compact, dig, format_time
+
+MAX_MESSAGE = 4096
+
+
+def condition(condition_type: str, holds: bool | None, reason: str | None = None, message: str | None = None) -> Obj:
+    """None is Unknown."""
+    status = "Unknown" if holds is None else str(holds)
+    return compact({"type": condition_type, "status": status, "reason": reason, "message": message})
+
+
+def conditions_of(obj: Obj | None) -> list[Obj]:
+    found = dig(obj, "status", "conditions")
+    return [entry for entry in found if isinstance(entry, dict)] if isinstance(found, list) else []
+
+
+def find(obj: Obj | None, condition_type: str) -> Obj | None:
+    return next((entry for entry in conditions_of(obj) if entry.get("type") == condition_type), None)
+
+
+def stamped(wanted: list[Obj], previous: list[Obj], now: float) -> list[Obj]:
+    """Adds lastTransitionTime, which moves only when a condition's status does."""
+    since = {(old.get("type"), old.get("status")): old.get("lastTransitionTime") for old in previous}
+    return [
+        entry | {"lastTransitionTime": since.get((entry["type"], entry["status"])) or format_time(now)}
+        for entry in wanted
+    ]
+
+
+def shortened(message: str, limit: int = MAX_MESSAGE) -> str:
+    """Keeps both ends, since an error names its place first and its cause last."""
+    if len(message) <= limit:
+        return message
+    half = (limit - 5) // 2
+    return f"{message[:half]} ... {message[-half:]}"

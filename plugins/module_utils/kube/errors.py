@@ -1,0 +1,88 @@
+"""Errors carry the decision about what happens next."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Outcome(StrEnum):
+    OK = "ok"
+    WAITING = "waiting"
+    RETRY = "retry"
+    TERMINAL = "terminal"
+
+
+@dataclass
+class Problem:
+    """Why a run, or one of its outputs, got no further. `reason` becomes a condition's reason."""
+
+    outcome: Outcome
+    reason: str
+    message: str
+    # A refusal that lasts until someone acts (quota, policy, RBAC) is retried slowly.
+    slow: bool = False
+    # Seconds until the next attempt, when the other side has named them.
+    after: float | None = None
+
+    @property
+    def is_conflict(self) -> bool:
+        """Someone else wrote first. The next run reads again, and nobody needs to be told."""
+        return self.reason == "Conflict"
+
+
+class ReconcileError(Exception):
+    def __init__(self, problem: Problem) -> None:
+        super().__init__(problem.message)
+        self.problem = problem
+
+
+class Terminal(ReconcileError):
+    """Report, and wait for the resource or something that it read to change."""
+
+    def __init__(self, reason: str, message: str) -> None:
+        super().__init__(Problem(Outcome.TERMINAL, reason, message))
+
+
+class Waiting(ReconcileError):
+    """Nothing is wrong: something that the run read has yet to change."""
+
+    def __init__(self, reason: str, message: str) -> None:
+        super().__init__(Problem(Outcome.WAITING, reason, message))
+
+
+class Retry(ReconcileError):
+    """Report, and try again later."""
+
+    def __init__(self, reason: str, message: str, *, slow: bool = False, after: float | None = None) -> None:
+        super().__init__(Problem(Outcome.RETRY, reason, message, slow, after))
+
+
+# The server answers 500 to these although the manifest is at fault.
+_BAD_MANIFEST = ("failed to create typed patch object", "failed to convert new object")
+# An update guarded by UID found another object of the same name.
+_REPLACED = "metadata.uid: Invalid value"
+
+
+class ApiError(ReconcileError):
+    """The API server refused a request, or (`code` 0) gave no usable answer."""
+
+    def __init__(self, code: int, detail: str, doing: str, causes: Sequence[str] = ()) -> None:
+        self.code = code
+        self.detail = detail
+        # For an invalid object, the complaint about each field.
+        self.causes = causes
+        super().__init__(_classify(code, detail, f"cannot {doing}: {detail}"))
+
+
+def _classify(code: int, detail: str, message: str) -> Problem:
+    # Conflicts between field managers never arise, since every apply is forced.
+    if code == 409 or (code == 422 and _REPLACED in detail):
+        return Problem(Outcome.RETRY, "Conflict", message)
+    by_policy = "denied the request" in detail or "denied request" in detail
+    if code == 403 or by_policy:
+        return Problem(Outcome.RETRY, "Forbidden", message, slow=True)
+    if code in (400, 405, 406, 410, 413, 415, 422) or any(text in detail for text in _BAD_MANIFEST):
+        return Problem(Outcome.TERMINAL, "Rejected", message)
+    return Problem(Outcome.RETRY, "ApiError", message, slow=code == 404)

@@ -1,0 +1,59 @@
+"""Kubernetes Events about a resource."""
+
+from __future__ import annotations
+
+import time
+
+from .conditions import find, shortened
+from .errors import Outcome, ReconcileError
+from .objects import Obj, compact, dig, format_time, uid_of
+from .run import Mode, Run
+from .stage import Stage
+from .status import clean
+
+_MAX_MESSAGE = 1024
+
+
+def announce_ready(run: Run, before: Obj, after: Obj) -> None:
+    """Adds an Event when Ready has something new to say. A rollout's changing counts are not news."""
+    old, new = (find({"status": status}, "Ready") or {} for status in (before, after))
+    warning = run.outcome in (Outcome.RETRY, Outcome.TERMINAL)
+    telling = ("status", "reason", "message") if warning else ("status", "reason")
+    if new and any(old.get(key) != new.get(key) for key in telling) and run.mode != Mode.SUSPENDED:
+        run.add_event(new.get("reason", "Reconciled"), new.get("message", ""), warning=warning)
+
+
+def emit(stage: Stage) -> None:
+    run = stage.run
+    scrubber = run.scrubber()
+    for event in run.events:
+        try:
+            stage.operator.create(_event(run, event, shortened(clean(event["message"], scrubber), _MAX_MESSAGE)))
+        except ReconcileError:
+            return  # Status has said it already, and a namespace that is being deleted takes no Events.
+
+
+def _event(run: Run, event: Obj, message: str) -> Obj:
+    ref, now = run.ref, format_time(time.time())
+    metadata = {
+        "name": f"{ref.name[:200].rstrip('.-')}.{time.time_ns():x}",
+        "namespace": ref.namespace or "default",
+        "annotations": event["annotations"],
+    }
+    subject = {"name": ref.name, "uid": uid_of(run.resource)}
+    return {
+        "apiVersion": "v1",
+        "kind": "Event",
+        "metadata": compact(metadata),
+        "involvedObject": ref.scope.fields()
+        | subject
+        | {"resourceVersion": dig(run.resource, "metadata", "resourceVersion")},
+        "type": event["type"],
+        "reason": event["reason"],
+        "message": message,
+        "source": {"component": run.policy.component},
+        "reportingComponent": run.policy.component,
+        "firstTimestamp": now,
+        "lastTimestamp": now,
+        "count": 1,
+    }

@@ -1,0 +1,31 @@
+"""Names that Watchbill stores in clusters, or that users write. None may change once released."""
+
+from __future__ import annotations
+
+from .objects import Obj, annotation, dig
+
+# Outputs are applied as FIELD_MANAGER. Everything else is patched as BOOKKEEPER, so no apply removes it.
+FIELD_MANAGER = "watchbill"
+BOOKKEEPER = "watchbill-bookkeeping"
+
+SUSPEND = "watchbill.dev/suspend"
+RECONCILE_AT = "watchbill.dev/reconcile-at"
+WAKE = "watchbill.dev/wake"
+
+# Each annotation that asks for a run, and the status field that acknowledges it.
+ACKNOWLEDGEMENTS = {RECONCILE_AT: "lastHandledReconcileAt", WAKE: "lastHandledWake"}
+
+# The namespaced kinds that have spec.serviceAccountName, by group and kind.
+KINDS_WITH_ACCOUNT = frozenset(
+    {
+        ("package-operator.run", "ObjectTemplate"),
+        ("pingdom.k8s", "Checks"),
+        ("smith.atlassian.com", "Bundle"),
+        ("spinnaker.io", "SpinnakerAccount"),
+        ("spinnaker.io", "SpinnakerService"),
+    }
+)
+
+
+def is_suspended(resource: Obj) -> bool:
+    return dig(resource, "spec", "suspend") is True or (annotation(resource, SUSPEND) or "").lower() == "true"

@@ -1,0 +1,148 @@
+"""Kubernetes objects as plain data, and names for them."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from datetime import UTC, datetime
+from typing import Any, NamedTuple, TypeAlias
+
+Obj: TypeAlias = dict[str, Any]
+
+
+class Scope(NamedTuple):
+    """One kind in one namespace. An empty namespace means cluster-scoped, or all namespaces."""
+
+    api_version: str
+    kind: str
+    namespace: str = ""
+
+    @property
+    def group(self) -> str:
+        return group_of(self.api_version)
+
+    def named(self, name: str) -> Ref:
+        return Ref(*self, name)
+
+    def fields(self) -> Obj:
+        """The scope as status spells it."""
+        return compact({"apiVersion": self.api_version, "kind": self.kind, "namespace": self.namespace or None})
+
+    @classmethod
+    def from_fields(cls, fields: Obj) -> Scope:
+        return cls(fields["apiVersion"], fields["kind"], fields.get("namespace") or "")
+
+    def __str__(self) -> str:
+        return f"{self.kind} objects" + (f" in {self.namespace}" if self.namespace else "")
+
+
+class Ref(NamedTuple):
+    api_version: str
+    kind: str
+    namespace: str
+    name: str
+
+    @classmethod
+    def of(cls, obj: Obj) -> Ref:
+        meta = obj["metadata"]
+        return cls(obj["apiVersion"], obj["kind"], meta.get("namespace") or "", meta["name"])
+
+    @property
+    def scope(self) -> Scope:
+        return Scope(self.api_version, self.kind, self.namespace)
+
+    @property
+    def group(self) -> str:
+        return group_of(self.api_version)
+
+    @property
+    def key(self) -> str:
+        return "|".join(self)
+
+    @property
+    def identity(self) -> tuple[str, str, str, str]:
+        """Equal for two versions of one object."""
+        return (self.group, self.kind, self.namespace, self.name)
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.namespace}/{self.name}" if self.namespace else f"{self.kind} {self.name}"
+
+
+def group_of(api_version: str) -> str:
+    return api_version.rpartition("/")[0]
+
+
+def dig(value: Any, *path: str, default: Any = None) -> Any:
+    """The value at a path of map keys. Null, and anything that is not a map on the way, count as absent."""
+    for key in path:
+        if not isinstance(value, dict):
+            return default
+        value = value.get(key)
+    return default if value is None else value
+
+
+def compact(fields: Obj) -> Obj:
+    return {key: value for key, value in fields.items() if value is not None}
+
+
+def uid_of(obj: Obj) -> str:
+    return str(dig(obj, "metadata", "uid", default=""))
+
+
+def annotation(obj: Obj | None, key: str) -> str | None:
+    value: str | None = dig(obj, "metadata", "annotations", key)
+    return value
+
+
+def finalizers_of(obj: Obj) -> list[str]:
+    return list(dig(obj, "metadata", "finalizers", default=[]))
+
+
+def is_deleting(obj: Obj) -> bool:
+    return dig(obj, "metadata", "deletionTimestamp") is not None
+
+
+def is_secret(obj: Obj) -> bool:
+    return obj.get("kind") == "Secret" and obj.get("apiVersion") == "v1"
+
+
+def owners_of(obj: Obj) -> list[Obj]:
+    return list(dig(obj, "metadata", "ownerReferences", default=[]))
+
+
+def controller_of(obj: Obj) -> Obj | None:
+    return next((owner for owner in owners_of(obj) if owner.get("controller")), None)
+
+
+def is_controlled_by(obj: Obj, owner: Obj) -> bool:
+    return bool(dig(controller_of(obj), "uid") == uid_of(owner))
+
+
+def owner_reference(owner: Obj, *, controller: bool) -> Obj:
+    return compact(
+        {
+            "apiVersion": owner["apiVersion"],
+            "kind": owner["kind"],
+            "name": owner["metadata"]["name"],
+            "uid": uid_of(owner),
+            "controller": controller or None,
+            "blockOwnerDeletion": True,
+        }
+    )
+
+
+def digest(value: Any) -> str:
+    """A short name for a JSON value, for telling whether it changed."""
+    return hashlib.sha256(json.dumps(value, sort_keys=True, separators=(",", ":")).encode()).hexdigest()[:20]
+
+
+def format_time(seconds: float) -> str:
+    return datetime.fromtimestamp(seconds, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+def parse_time(text: str) -> float:
+    """Unix seconds of an RFC 3339 time. Raises ValueError."""
+    moment = datetime.fromisoformat(text)
+    if moment.tzinfo is None:
+        raise ValueError(f"{text!r} has no time zone")
+    return moment.timestamp()

@@ -1,0 +1,136 @@
+"""The read set: what a run looked at, kept as `status.observed`.
+
+An entry names one object (`name`) or a group of them (`selector`, `controller`, or neither for a whole kind in
+a namespace). Its `version` is compared only for equality.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+
+from .cluster import Cluster, NotServed
+from .names import ACKNOWLEDGEMENTS, WAKE
+from .objects import Obj, Ref, Scope, compact, controller_of, dig, digest, uid_of
+from .selectors import Selector
+
+ABSENT = "absent"
+NOT_SERVED = "not-served"
+# Status is stored whole with its resource, so past this many entries they are collapsed.
+MAX_ENTRIES = 600
+
+_BOOKKEEPING = frozenset({"observed", "inventory", "recheckAt", "fingerprint", *ACKNOWLEDGEMENTS.values()})
+
+
+def stored_version(uid: str, resource_version: str) -> str:
+    return f"{uid}/{resource_version}"
+
+
+def version_of(obj: Obj | None) -> str:
+    if obj is None:
+        return ABSENT
+    status, meta = obj.get("status"), obj["metadata"]
+    if not (isinstance(status, dict) and "outcome" in status and "observedGeneration" in status):
+        return stored_version(uid_of(obj), meta.get("resourceVersion", ""))
+    # One of ours. Its bookkeeping is left out, or a parent and a child would wake each other for ever.
+    content = [
+        [meta.get(key) for key in ("generation", "labels", "ownerReferences", "deletionTimestamp")],
+        {key: value for key, value in (meta.get("annotations") or {}).items() if key != WAKE},
+        {key: value for key, value in status.items() if key not in _BOOKKEEPING},
+    ]
+    return stored_version(uid_of(obj), digest(content))
+
+
+def group_version(members: Iterable[str]) -> str:
+    return digest(sorted(members))
+
+
+def object_entry(ref: Ref, obj: Obj | None) -> Obj:
+    return ref.scope.fields() | {"name": ref.name, "version": version_of(obj)}
+
+
+def output_entry(ref: Ref, obj: Obj | None, manifest_digest: str | None) -> Obj:
+    return object_entry(ref, obj) | compact({"output": True, "manifest": manifest_digest})
+
+
+def selection_entry(scope: Scope, selector: Obj | None, members: Iterable[Obj]) -> Obj:
+    return scope.fields() | compact({"selector": selector or None, "version": group_version(map(version_of, members))})
+
+
+def unserved_entry(scope: Scope) -> Obj:
+    return scope.fields() | {"version": NOT_SERVED}
+
+
+def key_of(entry: Obj) -> str:
+    """Equal for two looks at the same thing for the same purpose."""
+    selector = digest(entry["selector"]) if "selector" in entry else entry.get("controller", "")
+    purpose = "output" if entry.get("output") else ""
+    return "|".join([*Scope.from_fields(entry), entry.get("name", ""), selector, purpose])
+
+
+def membership(entry: Obj) -> Callable[[Mapping[str, str] | None, str | None], bool]:
+    """A test of whether an object with these labels and this controller's UID belongs to a group's entry."""
+    selector, controller = Selector(entry.get("selector")), entry.get("controller")
+    return lambda labels, controller_uid: controller in (None, controller_uid) and selector.matches(labels)
+
+
+def look_again(entry: Obj, cluster: Cluster) -> str:
+    """The entry's version as the API server has it now."""
+    scope = Scope.from_fields(entry)
+    try:
+        if cluster.resource(scope.api_version, scope.kind) is None:
+            return NOT_SERVED
+        if entry["version"] == NOT_SERVED:
+            return ABSENT if cluster.resource(scope.api_version, scope.kind, fresh=True) else NOT_SERVED
+        if "name" in entry:
+            return version_of(cluster.get(scope.named(entry["name"])))
+        return group_version(_members(entry, cluster).values())
+    except NotServed:
+        return NOT_SERVED
+
+
+def _members(entry: Obj, cluster: Cluster) -> dict[str, str]:
+    listed = cluster.list(Scope.from_fields(entry), selector=str(Selector(entry.get("selector"))))
+    return {
+        obj["metadata"]["name"] + "/" + obj["metadata"].get("namespace", ""): version_of(obj)
+        for obj in listed
+        if "controller" not in entry or dig(controller_of(obj), "uid") == entry["controller"]
+    }
+
+
+def refreshed(entry: Obj, cluster: Cluster) -> Obj | None:
+    """An older run's entry as of now. Left stale, it would wake an owner that cannot get far enough to renew it."""
+    version = look_again(entry, cluster)
+    if version == entry["version"]:
+        return entry
+    if entry["version"] == NOT_SERVED:
+        return None
+    return compact(entry | {"version": version, "manifest": None})
+
+
+def collapse(entries: list[Obj], owner_uid: str, cluster: Cluster) -> list[Obj]:
+    """Replaces the most numerous objects of one kind and namespace by a group, until the record fits."""
+    groups: dict[tuple[Scope, bool], list[Obj]] = {}
+    kept = [entry for entry in entries if "name" not in entry]
+    for entry in entries:
+        if "name" in entry:
+            # Only an output that was applied is known to have the owner as its controller.
+            groups.setdefault((Scope.from_fields(entry), "manifest" in entry), []).append(entry)
+    excess = len(entries) - MAX_ENTRIES
+    for (scope, controlled), named in sorted(groups.items(), key=lambda group: -len(group[1])):
+        if excess <= 0 or len(named) == 1:
+            kept += named
+            continue
+        group = scope.fields() | ({"controller": owner_uid} if controlled else {})
+        # What the run saw overrides what is there now, so that a change in between still counts.
+        members = _members(group, cluster) | {f"{seen['name']}/{scope.namespace}": seen["version"] for seen in named}
+        kept.append(group | {"version": group_version(version for version in members.values() if version != ABSENT)})
+        excess -= len(named) - 1
+    return kept
+
+
+def in_order(entries: Iterable[Obj]) -> list[Obj]:
+    """Sorted, and without a source that an output's entry says as much about."""
+    by_key = {key_of(entry): entry for entry in entries}
+    return [
+        entry for key, entry in sorted(by_key.items()) if dig(by_key, key + "output", "version") != entry["version"]
+    ]

@@ -1,0 +1,54 @@
+"""Builds the record that a run leaves for the dynamic cache."""
+
+from __future__ import annotations
+
+import os
+
+from . import readset
+from .errors import ReconcileError
+from .objects import Obj, Scope, uid_of
+from .stage import Stage
+
+
+def watched_namespaces() -> list[str]:
+    """The namespaces that the host is confined to. Empty for all."""
+    return sorted({name.strip() for name in os.environ.get("WATCH_NAMESPACE", "").split(",")} - {""})
+
+
+def watch_scope(scope: Scope, per_namespace: bool) -> Scope:
+    """The watch that covers a scope: one for the whole cluster, unless the host is confined."""
+    return scope if per_namespace else scope._replace(namespace="")
+
+
+def build(stage: Stage) -> list[Obj]:
+    """A run that stopped early adds to the last record, since it has not seen all that the resource uses."""
+    run = stage.run
+    entries = dict(run.observed)
+    if not run.complete:
+        for entry in run.last_status.get("observed", []):
+            if readset.key_of(entry) not in entries and (carried := _carried(entry, stage)):
+                entries[readset.key_of(entry)] = carried
+    record = readset.in_order(entries.values())
+    if len(record) > readset.MAX_ENTRIES:
+        record = readset.in_order(readset.collapse(record, uid_of(run.resource), stage.operator))
+    return record
+
+
+def _carried(entry: Obj, stage: Stage) -> Obj | None:
+    try:
+        return readset.refreshed(entry, stage.cluster)
+    except ReconcileError as error:
+        # What the account may no longer read is none of its business. Otherwise the old version has to do.
+        return None if error.problem.reason == "Forbidden" else entry
+
+
+def missing_rules(record: list[Obj], stage: Stage) -> list[str]:
+    """For each kind that the operator may not watch, the rule to add."""
+    confined, missing = bool(watched_namespaces()), []
+    served = {Scope.from_fields(entry) for entry in record if entry["version"] != readset.NOT_SERVED}
+    for scope in sorted({watch_scope(scope, confined) for scope in served}):
+        resource = stage.operator.resource(scope.api_version, scope.kind)
+        if resource and not all(stage.operator.may(verb, scope) for verb in ("list", "watch")):
+            rule = f'{{apiGroups: ["{scope.group}"], resources: ["{resource.plural}"], verbs: [get, list, watch]}}'
+            missing.append(f"{scope} are polled, not watched: give the operator the rule {rule}")
+    return missing

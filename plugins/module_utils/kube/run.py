@@ -1,0 +1,240 @@
+"""One run's state, handed from each stage to the next."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any
+
+from .errors import Outcome, Problem
+from .objects import Obj, Ref, Scope, dig
+from .secrets import Scrubber, values_of
+
+# A run crosses Ansible as one string. Ansible would otherwise walk every manifest at every task, drop keys that
+# start with _ansible_, and retype text that looks like JSON.
+_PREFIX = "watchbill-run:"
+
+
+class Mode(StrEnum):
+    RECONCILE = "reconcile"
+    FINALIZE = "finalize"
+    SUSPENDED = "suspended"
+    GONE = "gone"
+
+
+class Action(StrEnum):
+    NONE = "none"
+    CREATE = "create"
+    UPDATE = "update"
+    RECREATE = "recreate"
+
+
+class Progress(StrEnum):
+    READY = "ready"
+    IN_PROGRESS = "in-progress"
+    FAILED = "failed"
+
+
+@dataclass
+class Readiness:
+    progress: Progress
+    message: str = ""
+
+
+@dataclass
+class Output:
+    """An object that the resource wants. A controller sets the first three fields, and `sync` the rest."""
+
+    manifest: Obj
+    # The controller's own name for it, such as a Bundle's entry.
+    label: str = ""
+    # Delete the object and create it again when the server refuses to change an immutable field.
+    recreate: bool = False
+
+    batch: int = 0
+    # Set once preflight has passed.
+    ref: Ref | None = None
+    action: Action | None = None
+    manifest_digest: str | None = None
+    # What to send, while a write is due.
+    body: Obj | None = None
+    # The live object matches the manifest.
+    applied: bool = False
+    readiness: Readiness | None = None
+    problem: Problem | None = None
+
+    @property
+    def ready(self) -> bool:
+        return self.readiness is not None and self.readiness.progress == Progress.READY
+
+
+@dataclass
+class Policy:
+    """What the administrator allows, and what the role says about its kind."""
+
+    finalizer: str = ""
+    component: str = "watchbill"
+    legacy_managers: list[str] = field(default_factory=list)
+    allow_rbac: bool = False
+    # Whether an operator started the run, and so will watch what it read.
+    hosted: bool = False
+    fingerprint: str = ""
+
+
+@dataclass
+class Run:
+    resource: Obj
+    connection: Obj
+    mode: Mode = Mode.RECONCILE
+    policy: Policy = field(default_factory=Policy)
+    # The service account that the run acts as, by name.
+    account: str = ""
+
+    # Any problem here halts the run: later stages pass it on, up to `finish`.
+    problems: list[Problem] = field(default_factory=list)
+    secrets: list[str] = field(default_factory=list)
+    # Everything read so far, by Ref.key, so that all stages see the same version. Applies update it.
+    objects: dict[str, Obj | None] = field(default_factory=dict)
+    observed: dict[str, Obj] = field(default_factory=dict)
+
+    outputs: list[Output] = field(default_factory=list)
+    batch: int = 0
+    # Within the current batch, one output's failure does not hold back the others.
+    independent: bool = False
+    # Set by a controller that has not rendered all that the resource wants: nothing is pruned.
+    partial: bool = False
+
+    # Where to search for leftovers by controller UID, besides the inventory's names.
+    sweep: list[Scope] = field(default_factory=list)
+    leftovers: list[Obj] | None = None
+    # UIDs of leftovers that must stay for now.
+    spared: list[str] = field(default_factory=list)
+    pruned: bool = False
+    # Leftovers that still exist after pruning.
+    remaining: list[Ref] = field(default_factory=list)
+
+    # The controller's own: what one of its stages leaves for the next.
+    data: Obj = field(default_factory=dict)
+    # Fields to set in status. None removes one, and those not named are kept.
+    status: Obj = field(default_factory=dict)
+    # Replaces the resource's conditions. Ready is added unless it is here. None keeps them.
+    conditions: list[Obj] | None = None
+    events: list[Obj] = field(default_factory=list)
+    # Whether a change of Ready is announced by an Event. Off for kinds with their own vocabulary.
+    announce: bool = True
+    counters: list[Obj] = field(default_factory=list)
+    recheck_at: float | None = None
+    recheck_every: float | None = None
+
+    # Left by dynamic_watch for the report.
+    record: list[Obj] | None = None
+    unwatchable: list[str] = field(default_factory=list)
+    diffs: list[Obj] = field(default_factory=list)
+
+    @property
+    def ref(self) -> Ref:
+        return Ref.of(self.resource)
+
+    @property
+    def namespace(self) -> str:
+        return str(dig(self.resource, "metadata", "namespace", default=""))
+
+    @property
+    def spec(self) -> Obj:
+        return dict(dig(self.resource, "spec", default={}))
+
+    @property
+    def last_status(self) -> Obj:
+        return dict(dig(self.resource, "status", default={}))
+
+    @property
+    def user(self) -> str | None:
+        return f"system:serviceaccount:{self.namespace}:{self.account}" if self.account else None
+
+    @property
+    def all_problems(self) -> list[Problem]:
+        return self.problems + [output.problem for output in self.outputs if output.problem]
+
+    @property
+    def complete(self) -> bool:
+        """All that the resource wants was rendered and applied."""
+        return not self.problems and not self.partial and all(output.applied for output in self.outputs)
+
+    @property
+    def outcome(self) -> Outcome:
+        found = {problem.outcome for problem in self.all_problems}
+        progress = {output.readiness.progress for output in self.outputs if output.readiness}
+        if Outcome.RETRY in found:
+            return Outcome.RETRY
+        if Outcome.TERMINAL in found or Progress.FAILED in progress:
+            return Outcome.TERMINAL
+        return Outcome.WAITING if found or self.partial or Progress.IN_PROGRESS in progress else Outcome.OK
+
+    def start_batch(self, outputs: list[Output], *, independent: bool = False) -> None:
+        """Hands outputs to the next `sync`. A role that syncs twice starts a batch before each."""
+        self.batch += 1
+        self.independent = independent
+        for output in outputs:
+            output.batch = self.batch
+            self.keep_secret(*values_of(output.manifest))
+        self.outputs += outputs
+
+    def current_batch(self) -> list[Output]:
+        return [output for output in self.outputs if output.batch == self.batch]
+
+    def live(self, output: Output) -> Obj | None:
+        """The output's object as last read or applied."""
+        return self.objects.get(output.ref.key) if output.ref else None
+
+    def keep_secret(self, *values: str) -> None:
+        self.secrets += [value for value in dict.fromkeys(values) if value and value not in self.secrets]
+
+    def scrubber(self) -> Scrubber:
+        named = (Scope.from_fields(entry).named(entry["name"]) for entry in self.observed.values() if "name" in entry)
+        outputs = (output.ref for output in self.outputs if output.ref)
+        return Scrubber(self.secrets, map(str, [*named, *outputs]) if self.secrets else ())
+
+    def recheck_by(self, moment: float) -> None:
+        """Asks for a run at this Unix time, unless an earlier one has been asked for."""
+        self.recheck_at = moment if self.recheck_at is None else min(moment, self.recheck_at)
+
+    def add_event(self, reason: str, message: str, *, warning: bool = False, annotations: Obj | None = None) -> None:
+        kind = "Warning" if warning else "Normal"
+        self.events.append({"type": kind, "reason": reason, "message": message, "annotations": annotations})
+
+    def count(self, name: str, description: str, **labels: str) -> None:
+        """Raises a Prometheus counter of the host by one. Its series goes when the resource does."""
+        self.counters.append({"name": name, "description": description, "labels": labels})
+
+    def encode(self) -> str:
+        return _PREFIX + json.dumps(self, default=vars, separators=(",", ":"))
+
+    @classmethod
+    def decode(cls, text: str) -> Run:
+        if not text.startswith(_PREFIX):
+            raise ValueError("run must be the value that an earlier stage returned")
+        run = cls(**json.loads(text[len(_PREFIX) :]))
+        stored: Any = run
+        run.mode = Mode(run.mode)
+        run.policy = Policy(**stored.policy)
+        run.problems = [_problem(fields) for fields in stored.problems]
+        run.outputs = [_output(fields) for fields in stored.outputs]
+        run.sweep = [Scope(*fields) for fields in run.sweep]
+        run.remaining = [Ref(*fields) for fields in run.remaining]
+        return run
+
+
+def _problem(fields: Obj) -> Problem:
+    return Problem(Outcome(fields.pop("outcome")), **fields)
+
+
+def _output(fields: Obj) -> Output:
+    ref, action, readiness, problem = (fields[key] for key in ("ref", "action", "readiness", "problem"))
+    revived: Obj = {
+        "ref": ref and Ref(*ref),
+        "action": action and Action(action),
+        "readiness": readiness and Readiness(Progress(readiness["progress"]), readiness["message"]),
+        "problem": problem and _problem(problem),
+    }
+    return Output(**fields | revived)

@@ -1,0 +1,67 @@
+"""Label selectors in the form that manifests use: matchLabels and matchExpressions."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from .objects import Obj
+
+_NAME = r"[A-Za-z0-9](?:[-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?"
+_KEY = re.compile(rf"(?:[a-z0-9](?:[-a-z0-9.]{{0,251}}[a-z0-9])?/)?{_NAME}")
+_VALUE = re.compile(rf"(?:{_NAME})?")
+_FORMS = {
+    "In": "{key} in ({values})",
+    "NotIn": "{key} notin ({values})",
+    "Exists": "{key}",
+    "DoesNotExist": "!{key}",
+}
+
+
+class _Requirement(NamedTuple):
+    key: str
+    operator: str
+    values: tuple[str, ...]
+
+    def holds(self, labels: Mapping[str, str]) -> bool:
+        found = labels.get(self.key) in self.values if self.values else self.key in labels
+        return found == (self.operator in ("In", "Exists"))
+
+
+class Selector:
+    """Raises ValueError for a selector that the API server would refuse. An empty one matches everything."""
+
+    def __init__(self, fields: Obj | None) -> None:
+        fields = fields or {}
+        if unknown := set(fields) - {"matchLabels", "matchExpressions"}:
+            raise ValueError(f"a selector has matchLabels and matchExpressions, not {min(unknown)}")
+        self._requirements = [
+            _Requirement(key, "In", (value,)) for key, value in sorted((fields.get("matchLabels") or {}).items())
+        ] + [
+            _Requirement(term.get("key"), term.get("operator"), tuple(term.get("values") or ()))
+            for term in fields.get("matchExpressions") or []
+        ]
+        for requirement in self._requirements:
+            _check(requirement)
+
+    def matches(self, labels: Mapping[str, str] | None) -> bool:
+        return all(requirement.holds(labels or {}) for requirement in self._requirements)
+
+    def __str__(self) -> str:
+        return ",".join(
+            _FORMS[operator].format(key=key, values=",".join(values)) for key, operator, values in self._requirements
+        )
+
+
+def _check(requirement: _Requirement) -> None:
+    key, operator, values = requirement
+    if not isinstance(key, str) or not _KEY.fullmatch(key):
+        raise ValueError(f"{key!r} is not a valid label key")
+    if operator not in _FORMS:
+        raise ValueError(f"the operator for {key} must be one of {', '.join(_FORMS)}")
+    if bool(values) != (operator in ("In", "NotIn")):
+        raise ValueError(f"the operator {operator} for {key} {'takes no' if values else 'needs'} values")
+    for value in values:
+        if not isinstance(value, str) or not _VALUE.fullmatch(value):
+            raise ValueError(f"{value!r} is not a valid value for the label {key}")

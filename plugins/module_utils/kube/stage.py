@@ -1,0 +1,138 @@
+"""The shell around every module.
+
+A module is a function of a Stage. Given `run`, it is one stage of a controller's pipeline: it acts as the
+run's identity, never fails its task, and hands the run on with any problem noted. Without `run` it is an
+ordinary module, with kubernetes.core's connection options, that fails when something is wrong.
+"""
+
+from __future__ import annotations
+
+import traceback
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from ansible.module_utils.basic import AnsibleModule
+
+from . import connection
+from .cluster import Cluster
+from .errors import Outcome, Problem, ReconcileError
+from .objects import Obj
+from .reader import Reader
+from .run import Mode, Run
+
+
+@dataclass
+class Stage:
+    params: Obj
+    run: Run
+    check_mode: bool = False
+    diff_mode: bool = False
+    # False when the module is used on its own. Results that only people read can then be left out of pipelines.
+    in_pipeline: bool = True
+    changed: bool = False
+
+    @cached_property
+    def operator(self) -> Cluster:
+        """The operator's own identity: only for the resource's status, finalizer and Events."""
+        return Cluster(self.run.connection)
+
+    @cached_property
+    def cluster(self) -> Cluster:
+        """The identity that the resource acts as."""
+        return self.operator.acting_as(self.run.user)
+
+    @cached_property
+    def reader(self) -> Reader:
+        return Reader(self.run, self.cluster)
+
+    def add_diff(self, header: str, before: Any, after: Any) -> None:
+        """Shown by `--diff`, with the run's secrets masked. In a pipeline, `finish` shows them all."""
+        if self.diff_mode:
+            diff = {
+                "before_header": header,
+                "after_header": header,
+                "before": before or {},
+                "after": after or {},
+            }
+            self.run.diffs.append(diff)
+
+
+@dataclass
+class Module:
+    execute: Callable[[Stage], Obj | None]
+    options: dict[str, Obj] = field(default_factory=dict)
+    # In a pipeline, the stage is skipped in other modes, and after a problem unless `after_problems`.
+    modes: Collection[Mode] = (Mode.RECONCILE,)
+    after_problems: bool = False
+    # Options that are required when there is no `run`. None means that `run` itself is required.
+    alone_needs: Collection[str] | None = ()
+    # The first stage makes the run, and the last one returns nothing secret.
+    starts_run: bool = False
+    ends_run: bool = False
+
+    @cached_property
+    def argument_spec(self) -> dict[str, Obj]:
+        run = {"type": "str", "required": self.alone_needs is None}
+        return connection.OPTIONS | ({} if self.starts_run else {"run": run}) | self.options
+
+    def main(self) -> None:
+        module = AnsibleModule(argument_spec=self.argument_spec, supports_check_mode=True)
+        result = self.call(module.params, check_mode=module.check_mode, diff_mode=module._diff)
+        if result.pop("failed", False):
+            module.fail_json(**result)
+        module.exit_json(**result)
+
+    def call(self, params: Obj, *, check_mode: bool = False, diff_mode: bool = False) -> Obj:
+        """The module's result for validated parameters."""
+        handed = params.get("run")
+        if not handed and (missing := [name for name in self.alone_needs or () if params.get(name) is None]):
+            return {"failed": True, "msg": f"missing required arguments: {', '.join(missing)}"}
+        try:
+            run = Run.decode(handed) if handed else Run({}, connection.resolve_options(params))
+        except ValueError as error:
+            return {"failed": True, "msg": str(error)}
+        if handed and (run.mode not in self.modes or (run.problems and not self.after_problems)):
+            kept = {} if self.ends_run else {"run": handed}
+            return {"changed": False, "mode": run.mode.value, "outcome": run.outcome.value} | kept
+
+        stage = Stage(params, run, check_mode, diff_mode, in_pipeline=bool(handed) or self.starts_run)
+        returned = _execute(self.execute, stage)
+        result = {"changed": stage.changed, "outcome": run.outcome.value} | (returned or {})
+        if stage.in_pipeline and not self.ends_run:
+            return result | {"run": run.encode(), "mode": run.mode.value}
+        if returned is None or (not stage.in_pipeline and _errors(run)):
+            result |= _failure(run)
+        return result | ({"diff": _masked(run)} if run.diffs else {})
+
+
+def _execute(execute: Callable[[Stage], Obj | None], stage: Stage) -> Obj | None:
+    """The result, or None after noting why there is none."""
+    try:
+        return execute(stage) or {}
+    except ReconcileError as error:
+        stage.run.problems.append(error.problem)
+    except Exception as error:
+        # The task has no_log, so this is the only way for a bug of ours to be seen.
+        frame = traceback.extract_tb(error.__traceback__)[-1]
+        where = f"{Path(frame.filename).name}:{frame.lineno}"
+        message = f"this is a fault in Watchbill: {type(error).__name__} at {where}: {error}"
+        stage.run.problems.append(Problem(Outcome.RETRY, "InternalError", message, slow=True))
+    return None
+
+
+def _errors(run: Run) -> list[Problem]:
+    return [problem for problem in run.all_problems if problem.outcome != Outcome.WAITING]
+
+
+def _failure(run: Run) -> Obj:
+    problems = _errors(run) or run.all_problems
+    message = "; ".join(problem.message for problem in problems)
+    return {"failed": True, "reason": problems[0].reason, "msg": run.scrubber().text(message)}
+
+
+def _masked(run: Run) -> list[Obj]:
+    scrubber = run.scrubber()
+    return [diff | {side: scrubber.data(diff[side]) for side in ("before", "after")} for diff in run.diffs]

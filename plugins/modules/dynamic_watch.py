@@ -1,0 +1,136 @@
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: dynamic_watch
+short_description: Record what was looked at, or wait until it changes
+version_added: 0.1.0
+description:
+  - A record lists objects and selections with their versions. An operator's dynamic cache watches each kind that
+    a record in a resource's C(status.observed) names, and runs the resource again when the record is stale.
+  - A playbook can make a record and later wait on it. A change between the two is not lost.
+  - It changes nothing in the cluster. With O(run), M(watchbill.operator.reconcile_report) stores the record.
+extends_documentation_fragment:
+  - watchbill.operator.stage
+  - watchbill.operator.stage.connection
+  - watchbill.operator.stage.run
+options:
+  state:
+    description:
+      - V(recorded) builds the record of O(objects), or of all that O(run) read.
+      - V(released) gives an empty record, so that the watches that only this resource needs are stopped.
+      - V(stale) waits until something in O(record) has changed.
+    type: str
+    choices: [recorded, released, stale]
+    default: recorded
+  objects:
+    description:
+      - What to record, as maps of C(apiVersion), C(kind), C(namespace), and either C(name) or a label C(selector).
+      - With O(run), they are added to what it read.
+    type: list
+    elements: dict
+    default: []
+  record:
+    description: The record to wait on.
+    type: list
+    elements: dict
+    default: []
+  timeout:
+    description: The most seconds to wait. Running out is not a failure.
+    type: float
+    default: 60
+"""
+
+EXAMPLES = r"""
+- name: Note the certificate's version
+  watchbill.operator.dynamic_watch:
+    objects:
+      - apiVersion: v1
+        kind: Secret
+        namespace: shop
+        name: certificate
+  register: before
+
+- name: Wait until it has been renewed
+  watchbill.operator.dynamic_watch:
+    state: stale
+    record: "{{ before.record }}"
+    timeout: 300
+  register: waited
+  failed_when: not waited.stale
+"""
+
+RETURN = r"""
+record:
+  description: The record.
+  returned: without O(run), unless O(state=stale)
+  type: list
+  elements: dict
+  sample: [{apiVersion: v1, kind: Secret, namespace: shop, name: certificate, version: absent}]
+stale:
+  description: Whether something changed in time.
+  returned: when O(state=stale)
+  type: bool
+"""
+
+import threading
+
+from ..module_utils.kube import recording
+from ..module_utils.kube.engine import Engine
+from ..module_utils.kube.errors import Terminal
+from ..module_utils.kube.objects import Obj
+from ..module_utils.kube.run import Mode
+from ..module_utils.kube.stage import Module, Stage
+
+
+def execute(stage: Stage) -> Obj:
+    run, state = stage.run, stage.params["state"]
+    if state == "stale":
+        return {"stale": _wait(stage)}
+    for wanted in stage.params["objects"]:
+        _look_at(wanted, stage)
+    run.record = [] if state == "released" else recording.build(stage)
+    if run.policy.hosted:
+        run.unwatchable = recording.missing_rules(run.record, stage)
+    return {} if stage.in_pipeline else {"record": run.record}
+
+
+def _look_at(wanted: Obj, stage: Stage) -> None:
+    if not (wanted.get("apiVersion") and wanted.get("kind")):
+        raise Terminal("InvalidOption", "each entry of objects needs apiVersion and kind")
+    if stage.reader.resource(wanted["apiVersion"], wanted["kind"]) is None:
+        return
+    scope = stage.reader.locate(wanted["apiVersion"], wanted["kind"], wanted.get("namespace"))
+    try:
+        if "name" in wanted:
+            stage.reader.get(scope.named(wanted["name"]))
+        else:
+            stage.reader.select(scope, wanted.get("selector"))
+    except ValueError as error:
+        raise Terminal("InvalidOption", str(error)) from error
+
+
+def _wait(stage: Stage) -> bool:
+    record, stale = stage.params["record"], threading.Event()
+    # Watching namespace by namespace needs no rights over the whole cluster.
+    engine = Engine(stage.cluster, lambda _: stale.set(), per_namespace=True)
+    try:
+        engine.track("playbook", record)
+        return stale.wait(stage.params["timeout"])
+    finally:
+        engine.stop()
+
+
+MODULE = Module(
+    execute,
+    {
+        "state": {"type": "str", "choices": ["recorded", "released", "stale"], "default": "recorded"},
+        "objects": {"type": "list", "elements": "dict", "default": []},
+        "record": {"type": "list", "elements": "dict", "default": []},
+        "timeout": {"type": "float", "default": 60},
+    },
+    modes=(Mode.RECONCILE, Mode.FINALIZE),
+    after_problems=True,
+)
+
+if __name__ == "__main__":
+    MODULE.main()

@@ -1,0 +1,63 @@
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: k8s_apply
+short_description: Apply the manifests that kubernetes.core.k8s cannot
+version_added: 0.1.0
+description:
+  - Applies manifests by forced server-side apply as the field manager C(watchbill), after the checks of
+    M(watchbill.operator.k8s_preflight) and M(watchbill.operator.k8s_changes). If one is rejected, none is written.
+  - Unlike M(kubernetes.core.k8s), it can send an emoji or a key such as C(__ansible_vault).
+  - With O(run) it follows the M(kubernetes.core.k8s) task, takes that task's replies, and applies only the rest.
+extends_documentation_fragment:
+  - watchbill.operator.stage
+  - watchbill.operator.stage.connection
+  - watchbill.operator.stage.run
+  - watchbill.operator.stage.batch
+options:
+  applied:
+    description: With O(run), the registered result of the M(kubernetes.core.k8s) task.
+    type: dict
+"""
+
+EXAMPLES = r"""
+- name: Apply a greeting
+  watchbill.operator.k8s_apply:
+    definitions:
+      - apiVersion: v1
+        kind: ConfigMap
+        metadata:
+          namespace: default
+          name: greeting
+        data:
+          text: "ahoy \U0001F44B"
+"""
+
+RETURN = r"""
+objects:
+  description: Each object, with its C(action), one of V(none), V(create) and V(update).
+  returned: without O(run)
+  type: list
+  elements: dict
+  sample: [{apiVersion: v1, kind: ConfigMap, namespace: default, name: greeting, action: create}]
+"""
+
+from ..module_utils.kube import applying, batches, changes
+from ..module_utils.kube.objects import Obj
+from ..module_utils.kube.stage import Module, Stage
+
+
+def execute(stage: Stage) -> Obj:
+    if stage.params["definitions"] is not None:
+        batches.check_given(stage)
+        due = changes.detect(stage)
+        if not stage.check_mode:
+            applying.prepare(due, stage)
+    stage.changed |= bool(applying.complete(stage, stage.params["applied"]))
+    return {} if stage.in_pipeline else {"objects": [batches.describe(output) for output in stage.run.outputs]}
+
+
+MODULE = Module(execute, batches.OPTIONS | {"applied": {"type": "dict"}}, alone_needs=["definitions"])
+
+if __name__ == "__main__":
+    MODULE.main()

@@ -1,0 +1,80 @@
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: k8s_changes
+short_description: Find out which manifests would change the cluster
+version_added: 0.1.0
+description:
+  - Decides by server-side dry run what applying each manifest would do, so that defaults and admission count, and
+    a rejection is known before anything is written. Reports a change when any object would change.
+  - Returns the manifests that differ for M(kubernetes.core.k8s), each guarded so that it applies only to the very
+    object that was checked.
+  - With O(run), an object whose manifest and version are as last recorded is skipped. The stage also stores the
+    inventory, moves a replaced controller's field ownership, and deletes what is to be created again.
+extends_documentation_fragment:
+  - watchbill.operator.stage
+  - watchbill.operator.stage.connection
+  - watchbill.operator.stage.run
+  - watchbill.operator.stage.batch
+"""
+
+EXAMPLES = r"""
+- name: Find what differs
+  watchbill.operator.k8s_changes:
+    definitions: "{{ manifests }}"
+  register: changes
+
+- name: Apply only that
+  kubernetes.core.k8s:
+    definition: "{{ changes.definitions }}"
+    apply: true
+    server_side_apply:
+      field_manager: watchbill
+      force_conflicts: true
+  when: changes.definitions is defined
+"""
+
+RETURN = r"""
+objects:
+  description: Each object, with its C(action), one of V(none), V(create) and V(update).
+  returned: without O(run)
+  type: list
+  elements: dict
+  sample: [{apiVersion: v1, kind: ConfigMap, namespace: shop, name: settings, action: update}]
+definitions:
+  description:
+    - What to apply. Secrets hold their data.
+    - It leaves out what M(kubernetes.core.k8s) cannot send, such as an emoji. M(watchbill.operator.k8s_apply) can.
+  returned: when something differs, and not in check mode
+  type: list
+  elements: dict
+connection:
+  description: The C(kubeconfig), C(context) and C(impersonate_user) with which to apply them, where set.
+  returned: with O(run) and RV(definitions)
+  type: dict
+"""
+
+from ..module_utils.kube import applying, batches, changes
+from ..module_utils.kube.objects import Obj, compact
+from ..module_utils.kube.stage import Module, Stage
+
+
+def execute(stage: Stage) -> Obj:
+    run = stage.run
+    batches.check_given(stage)
+    due = changes.detect(stage)
+    if stage.in_pipeline and not stage.check_mode:
+        applying.prepare(due, stage)
+    definitions = [] if stage.check_mode else applying.for_k8s_task(run)
+    result: Obj = {"definitions": definitions} if definitions else {}
+    if not stage.in_pipeline:
+        stage.changed = bool(due)
+        return result | {"objects": [batches.describe(output) for output in run.outputs]}
+    connection = {name: run.connection.get(name) for name in ("kubeconfig", "context")} | {"impersonate_user": run.user}
+    return result | {"connection": compact(connection)} if definitions else {}
+
+
+MODULE = Module(execute, batches.OPTIONS, alone_needs=["definitions"])
+
+if __name__ == "__main__":
+    MODULE.main()

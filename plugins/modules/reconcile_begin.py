@@ -1,0 +1,158 @@
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: reconcile_begin
+short_description: Start a controller's run on one resource
+version_added: 0.1.0
+description:
+  - Reads the resource, adds its finalizer, and decides whom the run acts as and what it is to do.
+  - The resource is read here because the variables that an operator passes can be evaluated or retyped.
+  - The C(begin) entry point of the P(watchbill.operator.reconcile#role) role calls this module.
+extends_documentation_fragment:
+  - watchbill.operator.stage
+  - watchbill.operator.stage.connection
+options:
+  api_version:
+    description: The resource's API version.
+    type: str
+    required: true
+  kind:
+    description: The resource's kind.
+    type: str
+    required: true
+  resource:
+    description: The resource's C(name), and its C(namespace) if it has one.
+    type: dict
+    required: true
+  finalizer:
+    description: The finalizer that the resource must carry.
+    type: str
+    required: true
+  definition:
+    description: In check mode, a manifest of the resource to preview in place of the stored one.
+    type: dict
+  component:
+    description: The source that Events name.
+    type: str
+    default: watchbill
+  legacy_managers:
+    description: Field managers of the controller that is being replaced. Their fields are taken over.
+    type: list
+    elements: str
+    default: []
+  default_service_account:
+    description: The account that a namespaced resource acts as when it names none.
+    type: str
+    default: ""
+  operator_namespace:
+    description: The operator's own namespace. In a pod, it defaults to the pod's.
+    type: str
+    default: ""
+  allow_operator_namespace:
+    description: Whether a resource in the operator's namespace may run without an account.
+    type: bool
+    default: false
+  allow_rbac:
+    description: Whether a resource without an account may create RBAC objects.
+    type: bool
+    default: false
+  fingerprint:
+    description: Stands for the operator's version and settings. It is stored in status.
+    type: str
+    default: ""
+"""
+
+EXAMPLES = r"""
+- name: Begin a run
+  watchbill.operator.reconcile_begin:
+    api_version: example.com/v1
+    kind: Widget
+    resource: "{{ ansible_operator_meta }}"
+    finalizer: example.com/cleanup
+  register: widget
+  no_log: true
+"""
+
+RETURN = r"""
+run:
+  description: The run, for the next stage.
+  returned: always
+  type: str
+mode:
+  description: What the run is to do. V(reconcile), V(finalize), V(suspended), or nothing when the resource is V(gone).
+  returned: always
+  type: str
+  sample: reconcile
+"""
+
+import os
+
+from ..module_utils.kube import connection, lifecycle
+from ..module_utils.kube.objects import Obj, Ref, finalizers_of
+from ..module_utils.kube.run import Mode, Policy
+from ..module_utils.kube.stage import Module, Stage
+
+
+def execute(stage: Stage) -> None:
+    run, params = stage.run, stage.params
+    run.mode = Mode.GONE
+    run.policy = Policy(
+        finalizer=params["finalizer"],
+        component=params["component"],
+        legacy_managers=params["legacy_managers"],
+        allow_rbac=params["allow_rbac"],
+        hosted=bool(params["fingerprint"]) or connection.is_stock_proxy(os.environ.get("K8S_AUTH_KUBECONFIG")),
+        fingerprint=params["fingerprint"],
+    )
+    run.connection = connection.avoid_stock_proxy(run.connection)
+    resource = _read(stage)
+    if resource is None:
+        return
+    # managedFields is often larger than the rest, and no stage needs it.
+    resource["metadata"].pop("managedFields", None)
+    tenancy = lifecycle.Tenancy(
+        params["default_service_account"],
+        params["operator_namespace"] or connection.pod_namespace(),
+        params["allow_operator_namespace"],
+    )
+    run.resource, run.account = resource, tenancy.account_for(resource)
+    run.mode = lifecycle.mode_of(resource, params["finalizer"])
+    if run.mode == Mode.RECONCILE:
+        tenancy.check(resource)
+
+
+def _read(stage: Stage) -> Obj | None:
+    """The resource, with its finalizer stored."""
+    params, finalizer = stage.params, stage.params["finalizer"]
+    named = params["resource"]
+    ref = Ref(params["api_version"], params["kind"], str(named.get("namespace") or ""), str(named.get("name") or ""))
+    resource = stage.operator.get(ref)
+    if stage.check_mode and params["definition"]:
+        resource = lifecycle.as_if_stored(params["definition"], ref, resource)
+    if resource is None or finalizer in finalizers_of(resource) or lifecycle.mode_of(resource, finalizer) == Mode.GONE:
+        return resource
+    stage.changed = True
+    return resource if stage.check_mode else lifecycle.set_finalizer(stage.operator, resource, finalizer, present=True)
+
+
+MODULE = Module(
+    execute,
+    {
+        "api_version": {"type": "str", "required": True},
+        "kind": {"type": "str", "required": True},
+        "resource": {"type": "dict", "required": True},
+        "finalizer": {"type": "str", "required": True},
+        "definition": {"type": "dict"},
+        "component": {"type": "str", "default": "watchbill"},
+        "legacy_managers": {"type": "list", "elements": "str", "default": []},
+        "default_service_account": {"type": "str", "default": ""},
+        "operator_namespace": {"type": "str", "default": ""},
+        "allow_operator_namespace": {"type": "bool", "default": False},
+        "allow_rbac": {"type": "bool", "default": False},
+        "fingerprint": {"type": "str", "default": ""},
+    },
+    starts_run=True,
+)
+
+if __name__ == "__main__":
+    MODULE.main()

@@ -1,0 +1,118 @@
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: reconcile_report
+short_description: End a controller's run by writing its status and Events
+version_added: 0.1.0
+description:
+  - Writes the resource's status if it differs, records Events, and removes the finalizer of a resource whose
+    deletion is done. Every message is scrubbed of the secret values that the run read.
+  - It fails its task when the run is to be retried or a deletion is unfinished, which is how an operator knows.
+  - Its result holds no secret, so its task needs no C(no_log). It shows the diffs of all the run's stages.
+extends_documentation_fragment:
+  - watchbill.operator.stage
+  - watchbill.operator.stage.connection
+  - watchbill.operator.stage.run
+options:
+  run:
+    description: The C(run) that the stage before returned.
+    type: str
+    required: true
+  fail_on_retry:
+    description: Whether to fail the task for a retry or an unfinished deletion.
+    type: bool
+    default: true
+"""
+
+EXAMPLES = r"""
+- name: Report
+  watchbill.operator.reconcile_report:
+    run: "{{ widget.run }}"
+"""
+
+RETURN = r"""
+outcome:
+  description: V(ok), V(waiting), V(retry) or V(terminal).
+  returned: always
+  type: str
+reason:
+  description: The reason of the Ready condition.
+  returned: always
+  type: str
+  sample: Reconciled
+msg:
+  description: The resource, and the message of its Ready condition.
+  returned: always
+  type: str
+watchbill_counters:
+  description: Prometheus counters for C(watchbill run) to raise.
+  returned: when the controller counted something
+  type: list
+  elements: dict
+"""
+
+import time
+
+from ..module_utils.kube import events, lifecycle, status
+from ..module_utils.kube.errors import Outcome
+from ..module_utils.kube.objects import Obj
+from ..module_utils.kube.run import Mode
+from ..module_utils.kube.stage import Module, Stage
+from ..module_utils.kube.status_store import write_status
+
+
+def execute(stage: Stage) -> Obj:
+    run = stage.run
+    if run.mode == Mode.GONE and not run.problems:
+        return {"reason": "Gone", "msg": "the resource has gone"}
+    if run.mode == Mode.FINALIZE and (run.outcome == Outcome.OK or lifecycle.goes_with_namespace(stage)):
+        return _let_go(stage)
+    if run.mode != Mode.GONE and not status.only_lost_a_race(run):
+        _report(stage)
+    if run.mode == Mode.SUSPENDED:
+        return {"reason": "Suspended", "msg": f"{run.ref} is suspended"}
+    ready = status.ready_condition(run)
+    subject = f"{run.ref}: " if run.resource else ""
+    unfinished = run.outcome == Outcome.RETRY or run.mode in (Mode.FINALIZE, Mode.GONE)
+    result = {
+        "reason": ready["reason"],
+        "msg": subject + status.clean(ready["message"], run.scrubber()),
+        "failed": unfinished and stage.params["fail_on_retry"],
+    }
+    return result | ({"watchbill_counters": run.counters} if run.counters else {})
+
+
+def _report(stage: Stage) -> None:
+    run = stage.run
+    before, after = run.last_status, status.compose(run, time.time())
+    # What a preview would store says little, so it shows only the stages' own changes.
+    stage.changed = bool(run.diffs) if stage.check_mode else after != before
+    if stage.check_mode:
+        return
+    if after != before:
+        write_status(stage, after)
+    if run.announce:
+        events.announce_ready(run, before, after)
+    events.emit(stage)
+
+
+def _let_go(stage: Stage) -> Obj:
+    run = stage.run
+    stage.changed = True
+    if not stage.check_mode:
+        events.emit(stage)
+        lifecycle.set_finalizer(stage.operator, run.resource, run.policy.finalizer, present=False)
+    return {"outcome": Outcome.OK.value, "reason": "Finalized", "msg": f"{run.ref} is finalized"}
+
+
+MODULE = Module(
+    execute,
+    {"fail_on_retry": {"type": "bool", "default": True}},
+    modes=tuple(Mode),
+    after_problems=True,
+    alone_needs=None,
+    ends_run=True,
+)
+
+if __name__ == "__main__":
+    MODULE.main()

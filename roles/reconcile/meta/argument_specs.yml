@@ -1,0 +1,76 @@
+---
+argument_specs:
+  begin:
+    short_description: Start a run on one resource
+    description:
+      - Reads the resource, adds its finalizer, and decides whom the run acts as.
+      - The run is left in C(__reconcile), which each of the controller's own stages reads and registers again.
+    options:
+      ansible_operator_meta:
+        description: The resource's C(name) and C(namespace). Both operator runtimes set it.
+        type: dict
+        required: true
+      reconcile_api_version:
+        description: The resource's API version.
+        type: str
+        required: true
+      reconcile_kind:
+        description: The resource's kind.
+        type: str
+        required: true
+      reconcile_finalizer:
+        description: The resource's finalizer, as named in watches.yaml.
+        type: str
+        required: true
+      reconcile_component:
+        description: The source that Events name.
+        type: str
+        default: watchbill
+      reconcile_legacy_managers:
+        description: Field managers of the controller that is being replaced.
+        type: list
+        elements: str
+        default: []
+      reconcile_definition:
+        description: In check mode, a manifest of the resource to preview in place of the stored one.
+        type: dict
+        default: {}
+      reconcile_kubeconfig:
+        description: A kubeconfig's path or content. By default E(WATCHBILL_KUBECONFIG), else as kubernetes.core finds it.
+        type: raw
+      reconcile_context:
+        description: The kubeconfig's context.
+        type: str
+        default: ""
+      reconcile_default_service_account:
+        description: The account of a namespaced resource that names none. By default E(WATCHBILL_DEFAULT_SERVICE_ACCOUNT).
+        type: str
+      reconcile_operator_namespace:
+        description: The operator's own namespace. By default E(WATCHBILL_OPERATOR_NAMESPACE), else the pod's.
+        type: str
+      reconcile_allow_operator_namespace:
+        description: Let resources there run without an account. By default E(WATCHBILL_ALLOW_OPERATOR_NAMESPACE).
+        type: bool
+      reconcile_allow_rbac:
+        description: Let resources without an account create RBAC objects. By default E(WATCHBILL_ALLOW_RBAC).
+        type: bool
+      reconcile_fingerprint:
+        description: Stands for the operator's version and settings. C(watchbill run) sets it.
+        type: str
+        default: ""
+  sync:
+    short_description: Bring one batch of manifests into the cluster
+    description: Preflight, change detection, apply and readiness.
+    options:
+      reconcile_manifests:
+        description: The batch. By default, the one that the stage before rendered.
+        type: list
+        elements: dict
+  finish:
+    short_description: Prune, record the read set, and report
+    description: Leaves C(outcome), C(reason) and C(msg) in C(reconcile_result).
+    options:
+      reconcile_fail_on_retry:
+        description: Fail the play when the run is to be retried or a deletion is unfinished.
+        type: bool
+        default: true

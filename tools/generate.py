@@ -1,0 +1,123 @@
+"""Writes the files that follow from others: CRDs, watches.yaml and meta/runtime.yml.
+
+Each file in config/crd/schemas describes kinds, one in each YAML document:
+
+    group, version, scope, names    as in a CRD
+    role, finalizer                 for watches.yaml
+    description
+    spec, status                    their schemas, to which _shared.yaml is added
+    required, columns               optional: required top-level fields, and printer columns
+"""
+
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+ROOT = Path(__file__).resolve().parent.parent
+SCHEMAS = ROOT / "config/crd/schemas"
+
+# The roles own status and read their resource themselves, so everything that a host would do to it is off.
+HOST_SETTINGS = {
+    "reconcilePeriod": "10m",
+    "manageStatus": False,
+    "markUnsafe": True,
+    "snakeCaseParameters": False,
+    "watchAnnotationsChanges": True,
+    "watchDependentResources": False,
+}
+
+
+class Dumper(yaml.SafeDumper):
+    def ignore_aliases(self, data: Any) -> bool:
+        return True
+
+    def increase_indent(self, flow: bool = False, indentless: bool = False) -> None:
+        super().increase_indent(flow, False)
+
+
+def as_yaml(content: Any, source: str) -> str:
+    body = yaml.dump(content, Dumper=Dumper, sort_keys=False, width=100, allow_unicode=True)
+    return f"---\n# Written by `make generate` from {source}.\n{body}"
+
+
+def with_properties(schema: dict[str, Any], shared: dict[str, Any]) -> dict[str, Any]:
+    own = schema.get("properties", {})
+    return {"type": "object"} | schema | {"properties": own | {k: v for k, v in shared.items() if k not in own}}
+
+
+def crd(kind: dict[str, Any], shared: dict[str, Any]) -> dict[str, Any]:
+    spec = shared["spec"] | (shared["namespacedSpec"] if kind["scope"] == "Namespaced" else {})
+    schema = {
+        "description": kind["description"],
+        "type": "object",
+        **({"required": kind["required"]} if "required" in kind else {}),
+        "properties": {
+            "apiVersion": {"description": "The group and version of this resource's API.", "type": "string"},
+            "kind": {"description": "The kind of this resource.", "type": "string"},
+            "metadata": {"type": "object"},
+            "spec": with_properties(kind["spec"], spec),
+            "status": with_properties(kind["status"], shared["status"]) | {"default": {"observedGeneration": -1}},
+        },
+    }
+    version = {
+        "name": kind["version"],
+        "served": True,
+        "storage": True,
+        "subresources": {"status": {}},
+        "additionalPrinterColumns": kind.get("columns", []) + shared["columns"],
+        "schema": {"openAPIV3Schema": schema},
+    }
+    names = kind["names"] | {"categories": ["watchbill"]}
+    return {
+        "apiVersion": "apiextensions.k8s.io/v1",
+        "kind": "CustomResourceDefinition",
+        "metadata": {"name": f"{names['plural']}.{kind['group']}"},
+        "spec": {"group": kind["group"], "scope": kind["scope"], "names": names, "versions": [version]},
+    }
+
+
+def watch(kind: dict[str, Any]) -> dict[str, Any]:
+    role = f"watchbill.operator.{kind['role']}"
+    return {
+        "group": kind["group"],
+        "version": kind["version"],
+        "kind": kind["names"]["kind"],
+        "role": role,
+        "finalizer": {"name": kind["finalizer"], "role": role},
+    } | HOST_SETTINGS
+
+
+def runtime() -> dict[str, Any]:
+    modules = sorted(path.stem for path in (ROOT / "plugins/modules").glob("[a-z]*.py"))
+    connecting = [name for name in modules if "stage.connection" in (ROOT / f"plugins/modules/{name}.py").read_text()]
+    # A module with an action plugin of its own name needs no routing.
+    routed = [name for name in modules if not (ROOT / f"plugins/action/{name}.py").exists()]
+    return {
+        "requires_ansible": ">=2.18.0",
+        "action_groups": {"k8s": [*connecting, "kubernetes.core.k8s"]},
+        "plugin_routing": {"modules": {name: {"action_plugin": "watchbill.operator.in_process"} for name in routed}},
+    }
+
+
+def generated() -> dict[Path, str]:
+    shared = yaml.safe_load((SCHEMAS / "_shared.yaml").read_text())
+    kinds = [kind for path in sorted(SCHEMAS.glob("[a-z]*.yaml")) for kind in yaml.safe_load_all(path.read_text())]
+    bases = {f"bases/{kind['group']}_{kind['names']['plural']}.yaml": crd(kind, shared) for kind in kinds}
+    kustomization = {
+        "apiVersion": "kustomize.config.k8s.io/v1beta1",
+        "kind": "Kustomization",
+        "resources": sorted(bases),
+    }
+    files = {ROOT / "config/crd" / name: as_yaml(base, "config/crd/schemas") for name, base in bases.items()}
+    return files | {
+        ROOT / "config/crd/kustomization.yaml": as_yaml(kustomization, "config/crd/schemas"),
+        ROOT / "watches.yaml": as_yaml([watch(kind) for kind in kinds], "config/crd/schemas"),
+        ROOT / "meta/runtime.yml": as_yaml(runtime(), "plugins/modules"),
+    }
+
+
+if __name__ == "__main__":
+    for path, text in generated().items():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text)

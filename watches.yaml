@@ -1,0 +1,3 @@
+---
+# Written by `make generate` from config/crd/schemas.
+[]
