@@ -1,0 +1,18 @@
+"""Options that several commands share."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+
+def cluster_options(command: Command) -> Command:
+    kubeconfig = click.option(
+        "--kubeconfig",
+        type=click.Path(exists=True, dir_okay=False),
+        help="By default WATCHBILL_KUBECONFIG, KUBECONFIG, ~/.kube/config, or the pod's service account.",
+    )
+    context = click.option("--context", help="The kubeconfig's context to use.")
+    return kubeconfig(context(command))

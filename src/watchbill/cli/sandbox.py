@@ -1,0 +1,67 @@
+import shlex
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+if TYPE_CHECKING:
+    from watchbill.sandbox.control import Sandbox
+
+_directory = click.option(
+    "--dir",
+    "directory",
+    type=click.Path(file_okay=False, path_type=Path),
+    envvar="WATCHBILL_SANDBOX",
+    help="Where it keeps its files. By default WATCHBILL_SANDBOX, else ~/.cache/watchbill/sandbox.",
+)
+
+
+@click.group()
+def sandbox() -> None:
+    """A real control plane on loopback, to try things on.
+
+    It has etcd, kube-apiserver and kube-controller-manager, with Watchbill's CRDs. Its node is simulated and runs no
+    containers. Your own kubeconfig is neither read nor changed. Use it with: eval "$(watchbill sandbox up)"
+    """
+
+
+@sandbox.command()
+@_directory
+def up(directory: Path | None) -> None:
+    """Start it in the background, and print the variables that point at it."""
+    box = _at(directory)
+    if not box.details():
+        click.echo("Starting the sandbox", err=True)
+        box.up()
+    _describe(box)
+
+
+@sandbox.command()
+@_directory
+def down(directory: Path | None) -> None:
+    """Stop it, and delete all that it holds."""
+    click.echo("The sandbox has been removed" if _at(directory).down() else "There is no sandbox", err=True)
+
+
+@sandbox.command()
+@_directory
+def status(directory: Path | None) -> None:
+    """Say whether it is up. Exits with 1 if it is not."""
+    box = _at(directory)
+    if not box.details():
+        click.echo("The sandbox is not running. Start it with: watchbill sandbox up", err=True)
+        raise SystemExit(1)
+    _describe(box)
+
+
+def _at(directory: Path | None) -> "Sandbox":
+    from watchbill.sandbox.control import Sandbox
+
+    return Sandbox.at(directory)
+
+
+def _describe(box: "Sandbox") -> None:
+    click.echo(f"The sandbox is up at {(box.details() or {}).get('server')}. Its node is simulated.", err=True)
+    for name, value in box.environment().items():
+        click.echo(f"export {name}={shlex.quote(value)}")
+    click.echo(f'export PATH={shlex.quote(str(box.kubectl.parent))}:"$PATH"')
