@@ -1,0 +1,246 @@
+"""YAML as Kubernetes reads and writes it: always a JSON value, with Go's idea of what a plain scalar is.
+
+libyaml does the syntax, as its port does in Go. PyYAML's own types would differ on `y`, `1e3`, `1:30` and dates.
+"""
+
+from __future__ import annotations
+
+import base64
+import math
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import yaml
+
+from . import go_text
+
+MAX_DEPTH = 100
+# What aliases may add to a text, counted in characters, with a surcharge for each value.
+_ALIAS_BUDGET = 4_000_000
+_VALUE_COST = 20
+
+_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+_DUMPER = getattr(yaml, "CSafeDumper", yaml.SafeDumper)
+_CORE = "tag:yaml.org,2002:"
+_TAGGED: dict[str, tuple[type, ...]] = {
+    f"{_CORE}bool": (bool,),
+    f"{_CORE}int": (int,),
+    f"{_CORE}float": (int, float),
+    f"{_CORE}null": (type(None),),
+}
+_WORDS: dict[str, Any] = {
+    spelling: value
+    for words, value in (("y yes true on", True), ("n no false off", False), ("null ~", None))
+    for word in words.split()
+    for spelling in (word, word.title(), word.upper())
+} | {"": None}
+_NOT_FINITE = re.compile(r"[-+]?\.(inf|Inf|INF)|\.(nan|NaN|NAN)")
+_INTEGER = re.compile(r"[-+]?(0[xX][0-9a-fA-F]+|0[bB][01]+|0[oO][0-7]+|(?P<octal>0[0-7]*)|[1-9][0-9]{0,19})")
+_FLOAT = re.compile(r"[-+]?(\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]+)?")
+# Strings to us, which other readers take for a number in base 60, a time or a merge.
+_MISREAD = re.compile(
+    r"[-+]?[0-9][0-9_]*(:[0-5]?[0-9])+(\.[0-9_]*)?"
+    r"|[0-9]{4}-[0-9]{1,2}-[0-9]{1,2}([Tt ][0-9]{1,2}:[0-9]{1,2}:[0-9]{1,2}(\.[0-9]+)?(Z|[-+][0-9:]+)?)?"
+    r"|<<"
+)
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]")
+
+
+class YamlError(ValueError):
+    """Lines and columns count from 1. The message never quotes the text, which may be secret."""
+
+    def __init__(self, problem: str, line: int, column: int) -> None:
+        super().__init__(f"line {line}, column {column}: {problem}")
+        self.problem = problem
+        self.line = line
+        self.column = column
+
+
+def load_all(text: str) -> list[Any]:
+    """Every document that is not empty."""
+    return [value for _, value in documents(text) if value is not None]
+
+
+def load(text: str) -> Any:
+    """The one document, or None if there is none."""
+    found = [(line, value) for line, value in documents(text) if value is not None]
+    if len(found) > 1:
+        raise YamlError("a second document starts here, and only one is expected", found[1][0], 1)
+    return found[0][1] if found else None
+
+
+def documents(text: str) -> Iterator[tuple[int, Any]]:
+    """Each document, empty ones too, after the line on which it starts."""
+    if bad := _UNPRINTABLE.search(text):
+        line, column = text.count("\n", 0, bad.start()) + 1, bad.start() - text.rfind("\n", 0, bad.start())
+        raise YamlError("YAML cannot hold control characters, or bytes that are not UTF-8", line, column)
+    try:
+        # libyaml takes no subclass of str, such as Ansible's.
+        yield from _Builder(yaml.parse(text.encode(), _LOADER)).documents()
+    except yaml.MarkedYAMLError as error:
+        # Without libyaml, PyYAML ends some messages with what it found.
+        problem = re.sub(r"(, but (found|got)| character(?= ['\"])| handle(?= ['\"])).*", "", error.problem or "")
+        raise _error_at(error.problem_mark, f"{problem} {error.context or ''}".strip()) from None
+
+
+def dump(value: Any) -> str:
+    """Block YAML with sorted keys and a final newline, as `kubectl -o yaml` writes it."""
+    opening = (yaml.StreamStartEvent(), yaml.DocumentStartEvent())
+    closing = (yaml.DocumentEndEvent(), yaml.StreamEndEvent())
+    text: str = yaml.emit([*opening, *_events(value, 0), *closing], Dumper=_DUMPER, allow_unicode=True)
+    return text.removesuffix("...\n") if text.endswith("\n...\n") else text
+
+
+def _error_at(mark: Any, problem: str) -> YamlError:
+    return YamlError(problem, mark.line + 1, mark.column + 1)
+
+
+class _Builder:
+    """Makes values from the parser's events. An alias replays its anchor's events, so no two values are shared."""
+
+    def __init__(self, events: Iterator[Any]) -> None:
+        self._events = events
+        self._seen: list[Any] = []
+        self._anchors: dict[str, slice] = {}
+        self._budget = _ALIAS_BUDGET
+
+    def documents(self) -> Iterator[tuple[int, Any]]:
+        for event in self._events:
+            if isinstance(event, yaml.DocumentStartEvent):
+                self._seen, self._anchors = [], {}
+                events = self._expanded()
+                first = next(events)
+                yield first.start_mark.line + 1, _value(first, events, 0)
+
+    def _expanded(self) -> Iterator[Any]:
+        opened: list[tuple[str | None, int]] = []
+        for event in self._events:
+            if isinstance(event, yaml.AliasEvent):
+                yield from self._replay(event)
+                continue
+            if isinstance(event, yaml.NodeEvent):
+                opened.append((event.anchor, len(self._seen)))
+            self._seen.append(event)
+            if not isinstance(event, yaml.CollectionStartEvent):
+                anchor, start = opened.pop()
+                if anchor:
+                    self._anchors[anchor] = slice(start, len(self._seen))
+            yield event
+
+    def _replay(self, alias: Any) -> list[Any]:
+        if alias.anchor not in self._anchors:
+            raise _error_at(alias.start_mark, "this alias names no earlier anchor; quote text that starts with *")
+        events = self._seen[self._anchors[alias.anchor]]
+        self._budget -= sum(_VALUE_COST + len(getattr(event, "value", "")) for event in events)
+        if self._budget < 0:
+            raise _error_at(alias.start_mark, "aliases expand to too much")
+        self._seen += events
+        return events
+
+
+def _value(event: Any, events: Iterator[Any], depth: int) -> Any:
+    if isinstance(event, yaml.ScalarEvent):
+        return _scalar(event)
+    if depth >= MAX_DEPTH:
+        raise _error_at(event.start_mark, f"maps and lists are nested more than {MAX_DEPTH} deep")
+    if isinstance(event, yaml.SequenceStartEvent):
+        return [_value(item, events, depth + 1) for item in _until_end(events)]
+    mapping: dict[str, Any] = {}
+    for key in _until_end(events):
+        name = _key(key)
+        value = _value(next(events), events, depth + 1)
+        if name != "<<" or key.style:
+            mapping[name] = value
+            continue
+        for merged in reversed(value if isinstance(value, list) else [value]):
+            if not isinstance(merged, dict):
+                raise _error_at(key.start_mark, "<< needs a map or a list of maps")
+            mapping |= merged
+    return mapping
+
+
+def _until_end(events: Iterator[Any]) -> Iterator[Any]:
+    while not isinstance(event := next(events), yaml.CollectionEndEvent):
+        yield event
+
+
+def _key(event: Any) -> str:
+    key = _scalar(event) if isinstance(event, yaml.ScalarEvent) else None
+    if key is None:
+        raise _error_at(event.start_mark, "a key cannot be null, a map or a list; quote text that starts with { or [")
+    return key if isinstance(key, str) else _number_text(key)
+
+
+def _scalar(event: Any) -> Any:
+    text: str = event.value
+    if event.tag == f"{_CORE}binary":
+        try:
+            return base64.b64decode("".join(text.split()), validate=True).decode(errors="replace")
+        except ValueError:
+            raise _error_at(event.start_mark, "a !!binary value is not base64") from None
+    if event.tag not in _TAGGED and (event.tag or event.style):
+        return text
+    if _NOT_FINITE.fullmatch(text):
+        raise _error_at(event.start_mark, "JSON has no infinity and no NaN; quote the value to make it text")
+    value = _plain(text)
+    if event.tag and type(value) not in _TAGGED[event.tag]:
+        raise _error_at(event.start_mark, f"the value is not a !!{event.tag.removeprefix(_CORE)}")
+    return value
+
+
+def _plain(text: str) -> Any:
+    if text in _WORDS:
+        return _WORDS[text]
+    if text[0] not in "+-.0123456789":
+        return text
+    digits = text.replace("_", "")
+    if integer := _INTEGER.fullmatch(digits):
+        number = int(digits, 8 if integer["octal"] else 0)
+        if -(2**63) <= number < 2**64:
+            return number
+    if _FLOAT.fullmatch(digits) and math.isfinite(float(digits)):
+        return go_text.whole(float(digits))
+    return text
+
+
+def _events(value: Any, depth: int) -> Iterator[Any]:
+    if not isinstance(value, dict | list | tuple):
+        yield _scalar_event(value)
+    elif depth >= MAX_DEPTH:
+        raise ValueError(f"maps and lists are nested more than {MAX_DEPTH} deep")
+    elif isinstance(value, dict):
+        yield yaml.MappingStartEvent(None, None, True)
+        for key in sorted(value, key=lambda key: _natural_order(str(key))):
+            yield _scalar_event(str(key))
+            yield from _events(value[key], depth + 1)
+        yield yaml.MappingEndEvent()
+    else:
+        yield yaml.SequenceStartEvent(None, None, True)
+        for item in value:
+            yield from _events(item, depth + 1)
+        yield yaml.SequenceEndEvent()
+
+
+def _natural_order(key: str) -> list[tuple[int, int, int]]:
+    """Punctuation, then numbers by value, then letters."""
+    return [
+        (1, int(part), len(part)) if "0" <= part[0] <= "9" else (2 * part.isalpha(), ord(part), 0)
+        for part in re.findall(r"[0-9]{1,18}|.", key, re.DOTALL)
+    ]
+
+
+def _scalar_event(value: Any) -> Any:
+    if not isinstance(value, str):
+        return yaml.ScalarEvent(None, None, (True, True), "null" if value is None else _number_text(value))
+    text = _SURROGATE.sub("\ufffd", "".join(value))
+    ambiguous = not isinstance(_plain(text), str) or _NOT_FINITE.fullmatch(text) or _MISREAD.fullmatch(text)
+    return yaml.ScalarEvent(None, None, (True, True), text, style="|" if "\n" in text else '"' if ambiguous else None)
+
+
+def _number_text(value: Any) -> str:
+    if not isinstance(value, int | float) or (isinstance(value, float) and not math.isfinite(value)):
+        raise ValueError(f"this {type(value).__name__} is not a JSON value")
+    number = go_text.whole(value) if isinstance(value, float) else value
+    return go_text.float_text(number) if isinstance(number, float) else str(number).lower()
