@@ -1,0 +1,62 @@
+"""What the runtime asks of an executor."""
+
+import sys
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Protocol
+
+import psutil
+
+
+@dataclass(frozen=True)
+class Job:
+    playbook: Path
+    # Extra variables as JSON, the form in which Ansible would read them from a file.
+    variables: str
+    deadline_seconds: float
+
+
+@dataclass
+class Result:
+    """As under the stock runtime, any failed task that is not ignored fails the run, rescued or not."""
+
+    failures: list[str] = field(default_factory=list)
+    # The result of the role's reporting task, if the run got that far.
+    report: dict[str, Any] | None = None
+
+    def note_task(self, result: dict[str, Any], *, failed: bool) -> None:
+        if "outcome" in result and "reason" in result:
+            self.report = {key: result.get(key) for key in ("outcome", "reason", "msg", "watchbill_counters")}
+        if failed:
+            self.failures.append(str(result.get("msg") or "a task failed, and no_log hides why"))
+
+
+def past_deadline(job: Job) -> Result:
+    return Result([f"the run was stopped at its deadline of {job.deadline_seconds:g} s (--run-timeout)"])
+
+
+class Executor(Protocol):
+    """`run` blocks, and is called from as many threads at once as the executor was made for."""
+
+    def run(self, job: Job) -> Result: ...
+
+    def close(self) -> None:
+        """Ends any run that is still going."""
+
+
+def write_inventory(directory: Path) -> Path:
+    path = directory / "inventory.yml"
+    host = f"{{ansible_connection: local, ansible_python_interpreter: {sys.executable!r}}}"
+    path.write_text(f"all: {{hosts: {{localhost: {host}}}}}\n")
+    return path
+
+
+def kill_tree(pid: int) -> None:
+    """Ansible's tasks start sessions of their own, so a signal to the process group would miss them."""
+    with suppress(psutil.Error):
+        root = psutil.Process(pid)
+        root.suspend()
+        for process in [*root.children(recursive=True), root]:
+            with suppress(psutil.Error):
+                process.kill()

@@ -1,0 +1,156 @@
+"""Parses each playbook once, and runs it with nothing left over from the run before."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from ansible._internal._templating._engine import TemplateEngine
+from ansible.cli.playbook import PlaybookCLI
+from ansible.errors import AnsibleError
+from ansible.executor.task_queue_manager import AnsibleEndPlay, TaskQueueManager
+from ansible.inventory.manager import InventoryManager
+from ansible.parsing.dataloader import DataLoader
+from ansible.playbook import Playbook
+from ansible.plugins.callback import CallbackBase
+from ansible.plugins.loader import add_all_plugin_dirs, init_plugin_loader
+from ansible.template import trust_as_template
+from ansible.vars.manager import VariableManager
+
+from watchbill.executor.base import Result
+
+
+class _Recorder(CallbackBase):  # type: ignore[misc]
+    CALLBACK_VERSION = 2.0
+    _load_name = "watchbill"
+
+    def __init__(self, result: Result) -> None:
+        super().__init__()
+        self._result = result
+        self._init_callback_methods()
+
+    def v2_runner_on_ok(self, result: Any) -> None:
+        self._result.note_task(result.result, failed=False)
+
+    def v2_runner_on_failed(self, result: Any, ignore_errors: bool = False) -> None:
+        self._result.note_task(result.result, failed=not ignore_errors)
+
+    def v2_runner_on_unreachable(self, result: Any) -> None:
+        self._result.note_task(result.result, failed=True)
+
+
+class Player:
+    def __init__(self, inventory: str) -> None:
+        self._cli = PlaybookCLI(["ansible-playbook", "--inventory", inventory, "unused.yml"])
+        self._cli.parse()
+        init_plugin_loader()
+        self._loader = DataLoader()
+        self._inventory_path = inventory
+        # Parsed plays keep a reference to the variable manager, so it is emptied between runs and never replaced.
+        self._variables = VariableManager(self._loader)
+        self._parsed: dict[str, list[Any]] = {}
+
+    def prepare(self, playbook: str) -> None:
+        """Parses ahead of the first run, which will report any error."""
+        with suppress(AnsibleError):
+            self._reset("{}")
+            self._plays(playbook)
+
+    def play(self, playbook: str, variables: str) -> Result:
+        result = Result()
+        try:
+            with _process_state_kept():
+                self._reset(variables)
+                self._run(self._plays(playbook), result)
+        except AnsibleError as error:
+            result.failures.append(str(error))
+            self._parsed.pop(playbook, None)
+        return result
+
+    def _reset(self, variables: str) -> None:
+        inventory = InventoryManager(self._loader, [self._inventory_path])
+        self._variables.__init__(self._loader, inventory, self._cli.version_info(gitinfo=False))
+        self._variables._fact_cache.flush()
+        self._variables._extra_vars = self._loader.load(trust_as_template(variables), json_only=True)
+
+    def _plays(self, playbook: str) -> list[Any]:
+        self._loader.set_basedir(str(Path(playbook).parent))
+        if playbook in self._parsed:
+            return self._parsed[playbook]
+        add_all_plugin_dirs(str(Path(playbook).parent))
+        with _noting_templates() as templates:
+            plays: list[Any] = Playbook.load(playbook, self._variables, self._loader).get_plays()
+        # A static import whose name is a template makes a different play for each resource.
+        if not templates:
+            self._parsed[playbook] = plays
+        return plays
+
+    def _run(self, plays: list[Any], result: Result) -> None:
+        manager = TaskQueueManager(self._variables._inventory, self._variables, self._loader, {}, forks=1)
+        manager._callback_plugins = [_Recorder(result)]
+        try:
+            for play in plays:
+                self._loader.set_basedir(play._included_path or self._loader.get_basedir())
+                with _play_state_kept(play), suppress(AnsibleEndPlay):
+                    status = manager.run(play)
+                    if status != manager.RUN_OK:
+                        result.failures = result.failures or [f"the play ended with status {int(status)}"]
+                        return
+        finally:
+            manager.cleanup()
+            manager._connection_lockfile.close()
+            self._loader.cleanup_all_tmp_files()
+
+
+@contextmanager
+def _noting_templates() -> Iterator[list[str]]:
+    seen: list[str] = []
+    original = TemplateEngine.template
+
+    def template(engine: Any, variable: Any, **options: Any) -> Any:
+        if isinstance(variable, str) and ("{{" in variable or "{%" in variable):
+            seen.append(variable)
+        return original(engine, variable, **options)
+
+    TemplateEngine.template = template
+    try:
+        yield seen
+    finally:
+        TemplateEngine.template = original
+
+
+@contextmanager
+def _process_state_kept() -> Iterator[None]:
+    environment, directory = dict(os.environ), Path.cwd()
+    try:
+        yield
+    finally:
+        os.chdir(directory)
+        if environment != os.environ:
+            os.environ.clear()
+            os.environ.update(environment)
+
+
+@contextmanager
+def _play_state_kept(play: Any) -> Iterator[None]:
+    """Undoes what running a play writes into it: which roles ran or were included, and handlers' state."""
+    roles = {name: list(cached) for name, cached in play.role_cache.items()}
+    listed = list(play.roles)
+    blocks = [
+        *play.handlers,
+        *(block for cached in roles.values() for role in cached for block in role._handler_blocks),
+    ]
+    handlers = [(handler, handler.name) for block in blocks for handler in block.get_tasks()]
+    try:
+        yield
+    finally:
+        play.roles[:] = listed
+        play._removed_hosts.clear()
+        play.role_cache.clear()
+        play.role_cache.update(roles)
+        for role in (role for cached in roles.values() for role in cached):
+            role._had_task_run.clear()
+            role._completed.clear()
+        for handler, name in handlers:
+            handler.name, handler.cached_name, handler.notified_hosts = name, False, []

@@ -1,0 +1,53 @@
+"""A worker process: `python -m watchbill.executor.warm.worker CHANNEL_FD INVENTORY PLAYBOOK...`."""
+
+import gc
+import json
+import os
+import sys
+import threading
+import time
+from contextlib import suppress
+from multiprocessing.connection import Connection
+
+import psutil
+
+from watchbill.executor.warm import modules, tasks
+from watchbill.executor.warm.plays import Player
+
+
+def _end_with(parent: int) -> None:
+    """A run must not go on writing after its operator was killed."""
+    while os.getppid() == parent:
+        time.sleep(0.2)
+    for child in psutil.Process().children(recursive=True):
+        with suppress(psutil.Error):
+            child.kill()
+    os._exit(1)
+
+
+def main(descriptor: str, inventory: str, *playbooks: str) -> None:
+    channel = Connection(int(descriptor))
+    os.set_inheritable(channel.fileno(), False)
+    # A task that held the channel open would hide this worker's death.
+    os.register_at_fork(after_in_child=channel.close)
+    threading.Thread(target=_end_with, args=(os.getppid(),), daemon=True).start()
+
+    player = Player(inventory)
+    tasks.install()
+    modules.install()
+    for playbook in playbooks:
+        player.prepare(playbook)
+    # What is loaded by now stays for good, so no collection need look at it again.
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(20_000)
+
+    with suppress(EOFError, ConnectionError):
+        channel.send_bytes(b"ready")
+        while True:
+            result = player.play(*json.loads(channel.recv_bytes()))
+            channel.send_bytes(json.dumps(vars(result)).encode())
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
