@@ -40,13 +40,16 @@ def record_of(resource: Obj) -> list[Obj]:
     )
 
 
+def deadline_of(resource: Obj) -> float | None:
+    at = dig(resource, "status", "recheckAt")
+    return parse_time(at) if at else None
+
+
 def next_recheck(resource: Obj, now: float) -> float | None:
     """The Unix time of the next run that the resource has asked for."""
     if is_suspended(resource) and not is_deleting(resource):
         return None
-    moments = []
-    if at := dig(resource, "status", "recheckAt"):
-        moments.append(parse_time(at))
+    moments = [deadline] if (deadline := deadline_of(resource)) else []
     if (every := dig(resource, "status", "recheckEvery")) and (period := parse_duration(every)) > 0:
         # Each resource keeps its own phase, so that many of them spread over the period with nothing stored.
         phase = zlib.crc32(uid_of(resource).encode()) / 2**32 * period

@@ -16,3 +16,18 @@ def cluster_options(command: Command) -> Command:
     )
     context = click.option("--context", help="The kubeconfig's context to use.")
     return kubeconfig(context(command))
+
+
+class _Duration(click.ParamType[float]):
+    name = "duration"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> float:
+        from ansible_collections.watchbill.operator.plugins.module_utils.kube.durations import parse_duration
+
+        try:
+            return value if isinstance(value, float) else parse_duration(value)
+        except ValueError as error:
+            self.fail(str(error), param, ctx)
+
+
+DURATION = _Duration()

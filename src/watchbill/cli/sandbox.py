@@ -61,7 +61,10 @@ def _at(directory: Path | None) -> "Sandbox":
 
 
 def _describe(box: "Sandbox") -> None:
-    click.echo(f"The sandbox is up at {(box.details() or {}).get('server')}. Its node is simulated.", err=True)
+    click.echo(
+        f"The sandbox is up at {(box.details() or {}).get('server')}. Its node is simulated, and Pingdom is a stand-in.",
+        err=True,
+    )
     for name, value in box.environment().items():
         click.echo(f"export {name}={shlex.quote(value)}")
     click.echo(f'export PATH={shlex.quote(str(box.kubectl.parent))}:"$PATH"')

@@ -1,0 +1,1 @@
+"""Hosts the dynamic cache for all resources: says when each one is due for a run."""

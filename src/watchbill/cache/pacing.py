@@ -1,0 +1,32 @@
+"""How long a resource is made to wait."""
+
+import random
+from collections import deque
+
+_FIRST_BACKOFF = 0.05
+_LONGEST_BACKOFF = 300.0
+
+_WINDOW_SECONDS = 30.0
+_FREE_WAKES = 30
+_LONGEST_PAUSE = 10.0
+
+
+def backoff(failures: int) -> float:
+    return float(min(_LONGEST_BACKOFF, _FIRST_BACKOFF * 2 ** min(failures - 1, 20)) * random.uniform(0.9, 1.1))
+
+
+class WakeLimiter:
+    """Lets a burst of wakes through at once, such as a rollout's, and slows a stream that never ends."""
+
+    __slots__ = ("_recent",)
+
+    def __init__(self) -> None:
+        self._recent: deque[float] | None = None
+
+    def pause(self, now: float) -> float:
+        recent = self._recent = self._recent or deque()
+        recent.append(now)
+        while recent[0] < now - _WINDOW_SECONDS:
+            recent.popleft()
+        excess = len(recent) - _FREE_WAKES
+        return min(_LONGEST_PAUSE, 0.1 * 2 ** min(excess / 2, 20)) if excess > 0 else 0.0

@@ -1,0 +1,1 @@
+"""`watchbill run`: turns changes in a cluster into Ansible runs. It knows no kind by name."""

@@ -1,0 +1,127 @@
+"""Prometheus metrics, under the names that dashboards for controller-runtime expect."""
+
+import threading
+from collections import Counter as Tally
+from collections.abc import Iterator
+from contextlib import AbstractContextManager
+from typing import Any
+
+from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector, disable_created_metrics
+from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
+from prometheus_client.registry import Collector
+
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj
+from watchbill.cache.tracker import Key, Tracker
+from watchbill.runtime.watches import Watch
+from watchbill.runtime.workqueue import WorkQueue
+
+_SECONDS = (0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 120, 300)
+_Series = tuple[str, str, tuple[tuple[str, str], ...]]
+
+
+class Metrics:
+    def __init__(self, watches: list[Watch], workers: int) -> None:
+        disable_created_metrics()  # type: ignore[no-untyped-call]
+        self.registry = CollectorRegistry()
+        ProcessCollector(registry=self.registry)
+        runtime: Obj = {"namespace": "controller_runtime", "labelnames": ["controller"], "registry": self.registry}
+        queue: Obj = {"namespace": "workqueue", "labelnames": ["name", "controller"], "registry": self.registry}
+        by_result: Obj = runtime | {"labelnames": ["controller", "result"]}
+        self._runs = Counter("reconcile", "Runs, by result.", **by_result)
+        self._errors = Counter("reconcile_errors", "Runs that ended in an error.", **runtime)
+        self._terminal = Counter("terminal_reconcile_errors", "Runs that ended in a terminal error.", **runtime)
+        self._time = Histogram("reconcile_time_seconds", "How long runs take.", buckets=_SECONDS, **runtime)
+        self._active = Gauge("active_workers", "Runs in progress.", **runtime)
+        limit = Gauge("max_concurrent_reconciles", "The most runs at once, over all controllers.", **runtime)
+        self._adds = Counter("adds", "Resources put in the queue.", **queue)
+        self._retries = Counter("retries", "Retries that were scheduled.", **queue)
+        self._waited = Histogram("queue_duration_seconds", "How long resources wait.", buckets=_SECONDS, **queue)
+        self._worked = Histogram("work_duration_seconds", "How long a turn takes.", buckets=_SECONDS, **queue)
+        for watch in watches:
+            limit.labels(watch.name).set(workers)
+            for series in (self._errors, self._terminal, self._active):
+                series.labels(watch.name)
+            for result in ("success", "error"):
+                self._runs.labels(watch.name, result)
+            self._adds.labels(watch.name, watch.name)
+        self._watches = watches
+        self._lock = threading.Lock()
+        self._counters: dict[Key, Tally[_Series]] = {}
+
+    def observe(self, tracker: Tracker, queue: WorkQueue[Key]) -> None:
+        self.registry.register(_LiveState(self, self._watches, tracker, queue))
+
+    def count_add(self, key: Key) -> None:
+        self._adds.labels(key.watch.name, key.watch.name).inc()
+
+    def count_turn(self, key: Key, waited: float, worked: float) -> None:
+        self._waited.labels(key.watch.name, key.watch.name).observe(waited)
+        self._worked.labels(key.watch.name, key.watch.name).observe(worked)
+
+    def working(self, key: Key) -> AbstractContextManager[Any]:
+        return self._active.labels(key.watch.name).track_inprogress()
+
+    def count_error(self, key: Key) -> None:
+        self._errors.labels(key.watch.name).inc()
+        self._retries.labels(key.watch.name, key.watch.name).inc()
+
+    def count_run(self, key: Key, outcome: str, seconds: float) -> None:
+        name = key.watch.name
+        self._runs.labels(name, "error" if outcome in ("retry", "terminal") else "success").inc()
+        self._time.labels(name).observe(seconds)
+        if outcome == "retry":
+            self.count_error(key)
+        elif outcome == "terminal":
+            self._errors.labels(name).inc()
+            self._terminal.labels(name).inc()
+
+    def raise_counters(self, key: Key, counters: list[Obj]) -> None:
+        """Counts what a role has asked for."""
+        with self._lock:
+            for counter in counters:
+                series = (counter["name"], counter["description"], tuple(counter["labels"].items()))
+                self._counters.setdefault(key, Tally())[series] += 1
+
+    def forget(self, key: Key) -> None:
+        with self._lock:
+            self._counters.pop(key, None)
+
+    def role_counters(self) -> list[Metric]:
+        total: Tally[_Series] = Tally()
+        with self._lock:
+            for tally in self._counters.values():
+                total.update(tally)
+        families: dict[str, Metric] = {}
+        for (name, description, labels), count in total.items():
+            family = families.setdefault(name, CounterMetricFamily(name, description))
+            family.add_sample(f"{family.name}_total", dict(labels), count)
+        return list(families.values())
+
+
+class _LiveState(Collector):
+    """Read at each scrape, so that a series goes when its subject does."""
+
+    def __init__(self, metrics: Metrics, watches: list[Watch], tracker: Tracker, queue: WorkQueue[Key]) -> None:
+        self._metrics, self._watches, self._tracker, self._queue = metrics, watches, tracker, queue
+
+    def collect(self) -> Iterator[Metric]:
+        depth = GaugeMetricFamily("workqueue_depth", "Resources waiting for a run.", labels=["name", "controller"])
+        waiting = Tally(key.watch for key in self._queue.waiting())
+        for watch in self._watches:
+            depth.add_metric([watch.name, watch.name], waiting[watch])
+
+        kind = ["api_version", "kind", "namespace"]
+        watches = GaugeMetricFamily("watchbill_cache_watches", "The dynamic cache's watches.", labels=[*kind, "state"])
+        objects = GaugeMetricFamily("watchbill_cache_objects", "Objects that each watch knows of.", labels=kind)
+        for stats in self._tracker.engine.stats():
+            watches.add_metric([*stats.scope, stats.state.value], 1)
+            objects.add_metric(list(stats.scope), stats.objects)
+
+        ready = GaugeMetricFamily(
+            "watchbill_resource_ready",
+            "1 if the resource's Ready condition is True.",
+            labels=["kind", "namespace", "name"],
+        )
+        for key, is_ready in self._tracker.readiness().items():
+            ready.add_metric([key.watch.scope.kind, key.namespace, key.name], is_ready)
+        yield from (depth, watches, objects, ready, *self._metrics.role_counters())

@@ -1,0 +1,122 @@
+"""One resource's turn: the stock runtime's sequence around a run."""
+
+import logging
+import time
+
+from ansible_collections.watchbill.operator.plugins.module_utils.kube import events, status
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.cluster import Cluster, NotServed
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import ReconcileError, Retry
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.lifecycle import set_finalizer
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import (
+    Obj,
+    dig,
+    finalizers_of,
+    is_deleting,
+    uid_of,
+)
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.run import Run
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.stage import Stage
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.status_store import write_status
+from watchbill.cache.tracker import Fingerprints, Key, Tracker
+from watchbill.executor.base import Executor, Result
+from watchbill.runtime.jobs import Jobs
+from watchbill.runtime.metrics import Metrics
+from watchbill.runtime.workqueue import Request
+
+log = logging.getLogger("watchbill")
+
+
+class Reconciler:
+    def __init__(
+        self,
+        cluster: Cluster,
+        tracker: Tracker,
+        executor: Executor,
+        jobs: Jobs,
+        fingerprint: Fingerprints,
+        metrics: Metrics,
+    ) -> None:
+        self._cluster = cluster
+        self._tracker = tracker
+        self._executor = executor
+        self._jobs = jobs
+        self._fingerprint = fingerprint
+        self._metrics = metrics
+
+    def reconcile(self, key: Key, request: Request) -> None:
+        try:
+            resource = self._prepare(key, request)
+            if resource is not None:
+                self._run(key, resource, request)
+        except Exception as error:
+            delay = self._tracker.retry(key, None, status_is_new=False)
+            fields = key.fields() | {"error": str(error), "retryInSeconds": round(delay, 2)}
+            bug = None if isinstance(error, ReconcileError) else error
+            log.error("cannot reconcile", extra={"fields": fields}, exc_info=bug)
+            self._metrics.count_error(key)
+
+    def _read(self, key: Key) -> Obj | None:
+        try:
+            return self._cluster.get(key.ref)
+        except NotServed:
+            return None
+
+    def _prepare(self, key: Key, request: Request) -> Obj | None:
+        """The resource with its finalizer, if it needs a run."""
+        resource, finalizer = self._read(key), key.watch.finalizer
+        if resource is None or not self._tracker.is_known(key):
+            return None
+        if not request.forced and self._tracker.why_unsettled(key, resource) is None:
+            self._tracker.follow(key, resource)
+            return None
+        if finalizer:
+            resource = set_finalizer(self._cluster, resource, finalizer, present=True)
+        if resource is None or (is_deleting(resource) and finalizer not in finalizers_of(resource)):
+            return None
+        return resource
+
+    def _run(self, key: Key, before: Obj, request: Request) -> None:
+        # The run's own writes must not wake it. Whatever else changes meanwhile shows in its new record.
+        self._tracker.engine.mute(key)
+        started = time.monotonic()
+        result = self._executor.run(self._jobs.job_for(key.watch, before, self._fingerprint(key.watch) or ""))
+        seconds = time.monotonic() - started
+
+        after = self._read(key)
+        fields: Obj = key.fields() | {"trigger": request.reason, "seconds": round(seconds, 3)} | _summary(result)
+        if after is not None and uid_of(after) == uid_of(before):
+            self._metrics.raise_counters(key, dig(result.report, "watchbill_counters", default=[]))
+            if result.failures:
+                if result.report is None:
+                    self._report_for_role(after, before, result)
+                delay = self._tracker.retry(key, after, status_is_new=after.get("status") != before.get("status"))
+                fields["retryInSeconds"] = round(delay, 2)
+            elif is_deleting(before) and key.watch.finalizer:
+                set_finalizer(self._cluster, after, key.watch.finalizer, present=False)
+            else:
+                self._tracker.follow(key, after)
+        self._metrics.count_run(key, fields["outcome"], seconds)
+        log.log(
+            logging.WARNING if fields["outcome"] in ("retry", "terminal") else logging.INFO,
+            "run finished",
+            extra={"fields": fields},
+        )
+
+    def _report_for_role(self, after: Obj, before: Obj, result: Result) -> None:
+        """Says why a run never reached its own report, on a resource whose CRD has the shared status."""
+        if dig(after, "status", "observedGeneration") is None:
+            return
+        problem = Retry("RunFailed", "; ".join(result.failures)).problem
+        run = Run(before | {"status": after["status"]}, self._cluster.options, problems=[problem])
+        stage, old, new = Stage({}, run), run.last_status, status.compose(run, time.time())
+        if new != old:
+            write_status(stage, new)
+            events.announce_ready(run, old, new)
+            events.emit(stage)
+            after["status"] = new
+
+
+def _summary(result: Result) -> Obj:
+    if result.report and not (result.failures and result.report["outcome"] == "ok"):
+        return {"outcome": result.report["outcome"], "reason": result.report["reason"], "message": result.report["msg"]}
+    return {"outcome": "retry", "message": "; ".join(result.failures)} if result.failures else {"outcome": "ok"}
