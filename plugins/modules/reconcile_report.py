@@ -102,7 +102,10 @@ def _let_go(stage: Stage) -> Obj:
     if not stage.check_mode:
         events.emit(stage)
         lifecycle.set_finalizer(stage.operator, run.resource, run.policy.finalizer, present=False)
-    return {"outcome": Outcome.OK.value, "reason": "Finalized", "msg": f"{run.ref} is finalized"}
+    # A namespace that is being deleted takes no Events, so warnings go to the log as well.
+    warnings = [status.clean(event["message"], run.scrubber()) for event in run.events if event["type"] == "Warning"]
+    message = "; ".join([f"{run.ref} is finalized", *warnings])
+    return {"outcome": Outcome.OK.value, "reason": "Finalized", "msg": message}
 
 
 MODULE = Module(
