@@ -1,6 +1,6 @@
 """Writes the files that follow from others: CRDs, watches.yaml and meta/runtime.yml.
 
-Each file in config/crd/schemas describes kinds, one in each YAML document:
+Each file in config/crd/schemas describes kinds, one in each YAML document, or a list of those that share anchors:
 
     group, version, scope, names    as in a CRD
     role, finalizer                 for watches.yaml
@@ -102,7 +102,8 @@ def runtime() -> dict[str, Any]:
 
 def generated() -> dict[Path, str]:
     shared = yaml.safe_load((SCHEMAS / "_shared.yaml").read_text())
-    kinds = [kind for path in sorted(SCHEMAS.glob("[a-z]*.yaml")) for kind in yaml.safe_load_all(path.read_text())]
+    documents = [each for path in sorted(SCHEMAS.glob("[a-z]*.yaml")) for each in yaml.safe_load_all(path.read_text())]
+    kinds = [kind for each in documents for kind in (each if isinstance(each, list) else [each])]
     bases = {f"bases/{kind['group']}_{kind['names']['plural']}.yaml": crd(kind, shared) for kind in kinds}
     kustomization = {
         "apiVersion": "kustomize.config.k8s.io/v1beta1",
