@@ -1,3 +1,28 @@
 ---
 # Written by `make generate` from config/crd/schemas.
-[]
+- group: package-operator.run
+  version: v1alpha1
+  kind: ObjectTemplate
+  role: watchbill.operator.object_template
+  finalizer:
+    name: package-operator.run/cached
+    role: watchbill.operator.object_template
+  reconcilePeriod: 10m
+  manageStatus: false
+  markUnsafe: true
+  snakeCaseParameters: false
+  watchAnnotationsChanges: true
+  watchDependentResources: false
+- group: package-operator.run
+  version: v1alpha1
+  kind: ClusterObjectTemplate
+  role: watchbill.operator.object_template
+  finalizer:
+    name: package-operator.run/cached
+    role: watchbill.operator.object_template
+  reconcilePeriod: 10m
+  manageStatus: false
+  markUnsafe: true
+  snakeCaseParameters: false
+  watchAnnotationsChanges: true
+  watchDependentResources: false

@@ -11,6 +11,9 @@ action_groups:
     - k8s_readiness
     - reconcile_begin
     - reconcile_report
+    - template_render
+    - template_sources
+    - template_status
     - kubernetes.core.k8s
 plugin_routing:
   modules:
@@ -29,4 +32,10 @@ plugin_routing:
     reconcile_begin:
       action_plugin: watchbill.operator.in_process
     reconcile_report:
+      action_plugin: watchbill.operator.in_process
+    template_render:
+      action_plugin: watchbill.operator.in_process
+    template_sources:
+      action_plugin: watchbill.operator.in_process
+    template_status:
       action_plugin: watchbill.operator.in_process

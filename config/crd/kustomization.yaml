@@ -2,4 +2,6 @@
 # Written by `make generate` from config/crd/schemas.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
-resources: []
+resources:
+  - bases/package-operator.run_clusterobjecttemplates.yaml
+  - bases/package-operator.run_objecttemplates.yaml

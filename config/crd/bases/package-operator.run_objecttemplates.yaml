@@ -1,0 +1,330 @@
+---
+# Written by `make generate` from config/crd/schemas.
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: objecttemplates.package-operator.run
+spec:
+  group: package-operator.run
+  scope: Namespaced
+  names:
+    kind: ObjectTemplate
+    listKind: ObjectTemplateList
+    plural: objecttemplates
+    singular: objecttemplate
+    shortNames:
+      - objtmpl
+      - ot
+    categories:
+      - watchbill
+  versions:
+    - name: v1alpha1
+      served: true
+      storage: true
+      subresources:
+        status: {}
+      additionalPrinterColumns:
+        - name: Invalid
+          type: string
+          jsonPath: .status.conditions[?(@.type=="package-operator.run/Invalid")].status
+        - name: Ready
+          type: string
+          jsonPath: .status.conditions[?(@.type=="Ready")].status
+        - name: Message
+          type: string
+          jsonPath: .status.conditions[?(@.type=="Ready")].message
+        - name: Suspended
+          type: string
+          priority: 1
+          jsonPath: .status.conditions[?(@.type=="Suspended")].status
+        - name: Age
+          type: date
+          jsonPath: .metadata.creationTimestamp
+      schema:
+        openAPIV3Schema:
+          description: Renders objects from values in other objects, and keeps them up to date. Its sources
+            and outputs are in its own namespace.
+          type: object
+          properties:
+            apiVersion:
+              description: The group and version of this resource's API.
+              type: string
+            kind:
+              description: The kind of this resource.
+              type: string
+            metadata:
+              type: object
+            spec:
+              type: object
+              description: What to read, and what to make of it.
+              required:
+                - sources
+                - template
+              properties:
+                template:
+                  description: Text that renders to YAML, with one output in each document. It sees the
+                    sources' values as config, and facts about the cluster as environment. A missing key
+                    is an error.
+                  type: string
+                engine:
+                  description: The template's language. go (the default) is text/template with Sprig's
+                    functions.
+                  type: string
+                  enum:
+                    - go
+                    - jinja2
+                sources:
+                  description: The objects to read, in order. A change to one renders the template again.
+                    May be empty.
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - apiVersion
+                      - kind
+                      - items
+                    x-kubernetes-validations:
+                      - rule: has(self.name) != has(self.selector)
+                        message: a source needs either name or selector
+                    properties:
+                      apiVersion:
+                        description: The object's API version.
+                        type: string
+                      kind:
+                        description: The object's kind.
+                        type: string
+                      name:
+                        description: The object's name.
+                        type: string
+                      namespace:
+                        description: The object's namespace. An ObjectTemplate may name only its own,
+                          which is the default. A ClusterObjectTemplate must name one for a namespaced
+                          kind.
+                        type: string
+                      selector:
+                        description: Chooses objects by label, in place of name. Each item's destination
+                          then gets a map from object name to value.
+                        type: object
+                        properties:
+                          matchLabels:
+                            description: Labels that an object must have.
+                            type: object
+                            additionalProperties:
+                              type: string
+                          matchExpressions:
+                            description: Requirements that an object's labels must meet.
+                            type: array
+                            items:
+                              type: object
+                              required:
+                                - key
+                                - operator
+                              properties:
+                                key:
+                                  description: The label's key.
+                                  type: string
+                                operator:
+                                  description: How the label relates to values.
+                                  type: string
+                                  enum:
+                                    - In
+                                    - NotIn
+                                    - Exists
+                                    - DoesNotExist
+                                values:
+                                  description: For In and NotIn.
+                                  type: array
+                                  items:
+                                    type: string
+                      optional:
+                        description: Lets the object be absent, which skips its items, or the selector
+                          match nothing, which gives empty maps. A key that is missing from an object
+                          is still an error.
+                        type: boolean
+                      items:
+                        description: The values to copy. May be empty.
+                        type: array
+                        items:
+                          type: object
+                          required:
+                            - key
+                            - destination
+                          properties:
+                            key:
+                              description: Where to read, in kubectl's JSONPath, such as .data.host. One
+                                match gives that value, and none or several give a list.
+                              type: string
+                            destination:
+                              description: Where the value goes under config, as keys that each follow
+                                a dot, such as .db.host.
+                              type: string
+                suspend:
+                  description: Stops writes and timers, but not deletion. The annotation watchbill.dev/suspend
+                    does the same, and is not reverted by a GitOps tool.
+                  type: boolean
+                deletionPolicy:
+                  description: Whether what this resource made goes with it (Delete, the default) or stays
+                    (Orphan).
+                  type: string
+                  enum:
+                    - Delete
+                    - Orphan
+                serviceAccountName:
+                  description: A service account in this namespace, whose rights are used for everything
+                    but this resource's own status, finalizer and Events.
+                  type: string
+                  maxLength: 253
+                  pattern: ^([a-z0-9]([-.a-z0-9]*[a-z0-9])?)?$
+            status:
+              type: object
+              description: What the last run found.
+              properties:
+                phase:
+                  description: Error while the condition package-operator.run/Invalid is present, and
+                    otherwise Active.
+                  type: string
+                controllerOf:
+                  description: The first output. The inventory has them all.
+                  type: object
+                  properties:
+                    group:
+                      description: Its API group, which is empty for the core group.
+                      type: string
+                    version:
+                      description: Its version within the group.
+                      type: string
+                    kind:
+                      description: Its kind.
+                      type: string
+                    name:
+                      description: Its name.
+                      type: string
+                    namespace:
+                      description: Its namespace, if it has one.
+                      type: string
+                observedGeneration:
+                  description: The generation of the spec that the last run read.
+                  type: integer
+                  format: int64
+                  default: -1
+                outcome:
+                  description: How the last run ended. One of ok, waiting, retry, terminal and suspended.
+                  type: string
+                conditions:
+                  description: Ready says whether the resource has reached its spec, and if not, why.
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - type
+                      - status
+                    properties:
+                      type:
+                        description: What the condition is about.
+                        type: string
+                        maxLength: 316
+                      status:
+                        description: Whether it holds.
+                        type: string
+                        enum:
+                          - 'True'
+                          - 'False'
+                          - Unknown
+                      reason:
+                        description: One word for the cause.
+                        type: string
+                        maxLength: 1024
+                      message:
+                        description: The cause in full.
+                        type: string
+                        maxLength: 32768
+                      lastTransitionTime:
+                        description: When the status last changed.
+                        type: string
+                        format: date-time
+                      observedGeneration:
+                        description: The generation that it describes.
+                        type: integer
+                        format: int64
+                observed:
+                  description: What the last run looked at. The resource runs again when any of it changes.
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - apiVersion
+                      - kind
+                      - version
+                    properties:
+                      apiVersion:
+                        description: The API version of the object or group.
+                        type: string
+                      kind:
+                        description: Its kind.
+                        type: string
+                      namespace:
+                        description: Its namespace, if it has one.
+                        type: string
+                      name:
+                        description: The object's name. A group has none.
+                        type: string
+                      selector:
+                        description: The label selector that chooses a group's members.
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      controller:
+                        description: The UID of the controller that a group's members have.
+                        type: string
+                      version:
+                        description: The version that was seen, or absent, or not-served.
+                        type: string
+                      output:
+                        description: Set for an object that the resource writes.
+                        type: boolean
+                      manifest:
+                        description: A digest of the manifest that an output matched.
+                        type: string
+                inventory:
+                  description: Where the resource may have objects. An entry is stored before the first
+                    write to it.
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - apiVersion
+                      - kind
+                    properties:
+                      apiVersion:
+                        description: The objects' API version.
+                        type: string
+                      kind:
+                        description: Their kind.
+                        type: string
+                      namespace:
+                        description: Their namespace, if they have one.
+                        type: string
+                      names:
+                        description: Their names. Without any, all objects of the kind there are searched.
+                        type: array
+                        items:
+                          type: string
+                recheckAt:
+                  description: When the resource is to run again, even if nothing changes.
+                  type: string
+                  format: date-time
+                recheckEvery:
+                  description: How often the resource is to run, as a duration.
+                  type: string
+                lastHandledReconcileAt:
+                  description: The last value of the annotation watchbill.dev/reconcile-at that a run
+                    has answered.
+                  type: string
+                lastHandledWake:
+                  description: The last value of the annotation watchbill.dev/wake that a run has answered.
+                  type: string
+                fingerprint:
+                  description: Stands for the version and settings of the operator that made the last
+                    run.
+                  type: string
+              default:
+                observedGeneration: -1

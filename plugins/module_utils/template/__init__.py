@@ -1,0 +1,1 @@
+"""ObjectTemplate and ClusterObjectTemplate: from sources, through a template, to outputs."""

@@ -1,0 +1,76 @@
+"""Go's text/template, by gotpl, with missing keys as errors and no way to Python's attributes."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+from typing import Any
+
+import gotpl
+
+from . import go_functions, go_values, limits
+from .byte_strings import mended
+from .errors import RenderError
+
+_LONGEST_QUOTE = 80
+_SANDBOX = gotpl.SandboxPolicy.strict(
+    allow_functions=go_functions.FUNCTIONS,
+    allow_attributes=go_values.VERSION_FIELDS,
+    allow_methods=go_values.VERSION_METHODS,
+    max_template_chars=limits.RENDERED_CHARACTERS,
+    default_budget=gotpl.ExecutionBudget(
+        max_output_chars=limits.RENDERED_CHARACTERS, max_template_depth=limits.NESTED_CALLS
+    ),
+)
+# gotpl's wording, where it speaks of Python or gives no cure.
+_REWORDED = (
+    (r"^missing key or attribute '(.*)'$", r'the map has no key "\1": for a key that may be absent, use index or dig'),
+    (r"^(?:attribute|method|property) '(.*)' is not allowed$", r'cannot read "\1" of a value that is not a map'),
+    (r"^function 'fail' failed: ", "fail: "),
+    (r"^output character budget.*", f"the rendered text is longer than {limits.RENDERED_CHARACTERS} characters"),
+    (r"^template-depth budget.*", f"templates call each other more than {limits.NESTED_CALLS} deep"),
+    (r"\bNoneType\b", "nil"),
+    (r"\b(expected|got|type|over) str\b", r"\1 string"),
+    (r"\b(expected|got|type|over) dict\b", r"\1 map"),
+)
+
+
+def render(template: str, context: dict[str, Any]) -> str:
+    try:
+        return mended(_compile(template).render(go_values.with_floats(context)))
+    except gotpl.TemplateSyntaxError as error:
+        cause = str(error).split(": ", 1)[1]
+        raise RenderError(f"spec.template, line {error.line}, column {error.column}: {cause}") from None
+    except gotpl.TemplateExecutionError as error:
+        if isinstance(error.__cause__, MemoryError | RecursionError):
+            raise error.__cause__ from None
+        raise RenderError(f"spec.template{_place(error, template)}: {_reworded(error.message)}") from None
+    except (ArithmeticError, ValueError) as error:
+        # gotpl lets these through for some malformed literals.
+        raise RenderError(f"spec.template: {error}") from None
+
+
+@lru_cache(maxsize=128)
+def _compile(template: str) -> gotpl.Template:
+    return gotpl.Template(template, functions=_prepared().functions, missing_key="error", sandbox=_SANDBOX)
+
+
+@lru_cache(maxsize=1)
+def _prepared() -> gotpl.Template:
+    """Holds the functions with their signatures read, which takes longer than compiling does."""
+    return gotpl.Template("", functions=go_functions.FUNCTIONS, sandbox=_SANDBOX)
+
+
+def _place(error: gotpl.TemplateExecutionError, template: str) -> str:
+    if error.position is None:
+        return ""
+    rest = template.encode()[error.position :].decode(errors="replace")
+    action, closed, _ = rest.removeprefix("{{").partition("}}")
+    quote = f", at <{' '.join(action.split()).strip('- ')[:_LONGEST_QUOTE]}>" if closed and "{{" not in action else ""
+    return f", line {error.line}, column {error.column}{quote}"
+
+
+def _reworded(message: str) -> str:
+    for pattern, wording in _REWORDED:
+        message = re.sub(pattern, wording, message)
+    return message

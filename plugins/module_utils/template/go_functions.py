@@ -1,0 +1,193 @@
+"""The functions that a Go template may call: Go's own, package-operator's choice of Sprig's, and its four extras.
+
+gotpl supplies most of them. Those defined here are where it loses bytes, drops a nil or sets no bound.
+"""
+
+from __future__ import annotations
+
+import base64
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, TypeAlias
+
+import gotpl
+from gotpl.funcs.sprig import text_func_map
+from gotpl.runtime.results import unwrap_function_result
+from gotpl.runtime.sync_vm import _builtin_functions
+from gotpl.runtime.values import INVALID, UNTYPED_NIL
+
+from ..kube import yaml_dialect
+from . import go_values, limits
+from .byte_strings import from_bytes, mended, to_bytes
+
+_Function: TypeAlias = Callable[..., Any]
+
+# None of these reads the clock, chance, the network, files or the environment.
+_SPRIG_NAMES = """
+    hello abbrev abbrevboth trunc trim trimAll trimPrefix trimSuffix upper lower title untitle substr repeat nospace
+    initials swapcase snakecase camelcase kebabcase wrap wrapWith contains hasPrefix hasSuffix quote squote cat indent
+    nindent replace plural toString toStrings split splitList splitn join sortAlpha
+    atoi int int64 float64 toDecimal seq until untilStep add add1 sub mul div mod addf add1f subf mulf divf biggest max
+    min maxf minf ceil floor round
+    b64enc b64dec b32enc b32dec sha1sum sha256sum adler32sum fromJson toJson toPrettyJson toRawJson mustFromJson
+    mustToJson mustToPrettyJson mustToRawJson
+    default empty coalesce all any ternary fail typeOf typeIs typeIsLike kindOf kindIs deepEqual deepCopy mustDeepCopy
+    dict get set unset hasKey pluck keys values pick omit dig merge mergeOverwrite mustMerge mustMergeOverwrite
+    list tuple concat append push prepend first rest last initial reverse uniq without has slice chunk compact
+    mustAppend mustPush mustPrepend mustFirst mustRest mustLast mustInitial mustReverse mustUniq mustWithout mustHas
+    mustSlice mustChunk mustCompact
+    regexMatch regexFind regexFindAll regexReplaceAll regexReplaceAllLiteral regexSplit regexQuoteMeta mustRegexMatch
+    mustRegexFind mustRegexFindAll mustRegexReplaceAll mustRegexReplaceAllLiteral mustRegexSplit
+    base dir clean ext isAbs urlParse urlJoin semver semverCompare
+"""
+_ALL_SPRIG: dict[str, _Function] = text_func_map()
+SPRIG = {name: _ALL_SPRIG[name] for name in _SPRIG_NAMES.split()}
+_BUILT_IN = {name: function for name, function in _builtin_functions("go").items() if name != "call"}
+
+# Which arguments are maps. Go takes a nil for an empty one.
+_MAP_ARGUMENTS = (
+    dict.fromkeys(("get", "set", "unset", "hasKey", "values", "pick", "omit", "b64decMap"), slice(1))
+    | dict.fromkeys(("keys", "merge", "mergeOverwrite", "mustMerge", "mustMergeOverwrite"), slice(None))
+    | {"pluck": slice(1, None)}
+)
+_PRINTERS = ("print", "println", "html", "js", "urlquery")
+_RESULT_TYPES: dict[str, type] = {
+    name: go_type
+    for go_type, names in (
+        (go_values.Int64, "int64 toDecimal add add1 sub mul div mod biggest max min"),
+        (go_values.Strings, "splitList toStrings sortAlpha keys regexSplit mustRegexSplit"),
+        (go_values.Ints, "until untilStep"),
+    )
+    for name in names.split()
+}
+# How many characters or items a call would make, so that it can be refused before it does.
+_SIZES: dict[str, tuple[_Function, int]] = {
+    "repeat": (lambda count, text: count * len(text), limits.STRING_CHARACTERS),
+    "indent": (lambda width, text: width * (text.count("\n") + 1), limits.STRING_CHARACTERS),
+    "nindent": (lambda width, text: width * (text.count("\n") + 1), limits.STRING_CHARACTERS),
+    "until": (abs, limits.LIST_ITEMS),
+    "untilStep": (lambda start, stop, step: (stop - start) // step if step else 0, limits.LIST_ITEMS),
+    "seq": (lambda *bounds: _seq_size(*bounds), limits.LIST_ITEMS),
+}
+
+
+def _seq_size(*bounds: int) -> int:
+    start, step, stop = {1: (1, 1, *bounds), 2: (*bounds[:1], 1, *bounds[1:]), 3: bounds}.get(len(bounds), (0, 1, 0))
+    return abs((stop - start) // (step or 1))
+
+
+def _decoder(name: str, decode: Callable[[str], bytes]) -> _Function:
+    def decoded(text: str) -> str:
+        try:
+            return from_bytes(decode(text.replace("\r", "").replace("\n", "")))
+        except ValueError:
+            return str(SPRIG[name](text))  # Sprig's result is then the text of the error.
+
+    return decoded
+
+
+def _from_base64(text: str) -> bytes:
+    if len(text) % 4:
+        raise ValueError("its length is not a multiple of 4")
+    return base64.b64decode(text, validate=True)
+
+
+def _b64dec_map(values: Any) -> dict[str, str]:
+    decoded = {}
+    for key, value in values.items():
+        if isinstance(value, str):
+            try:
+                decoded[key] = from_bytes(_from_base64(value.replace("\r", "").replace("\n", "")))
+            except ValueError:
+                raise ValueError(f'the value of "{key}" is not base64') from None
+    return decoded
+
+
+def _trunc(count: int, text: str) -> str:
+    return from_bytes(to_bytes(text)[count:] if count < 0 else to_bytes(text)[:count])
+
+
+def _substr(start: int, end: int, text: str) -> str:
+    data = to_bytes(text)
+    stop = len(data) if start >= 0 and not 0 <= end <= len(data) else end
+    if not max(start, 0) <= stop <= len(data):
+        raise IndexError("slice bounds out of range")
+    return from_bytes(data[max(start, 0) : stop])
+
+
+def _eq(first: object, second: object, *others: object) -> bool:
+    return any(
+        first is other if first is None or other is None else _BUILT_IN["eq"](first, other)
+        for other in (second, *others)
+    )
+
+
+def _include(context: gotpl.RenderContext, name: str, data: object) -> str:
+    return mended(context.render_template(name, None if data is UNTYPED_NIL else data))
+
+
+def _to_yaml(value: object) -> str:
+    return yaml_dialect.dump(value).removesuffix("\n")
+
+
+def _from_yaml(text: str) -> Any:
+    return go_values.with_floats(next((value for _, value in yaml_dialect.documents(text)), None))
+
+
+_OURS: dict[str, _Function] = {
+    "b32dec": _decoder("b32dec", base64.b32decode),
+    "b64dec": _decoder("b64dec", _from_base64),
+    "b64decMap": _b64dec_map,
+    "eq": _eq,
+    "fromYAML": _from_yaml,
+    "kindIs": lambda kind, value: kind == go_values.kind_of(value),
+    "kindOf": go_values.kind_of,
+    "ne": lambda first, second: not _eq(first, second),
+    "semver": go_values.Version.parse,
+    "substr": _substr,
+    "toYAML": _to_yaml,
+    "trunc": _trunc,
+    "typeIs": lambda name, value: name == go_values.type_of(value),
+    "typeIsLike": lambda name, value: go_values.type_of(value) in (name, f"*{name}"),
+    "typeOf": go_values.type_of,
+}
+
+
+def _as_in_go(name: str, function: _Function) -> _Function:
+    """gotpl has three nils, and takes one of them for "nothing was piped". Only None leaves a function here."""
+    nil = UNTYPED_NIL if name in _PRINTERS else None
+    maps, size, result_type = _MAP_ARGUMENTS.get(name), _SIZES.get(name), _RESULT_TYPES.get(name)
+
+    # gotpl checks arguments against the signature that `wraps` keeps.
+    @wraps(function)
+    def call(*given: Any) -> Any:
+        arguments = [
+            nil if value is None or value is UNTYPED_NIL else mended(value) if type(value) is str else value
+            for value in given
+        ]
+        if maps:
+            arguments[maps] = map(_as_map, arguments[maps])
+        if size:
+            _check_size(size[0](*arguments), size[1])
+        result = unwrap_function_result(function(*arguments))
+        if isinstance(result, str | list):
+            _check_size(len(result), limits.STRING_CHARACTERS if isinstance(result, str) else limits.LIST_ITEMS)
+        return None if result is INVALID else result_type(result) if result_type else result
+
+    return call
+
+
+def _as_map(value: object) -> object:
+    if value is not None and not isinstance(value, dict):
+        raise TypeError(f"expected map, got {go_values.type_of(value)}")
+    return {} if value is None else value
+
+
+def _check_size(size: int, limit: int) -> None:
+    if size > limit:
+        raise ValueError(f"its result would be longer than {limit}")
+
+
+FUNCTIONS: dict[str, _Function] = {
+    name: _as_in_go(name, function) for name, function in (_BUILT_IN | SPRIG | _OURS).items()
+} | {"include": gotpl.ContextFunction(_include)}

@@ -1,0 +1,17 @@
+"""What one template may use. docs/object-template.md lists the same figures."""
+
+MIB = 2**20
+
+CONFIG_BYTES = 16 * MIB
+DESTINATION_DEPTH = 100
+RENDERED_CHARACTERS = 8 * MIB
+OUTPUTS = 5000
+
+CPU_SECONDS = 4
+# Includes the start of the process that renders, and any time that a busy machine keeps it waiting.
+WALL_SECONDS = 8
+MEMORY_BYTES = 384 * MIB
+
+STRING_CHARACTERS = 16 * MIB
+LIST_ITEMS = 1_000_000
+NESTED_CALLS = 1000

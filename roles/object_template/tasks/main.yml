@@ -1,0 +1,42 @@
+---
+- name: Begin the run
+  ansible.builtin.import_role:
+    name: watchbill.operator.reconcile
+    tasks_from: begin
+    rolespec_validate: false
+  vars:
+    reconcile_api_version: package-operator.run/v1alpha1
+    reconcile_kind: "{{ 'ObjectTemplate' if ansible_operator_meta.namespace | default('') else 'ClusterObjectTemplate' }}"
+    reconcile_finalizer: package-operator.run/cached
+    reconcile_legacy_managers:
+      - package-operator-manager
+
+- name: Read the sources
+  watchbill.operator.template_sources:
+    run: "{{ __reconcile.run }}"
+  register: __reconcile
+  no_log: true
+
+- name: Render the template
+  watchbill.operator.template_render:
+    run: "{{ __reconcile.run }}"
+  register: __reconcile
+  no_log: true
+
+- name: Sync the outputs
+  ansible.builtin.import_role:
+    name: watchbill.operator.reconcile
+    tasks_from: sync
+    rolespec_validate: false
+
+- name: Describe the result
+  watchbill.operator.template_status:
+    run: "{{ __reconcile.run }}"
+  register: __reconcile
+  no_log: true
+
+- name: Finish the run
+  ansible.builtin.import_role:
+    name: watchbill.operator.reconcile
+    tasks_from: finish
+    rolespec_validate: false
