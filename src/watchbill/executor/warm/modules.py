@@ -5,14 +5,18 @@ import io
 import json
 import traceback
 from contextlib import redirect_stdout, suppress
+from functools import partial
+from types import SimpleNamespace
 from typing import Any
 
+import yaml
 from ansible.module_utils import basic
 from ansible.module_utils.common import warnings
 from ansible.module_utils.common.json import Direction, get_module_encoder
 from ansible.plugins.action import ActionBase
-from ansible.vars.clean import remove_internal_keys
+from ansible.vars import clean
 from kubernetes.client import Configuration
+from kubernetes.config import kube_config
 
 # Modules known to keep nothing between calls except their pool of clients, which is keyed by identity.
 IN_PROCESS = {
@@ -45,7 +49,7 @@ def _call(action: Any, arguments: dict[str, Any], task_vars: dict[str, Any]) -> 
         _forget_call()
     parsed = action._parse_returned_data({"stdout": output.getvalue(), "stderr": "", "rc": 0}, _PROFILE)
     if isinstance(parsed, dict):
-        remove_internal_keys(parsed)
+        clean.remove_internal_keys(parsed)
         return parsed
     parsed.remove_internal_keys()  # From ansible-core 2.21, a result is an object.
     return dict(parsed.as_result_dict(for_round_trip=True))
@@ -60,7 +64,7 @@ def _forget_call() -> None:
 
 
 def install() -> None:
-    execute_module = ActionBase._execute_module
+    execute_module, needs_tmp_path = ActionBase._execute_module, ActionBase._early_needs_tmp_path
 
     def _execute_module(
         self: Any,
@@ -74,7 +78,15 @@ def install() -> None:
             return execute_module(self, module_name, module_args, tmp, task_vars, **options)
         return _call(self, dict(self._task.args if module_args is None else module_args), task_vars or {})
 
+    def _early_needs_tmp_path(self: Any) -> bool:
+        # Making and removing a directory for the module's file would start three shells.
+        return not _can_call(self, None, wrap_async=False) and bool(needs_tmp_path(self))
+
     ActionBase._execute_module = _execute_module
+    ActionBase._early_needs_tmp_path = _early_needs_tmp_path
+    # kubernetes.core reads the kubeconfig on every call, and PyYAML's own parser takes longer than a request.
+    if yaml.__with_libyaml__:
+        kube_config.yaml = SimpleNamespace(**vars(yaml) | {"safe_load": partial(yaml.load, Loader=yaml.CSafeLoader)})
     # A role that uses no kubernetes.core must still run.
     with suppress(ImportError):
         for module in IN_PROCESS.values():

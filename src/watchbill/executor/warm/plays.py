@@ -47,6 +47,7 @@ class Player:
         init_plugin_loader()
         self._loader = DataLoader()
         self._inventory_path = inventory
+        self._host_variables = InventoryManager(self._loader, [inventory]).get_host("localhost").vars
         # Parsed plays keep a reference to the variable manager, so it is emptied between runs and never replaced.
         self._variables = VariableManager(self._loader)
         self._parsed: dict[str, list[Any]] = {}
@@ -69,7 +70,10 @@ class Player:
         return result
 
     def _reset(self, variables: str) -> None:
-        inventory = InventoryManager(self._loader, [self._inventory_path])
+        inventory = InventoryManager(self._loader, [self._inventory_path], parse=False)
+        inventory.add_host("localhost", "all")
+        inventory.get_host("localhost").vars = dict(self._host_variables)
+        inventory.reconcile_inventory()
         self._variables.__init__(self._loader, inventory, self._cli.version_info(gitinfo=False))
         self._variables._fact_cache.flush()
         self._variables._extra_vars = self._loader.load(trust_as_template(variables), json_only=True)

@@ -11,7 +11,7 @@ from multiprocessing.connection import Connection
 
 import psutil
 
-from watchbill.executor.warm import modules, tasks
+from watchbill.executor.warm import modules, tasks, templates
 from watchbill.executor.warm.plays import Player
 
 
@@ -35,6 +35,7 @@ def main(descriptor: str, inventory: str, *playbooks: str) -> None:
     player = Player(inventory)
     tasks.install()
     modules.install()
+    templates.install()
     for playbook in playbooks:
         player.prepare(playbook)
     # What is loaded by now stays for good, so no collection need look at it again.

@@ -1,0 +1,38 @@
+"""Compiles each of a role's Jinja expressions once. Ansible would do it on every use."""
+
+from typing import Any
+
+from ansible._internal._templating._jinja_bits import AnsibleEnvironment, _TemplateCompileContext
+from jinja2.utils import LRUCache
+
+# All that decides how a template's text is read.
+_SYNTAX = (
+    "block_start_string",
+    "block_end_string",
+    "variable_start_string",
+    "variable_end_string",
+    "comment_start_string",
+    "comment_end_string",
+    "line_statement_prefix",
+    "line_comment_prefix",
+    "trim_blocks",
+    "lstrip_blocks",
+    "newline_sequence",
+    "keep_trailing_newline",
+)
+
+
+def install() -> None:
+    compile_anew, compiled = AnsibleEnvironment.compile, LRUCache(2000)
+
+    def compile_once(environment: Any, source: Any, *arguments: Any, **options: Any) -> Any:
+        context = _TemplateCompileContext.current(optional=True)
+        if arguments or options or context is None or not isinstance(source, str):
+            return compile_anew(environment, source, *arguments, **options)
+        # Code is kept, and never a value: Ansible turns off Jinja's folding of constants.
+        key = (str(source), context.escape_backslashes, *(getattr(environment, name) for name in _SYNTAX))
+        if key not in compiled:
+            compiled[key] = compile_anew(environment, source)
+        return compiled[key]
+
+    AnsibleEnvironment.compile = compile_once
