@@ -20,6 +20,7 @@ from watchbill import install
 from watchbill.errors import UserError
 from watchbill.sandbox import binaries, commands, credentials
 from watchbill.sandbox.node import SimulatedNode
+from watchbill.sandbox.pingdom.server import StandIn
 from watchbill.waiting import wait_for
 
 _START_SECONDS = 180
@@ -53,7 +54,8 @@ class Supervisor:
         wait_for(lambda: self.check() and cluster.get(account), "the controller manager", _START_SECONDS)
         (directory / "bin").mkdir()
         (directory / "bin/kubectl").symlink_to(self._programs["kubectl"])
-        self._publish({"server": server})
+        pingdom = {"PINGDOM_BASE_URL": StandIn().start().base_url, "PINGDOM_API_TOKEN": "sandbox-operator"}
+        self._publish({"server": server} | pingdom)
 
     def check(self) -> bool:
         """Raises if a program has ended."""

@@ -1,0 +1,173 @@
+"""What the API takes in a write, and what it refuses."""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+Json = dict[str, Any]
+
+_CERTIFICATE = ("verify_certificate", "ssl_down_days_before")
+_CONTENT = ("shouldcontain", "shouldnotcontain", "postdata", "requestheaders")
+OF_TYPE = {
+    "http": ("url", "encryption", "port", "auth", *_CONTENT, *_CERTIFICATE),
+    "httpcustom": ("url", "encryption", "port", "additionalurls", *_CERTIFICATE),
+    "tcp": ("port", "stringtosend", "stringtoexpect"),
+    "udp": ("port", "stringtosend", "stringtoexpect"),
+    "dns": ("nameserver", "expectedip"),
+    "smtp": ("port", "encryption", "auth", "stringtoexpect"),
+    "pop3": ("port", "stringtoexpect"),
+    "imap": ("port", "stringtoexpect"),
+    "ping": (),
+}
+_REQUIRED = {
+    "httpcustom": ("url",),
+    "tcp": ("port",),
+    "udp": ("port", "stringtosend", "stringtoexpect"),
+    "dns": ("nameserver", "expectedip"),
+}
+_HEADER = re.compile(r"requestheaders\d*|requestheader\d+")
+
+
+class Refusal(Exception):
+    def __init__(self, status: int, message: str) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+def _matching(pattern: str) -> Callable[[Any], str]:
+    def read(value: Any) -> str:
+        if not isinstance(value, str) or not re.fullmatch(pattern, value, re.DOTALL):
+            raise ValueError
+        return value
+
+    return read
+
+
+def _among(allowed: range | tuple[int, ...]) -> Callable[[Any], int]:
+    def read(value: Any) -> int:
+        if type(value) is not int or value not in allowed:
+            raise ValueError
+        return value
+
+    return read
+
+
+def _flag(value: Any) -> bool:
+    if not isinstance(value, bool):
+        raise ValueError
+    return value
+
+
+def _array(item: Callable[[Any], Any]) -> Callable[[Any], list[Any]]:
+    def read(value: Any) -> list[Any]:
+        if not isinstance(value, list):
+            raise ValueError
+        return list(dict.fromkeys(map(item, value)))
+
+    return read
+
+
+def _joined_ids(value: Any) -> list[int]:
+    return [int(part) for part in _matching(r"(\d+(,\d+)*)?")(value).split(",") if part]
+
+
+def _tags(value: Any) -> list[str]:
+    tags: list[str] = _array(_text)(value)
+    if not all(re.fullmatch(r"[^\s@$,]{1,64}", tag) for tag in tags):
+        raise Refusal(400, f"Invalid parameter tags value {','.join(tags)}")
+    return tags
+
+
+def _region(value: Any) -> str:
+    return "region: " + _matching("region: ?(EU|NA|APAC|LATAM)")(value).partition(":")[2].strip()
+
+
+_text: Callable[[Any], str] = _matching(".*")
+_COMMON: dict[str, Callable[[Any], Any]] = {
+    "name": _matching(".+"),
+    "host": _matching(r"[^\s/*]+"),
+    "resolution": _among((1, 5, 15, 30, 60)),
+    "paused": _flag,
+    "ipv6": _flag,
+    "sendnotificationwhendown": _among(range(1, 2**31)),
+    "notifyagainevery": _among(range(2**31)),
+    "notifywhenbackup": _flag,
+    "responsetime_threshold": _among(range(1, 2**31)),
+    "custom_message": _text,
+    "userids": _joined_ids,
+    "teamids": _joined_ids,
+    "integrationids": _array(_among(range(2**62))),
+    "tags": _tags,
+    "addtags": _tags,
+    "probe_filters": _array(_region),
+}
+_NOT_TEXT: dict[str, Callable[[Any], Any]] = {
+    "encryption": _flag,
+    "port": _among(range(1, 65536)),
+    "verify_certificate": _flag,
+    "ssl_down_days_before": _among(range(2**31)),
+}
+_FLAGS = ("paused", "ipv6", "notifywhenbackup", "encryption", "verify_certificate")
+_NUMBERS = ("resolution", "sendnotificationwhendown", "notifyagainevery", "responsetime_threshold", "port")
+
+
+def from_form(fields: dict[str, str], *, creating: bool) -> Json:
+    """URL-encoded parameters as their JSON equivalents."""
+    given: Json = {}
+    for name, text in fields.items():
+        if creating and not text:
+            raise invalid(name)
+        if name in _FLAGS:
+            given[name] = {"true": True, "false": False}.get(text, text)
+        elif name in (*_NUMBERS, "ssl_down_days_before"):
+            given[name] = int(text) if text.isdecimal() else text
+        elif name in ("tags", "addtags", "probe_filters", "integrationids"):
+            parts = text.split(",") if text else []
+            given[name] = [int(part) if name == "integrationids" and part.isdecimal() else part for part in parts]
+        else:
+            given[name] = [text] if _HEADER.fullmatch(name) else text
+    return given
+
+
+def for_create(given: Json) -> tuple[str, Json]:
+    kind = given.get("type")
+    if not isinstance(kind, str) or kind not in OF_TYPE:
+        raise invalid("type")
+    for name in ("name", "host", *_REQUIRED.get(kind, ())):
+        if name not in given:
+            raise invalid(name)
+    for name, value in given.items():
+        if value == "":
+            raise invalid(name)
+    return kind, for_update(kind, {name: value for name, value in given.items() if name != "type"})
+
+
+def for_update(kind: str, given: Json) -> Json:
+    if "shouldcontain" in given and "shouldnotcontain" in given:
+        raise invalid("shouldnotcontain")
+    taken: Json = {}
+    for name, value in given.items():
+        try:
+            if _HEADER.fullmatch(name) and kind == "http":
+                taken.setdefault("requestheaders", {}).update(_header(value))
+            elif name in _COMMON:
+                taken[name] = _COMMON[name](value)
+            elif name in OF_TYPE[kind]:
+                taken[name] = _NOT_TEXT.get(name, _text)(value)
+            else:
+                raise ValueError
+        except ValueError:
+            raise invalid(name) from None
+    return taken
+
+
+def _header(value: Any) -> dict[str, str]:
+    """Each header is a parameter of its own."""
+    lines = _array(_matching("[^:]+:.*"))(value)
+    if len(lines) > 1:
+        raise ValueError
+    return dict(line.split(":", 1) for line in lines)
+
+
+def invalid(name: str) -> Refusal:
+    return Refusal(400, f"Invalid parameter value: {name}")
