@@ -29,8 +29,6 @@ plugin_routing:
       action_plugin: watchbill.operator.in_process
     k8s_readiness:
       action_plugin: watchbill.operator.in_process
-    reconcile_begin:
-      action_plugin: watchbill.operator.in_process
     reconcile_report:
       action_plugin: watchbill.operator.in_process
     template_render:

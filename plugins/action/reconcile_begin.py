@@ -1,0 +1,13 @@
+"""The same action as every other module's, under the name of a run's first task.
+
+Ansible's main process imports an action plugin only if it has the task's name. Having imported this one, it hands
+the Kubernetes client to the process that it forks for each later task, which saves each about 0.3 s.
+"""
+
+from __future__ import annotations
+
+from . import in_process
+
+
+class ActionModule(in_process.ActionModule):
+    pass
