@@ -82,7 +82,7 @@ def _region(value: Any) -> str:
     return "region: " + _matching("region: ?(EU|NA|APAC|LATAM)")(value).partition(":")[2].strip()
 
 
-_text: Callable[[Any], str] = _matching(".*")
+_text = _matching(".*")
 _COMMON: dict[str, Callable[[Any], Any]] = {
     "name": _matching(".+"),
     "host": _matching(r"[^\s/*]+"),
@@ -153,7 +153,7 @@ def for_update(kind: str, given: Json) -> Json:
             elif name in _COMMON:
                 taken[name] = _COMMON[name](value)
             elif name in OF_TYPE[kind]:
-                taken[name] = _NOT_TEXT.get(name, _text)(value)
+                taken[name] = _NOT_TEXT[name](value) if name in _NOT_TEXT else _text(value)
             else:
                 raise ValueError
         except ValueError:
