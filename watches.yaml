@@ -26,3 +26,16 @@
   snakeCaseParameters: false
   watchAnnotationsChanges: true
   watchDependentResources: false
+- group: pingdom.k8s
+  version: v1alpha1
+  kind: Checks
+  role: watchbill.operator.pingdom_check
+  finalizer:
+    name: cleanup.pingdom
+    role: watchbill.operator.pingdom_check
+  reconcilePeriod: 10m
+  manageStatus: false
+  markUnsafe: true
+  snakeCaseParameters: false
+  watchAnnotationsChanges: true
+  watchDependentResources: false

@@ -29,6 +29,18 @@ plugin_routing:
       action_plugin: watchbill.operator.in_process
     k8s_readiness:
       action_plugin: watchbill.operator.in_process
+    pingdom_account:
+      action_plugin: watchbill.operator.in_process
+    pingdom_check:
+      action_plugin: watchbill.operator.in_process
+    pingdom_check_info:
+      action_plugin: watchbill.operator.in_process
+    pingdom_marker:
+      action_plugin: watchbill.operator.in_process
+    pingdom_render:
+      action_plugin: watchbill.operator.in_process
+    pingdom_status:
+      action_plugin: watchbill.operator.in_process
     reconcile_report:
       action_plugin: watchbill.operator.in_process
     template_render:

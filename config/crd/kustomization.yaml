@@ -5,3 +5,4 @@ kind: Kustomization
 resources:
   - bases/package-operator.run_clusterobjecttemplates.yaml
   - bases/package-operator.run_objecttemplates.yaml
+  - bases/pingdom.k8s_checks.yaml

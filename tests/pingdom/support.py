@@ -1,10 +1,17 @@
 """An account of the stand-in as a test sees it, and manifests that use it."""
 
 import uuid
+from pathlib import Path
 
 import requests
+import yaml
 
-from tests.support.kube import secret
+from ansible_collections.watchbill.operator.plugins.module_utils.pingdom.tags import owner_tag
+from tests.support.kube import eventually, secret
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+SHOP = "Checks/shop"
+FINALIZER = "cleanup.pingdom"
 
 
 class Pingdom:
@@ -70,3 +77,32 @@ def checks(name="shop", kind="http", spec=None, **fields):
 
 def _given(fields):
     return {key: value for key, value in fields.items() if value is not None}
+
+
+def example(name):
+    """The documents of an example, with the token taken from the Secret `pingdom`."""
+    documents = list(yaml.safe_load_all((EXAMPLES / f"checks-{name}.yaml").read_text()))
+    documents[-1]["spec"]["tokenSecretRef"] = checks()["spec"]["tokenSecretRef"]
+    return documents
+
+
+def settled(kube, manifest):
+    """Applies a resource, and returns its check's id once it is Ready."""
+    return kube.wait_ready(kube.apply(manifest))["status"]["ID"]
+
+
+def left_by_upstream(kube, manifest, status):
+    """A resource that has this status before the operator first works on it."""
+    kube.apply(manifest | {"spec": manifest["spec"] | {"suspend": True}})
+    kube.wait(manifest, lambda obj: obj["status"].get("outcome") == "suspended")
+    kube.cluster.patch(kube.ref(manifest), [{"op": "add", "path": "/status", "value": status}], subresource="status")
+    return kube.apply(manifest)
+
+
+def tag_of(kube, name="shop"):
+    return owner_tag(kube.get("Namespace/kube-system")["metadata"]["uid"], kube.namespace, name)
+
+
+def event(kube, reason, target=SHOP):
+    """The message of the latest Event with that reason, once there is one."""
+    return eventually(lambda: [e["message"] for e in kube.events(target) if e["reason"] == reason])[-1]

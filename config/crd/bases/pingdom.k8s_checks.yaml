@@ -1,0 +1,1282 @@
+---
+# Written by `make generate` from config/crd/schemas.
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: checks.pingdom.k8s
+spec:
+  group: pingdom.k8s
+  scope: Namespaced
+  names:
+    kind: Checks
+    listKind: ChecksList
+    plural: checks
+    singular: check
+    categories:
+      - watchbill
+  versions:
+    - name: v1alpha1
+      served: true
+      storage: true
+      subresources:
+        status: {}
+      additionalPrinterColumns:
+        - name: ID
+          type: integer
+          jsonPath: .status.ID
+        - name: Type
+          type: string
+          jsonPath: .status.type
+          priority: 1
+        - name: Host
+          type: string
+          jsonPath: .status.hostname
+        - name: State
+          type: string
+          jsonPath: .status.state
+        - name: Ready
+          type: string
+          jsonPath: .status.conditions[?(@.type=="Ready")].status
+        - name: Message
+          type: string
+          jsonPath: .status.conditions[?(@.type=="Ready")].message
+        - name: Suspended
+          type: string
+          priority: 1
+          jsonPath: .status.conditions[?(@.type=="Suspended")].status
+        - name: Age
+          type: date
+          jsonPath: .metadata.creationTimestamp
+      schema:
+        openAPIV3Schema:
+          description: One Pingdom uptime check. Deleting the resource deletes the check and its history,
+            unless it is orphaned.
+          type: object
+          properties:
+            apiVersion:
+              description: The group and version of this resource's API.
+              type: string
+            kind:
+              description: The kind of this resource.
+              type: string
+            metadata:
+              type: object
+            spec:
+              type: object
+              description: The account, and the check under exactly one of http, httpcustom, tcp, udp,
+                ping, dns, smtp, pop3 and imap.
+              properties:
+                tokenSecretRef:
+                  description: A Secret in this namespace that holds an API 3.1 token. Without it, the
+                    operator's token is used.
+                  type: object
+                  required:
+                    - name
+                    - key
+                  properties:
+                    name:
+                      description: The Secret's name.
+                      type: string
+                      minLength: 1
+                      maxLength: 253
+                    key:
+                      description: The key in its data.
+                      type: string
+                      minLength: 1
+                      maxLength: 253
+                base-url:
+                  description: Another API root, if the administrator has allowed it. Pingdom's own stands
+                    for the operator's.
+                  type: string
+                adoptCheckID:
+                  description: An existing check to take over in place of creating one. With the operator's
+                    token, the administrator has to allow it.
+                  type: integer
+                  format: int64
+                  minimum: 1
+                name:
+                  description: Ignored. A check is named by the name inside its type.
+                  type: string
+                user:
+                  description: Ignored. It is the login of API 2.1; use tokenSecretRef.
+                  type: string
+                password:
+                  description: Ignored. It is the password of API 2.1; use tokenSecretRef.
+                  type: string
+                key:
+                  description: Ignored. It is the application key of API 2.1; use tokenSecretRef.
+                  type: string
+                ping:
+                  description: Sends ICMP echo requests.
+                  type: object
+                  properties:
+                    name:
+                      description: The check's name in Pingdom. Required.
+                      type: string
+                    hostname:
+                      description: The name or address to probe, without a scheme. Or use ingressRef.
+                      type: string
+                    ingressRef:
+                      description: An Ingress in this namespace whose host is probed. The check follows
+                        it.
+                      type: object
+                      required:
+                        - name
+                      properties:
+                        name:
+                          description: The Ingress's name.
+                          type: string
+                          minLength: 1
+                          maxLength: 253
+                        rule:
+                          description: Which rule's host, from 0. By default the first that is no wildcard.
+                          type: integer
+                          minimum: 0
+                    resolution:
+                      description: Minutes between probes. Required.
+                      type: integer
+                      enum:
+                        - 1
+                        - 5
+                        - 15
+                        - 30
+                        - 60
+                    paused:
+                      description: Stops probing. If omitted, a pause that is made in Pingdom is kept.
+                      type: boolean
+                    ipv6:
+                      description: Probes over IPv6. An address as hostname decides this itself.
+                      type: boolean
+                    sendnotificationwhendown:
+                      description: Failed probes before an alert. By default 2.
+                      type: integer
+                    notifyagainevery:
+                      description: Failed probes between reminders. By default there are none.
+                      type: integer
+                    notifywhenbackup:
+                      description: Announces recovery. By default false.
+                      type: boolean
+                    responsetime_threshold:
+                      description: Milliseconds after which a probe has failed. By default 30000.
+                      type: integer
+                    custom_message:
+                      description: Text to add to alerts.
+                      type: string
+                    tags:
+                      description: Tags, separated by commas. None may start with watchbill-.
+                      type: string
+                    probe_filters:
+                      description: Where to probe from, separated by commas, such as region:EU. Or NA,
+                        APAC, LATAM.
+                      type: string
+                    userids:
+                      description: Contacts to alert, by id.
+                      type: array
+                      items:
+                        type: integer
+                        format: int64
+                    teamids:
+                      description: Teams to alert, by id.
+                      type: array
+                      items:
+                        type: integer
+                        format: int64
+                    integrationids:
+                      description: Integrations to alert, by id.
+                      type: array
+                      items:
+                        type: integer
+                        format: int64
+                    contacts:
+                      description: More contacts to alert, by name.
+                      type: array
+                      items:
+                        type: string
+                    teams:
+                      description: More teams to alert, by name.
+                      type: array
+                      items:
+                        type: string
+                http:
+                  description: Requests a page over HTTP or HTTPS.
+                  type: object
+                  properties:
+                    name:
+                      description: The check's name in Pingdom. Required.
+                      type: string
+                    hostname:
+                      description: The name or address to probe, without a scheme. Or use ingressRef.
+                      type: string
+                    ingressRef:
+                      description: An Ingress in this namespace whose host is probed. The check follows
+                        it.
+                      type: object
+                      required:
+                        - name
+                      properties:
+                        name:
+                          description: The Ingress's name.
+                          type: string
+                          minLength: 1
+                          maxLength: 253
+                        rule:
+                          description: Which rule's host, from 0. By default the first that is no wildcard.
+                          type: integer
+                          minimum: 0
+                    resolution:
+                      description: Minutes between probes. Required.
+                      type: integer
+                      enum:
+                        - 1
+                        - 5
+                        - 15
+                        - 30
+                        - 60
+                    paused:
+                      description: Stops probing. If omitted, a pause that is made in Pingdom is kept.
+                      type: boolean
+                    ipv6:
+                      description: Probes over IPv6. An address as hostname decides this itself.
+                      type: boolean
+                    sendnotificationwhendown:
+                      description: Failed probes before an alert. By default 2.
+                      type: integer
+                    notifyagainevery:
+                      description: Failed probes between reminders. By default there are none.
+                      type: integer
+                    notifywhenbackup:
+                      description: Announces recovery. By default false.
+                      type: boolean
+                    responsetime_threshold:
+                      description: Milliseconds after which a probe has failed. By default 30000.
+                      type: integer
+                    custom_message:
+                      description: Text to add to alerts.
+                      type: string
+                    tags:
+                      description: Tags, separated by commas. None may start with watchbill-.
+                      type: string
+                    probe_filters:
+                      description: Where to probe from, separated by commas, such as region:EU. Or NA,
+                        APAC, LATAM.
+                      type: string
+                    userids:
+                      description: Contacts to alert, by id.
+                      type: array
+                      items:
+                        type: integer
+                        format: int64
+                    teamids:
+                      description: Teams to alert, by id.
+                      type: array
+                      items:
+                        type: integer
+                        format: int64
+                    integrationids:
+                      description: Integrations to alert, by id.
+                      type: array
+                      items:
+                        type: integer
+                        format: int64
+                    contacts:
+                      description: More contacts to alert, by name.
+                      type: array
+                      items:
+                        type: string
+                    teams:
+                      description: More teams to alert, by name.
+                      type: array
+                      items:
+                        type: string
+                    url:
+                      description: The path to request, with any query. By default /.
+                      type: string
+                    encryption:
+                      description: Connects with TLS. By default false.
+                      type: boolean
+                    port:
+                      description: By default 80, or 443 with encryption.
+                      type: integer
+                    verify_certificate:
+                      description: Counts a bad certificate as down.
+                      type: boolean
+                    ssl_down_days_before:
+                      description: Days before its expiry from which a certificate counts as bad. It turns
+                        verify_certificate on.
+                      type: integer
+                    username:
+                      description: The probe's login.
+                      type: string
+                    password:
+                      description: The probe's password, in clear text. Prefer passwordSecretRef.
+                      type: string
+                    passwordSecretRef:
+                      description: A Secret in this namespace that holds the probe's password.
+                      type: object
+                      required:
+                        - name
+                        - key
+                      properties:
+                        name:
+                          description: The Secret's name.
+                          type: string
+                          minLength: 1
+                          maxLength: 253
+                        key:
+                          description: The key in its data.
+                          type: string
+                          minLength: 1
+                          maxLength: 253
+                    shouldcontain:
+                      description: Text that the reply must hold. It excludes shouldnotcontain.
+                      type: string
+                    shouldnotcontain:
+                      description: Text that the reply must not hold.
+                      type: string
+                    postdata:
+                      description: A body to post.
+                      type: string
+                    requestheaders:
+                      description: Headers to send, by name.
+                      type: object
+                      additionalProperties:
+                        type: string
+                    requestheaderSecretRefs:
+                      description: More headers, by name, whose values are in Secrets.
+                      type: object
+                      additionalProperties:
+                        description: A Secret in this namespace that holds the header's value.
+                        type: object
+                        required:
+                          - name
+                          - key
+                        properties:
+                          name:
+                            description: The Secret's name.
+                            type: string
+                            minLength: 1
+                            maxLength: 253
+                          key:
+                            description: The key in its data.
+                            type: string
+                            minLength: 1
+                            maxLength: 253
+                httpcustom:
+                  description: Requests an XML document in which the service reports its own state.
+                  type: object
+                  properties:
+                    name:
+                      description: The check's name in Pingdom. Required.
+                      type: string
+                    hostname:
+                      description: The name or address to probe, without a scheme. Or use ingressRef.
+                      type: string
+                    ingressRef:
+                      description: An Ingress in this namespace whose host is probed. The check follows
+                        it.
+                      type: object
+                      required:
+                        - name
+                      properties:
+                        name:
+                          description: The Ingress's name.
+                          type: string
+                          minLength: 1
+                          maxLength: 253
+                        rule:
+                          description: Which rule's host, from 0. By default the first that is no wildcard.
+                          type: integer
+                          minimum: 0
+                    resolution:
+                      description: Minutes between probes. Required.
+                      type: integer
+                      enum:
+                        - 1
+                        - 5
+                        - 15
+                        - 30
+                        - 60
+                    paused:
+                      description: Stops probing. If omitted, a pause that is made in Pingdom is kept.
+                      type: boolean
+                    ipv6:
+                      description: Probes over IPv6. An address as hostname decides this itself.
+                      type: boolean
+                    sendnotificationwhendown:
+                      description: Failed probes before an alert. By default 2.
+                      type: integer
+                    notifyagainevery:
+                      description: Failed probes between reminders. By default there are none.
+                      type: integer
+                    notifywhenbackup:
+                      description: Announces recovery. By default false.
+                      type: boolean
+                    responsetime_threshold:
+                      description: Milliseconds after which a probe has failed. By default 30000.
+                      type: integer
+                    custom_message:
+                      description: Text to add to alerts.
+                      type: string
+                    tags:
+                      description: Tags, separated by commas. None may start with watchbill-.
+                      type: string
+                    probe_filters:
+                      description: Where to probe from, separated by commas, such as region:EU. Or NA,
+                        APAC, LATAM.
+                      type: string
+                    userids:
+                      description: Contacts to alert, by id.
+                      type: array
+                      items:
+                        type: integer
+                        format: int64
+                    teamids:
+                      description: Teams to alert, by id.
+                      type: array
+                      items:
+                        type: integer
+                        format: int64
+                    integrationids:
+                      description: Integrations to alert, by id.
+                      type: array
+                      items:
+                        type: integer
+                        format: int64
+                    contacts:
+                      description: More contacts to alert, by name.
+                      type: array
+                      items:
+                        type: string
+                    teams:
+                      description: More teams to alert, by name.
+                      type: array
+                      items:
+                        type: string
+                    url:
+                      description: The document's path. Required.
+                      type: string
+                    additionalurls:
+                      description: More URLs to request.
+                      type: string
+                    encryption:
+                      description: Connects with TLS. By default false.
+                      type: boolean
+                    port:
+                      description: By default 80, or 443 with encryption.
+                      type: integer
+                    verify_certificate:
+                      description: Counts a bad certificate as down.
+                      type: boolean
+                    ssl_down_days_before:
+                      description: Days before its expiry from which a certificate counts as bad. It turns
+                        verify_certificate on.
+                      type: integer
+                tcp:
+                  description: Opens a TCP connection.
+                  type: object
+                  properties:
+                    name:
+                      description: The check's name in Pingdom. Required.
+                      type: string
+                    hostname:
+                      description: The name or address to probe, without a scheme. Or use ingressRef.
+                      type: string
+                    ingressRef:
+                      description: An Ingress in this namespace whose host is probed. The check follows
+                        it.
+                      type: object
+                      required:
+                        - name
+                      properties:
+                        name:
+                          description: The Ingress's name.
+                          type: string
+                          minLength: 1
+                          maxLength: 253
+                        rule:
+                          description: Which rule's host, from 0. By default the first that is no wildcard.
+                          type: integer
+                          minimum: 0
+                    resolution:
+                      description: Minutes between probes. Required.
+                      type: integer
+                      enum:
+                        - 1
+                        - 5
+                        - 15
+                        - 30
+                        - 60
+                    paused:
+                      description: Stops probing. If omitted, a pause that is made in Pingdom is kept.
+                      type: boolean
+                    ipv6:
+                      description: Probes over IPv6. An address as hostname decides this itself.
+                      type: boolean
+                    sendnotificationwhendown:
+                      description: Failed probes before an alert. By default 2.
+                      type: integer
+                    notifyagainevery:
+                      description: Failed probes between reminders. By default there are none.
+                      type: integer
+                    notifywhenbackup:
+                      description: Announces recovery. By default false.
+                      type: boolean
+                    responsetime_threshold:
+                      description: Milliseconds after which a probe has failed. By default 30000.
+                      type: integer
+                    custom_message:
+                      description: Text to add to alerts.
+                      type: string
+                    tags:
+                      description: Tags, separated by commas. None may start with watchbill-.
+                      type: string
+                    probe_filters:
+                      description: Where to probe from, separated by commas, such as region:EU. Or NA,
+                        APAC, LATAM.
+                      type: string
+                    userids:
+                      description: Contacts to alert, by id.
+                      type: array
+                      items:
+                        type: integer
+                        format: int64
+                    teamids:
+                      description: Teams to alert, by id.
+                      type: array
+                      items:
+                        type: integer
+                        format: int64
+                    integrationids:
+                      description: Integrations to alert, by id.
+                      type: array
+                      items:
+                        type: integer
+                        format: int64
+                    contacts:
+                      description: More contacts to alert, by name.
+                      type: array
+                      items:
+                        type: string
+                    teams:
+                      description: More teams to alert, by name.
+                      type: array
+                      items:
+                        type: string
+                    port:
+                      description: The port. Required.
+                      type: integer
+                    stringtosend:
+                      description: Text to send.
+                      type: string
+                    stringtoexpect:
+                      description: Text that the reply must hold.
+                      type: string
+                udp:
+                  description: Sends a UDP datagram.
+                  type: object
+                  properties:
+                    name:
+                      description: The check's name in Pingdom. Required.
+                      type: string
+                    hostname:
+                      description: The name or address to probe, without a scheme. Or use ingressRef.
+                      type: string
+                    ingressRef:
+                      description: An Ingress in this namespace whose host is probed. The check follows
+                        it.
+                      type: object
+                      required:
+                        - name
+                      properties:
+                        name:
+                          description: The Ingress's name.
+                          type: string
+                          minLength: 1
+                          maxLength: 253
+                        rule:
+                          description: Which rule's host, from 0. By default the first that is no wildcard.
+                          type: integer
+                          minimum: 0
+                    resolution:
+                      description: Minutes between probes. Required.
+                      type: integer
+                      enum:
+                        - 1
+                        - 5
+                        - 15
+                        - 30
+                        - 60
+                    paused:
+                      description: Stops probing. If omitted, a pause that is made in Pingdom is kept.
+                      type: boolean
+                    ipv6:
+                      description: Probes over IPv6. An address as hostname decides this itself.
+                      type: boolean
+                    sendnotificationwhendown:
+                      description: Failed probes before an alert. By default 2.
+                      type: integer
+                    notifyagainevery:
+                      description: Failed probes between reminders. By default there are none.
+                      type: integer
+                    notifywhenbackup:
+                      description: Announces recovery. By default false.
+                      type: boolean
+                    responsetime_threshold:
+                      description: Milliseconds after which a probe has failed. By default 30000.
+                      type: integer
+                    custom_message:
+                      description: Text to add to alerts.
+                      type: string
+                    tags:
+                      description: Tags, separated by commas. None may start with watchbill-.
+                      type: string
+                    probe_filters:
+                      description: Where to probe from, separated by commas, such as region:EU. Or NA,
+                        APAC, LATAM.
+                      type: string
+                    userids:
+                      description: Contacts to alert, by id.
+                      type: array
+                      items:
+                        type: integer
+                        format: int64
+                    teamids:
+                      description: Teams to alert, by id.
+                      type: array
+                      items:
+                        type: integer
+                        format: int64
+                    integrationids:
+                      description: Integrations to alert, by id.
+                      type: array
+                      items:
+                        type: integer
+                        format: int64
+                    contacts:
+                      description: More contacts to alert, by name.
+                      type: array
+                      items:
+                        type: string
+                    teams:
+                      description: More teams to alert, by name.
+                      type: array
+                      items:
+                        type: string
+                    port:
+                      description: The port. Required.
+                      type: integer
+                    stringtosend:
+                      description: Text to send. Required.
+                      type: string
+                    stringtoexpect:
+                      description: Text that the reply must hold. Required.
+                      type: string
+                dns:
+                  description: Resolves the hostname.
+                  type: object
+                  properties:
+                    name:
+                      description: The check's name in Pingdom. Required.
+                      type: string
+                    hostname:
+                      description: The name or address to probe, without a scheme. Or use ingressRef.
+                      type: string
+                    ingressRef:
+                      description: An Ingress in this namespace whose host is probed. The check follows
+                        it.
+                      type: object
+                      required:
+                        - name
+                      properties:
+                        name:
+                          description: The Ingress's name.
+                          type: string
+                          minLength: 1
+                          maxLength: 253
+                        rule:
+                          description: Which rule's host, from 0. By default the first that is no wildcard.
+                          type: integer
+                          minimum: 0
+                    resolution:
+                      description: Minutes between probes. Required.
+                      type: integer
+                      enum:
+                        - 1
+                        - 5
+                        - 15
+                        - 30
+                        - 60
+                    paused:
+                      description: Stops probing. If omitted, a pause that is made in Pingdom is kept.
+                      type: boolean
+                    ipv6:
+                      description: Probes over IPv6. An address as hostname decides this itself.
+                      type: boolean
+                    sendnotificationwhendown:
+                      description: Failed probes before an alert. By default 2.
+                      type: integer
+                    notifyagainevery:
+                      description: Failed probes between reminders. By default there are none.
+                      type: integer
+                    notifywhenbackup:
+                      description: Announces recovery. By default false.
+                      type: boolean
+                    responsetime_threshold:
+                      description: Milliseconds after which a probe has failed. By default 30000.
+                      type: integer
+                    custom_message:
+                      description: Text to add to alerts.
+                      type: string
+                    tags:
+                      description: Tags, separated by commas. None may start with watchbill-.
+                      type: string
+                    probe_filters:
+                      description: Where to probe from, separated by commas, such as region:EU. Or NA,
+                        APAC, LATAM.
+                      type: string
+                    userids:
+                      description: Contacts to alert, by id.
+                      type: array
+                      items:
+                        type: integer
+                        format: int64
+                    teamids:
+                      description: Teams to alert, by id.
+                      type: array
+                      items:
+                        type: integer
+                        format: int64
+                    integrationids:
+                      description: Integrations to alert, by id.
+                      type: array
+                      items:
+                        type: integer
+                        format: int64
+                    contacts:
+                      description: More contacts to alert, by name.
+                      type: array
+                      items:
+                        type: string
+                    teams:
+                      description: More teams to alert, by name.
+                      type: array
+                      items:
+                        type: string
+                    nameserver:
+                      description: The server to ask. Required.
+                      type: string
+                    expectedip:
+                      description: The address that it must answer with. Required.
+                      type: string
+                smtp:
+                  description: Greets an SMTP server.
+                  type: object
+                  properties:
+                    name:
+                      description: The check's name in Pingdom. Required.
+                      type: string
+                    hostname:
+                      description: The name or address to probe, without a scheme. Or use ingressRef.
+                      type: string
+                    ingressRef:
+                      description: An Ingress in this namespace whose host is probed. The check follows
+                        it.
+                      type: object
+                      required:
+                        - name
+                      properties:
+                        name:
+                          description: The Ingress's name.
+                          type: string
+                          minLength: 1
+                          maxLength: 253
+                        rule:
+                          description: Which rule's host, from 0. By default the first that is no wildcard.
+                          type: integer
+                          minimum: 0
+                    resolution:
+                      description: Minutes between probes. Required.
+                      type: integer
+                      enum:
+                        - 1
+                        - 5
+                        - 15
+                        - 30
+                        - 60
+                    paused:
+                      description: Stops probing. If omitted, a pause that is made in Pingdom is kept.
+                      type: boolean
+                    ipv6:
+                      description: Probes over IPv6. An address as hostname decides this itself.
+                      type: boolean
+                    sendnotificationwhendown:
+                      description: Failed probes before an alert. By default 2.
+                      type: integer
+                    notifyagainevery:
+                      description: Failed probes between reminders. By default there are none.
+                      type: integer
+                    notifywhenbackup:
+                      description: Announces recovery. By default false.
+                      type: boolean
+                    responsetime_threshold:
+                      description: Milliseconds after which a probe has failed. By default 30000.
+                      type: integer
+                    custom_message:
+                      description: Text to add to alerts.
+                      type: string
+                    tags:
+                      description: Tags, separated by commas. None may start with watchbill-.
+                      type: string
+                    probe_filters:
+                      description: Where to probe from, separated by commas, such as region:EU. Or NA,
+                        APAC, LATAM.
+                      type: string
+                    userids:
+                      description: Contacts to alert, by id.
+                      type: array
+                      items:
+                        type: integer
+                        format: int64
+                    teamids:
+                      description: Teams to alert, by id.
+                      type: array
+                      items:
+                        type: integer
+                        format: int64
+                    integrationids:
+                      description: Integrations to alert, by id.
+                      type: array
+                      items:
+                        type: integer
+                        format: int64
+                    contacts:
+                      description: More contacts to alert, by name.
+                      type: array
+                      items:
+                        type: string
+                    teams:
+                      description: More teams to alert, by name.
+                      type: array
+                      items:
+                        type: string
+                    port:
+                      description: By default 25, or 465 with encryption.
+                      type: integer
+                    encryption:
+                      description: Connects with TLS. By default false.
+                      type: boolean
+                    username:
+                      description: The probe's login.
+                      type: string
+                    password:
+                      description: The probe's password, in clear text. Prefer passwordSecretRef.
+                      type: string
+                    passwordSecretRef:
+                      description: A Secret in this namespace that holds the probe's password.
+                      type: object
+                      required:
+                        - name
+                        - key
+                      properties:
+                        name:
+                          description: The Secret's name.
+                          type: string
+                          minLength: 1
+                          maxLength: 253
+                        key:
+                          description: The key in its data.
+                          type: string
+                          minLength: 1
+                          maxLength: 253
+                    stringtoexpect:
+                      description: Text that the reply must hold.
+                      type: string
+                pop3:
+                  description: Greets a POP3 server.
+                  type: object
+                  properties:
+                    name:
+                      description: The check's name in Pingdom. Required.
+                      type: string
+                    hostname:
+                      description: The name or address to probe, without a scheme. Or use ingressRef.
+                      type: string
+                    ingressRef:
+                      description: An Ingress in this namespace whose host is probed. The check follows
+                        it.
+                      type: object
+                      required:
+                        - name
+                      properties:
+                        name:
+                          description: The Ingress's name.
+                          type: string
+                          minLength: 1
+                          maxLength: 253
+                        rule:
+                          description: Which rule's host, from 0. By default the first that is no wildcard.
+                          type: integer
+                          minimum: 0
+                    resolution:
+                      description: Minutes between probes. Required.
+                      type: integer
+                      enum:
+                        - 1
+                        - 5
+                        - 15
+                        - 30
+                        - 60
+                    paused:
+                      description: Stops probing. If omitted, a pause that is made in Pingdom is kept.
+                      type: boolean
+                    ipv6:
+                      description: Probes over IPv6. An address as hostname decides this itself.
+                      type: boolean
+                    sendnotificationwhendown:
+                      description: Failed probes before an alert. By default 2.
+                      type: integer
+                    notifyagainevery:
+                      description: Failed probes between reminders. By default there are none.
+                      type: integer
+                    notifywhenbackup:
+                      description: Announces recovery. By default false.
+                      type: boolean
+                    responsetime_threshold:
+                      description: Milliseconds after which a probe has failed. By default 30000.
+                      type: integer
+                    custom_message:
+                      description: Text to add to alerts.
+                      type: string
+                    tags:
+                      description: Tags, separated by commas. None may start with watchbill-.
+                      type: string
+                    probe_filters:
+                      description: Where to probe from, separated by commas, such as region:EU. Or NA,
+                        APAC, LATAM.
+                      type: string
+                    userids:
+                      description: Contacts to alert, by id.
+                      type: array
+                      items:
+                        type: integer
+                        format: int64
+                    teamids:
+                      description: Teams to alert, by id.
+                      type: array
+                      items:
+                        type: integer
+                        format: int64
+                    integrationids:
+                      description: Integrations to alert, by id.
+                      type: array
+                      items:
+                        type: integer
+                        format: int64
+                    contacts:
+                      description: More contacts to alert, by name.
+                      type: array
+                      items:
+                        type: string
+                    teams:
+                      description: More teams to alert, by name.
+                      type: array
+                      items:
+                        type: string
+                    port:
+                      description: By default 110.
+                      type: integer
+                    stringtoexpect:
+                      description: Text that the reply must hold.
+                      type: string
+                imap:
+                  description: Greets an IMAP server.
+                  type: object
+                  properties:
+                    name:
+                      description: The check's name in Pingdom. Required.
+                      type: string
+                    hostname:
+                      description: The name or address to probe, without a scheme. Or use ingressRef.
+                      type: string
+                    ingressRef:
+                      description: An Ingress in this namespace whose host is probed. The check follows
+                        it.
+                      type: object
+                      required:
+                        - name
+                      properties:
+                        name:
+                          description: The Ingress's name.
+                          type: string
+                          minLength: 1
+                          maxLength: 253
+                        rule:
+                          description: Which rule's host, from 0. By default the first that is no wildcard.
+                          type: integer
+                          minimum: 0
+                    resolution:
+                      description: Minutes between probes. Required.
+                      type: integer
+                      enum:
+                        - 1
+                        - 5
+                        - 15
+                        - 30
+                        - 60
+                    paused:
+                      description: Stops probing. If omitted, a pause that is made in Pingdom is kept.
+                      type: boolean
+                    ipv6:
+                      description: Probes over IPv6. An address as hostname decides this itself.
+                      type: boolean
+                    sendnotificationwhendown:
+                      description: Failed probes before an alert. By default 2.
+                      type: integer
+                    notifyagainevery:
+                      description: Failed probes between reminders. By default there are none.
+                      type: integer
+                    notifywhenbackup:
+                      description: Announces recovery. By default false.
+                      type: boolean
+                    responsetime_threshold:
+                      description: Milliseconds after which a probe has failed. By default 30000.
+                      type: integer
+                    custom_message:
+                      description: Text to add to alerts.
+                      type: string
+                    tags:
+                      description: Tags, separated by commas. None may start with watchbill-.
+                      type: string
+                    probe_filters:
+                      description: Where to probe from, separated by commas, such as region:EU. Or NA,
+                        APAC, LATAM.
+                      type: string
+                    userids:
+                      description: Contacts to alert, by id.
+                      type: array
+                      items:
+                        type: integer
+                        format: int64
+                    teamids:
+                      description: Teams to alert, by id.
+                      type: array
+                      items:
+                        type: integer
+                        format: int64
+                    integrationids:
+                      description: Integrations to alert, by id.
+                      type: array
+                      items:
+                        type: integer
+                        format: int64
+                    contacts:
+                      description: More contacts to alert, by name.
+                      type: array
+                      items:
+                        type: string
+                    teams:
+                      description: More teams to alert, by name.
+                      type: array
+                      items:
+                        type: string
+                    port:
+                      description: By default 143.
+                      type: integer
+                    stringtoexpect:
+                      description: Text that the reply must hold.
+                      type: string
+                suspend:
+                  description: Stops writes and timers, but not deletion. The annotation watchbill.dev/suspend
+                    does the same, and is not reverted by a GitOps tool.
+                  type: boolean
+                deletionPolicy:
+                  description: Whether what this resource made goes with it (Delete, the default) or stays
+                    (Orphan).
+                  type: string
+                  enum:
+                    - Delete
+                    - Orphan
+                serviceAccountName:
+                  description: A service account in this namespace, whose rights are used for everything
+                    but this resource's own status, finalizer and Events.
+                  type: string
+                  maxLength: 253
+                  pattern: ^([a-z0-9]([-.a-z0-9]*[a-z0-9])?)?$
+            status:
+              type: object
+              description: The check as Pingdom last showed it.
+              properties:
+                ID:
+                  description: Pingdom's id for the check.
+                  type: integer
+                  format: int64
+                state:
+                  description: One of up, down, unconfirmed_down, unknown and paused.
+                  type: string
+                type:
+                  description: The check's type.
+                  type: string
+                hostname:
+                  description: The host that is probed.
+                  type: string
+                ownerTag:
+                  description: The tag that marks the check as this resource's.
+                  type: string
+                duplicateIDs:
+                  description: Other checks that have the owner tag.
+                  type: array
+                  items:
+                    type: integer
+                    format: int64
+                adoptedCheckID:
+                  description: The last spec.adoptCheckID that was acted on.
+                  type: integer
+                  format: int64
+                recipients:
+                  description: The ids that the names in contacts and teams stand for.
+                  type: object
+                  additionalProperties:
+                    type: object
+                    additionalProperties:
+                      type: integer
+                      format: int64
+                optionalFields:
+                  description: Settings that are left to Pingdom unless the spec names them, and that
+                    it does. Dropping one resets it.
+                  type: array
+                  items:
+                    type: string
+                createRequestedAt:
+                  description: When a request to create the check was sent or went unanswered, while its
+                    result is unknown.
+                  type: string
+                  format: date-time
+                orphaned:
+                  description: Set once a deletion has been found to keep the check.
+                  type: boolean
+                observedGeneration:
+                  description: The generation of the spec that the last run read.
+                  type: integer
+                  format: int64
+                  default: -1
+                outcome:
+                  description: How the last run ended. One of ok, waiting, retry, terminal and suspended.
+                  type: string
+                conditions:
+                  description: Ready says whether the resource has reached its spec, and if not, why.
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - type
+                      - status
+                    properties:
+                      type:
+                        description: What the condition is about.
+                        type: string
+                        maxLength: 316
+                      status:
+                        description: Whether it holds.
+                        type: string
+                        enum:
+                          - 'True'
+                          - 'False'
+                          - Unknown
+                      reason:
+                        description: One word for the cause.
+                        type: string
+                        maxLength: 1024
+                      message:
+                        description: The cause in full.
+                        type: string
+                        maxLength: 32768
+                      lastTransitionTime:
+                        description: When the status last changed.
+                        type: string
+                        format: date-time
+                      observedGeneration:
+                        description: The generation that it describes.
+                        type: integer
+                        format: int64
+                observed:
+                  description: What the last run looked at. The resource runs again when any of it changes.
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - apiVersion
+                      - kind
+                      - version
+                    properties:
+                      apiVersion:
+                        description: The API version of the object or group.
+                        type: string
+                      kind:
+                        description: Its kind.
+                        type: string
+                      namespace:
+                        description: Its namespace, if it has one.
+                        type: string
+                      name:
+                        description: The object's name. A group has none.
+                        type: string
+                      selector:
+                        description: The label selector that chooses a group's members.
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      controller:
+                        description: The UID of the controller that a group's members have.
+                        type: string
+                      version:
+                        description: The version that was seen, or absent, or not-served.
+                        type: string
+                      output:
+                        description: Set for an object that the resource writes.
+                        type: boolean
+                      manifest:
+                        description: A digest of the manifest that an output matched.
+                        type: string
+                inventory:
+                  description: Where the resource may have objects. An entry is stored before the first
+                    write to it.
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - apiVersion
+                      - kind
+                    properties:
+                      apiVersion:
+                        description: The objects' API version.
+                        type: string
+                      kind:
+                        description: Their kind.
+                        type: string
+                      namespace:
+                        description: Their namespace, if they have one.
+                        type: string
+                      names:
+                        description: Their names. Without any, all objects of the kind there are searched.
+                        type: array
+                        items:
+                          type: string
+                recheckAt:
+                  description: When the resource is to run again, even if nothing changes.
+                  type: string
+                  format: date-time
+                recheckEvery:
+                  description: How often the resource is to run, as a duration.
+                  type: string
+                lastHandledReconcileAt:
+                  description: The last value of the annotation watchbill.dev/reconcile-at that a run
+                    has answered.
+                  type: string
+                lastHandledWake:
+                  description: The last value of the annotation watchbill.dev/wake that a run has answered.
+                  type: string
+                fingerprint:
+                  description: Stands for the version and settings of the operator that made the last
+                    run.
+                  type: string
+              default:
+                observedGeneration: -1

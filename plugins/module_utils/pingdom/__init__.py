@@ -1,0 +1,1 @@
+"""Pingdom uptime checks, through API 3.1."""

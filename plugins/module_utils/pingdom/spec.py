@@ -1,0 +1,130 @@
+"""What a Checks resource asks for."""
+
+from __future__ import annotations
+
+import base64
+from dataclasses import dataclass
+
+from ..kube.errors import Terminal, Waiting
+from ..kube.objects import Obj, Ref, dig
+from ..kube.reader import Reader
+from . import fields
+from .converging import RECIPIENTS
+
+# People set these in Pingdom, so they are left alone until the spec names them, and reset when it stops.
+OPTIONAL = ("custom_message", "ipv6", "paused", "ssl_down_days_before", "verify_certificate")
+# Pingdom's own default is true, but existing manifests rely on false.
+_OMITTED = {"notifywhenbackup": False}
+_ZERO_IS_OMITTED = ("port", "responsetime_threshold", "sendnotificationwhendown", "url")
+
+
+@dataclass
+class Wanted:
+    type: str
+    settings: Obj
+    # Contacts and teams, by name.
+    names: dict[str, list[str]]
+    # The optional settings that the spec names.
+    optional: list[str]
+
+
+def render(spec: Obj, namespace: str, named_before: list[str], reader: Reader) -> Wanted:
+    kind = _type_of(spec)
+    given = {name: value for name, value in spec[kind].items() if value is not None}
+    _refuse(kind, _clashes(kind, given) + list(fields.complaints(kind, settings_of(kind, given, []))))
+    resolved = given | _from_references(f"spec.{kind}", given, namespace, reader)
+    settings = settings_of(kind, resolved, named_before)
+    _refuse(kind, list(fields.complaints(kind, settings)))
+    names = {group: given.get(group, []) for group in RECIPIENTS}
+    return Wanted(kind, settings, names, [name for name in OPTIONAL if name in settings_of(kind, resolved, [])])
+
+
+def settings_of(kind: str, given: Obj, named_before: list[str]) -> Obj:
+    """Every setting that the resource decides, with defaults for those that it omits."""
+    stated = {name: value for name, value in given.items() if value or name not in _ZERO_IS_OMITTED}
+    stated |= {name: given[name].split(",") for name in ("tags", "probe_filters") if name in given}
+    if given.get("username"):
+        stated["auth"] = f"{given['username']}:{given.get('password', '')}"
+    decided = (
+        name for name in fields.names_for(kind) if name in stated or name in named_before or name not in OPTIONAL
+    )
+    omitted = _OMITTED | stated
+    return fields.normalised({name: omitted.get(name, fields.default(kind, name, stated)) for name in decided})
+
+
+def written_secrets(spec: Obj) -> list[str]:
+    passwords = [dig(spec, kind, "password") for kind in fields.TYPES]
+    return [value for value in (spec.get("password"), spec.get("key"), *passwords) if isinstance(value, str)]
+
+
+def secret_value(field: str, reference: Obj, namespace: str, reader: Reader) -> str:
+    """Without the line break that an editor or `echo` leaves at the end."""
+    ref, key = Ref("v1", "Secret", namespace, reference["name"]), reference["key"]
+    if (secret := reader.get(ref)) is None:
+        raise Waiting("SecretMissing", f"{field}: {ref} does not exist: create it")
+    if (stored := dig(secret, "data", key)) is None:
+        raise Waiting("SecretMissing", f"{field}: {ref} has no key {key!r}: add it, or correct {field}.key")
+    try:
+        return base64.b64decode(stored).decode().rstrip("\r\n")
+    except UnicodeDecodeError:
+        raise Terminal("InvalidSecret", f"{field}: the key {key!r} of {ref} must hold UTF-8 text") from None
+
+
+def host_of(ingress: Obj, rule: int | None) -> str | None:
+    """That rule's host. With none named, the first that can be probed, else the load balancer's address."""
+    hosts = [entry.get("host") for entry in dig(ingress, "spec", "rules", default=[])]
+    if rule is not None:
+        hosts = hosts[rule : rule + 1]
+    elif not any(hosts):
+        balancers = dig(ingress, "status", "loadBalancer", "ingress", default=[])
+        hosts = [entry.get("hostname") or entry.get("ip") for entry in balancers]
+    return next((host for host in hosts if host and "*" not in host), None)
+
+
+def _type_of(spec: Obj) -> str:
+    kinds = [kind for kind in fields.TYPES if spec.get(kind) is not None]
+    if not kinds:
+        others = ", ".join(fields.TYPES[1:])
+        raise Terminal("InvalidSpec", f"spec.http is missing: describe the check there, or under one of {others}")
+    if len(kinds) > 1:
+        both = " and ".join(f"spec.{kind}" for kind in kinds)
+        raise Terminal("InvalidSpec", f"{both} exclude each other: make a resource for each check")
+    return kinds[0]
+
+
+def _clashes(kind: str, given: Obj) -> list[str]:
+    absent = fields.missing(kind, given | {"hostname": given.get("hostname") or given.get("ingressRef")})
+    found = [f"{name} is required" for name in absent + ([] if "resolution" in given else ["resolution"])]
+    for one, other in (("hostname", "ingressRef"), ("password", "passwordSecretRef")):
+        if given.get(one) and given.get(other):
+            found.append(f"{one} and {other} exclude each other: remove one")
+    if given.get("passwordSecretRef") and not given.get("username"):
+        found.append("username is required with passwordSecretRef")
+    referred = {name.lower() for name in given.get("requestheaderSecretRefs", {})}
+    twice = [name for name in given.get("requestheaders", {}) if name.lower() in referred]
+    return found + [f"requestheaders.{name} is in requestheaderSecretRefs too: remove one" for name in twice]
+
+
+def _refuse(kind: str, complaints: list[str]) -> None:
+    if complaints:
+        raise Terminal("InvalidSpec", "; ".join(f"spec.{kind}.{complaint}" for complaint in complaints))
+
+
+def _from_references(place: str, given: Obj, namespace: str, reader: Reader) -> Obj:
+    found: Obj = {}
+    if reference := given.get("passwordSecretRef"):
+        found["password"] = secret_value(f"{place}.passwordSecretRef", reference, namespace, reader)
+    if references := given.get("requestheaderSecretRefs"):
+        found["requestheaders"] = given.get("requestheaders", {}) | {
+            name: secret_value(f"{place}.requestheaderSecretRefs.{name}", reference, namespace, reader)
+            for name, reference in references.items()
+        }
+    if reference := given.get("ingressRef"):
+        ref, rule = Ref("networking.k8s.io/v1", "Ingress", namespace, reference["name"]), reference.get("rule")
+        if (ingress := reader.get(ref)) is None:
+            raise Waiting("IngressMissing", f"{place}.ingressRef: {ref} does not exist: create it")
+        if (host := host_of(ingress, rule)) is None:
+            where = ref if rule is None else f"rule {rule} of {ref}"
+            raise Waiting("IngressMissing", f"{place}.ingressRef: {where} has no host without a wildcard: add one")
+        found["hostname"] = host
+    return found

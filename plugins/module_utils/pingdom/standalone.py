@@ -1,0 +1,77 @@
+"""A check that a playbook's task describes. An option that the task omits is left as it is."""
+
+from __future__ import annotations
+
+from ..kube.errors import Terminal
+from ..kube.objects import Obj, compact
+from ..kube.stage import Stage
+from . import converging, fields, tags, wire
+from .client import Client
+from .wire import Check
+
+
+def ensure(stage: Stage, client: Client) -> Obj:
+    params = stage.params
+    settings = _settings(params)
+    stage.run.keep_secret(*fields.secrets_in(settings))
+    check = _find(stage, client)
+    if params["state"] == "absent":
+        if check:
+            converging.delete(stage, client, check)
+        return {"id": check.id} if check else {}
+    if check is None and params["id"]:
+        raise Terminal("CheckNotFound", f"the account has no check {params['id']}: correct id, or omit it")
+
+    kind = params["type"] or (check and check.type) or "http"
+    absent = [] if check else [f"{name} is required to create a check" for name in fields.missing(kind, settings)]
+    _refuse(absent + list(fields.complaints(kind, settings)))
+    names = {group: params[group] or [] for group in converging.RECIPIENTS}
+    settings = converging.with_recipients(settings, converging.look_up(client, names))
+    present = check.tags if check else []
+    settings["tags"] = sorted(
+        {*settings.get("tags", present), *tags.reserved(present), params["identity_tag"] or ""} - {""}
+    )
+    if check is None:
+        if (check_id := converging.create(stage, client, kind, settings)) is None:
+            return {"check": {"type": kind} | wire.masked(settings)}
+        check = converging.read_back(stage, client, check_id)
+    converging.require_type(check, kind)
+    check = converging.correct(stage, client, check, settings)
+    converging.require_applied(check, settings)
+    return {"id": check.id, "check": check.shown()}
+
+
+def _settings(params: Obj) -> Obj:
+    settings = compact({name: params.get(name) for name in fields.DEFAULTS})
+    if (params["username"] or params["password"]) and None in (params["username"], params["password"]):
+        _refuse(["username and password go together: give both"])
+    if params["username"] is not None:
+        settings["auth"] = params["username"] and f"{params['username']}:{params['password']}"
+    for group, name in converging.RECIPIENTS.items():
+        if params[group] is not None:
+            settings.setdefault(name, [])
+    if params["identity_tag"] is not None:
+        _refuse(list(filter(None, [fields.tag_complaint(params["identity_tag"], "identity_tag")])))
+    return fields.normalised(settings)
+
+
+def _find(stage: Stage, client: Client) -> Check | None:
+    check_id, tag, name = (stage.params[option] for option in ("id", "identity_tag", "name"))
+    if check_id is not None:
+        return converging.read(stage, client, check_id)
+    if not (tag or name):
+        _refuse(["one of id, identity_tag and name is required"])
+    listed = client.search([tag]) if tag else [item for item in client.search() if item.settings["name"] == name]
+    found = [check for item in listed if (check := converging.read(stage, client, item.id))]
+    found = [check for check in found if not tag or tag.lower() in map(str.lower, check.tags)]
+    if len(found) > 1:
+        ids = ", ".join(str(check.id) for check in found)
+        raise Terminal("Ambiguous", f"the checks {ids} all have that {'tag' if tag else 'name'}: choose one with id")
+    if found and tags.claims(found[0].tags):
+        raise Terminal("NotOwned", f"check {found[0].id} belongs to a Checks resource: edit that, or give its id")
+    return found[0] if found else None
+
+
+def _refuse(complaints: list[str]) -> None:
+    if complaints:
+        raise Terminal("InvalidOption", "; ".join(complaints))

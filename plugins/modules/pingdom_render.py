@@ -1,0 +1,47 @@
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: pingdom_render
+short_description: Work out the check that a Checks resource asks for
+version_added: 0.1.0
+description:
+  - Validates the spec, fills in defaults, and reads the Secrets and the Ingress that the check refers to.
+  - It needs no token, and sends nothing to Pingdom.
+extends_documentation_fragment:
+  - watchbill.operator.stage
+  - watchbill.operator.pingdom.stage
+"""
+
+EXAMPLES = r"""
+- name: Render the check
+  watchbill.operator.pingdom_render:
+    run: "{{ __reconcile.run }}"
+  register: __reconcile
+  no_log: true
+"""
+
+RETURN = r"""
+run:
+  description: The run, for the next stage.
+  returned: always
+  type: str
+"""
+
+from ..module_utils.kube.stage import Stage
+from ..module_utils.pingdom import fields, spec
+from ..module_utils.pingdom.shell import PingdomModule
+from ..module_utils.pingdom.work import work_of
+
+
+def execute(stage: Stage) -> None:
+    run = stage.run
+    run.keep_secret(*spec.written_secrets(run.spec))
+    with work_of(run) as work:
+        work.wanted = spec.render(run.spec, run.namespace, run.last_status.get("optionalFields", []), stage.reader)
+        run.keep_secret(*fields.secrets_in(work.wanted.settings))
+
+
+MODULE = PingdomModule(execute, alone_needs=None)
+
+if __name__ == "__main__":
+    MODULE.main()

@@ -1,0 +1,64 @@
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: pingdom_status
+short_description: Describe a Checks resource's check in its status
+version_added: 0.1.0
+description:
+  - Sets the check's state, reports duplicates, and asks for the next look for drift.
+  - For a resource that is being deleted and cannot reach its check, it decides whether to go on waiting.
+extends_documentation_fragment:
+  - watchbill.operator.stage
+  - watchbill.operator.pingdom.stage
+options:
+  drift_period:
+    description: How often the check is compared with the spec, as a duration. V(0) is never.
+    type: str
+    default: 5m
+  deletion_grace:
+    description: How long a deletion waits for a token that has gone with its namespace, as a duration.
+    type: str
+    default: 5m
+"""
+
+EXAMPLES = r"""
+- name: Describe the check
+  watchbill.operator.pingdom_status:
+    run: "{{ __reconcile.run }}"
+  register: __reconcile
+  no_log: true
+"""
+
+RETURN = r"""
+run:
+  description: The run, for the next stage.
+  returned: always
+  type: str
+"""
+
+from ..module_utils.kube.run import Mode
+from ..module_utils.kube.stage import Stage
+from ..module_utils.pingdom import reporting
+from ..module_utils.pingdom.shell import PingdomModule, seconds
+from ..module_utils.pingdom.work import work_of
+
+
+def execute(stage: Stage) -> None:
+    run, params = stage.run, stage.params
+    with work_of(run) as work:
+        if run.mode == Mode.FINALIZE:
+            reporting.judge_deletion(stage, work, seconds(params["deletion_grace"], "WATCHBILL_PINGDOM_DELETION_GRACE"))
+        else:
+            reporting.describe(run, work, seconds(params["drift_period"], "WATCHBILL_PINGDOM_DRIFT_PERIOD"))
+
+
+MODULE = PingdomModule(
+    execute,
+    {"drift_period": {"type": "str", "default": "5m"}, "deletion_grace": {"type": "str", "default": "5m"}},
+    modes=(Mode.RECONCILE, Mode.FINALIZE),
+    after_problems=True,
+    alone_needs=None,
+)
+
+if __name__ == "__main__":
+    MODULE.main()
