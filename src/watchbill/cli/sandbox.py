@@ -61,8 +61,9 @@ def _at(directory: Path | None) -> "Sandbox":
 
 
 def _describe(box: "Sandbox") -> None:
+    server = (box.details() or {}).get("server")
     click.echo(
-        f"The sandbox is up at {(box.details() or {}).get('server')}. Its node is simulated, and Pingdom is a stand-in.",
+        f"The sandbox is up at {server}. Its node is simulated, and Pingdom is a stand-in.",
         err=True,
     )
     for name, value in box.environment().items():

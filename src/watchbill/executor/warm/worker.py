@@ -11,7 +11,7 @@ from multiprocessing.connection import Connection
 
 import psutil
 
-from watchbill.executor.warm import modules, tasks, templates
+from watchbill.executor.warm import modules, shortcuts, tasks, templates
 from watchbill.executor.warm.plays import Player
 
 
@@ -33,9 +33,8 @@ def main(descriptor: str, inventory: str, *playbooks: str) -> None:
     threading.Thread(target=_end_with, args=(os.getppid(),), daemon=True).start()
 
     player = Player(inventory)
-    tasks.install()
-    modules.install()
-    templates.install()
+    for part in (tasks, modules, templates, shortcuts):
+        part.install()
     for playbook in playbooks:
         player.prepare(playbook)
     # What is loaded by now stays for good, so no collection need look at it again.

@@ -1,0 +1,44 @@
+import json
+import os
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from watchbill.executor.base import Job
+from watchbill.executor.choice import make_executor
+
+PLAYS = Path(__file__).parent / "plays"
+
+
+@pytest.fixture(scope="session")
+def job():
+    def make(play, deadline=120, **variables):
+        return Job(PLAYS / f"{play}.yml", json.dumps(variables), deadline)
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def executor(tmp_path_factory):
+    """Makes an executor with one worker, so that each run follows the last in the same process."""
+
+    def make(kind, environment=None, memory=2**30):
+        directory = tmp_path_factory.mktemp(kind)
+        return closing(
+            make_executor(kind, directory, environment or dict(os.environ), workers=1, playbooks=[], memory=memory)
+        )
+
+    return make
+
+
+@pytest.fixture(scope="module")
+def warm(executor):
+    with executor("warm") as made:
+        yield made
+
+
+@pytest.fixture(scope="module")
+def runner(executor):
+    with executor("runner") as made:
+        yield made

@@ -1,0 +1,2 @@
+---
+leaver_default: 1

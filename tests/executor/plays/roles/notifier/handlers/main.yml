@@ -1,0 +1,4 @@
+---
+- name: Handle {{ subject }}
+  ansible.builtin.set_fact:
+    trace: "{{ trace + ['handled ' ~ subject] }}"

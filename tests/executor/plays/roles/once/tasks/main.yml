@@ -1,0 +1,4 @@
+---
+- name: Note the role
+  ansible.builtin.set_fact:
+    trace: "{{ trace + ['once'] }}"

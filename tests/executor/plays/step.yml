@@ -1,0 +1,4 @@
+---
+- name: Note the step
+  ansible.builtin.set_fact:
+    trace: "{{ trace + ['step ' ~ step] }}"

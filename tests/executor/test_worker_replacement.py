@@ -1,0 +1,64 @@
+import logging
+from concurrent.futures import ThreadPoolExecutor
+
+import psutil
+import pytest
+
+from tests.support.kube import eventually
+from watchbill.executor.choice import usable_executor
+
+DONE = ["trace=once"]
+
+
+def waiting_shell(directory):
+    begun = directory / "begun"
+    return psutil.Process(int(eventually(lambda: begun.exists() and begun.read_text().strip())))
+
+
+def has_ended(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+def replacements(caplog):
+    return [record.fields["why"] for record in caplog.records if record.msg == "replacing a worker"]
+
+
+@pytest.mark.parametrize("kind", ["warm", "runner"])
+def test_a_run_that_hangs_is_stopped_at_its_deadline(request, job, tmp_path, kind):
+    executor = request.getfixturevalue(kind)
+    [failure] = executor.run(job("waiting", deadline=3, directory=str(tmp_path))).failures
+    assert "deadline of 3 s" in failure
+    eventually(
+        lambda: not any(str(tmp_path) in " ".join(p.info["cmdline"] or ()) for p in psutil.process_iter(["cmdline"]))
+    )
+    if kind == "warm":
+        assert executor.run(job("chosen")).failures == DONE
+
+
+def test_a_worker_that_dies_is_replaced(warm, job, tmp_path, caplog):
+    with ThreadPoolExecutor() as pool:
+        running = pool.submit(warm.run, job("waiting", directory=str(tmp_path)))
+        shell = waiting_shell(tmp_path)
+        [worker] = [parent for parent in shell.parents() if parent.parent() == psutil.Process()]
+        worker.kill()
+        assert running.result().failures == ["the worker died during the run, with status -9"]
+    eventually(lambda: has_ended(shell))
+    assert replacements(caplog) == ["died"]
+    assert warm.run(job("chosen")).failures == DONE
+
+
+def test_a_worker_that_has_grown_is_replaced_after_its_run(executor, job, caplog):
+    with executor("warm", memory=1) as warm:
+        assert warm.run(job("chosen")).failures == DONE
+    assert replacements(caplog) == ["grew"]
+
+
+def test_an_untested_ansible_core_falls_back_to_the_runner_and_says_so(caplog):
+    assert usable_executor("warm", "2.19.15") == "warm"
+    assert not caplog.records
+    assert usable_executor("warm", "2.22.0") == "runner"
+    [record] = caplog.records
+    assert (record.levelno, record.fields["ansibleCore"]) == (logging.WARNING, "2.22.0")
