@@ -15,9 +15,10 @@ setup: $(VENV)/installed ## Install everything into .venv
 	@python -m compileall -q plugins src
 
 demo: setup ## Run the examples in a sandbox, or with CONTEXT=name in that cluster
-	@python tools/demo.py $(if $(CONTEXT),--context '$(CONTEXT)')
+	@python -m tools.demo $(if $(CONTEXT),--context '$(CONTEXT)')
 
-test: lint pytest molecule ## Run every check
+test: lint ## Run every check
+	python tools/in_sandbox.py $(MAKE) --no-print-directory pytest molecule
 
 lint: setup ## Run ruff, mypy, import-linter and ansible-lint
 	ruff check .
@@ -28,6 +29,9 @@ lint: setup ## Run ruff, mypy, import-linter and ansible-lint
 
 pytest: setup
 	pytest
+
+molecule: setup ## Run the molecule scenarios, or with SCENARIO=name one of them
+	python tools/in_sandbox.py molecule --base-config .config/molecule/config.yml test $(if $(SCENARIO),-s $(SCENARIO),--all)
 
 bench: setup ## Measure the operator beside its peers
 	python -m benchmarks $(ONLY)

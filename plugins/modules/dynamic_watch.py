@@ -72,20 +72,20 @@ stale:
   type: bool
 """
 
-import threading
+import time
 
 from ..module_utils.kube import recording
-from ..module_utils.kube.engine import Engine
 from ..module_utils.kube.errors import Terminal
 from ..module_utils.kube.objects import Obj
 from ..module_utils.kube.run import Mode
 from ..module_utils.kube.stage import Module, Stage
+from ..module_utils.kube.waiting import until_stale
 
 
 def execute(stage: Stage) -> Obj:
     run, state = stage.run, stage.params["state"]
     if state == "stale":
-        return {"stale": _wait(stage)}
+        return {"stale": until_stale(stage.cluster, stage.params["record"], time.time() + stage.params["timeout"])}
     for wanted in stage.params["objects"]:
         _look_at(wanted, stage)
     run.record = [] if state == "released" else recording.build(stage)
@@ -107,17 +107,6 @@ def _look_at(wanted: Obj, stage: Stage) -> None:
             stage.reader.select(scope, wanted.get("selector"))
     except ValueError as error:
         raise Terminal("InvalidOption", str(error)) from error
-
-
-def _wait(stage: Stage) -> bool:
-    record, stale = stage.params["record"], threading.Event()
-    # Watching namespace by namespace needs no rights over the whole cluster.
-    engine = Engine(stage.cluster, lambda _: stale.set(), per_namespace=True)
-    try:
-        engine.track("playbook", record)
-        return stale.wait(stage.params["timeout"])
-    finally:
-        engine.stop()
 
 
 MODULE = Module(

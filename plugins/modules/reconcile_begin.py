@@ -31,6 +31,11 @@ options:
   definition:
     description: In check mode, a manifest of the resource to preview in place of the stored one.
     type: dict
+  assumed:
+    description: In check mode, objects to read as if they were stored, since they are applied with the resource.
+    type: list
+    elements: dict
+    default: []
   component:
     description: The source that Events name.
     type: str
@@ -105,6 +110,8 @@ def execute(stage: Stage) -> None:
         fingerprint=params["fingerprint"],
     )
     run.connection = connection.avoid_stock_proxy(run.connection)
+    if stage.check_mode:
+        run.assumed = {Ref.of(obj).key: obj for obj in params["assumed"]}
     resource = _read(stage)
     if resource is None:
         return
@@ -143,6 +150,7 @@ MODULE = Module(
         "resource": {"type": "dict", "required": True},
         "finalizer": {"type": "str", "required": True},
         "definition": {"type": "dict"},
+        "assumed": {"type": "list", "elements": "dict", "default": []},
         "component": {"type": "str", "default": "watchbill"},
         "legacy_managers": {"type": "list", "elements": "str", "default": []},
         "default_service_account": {"type": "str", "default": ""},

@@ -16,12 +16,8 @@ BIN = Path(sys.executable).parent
 
 def sandbox_environment(sandbox, **variables):
     """An environment in which nothing can reach past the sandbox."""
-    foreign = ("K8S_AUTH_", "KUBERNETES_", "PINGDOM_", "WATCHBILL_", "WATCH_NAMESPACE")
-    inherited = {name: value for name, value in os.environ.items() if not name.startswith(foreign)}
     own = {"KUBECONFIG": str(sandbox.operator_kubeconfig), "PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}"}
-    # Should the sandbox publish no stand-in, the default would be Pingdom itself.
-    nowhere = {"PINGDOM_BASE_URL": "http://127.0.0.1:1/api/3.1"}
-    return inherited | nowhere | sandbox.environment() | own | variables
+    return sandbox.confined_environment() | own | variables
 
 
 class Operator:

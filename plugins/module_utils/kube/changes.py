@@ -171,6 +171,9 @@ def _awaited(error: ReconcileError, run: Run) -> Ref | None:
     """An object that this batch is about to create, if its absence is why the server refused."""
     if not isinstance(error, ApiError):
         return None
+    for ref in map(Ref.of, run.assumed.values()):
+        if ref.kind == "Namespace" and f'namespaces "{ref.name}" not found' in error.detail:
+            return ref
     for output in run.current_batch():
         if output.ref and run.live(output) is None:
             kind, name = re.escape(output.ref.kind.lower()), re.escape(output.ref.name)

@@ -123,6 +123,23 @@ def current_context(path: str) -> str:
         raise Retry("NoCluster", f"cannot use the kubeconfig {path}: {_first_line(error)}") from error
 
 
+def default_namespace(options: Obj) -> str:
+    """Where kubectl would put a manifest that names no namespace."""
+    source, wanted = options.get("kubeconfig"), options.get("context")
+    if not source and not wanted and in_pod():
+        return pod_namespace()
+    try:
+        if isinstance(source, dict):
+            contexts, current = source["contexts"], {"name": source.get("current-context")}
+        else:
+            path = source or os.environ.get("KUBECONFIG") or "~/.kube/config"
+            contexts, current = kubeconfig.list_kube_config_contexts(path)
+        chosen = next(entry for entry in contexts if entry["name"] == (wanted or current["name"]))
+        return str(chosen["context"].get("namespace") or "default")
+    except Exception:
+        return "default"  # A kubeconfig that is needed and unusable is reported on connecting.
+
+
 def connect(options: Obj, *, reload: bool = False) -> Connection:
     key = json.dumps([options, os.environ.get("KUBECONFIG")], sort_keys=True)
     with _lock:

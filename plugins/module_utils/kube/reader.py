@@ -72,13 +72,19 @@ class Reader:
         """Reads without recording, for an object that this run goes on to `sync`."""
         if ref.key not in self._run.objects:
             with self._waking_when_served():
-                self.remember(ref, self.source.get(ref))
+                self.remember(ref, self._run.assumed.get(ref.key) or self.source.get(ref))
         return self._run.objects[ref.key]
 
     def select(self, scope: Scope, selector: Obj | None = None) -> list[Obj]:
         """Reads a group of inputs, sorted by name. Raises ValueError for a malformed selector."""
         with self._waking_when_served():
             members = self.source.list(scope, selector=str(Selector(selector)))
+        members = [obj for obj in members if Ref.of(obj).key not in self._run.assumed] + [
+            obj
+            for obj in self._run.assumed.values()
+            if scope in (Ref.of(obj).scope, Ref.of(obj).scope._replace(namespace=""))
+            and Selector(selector).matches(obj["metadata"].get("labels"))
+        ]
         for obj in members:
             self._run.keep_secret(*values_of(obj))
         self.record(readset.selection_entry(scope, selector, members))
@@ -88,7 +94,7 @@ class Reader:
         """Makes reading many objects cheaper. It changes no result."""
         wanted: dict[Scope, list[Ref]] = {}
         for ref in refs:
-            if ref.key not in self._run.objects:
+            if ref.key not in self._run.objects and ref.key not in self._run.assumed:
                 wanted.setdefault(ref.scope, []).append(ref)
         for scope, group in wanted.items():
             if len(group) < _WORTH_A_LIST:

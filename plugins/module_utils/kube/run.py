@@ -97,6 +97,8 @@ class Run:
     # Everything read so far, by Ref.key, so that all stages see the same version. Applies update it.
     objects: dict[str, Obj | None] = field(default_factory=dict)
     observed: dict[str, Obj] = field(default_factory=dict)
+    # Objects that a preview takes as stored, by Ref.key, since they are being applied along with the resource.
+    assumed: dict[str, Obj] = field(default_factory=dict)
 
     outputs: list[Output] = field(default_factory=list)
     batch: int = 0

@@ -19,9 +19,10 @@ from ansible.module_utils.basic import AnsibleModule
 from . import connection
 from .cluster import Cluster
 from .errors import Outcome, Problem, ReconcileError
-from .objects import Obj
+from .objects import Obj, dig
 from .reader import Reader
 from .run import Mode, Run
+from .secrets import Scrubber
 
 
 @dataclass
@@ -72,11 +73,13 @@ class Module:
     # The first stage makes the run, and the last one returns nothing secret.
     starts_run: bool = False
     ends_run: bool = False
+    # False for a module that is never a stage, and so has no `run` option.
+    takes_run: bool = True
 
     @cached_property
     def argument_spec(self) -> dict[str, Obj]:
         run = {"type": "str", "required": self.alone_needs is None}
-        return connection.OPTIONS | ({} if self.starts_run else {"run": run}) | self.options
+        return connection.OPTIONS | ({"run": run} if self.takes_run and not self.starts_run else {}) | self.options
 
     def main(self) -> None:
         module = AnsibleModule(argument_spec=self.argument_spec, supports_check_mode=True)
@@ -135,4 +138,12 @@ def _failure(run: Run) -> Obj:
 
 def _masked(run: Run) -> list[Obj]:
     scrubber = run.scrubber()
-    return [diff | {side: scrubber.data(diff[side]) for side in ("before", "after")} for diff in run.diffs]
+    return [diff | {side: _masked_side(diff[side], scrubber) for side in ("before", "after")} for diff in run.diffs]
+
+
+def _masked_side(shown: Any, scrubber: Scrubber) -> Any:
+    """The diff's header names the object, so masking part of its name would give that secret away."""
+    masked = scrubber.data(shown)
+    if isinstance(dig(masked, "metadata"), dict):
+        masked["metadata"] |= {key: shown["metadata"][key] for key in ("name", "namespace") if key in shown["metadata"]}
+    return masked

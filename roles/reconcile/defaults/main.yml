@@ -8,5 +8,6 @@ reconcile_allow_rbac: "{{ lookup('ansible.builtin.env', 'WATCHBILL_ALLOW_RBAC') 
 reconcile_component: watchbill
 reconcile_legacy_managers: []
 reconcile_definition: {}
+reconcile_assumed: []
 reconcile_fingerprint: ""
 reconcile_fail_on_retry: true

@@ -35,6 +35,11 @@ argument_specs:
         description: In check mode, a manifest of the resource to preview in place of the stored one.
         type: dict
         default: {}
+      reconcile_assumed:
+        description: In check mode, objects to read as if they were stored, since they are applied with the resource.
+        type: list
+        elements: dict
+        default: []
       reconcile_kubeconfig:
         description: A kubeconfig's path or content. By default E(WATCHBILL_KUBECONFIG), else as kubernetes.core finds it.
         type: raw

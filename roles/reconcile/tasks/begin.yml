@@ -6,6 +6,7 @@
     resource: "{{ ansible_operator_meta }}"
     finalizer: "{{ reconcile_finalizer }}"
     definition: "{{ reconcile_definition }}"
+    assumed: "{{ reconcile_assumed }}"
     component: "{{ reconcile_component }}"
     legacy_managers: "{{ reconcile_legacy_managers }}"
     kubeconfig: "{{ reconcile_kubeconfig or omit }}"

@@ -6,7 +6,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,6 +19,13 @@ from watchbill.waiting import wait_for
 
 # Also the mark of a directory that is a sandbox's, and so may be deleted.
 _PROCESS_FILE = "watchbill-sandbox.pid"
+
+
+def without_settings(environment: Mapping[str, str]) -> dict[str, str]:
+    foreign = ("K8S_AUTH_", "KUBERNETES_", "PINGDOM_", "WATCHBILL_", "WATCH_NAMESPACE")
+    # Should no stand-in be named in its place, the default would be Pingdom itself.
+    nowhere = {"PINGDOM_BASE_URL": "http://127.0.0.1:1/api/3.1"}
+    return {name: value for name, value in environment.items() if not name.startswith(foreign)} | nowhere
 
 
 @dataclass(frozen=True)
@@ -58,6 +65,10 @@ class Sandbox:
         """What points kubectl and the operator at this sandbox, and at nothing else."""
         variables = {name: value for name, value in (self.details() or {}).items() if name.isupper()}
         return {"KUBECONFIG": str(self.kubeconfig)} | variables
+
+    def confined_environment(self) -> dict[str, str]:
+        """This process's environment, without the settings that could lead past the sandbox."""
+        return without_settings(os.environ) | self.environment()
 
     def up(self, *, ends_with_caller: bool = False) -> None:
         if self.details():
