@@ -33,7 +33,7 @@ def _kubernetes(reader: Reader) -> Obj:
 
 def _is_served(scope: Scope, reader: Reader) -> bool:
     """Asked past the read set: most clusters will never serve these kinds."""
-    return reader.source.resource(scope.api_version, scope.kind) is not None
+    return reader.source.resource(scope.api_version, scope.kind, fresh=True) is not None
 
 
 def _open_shift(reader: Reader) -> Obj:

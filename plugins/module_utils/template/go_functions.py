@@ -50,7 +50,8 @@ _MAP_ARGUMENTS = (
     | dict.fromkeys(("keys", "merge", "mergeOverwrite", "mustMerge", "mustMergeOverwrite"), slice(None))
     | {"pluck": slice(1, None)}
 )
-_PRINTERS = ("print", "println", "html", "js", "urlquery")
+_PRINTERS = ("print", "printf", "println", "html", "js", "urlquery")
+_TO_JSON = ("toJson", "toPrettyJson", "toRawJson", "mustToJson", "mustToPrettyJson", "mustToRawJson", "toYAML")
 _RESULT_TYPES: dict[str, type] = {
     name: go_type
     for go_type, names in (
@@ -87,8 +88,8 @@ def _decoder(name: str, decode: Callable[[str], bytes]) -> _Function:
 
 
 def _from_base64(text: str) -> bytes:
-    if len(text) % 4:
-        raise ValueError("its length is not a multiple of 4")
+    if len(text) % 4 or text.endswith("==="):
+        raise ValueError("its padding is wrong")
     return base64.b64decode(text, validate=True)
 
 
@@ -167,6 +168,8 @@ def _as_in_go(name: str, function: _Function) -> _Function:
         ]
         if maps:
             arguments[maps] = map(_as_map, arguments[maps])
+        if name in _TO_JSON:
+            arguments = [go_values.for_json(value) for value in arguments]
         if size:
             _check_size(size[0](*arguments), size[1])
         result = unwrap_function_result(function(*arguments))

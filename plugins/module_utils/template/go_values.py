@@ -74,3 +74,12 @@ def with_floats(value: Any) -> Any:
     if isinstance(value, list):
         return [with_floats(item) for item in value]
     return float(value) if type(value) is int else value
+
+
+def for_json(value: Any) -> Any:
+    """A version is written as its text."""
+    if isinstance(value, dict):
+        return {key: for_json(item) for key, item in value.items()}
+    if type(value) is list:
+        return [for_json(item) for item in value]
+    return str(value) if isinstance(value, Version) else value

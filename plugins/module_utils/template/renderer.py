@@ -77,16 +77,7 @@ def render(template: str, engine: str, context: Obj) -> list[Obj]:
     """The documents that the template yields. Raises Terminal or Retry."""
     request = json.dumps({"template": template, "engine": engine, "context": context}).encode() + b"\n"
     with _turn:
-        child = _children.pop(os.getpid(), None)
-        if child is None or child.process.poll() is not None:
-            child = _Child()
-        try:
-            reply = _exchange(child, request)
-            if not reply["spent"]:
-                _children[os.getpid()] = child
-        finally:
-            if os.getpid() not in _children:
-                child.stop()
+        reply = _exchange(request, _children.pop(os.getpid(), None))
     if "error" in reply:
         raise Terminal(TEMPLATE_ERROR, reply["error"])
     if "fault" in reply:
@@ -94,19 +85,26 @@ def render(template: str, engine: str, context: Obj) -> list[Obj]:
     return list(reply["documents"])
 
 
-def _exchange(child: _Child, request: bytes) -> Obj:
+def _exchange(request: bytes, used: _Child | None) -> Obj:
+    child = used or _Child()
     try:
-        return dict(json.loads(child.ask(request)))
+        reply: Obj = json.loads(child.ask(request))
+        if not reply["spent"]:
+            _children[os.getpid()] = child
+        return reply
     except TimeoutError:
         # A starved machine may be the cause, so this one is tried again.
-        message = (
-            f"rendering did not end within {limits.WALL_SECONDS} s: look for a loop, or give the operator more CPU"
-        )
+        message = f"rendering did not end in {limits.WALL_SECONDS} s: look for a loop, or give the operator more CPU"
         raise Retry(TEMPLATE_ERROR, message, slow=True) from None
     except (EOFError, BrokenPipeError):
         status = child.process.wait()
+    finally:
+        if os.getpid() not in _children:
+            child.stop()
     if status == -signal.SIGPROF:
         message = f"rendering used more than {limits.CPU_SECONDS} s of CPU time: look for a loop that does too much"
         raise Terminal(TEMPLATE_ERROR, message)
+    if used:
+        return _exchange(request, None)  # It may have ended before it was asked.
     message = f"the process that renders ended with status {status}: the template may nest too deep or use too much"
     raise Retry(TEMPLATE_ERROR, message, slow=True)

@@ -50,6 +50,8 @@ def _answer(line: bytes) -> dict[str, Any]:
         return {"error": f"rendering needs more than {limits.MEMORY_BYTES // limits.MIB} MiB of memory", "spent": True}
     except ImportError as error:
         return {"fault": f"install the Python package {error.name} where the module runs", "spent": True}
+    except Exception as error:
+        return {"fault": f"this is a fault in Watchbill: {type(error).__name__}: {error}", "spent": True}
     finally:
         signal.setitimer(signal.ITIMER_PROF, 0)
     return reply | {"spent": time.process_time() - started > _HEAVY_SECONDS}
