@@ -13,16 +13,17 @@ def program():
     return binaries.install(("kubernetes-helm==4.2.0",)) / "helm"
 
 
-def render(directory, templates, values=None):
+def render(directory, templates, values=None, definitions=""):
     """What each template gives, or None if Helm fails on any. Templates see `values` as their root."""
     (directory / "templates").mkdir(parents=True, exist_ok=True)
     (directory / "Chart.yaml").write_text("{apiVersion: v2, name: judge, version: 1.0.0}")
-    (directory / "values.yaml").write_text(json.dumps({"root": values or {}}, ensure_ascii=False))
+    # As text, since Helm drops the nulls from its own values.
+    (directory / "values.yaml").write_text(json.dumps({"root": json.dumps(values or {})}))
     blocks = (f'{{{{ define "case{index}" }}}}{text}{{{{ end }}}}' for index, text in enumerate(templates))
-    (directory / "templates/_cases.tpl").write_text("\n".join(blocks))
+    (directory / "templates/_cases.tpl").write_text("\n".join([definitions, *blocks]))
     # In hexadecimal, every byte comes through Helm's own reading of the result.
     lines = (
-        f'case{index}: "{{{{ include "case{index}" (deepCopy .Values.root) | printf "%x" }}}}"'
+        f'case{index}: "{{{{ include "case{index}" (fromJson .Values.root) | printf "%x" }}}}"'
         for index in range(len(templates))
     )
     (directory / "templates/cases.yaml").write_text("\n".join(lines))
