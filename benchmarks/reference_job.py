@@ -1,0 +1,105 @@
+"""An ObjectTemplate with one ConfigMap source and one ConfigMap output, done four ways side by side."""
+
+import json
+import statistics
+import time
+
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj
+from benchmarks import peers
+from benchmarks.harness import Arrivals, Bench, seconds_of
+from tests.support.kube import Kube, config_map
+from tests.support.playbooks import run_playbook
+from tests.support.templates import object_template, source
+
+EDITS, RESOURCES = 60, 200
+# The conventional role takes seconds for each run, so it gets fewer. Rates are compared, not totals.
+SLOW_EDITS, SLOW_RESOURCES = 8, 12
+PLAYBOOK_RUNS = 5
+
+
+def job(name: str, edit: int = 0) -> Obj:
+    output = config_map(name, {"value": f"{{{{ .config.value }}}}-{edit}"})
+    return object_template(name, output, [source(f"{name}-input")])
+
+
+def add_sources(kube: Kube, names: list[str]) -> list[str]:
+    for name in names:
+        kube.apply(config_map(f"{name}-input", {"value": name}))
+    return names
+
+
+def create_all(kube: Kube, arrivals: Arrivals, names: list[str]) -> float:
+    """Seconds from the first create to the last Ready."""
+    add_sources(kube, names)
+    return seconds_of(lambda: arrivals.wait([kube.apply(job(name)) for name in names]))
+
+
+def measure(bench: Bench) -> None:
+    floor = _floor(bench.namespace())
+    ours = _latency_and_rate(bench, lambda bench, kube: bench.operator(kube), EDITS, RESOURCES)
+    kopf = _latency_and_rate(bench, peers.kopf, EDITS, RESOURCES)
+    slow = _latency_and_rate(bench, peers.conventional, SLOW_EDITS, SLOW_RESOURCES)
+    host = "ansible-operator" if peers.STOCK else "ansible-runner"
+    bench.report("Three raw API calls", f"{floor * 1000:.0f} ms")
+    for name, (median, tail, rate) in (("Watchbill", ours), ("kopf", kopf), (f"Conventional role, {host}", slow)):
+        times = f"median {median * 1000:.0f} ms, 95th percentile {tail * 1000:.0f} ms"
+        bench.report(name, f"edit to Ready: {times}; {rate:.2f} new resources/s")
+    faster, behind, busier = slow[0] / ours[0], ours[0] / kopf[0], ours[2] / slow[2]
+    bench.report("Edit to Ready against the conventional role", f"{faster:.1f}x faster", "30x", faster >= 30)
+    bench.report("Edit to Ready against kopf", f"{behind:.1f}x its time", "within 4x", behind <= 4)
+    bench.report(
+        f"{RESOURCES} new resources against the conventional role", f"{busier:.1f}x its rate", "30x", busier >= 30
+    )
+    _in_a_new_playbook(bench)
+
+
+def _floor(kube: Kube) -> float:
+    """Read the source, apply the output and write status, on an open connection."""
+    [name] = add_sources(kube, ["floor"])
+    resource = kube.apply(job(name))
+
+    def by_hand(edit: int) -> None:
+        value = kube.get(f"ConfigMap/{name}-input")["data"]["value"]
+        kube.apply(config_map(name, {"value": f"{value}-{edit}"}))
+        kube.set_status(resource, {"observedGeneration": edit})
+
+    return statistics.median(seconds_of(lambda edit=edit: by_hand(edit)) for edit in range(EDITS))
+
+
+def _latency_and_rate(bench: Bench, host, edits: int, resources: int) -> tuple[float, float, float]:
+    kube = bench.namespace()
+    with host(bench, kube), Arrivals(kube, "ObjectTemplate") as arrivals:
+        create_all(kube, arrivals, ["edited", "warming"])
+        times = []
+        for edit in range(1, edits + 1):
+            # A run goes on for a moment after it has written status, and a person's next edit would not wait on that.
+            time.sleep(times[-1] / 2 if times else 2)
+            times.append(seconds_of(lambda edit=edit: arrivals.wait([kube.apply(job("edited", edit))])))
+        time.sleep(times[-1] / 2)
+        rate = resources / create_all(kube, arrivals, [f"new-{number}" for number in range(resources)])
+        if kube.get("ConfigMap/new-0")["data"]["value"] not in ("new-0-0", "new-0-1"):
+            raise RuntimeError("the job was not done")
+    return statistics.median(times), statistics.quantiles(times, n=20, method="inclusive")[-1], rate
+
+
+def _in_a_new_playbook(bench: Bench) -> None:
+    kube, directory = bench.namespace(), bench.directory()
+    roles = {"ours": "watchbill.operator.object_template", "conventional": str(peers.ROLE)}
+    times: dict[tuple[str, str], list[float]] = {}
+    for edit in range(PLAYBOOK_RUNS):
+        for name in add_sources(kube, list(roles)):
+            resource = kube.apply(job(name, edit))
+            variables = {"ansible_operator_meta": {"name": name, "namespace": kube.namespace}}
+            variables |= {
+                "sources": resource["spec"]["sources"],
+                "_package_operator_run_objecttemplate": {"metadata": resource["metadata"]},
+            }
+            play = {"hosts": "localhost", "gather_facts": False, "vars": variables, "roles": [roles[name]]}
+            (directory / "play.yml").write_text(json.dumps([play]))
+            for case in ("change", "none"):
+                seconds = seconds_of(lambda: run_playbook(bench.sandbox, directory / "play.yml").check_returncode())
+                times.setdefault((name, case), []).append(seconds)
+    for case, label, most in (("change", "with a change", 1.0), ("none", "with no change", 0.5)):
+        ours, theirs = (statistics.median(times[name, case]) for name in roles)
+        result = f"{ours:.2f} s against {theirs:.2f} s, {ours / theirs:.2f}x"
+        bench.report(f"A new ansible-playbook, {label}", result, f"at most {most:g}x", ours / theirs <= most)

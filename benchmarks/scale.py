@@ -1,0 +1,79 @@
+"""The reference job a thousand times over: growth, restart, wake-ups and memory."""
+
+import time
+
+from benchmarks import peers
+from benchmarks.harness import Arrivals, Bench, memory_of, seconds_of
+from benchmarks.reference_job import create_all, job
+from tests.support.kube import Kube, config_map, eventually
+from tests.support.operator import Operator
+
+FEW, MANY, RUNS = 100, 1000, 5000
+# "Flat" allows for the allocator's slack.
+FLAT_MIB = 10
+
+
+def measure(bench: Bench) -> None:
+    kube, names = bench.namespace(), [f"job-{number}" for number in range(MANY)]
+    few = _seconds_each(bench, FEW)
+    with bench.operator(kube) as operator, Arrivals(kube, "ObjectTemplate") as arrivals:
+        create_all(kube, arrivals, ["warming-0", "warming-1"])
+        many = create_all(kube, arrivals, names) / MANY
+        result = f"{few * 1000:.0f} ms each, then {many * 1000:.0f} ms: {many / few - 1:+.0%}"
+        bench.report(f"From {FEW} to {MANY} resources", result, "under +25%", many / few < 1.25)
+        _one_source(bench, kube, operator, names[MANY // 2])
+
+        memory = [memory_of(operator.process.pid)]
+        for edit in range(1, RUNS // MANY + 1):
+            arrivals.wait([kube.apply(job(name, edit)) for name in names])
+            memory.append(memory_of(operator.process.pid))
+        replaced = len(operator.records("replacing a worker"))
+        result = f"{', '.join(f'{each:.0f}' for each in memory)} MiB at every {MANY} runs; {replaced} workers replaced"
+        flat = memory[-1] - memory[1] < FLAT_MIB and not replaced
+        bench.report("Memory of all processes (PSS)", result, "under 400 MiB, and flat", max(memory) < 400 and flat)
+        operator.settle()
+    _restart(bench, kube, names)
+
+
+def _seconds_each(bench: Bench, count: int) -> float:
+    kube = bench.namespace()
+    with bench.operator(kube), Arrivals(kube, "ObjectTemplate") as arrivals:
+        create_all(kube, arrivals, ["warming-0", "warming-1"])
+        return create_all(kube, arrivals, [f"job-{number}" for number in range(count)]) / count
+
+
+def _one_source(bench: Bench, kube: Kube, operator: Operator, name: str) -> None:
+    operator.settle()
+    before = len(operator.runs(kube.namespace))
+    kube.apply(config_map(f"{name}-input", {"value": "changed"}))
+    kube.wait(f"ConfigMap/{name}", lambda output: output["data"]["value"].startswith("changed"))
+    operator.settle()
+    runs = len(operator.runs(kube.namespace)) - before
+    bench.report(f"One source changed among {MANY}", f"{runs} run", "exactly 1", runs == 1)
+
+
+def _versions(kube: Kube) -> set[str]:
+    return {
+        obj["metadata"]["resourceVersion"]
+        for kind in ("ObjectTemplate", "ConfigMap", "Event")
+        for obj in kube.list(kind)
+    }
+
+
+def _restart(bench: Bench, kube: Kube, names: list[str]) -> None:
+    before, started = _versions(kube), time.perf_counter()
+    with bench.operator(kube) as operator:
+        ours = time.perf_counter() - started
+        operator.settle()
+        runs, writes = len(operator.runs(kube.namespace)), len(_versions(kube) - before)
+
+    theirs = bench.namespace()
+    with peers.kopf(bench, theirs), Arrivals(theirs, "ObjectTemplate") as arrivals:
+        create_all(theirs, arrivals, names)
+    with peers.kopf(bench, theirs) as (process, log):
+        kopf = seconds_of(lambda: eventually(lambda: log.read_text().count("handled") >= MANY, timeout=600))
+        kopf_memory = memory_of(process.pid)
+    result = f"ready in {ours:.1f} s with {runs} runs and {writes} writes; kopf resumes in {kopf:.1f} s, using {kopf_memory:.0f} MiB"
+    bench.report(
+        f"Restart with {MANY} settled", result, "no run, no write, before kopf", not runs and not writes and ours < kopf
+    )
