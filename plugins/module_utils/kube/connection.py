@@ -11,12 +11,13 @@ from pathlib import Path
 from typing import Any
 
 import urllib3
+import yaml
 from kubernetes import config as kubeconfig
 from kubernetes.client import Configuration
 from kubernetes.client.rest import RESTClientObject
 
 from .errors import Retry
-from .objects import Obj, compact
+from .objects import Obj, compact, dig
 
 SERVICE_ACCOUNT = Path("/var/run/secrets/kubernetes.io/serviceaccount")
 _STOCK_PROXY = b"@localhost:8888"
@@ -78,6 +79,10 @@ def resolve_options(given: Obj) -> Obj:
             if value and spec["type"] == "bool":
                 value = value.lower() not in ("0", "false", "no")
         options[name] = value
+    # Named outright, so that every module of a run, kubernetes.core's too, agrees with kubectl on it.
+    paths = options["kubeconfig"] or os.environ.get("KUBECONFIG")
+    if isinstance(paths, str) and os.pathsep in paths and not (options["context"] or options["host"]):
+        options["context"] = current_context(paths)
     return compact(options)
 
 
@@ -116,11 +121,15 @@ def pod_namespace() -> str:
     return (SERVICE_ACCOUNT / "namespace").read_text().strip() if in_pod() else ""
 
 
-def current_context(path: str) -> str:
-    try:
-        return str(kubeconfig.list_kube_config_contexts(path)[1]["name"])
-    except Exception as error:
-        raise Retry("NoCluster", f"cannot use the kubeconfig {path}: {_first_line(error)}") from error
+def current_context(paths: str) -> str:
+    """Of several files, the first that names one decides, as with kubectl. The client would take the last."""
+    for path in (Path(each).expanduser() for each in paths.split(os.pathsep)):
+        try:
+            if path.is_file() and (name := dig(yaml.safe_load(path.read_bytes()), "current-context")):
+                return str(name)
+        except (OSError, yaml.YAMLError) as error:
+            raise Retry("NoCluster", f"cannot use the kubeconfig {path}: {_first_line(error)}") from error
+    raise Retry("NoCluster", f"the kubeconfig {paths} does not exist or has no current-context")
 
 
 def default_namespace(options: Obj) -> str:

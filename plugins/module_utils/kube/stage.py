@@ -95,7 +95,7 @@ class Module:
             return {"failed": True, "msg": f"missing required arguments: {', '.join(missing)}"}
         try:
             run = Run.decode(handed) if handed else Run({}, connection.resolve_options(params))
-        except ValueError as error:
+        except (ValueError, ReconcileError) as error:
             return {"failed": True, "msg": str(error)}
         if handed and (run.mode not in self.modes or (run.problems and not self.after_problems)):
             kept = {} if self.ends_run else {"run": handed}

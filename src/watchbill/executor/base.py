@@ -1,12 +1,9 @@
 """What the runtime asks of an executor."""
 
 import sys
-from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Protocol
-
-import psutil
 
 
 @dataclass(frozen=True)
@@ -50,13 +47,3 @@ def write_inventory(directory: Path) -> Path:
     host = f"{{ansible_connection: local, ansible_python_interpreter: {sys.executable!r}}}"
     path.write_text(f"all: {{hosts: {{localhost: {host}}}}}\n")
     return path
-
-
-def kill_tree(pid: int) -> None:
-    """Ansible's tasks start sessions of their own, so a signal to the process group would miss them."""
-    with suppress(psutil.Error):
-        root = psutil.Process(pid)
-        root.suspend()
-        for process in [*root.children(recursive=True), root]:
-            with suppress(psutil.Error):
-                process.kill()

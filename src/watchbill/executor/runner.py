@@ -4,14 +4,13 @@ import sys
 import tempfile
 import threading
 import time
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import ansible_runner
-import psutil
 
-from watchbill.executor.base import Job, Result, kill_tree, past_deadline, write_inventory
+from watchbill.executor.base import Job, Result, past_deadline, write_inventory
+from watchbill.executor.families import kill_family, marked
 
 _FAILURES = ("runner_on_failed", "runner_on_unreachable")
 
@@ -44,8 +43,8 @@ class RunnerExecutor:
 
         def must_stop() -> bool:
             stop = self._closed.is_set() or time.monotonic() > deadline
-            if stop and (pid := _playbook_pid(private)):
-                kill_tree(pid)
+            if stop:
+                kill_family(config.env)
             return stop
 
         config = ansible_runner.RunnerConfig(
@@ -60,7 +59,7 @@ class RunnerExecutor:
         config.prepare()
         # ansible-runner starts from this process's environment, which can point at another cluster.
         added = {name: value for name, value in config.env.items() if name.startswith(("ANSIBLE_", "AWX_", "RUNNER_"))}
-        config.env = self._environment | added
+        config.env = marked(self._environment | added)
         config.command[0] = str(Path(sys.executable).with_name("ansible-playbook"))
         runner = ansible_runner.Runner(config, event_handler=note, cancel_callback=must_stop)
         runner.run()
@@ -71,11 +70,3 @@ class RunnerExecutor:
         with runner.stdout as output:
             errors = [line.strip() for line in output if "ERROR" in line]
         return Result([errors[0] if errors else f"ansible-playbook ended early with status {runner.rc}"])
-
-
-def _playbook_pid(private: Path) -> int | None:
-    for child in psutil.Process().children():
-        with suppress(psutil.Error):
-            if any(str(private) in argument for argument in child.cmdline()):
-                return child.pid
-    return None

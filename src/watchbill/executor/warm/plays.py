@@ -139,22 +139,16 @@ def _process_state_kept() -> Iterator[None]:
 @contextmanager
 def _play_state_kept(play: Any) -> Iterator[None]:
     """Undoes what running a play writes into it: which roles ran or were included, and handlers' state."""
-    roles = {name: list(cached) for name, cached in play.role_cache.items()}
-    listed = list(play.roles)
-    blocks = [
-        *play.handlers,
-        *(block for cached in roles.values() for role in cached for block in role._handler_blocks),
-    ]
+    cache, listed = {path: list(roles) for path, roles in play.role_cache.items()}, list(play.roles)
+    compiled = [(role, role._compiled_handler_blocks) for roles in cache.values() for role in roles]
+    blocks = [*play.handlers, *(block for _, own in compiled for block in own or ())]
     handlers = [(handler, handler.name) for block in blocks for handler in block.get_tasks()]
     try:
         yield
     finally:
-        play.roles[:] = listed
+        play.roles[:], play.role_cache = listed, cache
         play._removed_hosts.clear()
-        play.role_cache.clear()
-        play.role_cache.update(roles)
-        for role in (role for cached in roles.values() for role in cached):
-            role._had_task_run.clear()
-            role._completed.clear()
+        for role, own in compiled:
+            role._had_task_run, role._completed, role._compiled_handler_blocks = {}, {}, own
         for handler, name in handlers:
             handler.name, handler.cached_name, handler.notified_hosts = name, False, []

@@ -12,7 +12,8 @@ from pathlib import Path
 
 import psutil
 
-from watchbill.executor.base import Job, Result, kill_tree, past_deadline, write_inventory
+from watchbill.executor.base import Job, Result, past_deadline, write_inventory
+from watchbill.executor.families import kill_family, marked
 
 log = logging.getLogger("watchbill")
 
@@ -23,11 +24,12 @@ _COMMAND = (sys.executable, "-P", "-W", "ignore", "-m", "watchbill.executor.warm
 
 class _Worker:
     def __init__(self, arguments: list[str], environment: dict[str, str]) -> None:
+        self._environment = marked(environment)
         self._channel, theirs = Pipe()
         with theirs:
             self._process = subprocess.Popen(
                 [*_COMMAND, str(theirs.fileno()), *arguments],
-                env=environment,
+                env=self._environment,
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 pass_fds=[theirs.fileno()],
@@ -59,8 +61,8 @@ class _Worker:
 
     def kill(self) -> int:
         """Its exit status."""
-        if self.alive:
-            kill_tree(self.pid)
+        self._process.kill()
+        kill_family(self._environment)
         return self._process.wait()
 
     def _receive(self, seconds: float) -> bytes:

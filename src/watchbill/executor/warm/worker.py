@@ -9,8 +9,7 @@ import time
 from contextlib import suppress
 from multiprocessing.connection import Connection
 
-import psutil
-
+from watchbill.executor.families import kill_family
 from watchbill.executor.warm import modules, shortcuts, tasks, templates
 from watchbill.executor.warm.plays import Player
 
@@ -19,9 +18,7 @@ def _end_with(parent: int) -> None:
     """A run must not go on writing after its operator was killed."""
     while os.getppid() == parent:
         time.sleep(0.2)
-    for child in psutil.Process().children(recursive=True):
-        with suppress(psutil.Error):
-            child.kill()
+    kill_family(dict(os.environ))
     os._exit(1)
 
 
