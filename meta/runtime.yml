@@ -3,6 +3,8 @@
 requires_ansible: '>=2.18.0'
 action_groups:
   k8s:
+    - converge_apply
+    - converge_next
     - dynamic_watch
     - k8s_apply
     - k8s_changes
@@ -17,6 +19,10 @@ action_groups:
     - kubernetes.core.k8s
 plugin_routing:
   modules:
+    converge_apply:
+      action_plugin: watchbill.operator.in_process
+    converge_next:
+      action_plugin: watchbill.operator.in_process
     dynamic_watch:
       action_plugin: watchbill.operator.in_process
     k8s_apply:

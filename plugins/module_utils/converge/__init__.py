@@ -1,0 +1,1 @@
+"""Converges resources from a playbook, with no operator running."""

@@ -1,0 +1,187 @@
+"""Applies the objects from users' files, as `kubectl apply --server-side` would, after trying them all."""
+
+from __future__ import annotations
+
+import re
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from ..kube import connection, preflight, readiness, readset
+from ..kube.diffs import comparable, masked_pair
+from ..kube.errors import ApiError, Outcome, ReconcileError, Terminal
+from ..kube.objects import Obj, Ref, dig, is_deleting
+from ..kube.run import Action, Output, Progress
+from ..kube.stage import Stage
+from ..kube.waiting import until_stale
+from . import files, masking
+from .kinds import Kinds
+
+# Not the outputs' manager: what a resource writes and what its user writes must stay apart.
+FIELD_MANAGER = "watchbill-converge"
+_DEFINITION = "CustomResourceDefinition"
+
+OPTIONS: dict[str, Obj] = {
+    "manifests": {"type": "list", "elements": "str", "default": []},
+    "namespace": {"type": "str"},
+    "watches": {"type": "path"},
+    "timeout": {"type": "float", "default": 300},
+}
+
+
+@dataclass
+class Change:
+    document: files.Document
+    ref: Ref
+    body: Obj
+    live: Obj | None
+    # The object as it would be afterwards.
+    result: Obj
+
+    @property
+    def action(self) -> Action:
+        if self.live is None or is_deleting(self.live):
+            return Action.CREATE
+        # Status can move between the read and the dry run.
+        before, after = (comparable(obj) | {"status": None} for obj in (self.live, self.result))
+        return Action.NONE if before == after and self._same_status() else Action.UPDATE
+
+    def _same_status(self) -> bool:
+        live = self.live or {}
+        moved = dig(live, "metadata", "resourceVersion") != dig(self.result, "metadata", "resourceVersion")
+        return moved or live.get("status") == self.result.get("status")
+
+
+def plan(stage: Stage, kinds: Kinds) -> list[Change]:
+    """What applying the files would do, in the order to do it. Raises BadFiles with every fault."""
+    documents = files.read(stage.params["manifests"])
+    if not documents:
+        raise files.BadFiles(f"there is no manifest in {', '.join(stage.params['manifests'])}")
+    documents.sort(key=lambda document: preflight.apply_order(Output(document.manifest)))
+    namespace = stage.params["namespace"] or connection.default_namespace(stage.run.connection)
+    changes: dict[tuple[str, ...], Change] = {}
+    faults = []
+    for document in documents:
+        try:
+            change = _try(document, namespace, list(changes.values()), stage, kinds)
+        except ReconcileError as error:
+            if error.problem.outcome == Outcome.RETRY and not error.problem.slow:
+                raise
+            faults.append(_fault(document, error))
+            continue
+        if (first := changes.setdefault(change.ref.identity, change)) is not change:
+            faults.append(f"{document.place}: {change.ref} is also defined at {first.document.place}: keep one")
+    if faults:
+        raise files.BadFiles(*faults)
+    return list(changes.values())
+
+
+def carry_out(changes: list[Change], stage: Stage, kinds: Kinds) -> None:
+    deadline = time.time() + stage.params["timeout"]
+    for change in changes:
+        if change.action == Action.NONE:
+            continue
+        before = None if change.action == Action.CREATE else change.live
+        pair = masking.without_values if change.ref in kinds else masked_pair
+        stage.add_diff(str(change.ref), *pair(before, change.result))
+        if not stage.check_mode:
+            try:
+                _write(change, stage, deadline)
+            except ReconcileError as error:
+                raise files.BadFiles(_fault(change.document, error)) from error
+        stage.changed = True
+
+
+def _fault(document: files.Document, error: ReconcileError) -> str:
+    return f"{document.place}: {masking.without_wrong_value(str(error))}"
+
+
+def _try(document: files.Document, namespace: str, earlier: list[Change], stage: Stage, kinds: Kinds) -> Change:
+    manifest, cluster = document.manifest, stage.cluster
+    coming = _coming_scope(manifest, earlier)
+    if coming and not cluster.resource(str(manifest["apiVersion"]), str(manifest["kind"])):
+        if not isinstance(dig(manifest, "metadata", "name"), str):
+            raise Terminal(preflight.REASON, "metadata.name is missing")
+        body = _placed(manifest, namespace if coming == "Namespaced" else "", stage)
+        return Change(document, Ref.of(body), body, None, body)
+    body = _checked(manifest, namespace, stage)
+    ref = Ref.of(body)
+    if ref in kinds:
+        body.pop("status", None)
+        stage.run.keep_secret(*masking.likely_credentials(body.get("spec")))
+    live = cluster.get(ref)
+    stage.reader.remember(ref, live)
+    if live and is_deleting(live):
+        return Change(document, ref, body, live, body)
+    try:
+        return Change(document, ref, body, live, cluster.apply(body, dry_run=True, manager=FIELD_MANAGER))
+    except ApiError as error:
+        if not any(_explains(change, ref, error) for change in earlier if change.action != Action.NONE):
+            raise
+    return Change(document, ref, body, live, body)
+
+
+def _coming_scope(manifest: Obj, earlier: list[Change]) -> str | None:
+    """Whether the manifest's kind is Namespaced or Cluster, if a CRD in the files defines it."""
+    for spec in (change.body["spec"] for change in earlier if change.ref.kind == _DEFINITION):
+        versions = [f"{spec['group']}/{version['name']}" for version in spec["versions"]]
+        if manifest["kind"] == spec["names"]["kind"] and manifest["apiVersion"] in versions:
+            return str(spec["scope"])
+    return None
+
+
+def _explains(change: Change, ref: Ref, error: ApiError) -> bool:
+    """Whether the server refused only because an earlier change has not been made yet."""
+    if change.ref.kind == _DEFINITION:
+        return (change.body["spec"]["group"], change.body["spec"]["names"]["kind"]) == (ref.group, ref.kind)
+    if change.ref.kind == "Namespace":
+        return change.action == Action.CREATE and change.ref.name == ref.namespace and error.code in (403, 404)
+    kind, name = re.escape(change.ref.kind.lower()), re.escape(change.ref.name)
+    return bool(re.search(rf'\b{kind}(e?s)?(\.[\w.]+)? "{name}" not found', error.detail))
+
+
+def _checked(manifest: Obj, namespace: str, stage: Stage) -> Obj:
+    resource = stage.cluster.resource(str(manifest["apiVersion"]), str(manifest["kind"]))
+    stage.run.outputs = []
+    stage.run.start_batch([Output(_placed(manifest, namespace if resource and resource.namespaced else "", stage))])
+    preflight.check_batch(stage.run, stage.reader)
+    output = stage.run.outputs.pop()
+    if output.problem:
+        raise ReconcileError(output.problem)
+    return output.manifest
+
+
+def _placed(manifest: Obj, namespace: str, stage: Stage) -> Obj:
+    """The manifest in its own namespace, else in that one. None is given for a cluster-scoped kind."""
+    metadata, chosen = manifest.get("metadata"), stage.params["namespace"]
+    if not namespace or not isinstance(metadata, dict):
+        return manifest
+    own = metadata.get("namespace") or namespace
+    if chosen and own != chosen:
+        raise Terminal(preflight.REASON, f"it is in the namespace {own}, and only {chosen} is being converged")
+    return manifest | {"metadata": metadata | {"namespace": own}}
+
+
+def _write(change: Change, stage: Stage, deadline: float) -> None:
+    if change.live and is_deleting(change.live):
+        _wait(change.ref, lambda obj: not (obj and is_deleting(obj)), "is still being deleted", stage, deadline)
+    if stage.cluster.resource(change.ref.api_version, change.ref.kind) is None:
+        # Discovery can be a moment behind a CRD that is established.
+        until_stale(stage.cluster, [readset.unserved_entry(change.ref.scope)], deadline)
+    body = _checked(change.body, change.ref.namespace, stage)
+    stage.cluster.apply(body, manager=FIELD_MANAGER)
+    if change.ref.kind == _DEFINITION:
+        _wait(change.ref, _is_established, "is not established", stage, deadline)
+
+
+def _is_established(definition: Obj | None) -> bool:
+    judged = readiness.judge(definition) if definition else readiness.failed("it has been deleted")
+    if judged.progress == Progress.FAILED:
+        raise Terminal("OutputFailed", judged.message)
+    return judged.progress == Progress.READY
+
+
+def _wait(ref: Ref, holds: Callable[[Obj | None], bool], otherwise: str, stage: Stage, deadline: float) -> None:
+    while not holds(obj := stage.cluster.get(ref)):
+        if not until_stale(stage.cluster, [readset.object_entry(ref, obj)], deadline):
+            raise Terminal("Timeout", f"{ref} {otherwise} after {stage.params['timeout']:g} s")

@@ -1,0 +1,202 @@
+"""Reads manifests from files as people save them. It needs no cluster.
+
+No message quotes a value or a line, since either could be a credential.
+"""
+
+from __future__ import annotations
+
+import json
+import re
+import shutil
+import subprocess
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import yaml
+
+from ..kube import yaml_dialect
+from ..kube.diffs import LAST_APPLIED
+from ..kube.errors import Terminal
+from ..kube.objects import Obj, dig
+from ..kube.preflight import flatten
+from .ambiguities import ambiguities
+
+_SUFFIXES = (".yaml", ".yml", ".json")
+_KUSTOMIZATIONS = ("kustomization.yaml", "kustomization.yml", "Kustomization")
+_KUSTOMIZE_SECONDS = 300
+_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+
+
+class Document(NamedTuple):
+    manifest: Obj
+    source: str
+    line: int
+
+    @property
+    def place(self) -> str:
+        return f"{self.source}:{self.line}"
+
+
+class BadFiles(Terminal):
+    """Each fault starts with its file, and its line if it has one."""
+
+    def __init__(self, *faults: str) -> None:
+        self.faults = faults
+        super().__init__("InvalidManifest", "; ".join(faults))
+
+
+def read(paths: Iterable[str]) -> list[Document]:
+    """Every object in these files and folders, in order. Raises BadFiles with the faults of them all."""
+    documents: list[Document] = []
+    faults: list[str] = []
+    found = {path.resolve(): path for given in paths for path in _sources(given)}
+    for path in found.values():
+        try:
+            documents += (
+                parse(_build(path), f"{path} (built)") if path.is_dir() else parse(path.read_bytes(), str(path))
+            )
+        except BadFiles as error:
+            faults += error.faults
+        except OSError as error:
+            faults.append(f"{path}: {error.strerror}")
+    if faults:
+        raise BadFiles(*faults)
+    return documents
+
+
+def parse(content: bytes, source: str) -> list[Document]:
+    """The objects in one file's bytes: YAML documents or JSON values, with lists flattened."""
+    text = _decode(content, source)
+    documents, faults = [], []
+    for line, value, doubts in _json_values(text, source) or _yaml_values(text, source):
+        faults += [f"{source}:{at}: {doubt}" for at, doubt in doubts]
+        for manifest in (leaf for item in (value if isinstance(value, list) else [value]) for leaf in flatten(item)):
+            if isinstance(manifest, dict) and manifest.get("apiVersion") and manifest.get("kind"):
+                documents.append(Document(_as_written(manifest), source, line))
+            elif manifest not in (None, {}):
+                faults.append(f"{source}:{line}: this is not a Kubernetes object: it needs apiVersion and kind")
+    if faults:
+        raise BadFiles(*faults)
+    return documents
+
+
+def _sources(given: str) -> list[Path]:
+    if not given.strip():
+        raise BadFiles("the path of the manifests is empty: name a file or a folder")
+    path = Path(given).expanduser()
+    if not path.exists():
+        raise BadFiles(f"{path.absolute()}: there is no such file or folder")
+    if path.is_dir():
+        return list(_walk(path, set()))
+    return [path.parent if path.name in _KUSTOMIZATIONS else path]
+
+
+def _walk(folder: Path, visited: set[Path]) -> Iterator[Path]:
+    """Files, and folders that are to be built. What is hidden is passed over."""
+    if folder.resolve() in visited:
+        return
+    visited.add(folder.resolve())
+    try:
+        entries = sorted(entry for entry in folder.iterdir() if not entry.name.startswith("."))
+    except OSError as error:
+        raise BadFiles(f"{folder}: {error.strerror}") from error
+    if any(entry.name in _KUSTOMIZATIONS for entry in entries):
+        yield folder
+        return
+    for entry in entries:
+        if entry.is_dir():
+            yield from _walk(entry, visited)
+        elif entry.suffix.lower() in _SUFFIXES:
+            yield entry
+
+
+def _build(folder: Path) -> bytes:
+    commands = (["kubectl", "kustomize"], ["kustomize", "build"])
+    command = next((command for command in commands if shutil.which(command[0])), None)
+    if command is None:
+        raise BadFiles(f"{folder}: it holds a kustomization, which needs kubectl or kustomize on PATH")
+    try:
+        built = subprocess.run(
+            [*command, folder.absolute()], stdin=subprocess.DEVNULL, capture_output=True, timeout=_KUSTOMIZE_SECONDS
+        )
+    except subprocess.TimeoutExpired:
+        raise BadFiles(f"{folder}: its kustomization was not built within {_KUSTOMIZE_SECONDS} s") from None
+    if built.returncode:
+        # Its complaints can quote the literals of a secretGenerator.
+        raise BadFiles(f"{folder}: its kustomization does not build: see why with `{' '.join(command)} {folder}`")
+    return built.stdout
+
+
+def _decode(content: bytes, source: str) -> str:
+    # JSON's rule tells UTF-8, UTF-16 and UTF-32 apart for YAML too, with or without a byte-order mark.
+    encoding = json.detect_encoding(content)
+    try:
+        text = content.decode(encoding)
+    except UnicodeDecodeError as error:
+        line = content[: error.start].decode(encoding, "replace").count("\n") + 1
+        raise BadFiles(f"{source}:{line}: this is not {error.encoding.upper()} text: save the file as UTF-8") from None
+    # Joining files leaves byte-order marks in the middle, and Windows' `copy` adds a Ctrl-Z.
+    return re.sub("(?m)^\ufeff+", "", re.sub("\r+\n|\r", "\n", text)).rstrip("\x1a")
+
+
+class _Value(NamedTuple):
+    line: int
+    value: Any
+    doubts: list[tuple[int, str]]
+
+
+def _json_values(text: str, source: str) -> list[_Value]:
+    """Nothing if the text is not JSON. YAML's parser would refuse JSON's tabs and its spelling of an emoji."""
+    values: list[_Value] = []
+    position = len(text) - len(text.lstrip())
+    if not text.startswith(("{", "["), position):
+        return []
+    while position < len(text):
+        try:
+            value, end = json.JSONDecoder().raw_decode(text, position)
+        except json.JSONDecodeError as error:
+            if source.lower().endswith(".json"):
+                raise BadFiles(f"{source}:{error.lineno}: this is not valid JSON: {error.msg}") from None
+            return []
+        except (RecursionError, ValueError):
+            raise BadFiles(f"{source}: it is nested too deeply, or holds a number that is too long") from None
+        above = text.count("\n", 0, position)
+        values.append(_Value(above + 1, value, _repeated_keys("\n" * above + text[position:end])))
+        position = len(text) - len(text[end:].lstrip())
+    return values
+
+
+def _repeated_keys(json_text: str) -> list[tuple[int, str]]:
+    as_yaml = re.sub(r"\\u(?=[dD][89a-fA-F])", "u", json_text).replace("\t", " ")
+    try:
+        return list(ambiguities(yaml.compose(as_yaml, _LOADER), numbers=False))
+    except yaml.YAMLError:
+        return []
+
+
+def _yaml_values(text: str, source: str) -> list[_Value]:
+    try:
+        values = list(yaml_dialect.documents(text))
+        nodes = yaml.compose_all(text, _LOADER)
+        return [
+            _Value(line, value, list(ambiguities(node, numbers=True)))
+            for (line, value), node in zip(values, nodes, strict=True)
+        ]
+    except yaml_dialect.YamlError as error:
+        if re.match(r"[ -]*\t", [*text.split("\n"), ""][error.line - 1]):
+            raise BadFiles(f"{source}:{error.line}: it is indented with a tab, and YAML takes only spaces") from None
+        raise BadFiles(f"{source}:{error.line}: this is not valid YAML: {error.problem}") from None
+    except yaml.composer.ComposerError:
+        # PyYAML alone refuses an anchor that is defined again.
+        return [_Value(line, value, []) for line, value in values]
+
+
+def _as_written(manifest: Obj) -> Obj:
+    """Without the copy of itself that `kubectl get` prints, which holds a Secret's data."""
+    annotations = dig(manifest, "metadata", "annotations")
+    if not isinstance(annotations, dict) or LAST_APPLIED not in annotations:
+        return manifest
+    kept = {key: value for key, value in annotations.items() if key != LAST_APPLIED}
+    metadata = {key: value for key, value in manifest["metadata"].items() if key != "annotations"}
+    return manifest | {"metadata": metadata | ({"annotations": kept} if kept else {})}

@@ -1,0 +1,140 @@
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: converge_next
+short_description: Wait until a resource needs a run, and name it and its role
+version_added: 0.1.0
+description:
+  - Does for a playbook what an operator's queue does. Each resource is named once, and again whenever it is edited,
+    something that it read changes, or a time that it asked for comes. Resources that they make are added.
+  - It ends with a verdict once all are Ready, suspended or finalized, once only failures that need a person are
+    left, or at O(timeout). It changes nothing in the cluster.
+  - In check mode it names each resource once and waits for nothing. It then returns manifests, so set C(no_log).
+  - The P(watchbill.operator.converge#role) role calls this module.
+extends_documentation_fragment:
+  - watchbill.operator.stage
+  - watchbill.operator.stage.connection
+  - watchbill.operator.converge
+options:
+  resources:
+    description: The resources to start with, as maps of C(apiVersion), C(kind), C(namespace) and C(name).
+    type: list
+    elements: dict
+    default: []
+  progress:
+    description: The RV(progress) of the call before. Left out, the work starts.
+    type: str
+  result:
+    description: The C(reconcile_result) of the run that the call before named.
+    type: dict
+    default: {}
+"""
+
+EXAMPLES = r"""
+- name: Choose the first run
+  watchbill.operator.converge_next:
+    resources: "{{ applied.resources }}"
+  register: step
+
+- name: Make it
+  ansible.builtin.include_role:
+    name: "{{ step.next.role }}"
+  vars:
+    ansible_operator_meta: "{{ step.next.meta }}"
+  when: step.next is defined
+"""
+
+RETURN = r"""
+progress:
+  description: For the next call. Treat it as opaque.
+  returned: success
+  type: str
+next:
+  description:
+    - The resource to run, with its C(title), its C(role), and its name and namespace as C(meta).
+    - In check mode, C(definition) is its manifest from the files, and C(assumed) holds the objects that they change.
+  returned: until there is a verdict
+  type: dict
+more_steps:
+  description: How many more calls to schedule. It is 0 while enough are scheduled.
+  returned: success
+  type: int
+converged:
+  description: The verdict.
+  returned: when nothing is left to run
+  type: bool
+summary:
+  description: A line for each resource that did not converge, and the totals.
+  returned: with RV(converged)
+  type: list
+  elements: str
+resources:
+  description: Each resource, with its C(standing) and the C(message) of its last run.
+  returned: with RV(converged)
+  type: list
+  elements: dict
+"""
+
+import time
+
+from ..module_utils.converge import applying, members, scheduling
+from ..module_utils.converge.kinds import Kinds
+from ..module_utils.converge.progress import Member, Progress
+from ..module_utils.kube.objects import Obj, Scope
+from ..module_utils.kube.run import Action
+from ..module_utils.kube.stage import Module, Stage
+
+
+def execute(stage: Stage) -> Obj:
+    params, kinds = stage.params, Kinds(stage.params["watches"])
+    progress = Progress.decode(params["progress"]) if params["progress"] else _start(stage, kinds)
+    progress.note(params["result"], time.time())
+    if not stage.check_mode:
+        scheduling.advance(progress, stage.cluster, kinds, params["timeout"])
+    elif not progress.queue:
+        scheduling.preview(progress)
+    result = progress.verdict or {}
+    if progress.queue:
+        progress.running = progress.queue.pop(0)
+        result = {"next": _describe(progress.members[progress.running], stage, kinds)}
+    return result | {"more_steps": progress.more_steps()} | {"progress": progress.encode()}
+
+
+def _start(stage: Stage, kinds: Kinds) -> Progress:
+    progress = Progress(advanced_at=time.time())
+    refs = (Scope.from_fields(fields).named(fields["name"]) for fields in stage.params["resources"])
+    members.enrol(progress, (ref._replace(api_version=kinds[ref].api_version) for ref in refs if ref in kinds))
+    if stage.check_mode:
+        members.refresh(progress, stage.cluster, kinds)
+        served = stage.cluster.resource
+        # A kind whose CRD is only in the files cannot be previewed.
+        progress.queue = [key for key, member in progress.members.items() if served(*member.ref[:2])]
+    return progress
+
+
+def _describe(member: Member, stage: Stage, kinds: Kinds) -> Obj:
+    ref, kind = member.ref, kinds[member.ref]
+    changes = applying.plan(stage, kinds) if stage.check_mode and stage.params["manifests"] else []
+    changed = {change.ref.identity: change.result for change in changes if change.action != Action.NONE}
+    return {
+        "title": str(ref),
+        "role": kind.finalizer_role if member.deleting else kind.role,
+        "meta": {"name": ref.name, "namespace": ref.namespace},
+        "definition": changed.pop(ref.identity, {}),
+        "assumed": list(changed.values()),
+    }
+
+
+MODULE = Module(
+    execute,
+    applying.OPTIONS
+    | {
+        "resources": {"type": "list", "elements": "dict", "default": []},
+        "progress": {"type": "str"},
+        "result": {"type": "dict", "default": {}},
+    },
+    takes_run=False,
+)
+
+if __name__ == "__main__":
+    MODULE.main()

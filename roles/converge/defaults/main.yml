@@ -1,0 +1,5 @@
+---
+converge_manifests: []
+converge_namespace: ""
+converge_timeout: 300
+converge_watches: ""

@@ -1,0 +1,31 @@
+---
+- name: step | Wait until a resource needs a run
+  watchbill.operator.converge_next:
+    resources: "{{ __converge_applied.resources }}"
+    progress: "{{ __converge.progress | default(omit) if __converge_step is defined else omit }}"
+    result: "{{ reconcile_result | default(omit) }}"
+    manifests: "{{ converge_manifests }}"
+    namespace: "{{ converge_namespace | string }}"
+    timeout: "{{ converge_timeout }}"
+    watches: "{{ converge_watches or omit }}"
+    kubeconfig: "{{ __converge_kubeconfig or omit }}"
+    context: "{{ __converge_context or omit }}"
+  register: __converge
+  # A preview hands manifests on. Its errors are those that the task before has already shown.
+  no_log: "{{ ansible_check_mode }}"
+
+- name: step | Run {{ __converge.next.title | default('nothing more') }}
+  ansible.builtin.include_role:
+    name: "{{ __converge.next.role }}"
+  vars:
+    ansible_operator_meta: "{{ __converge.next.meta }}"
+    reconcile_definition: "{{ __converge.next.definition }}"
+    reconcile_assumed: "{{ __converge.next.assumed }}"
+    reconcile_fail_on_retry: false
+  when: __converge.next is defined
+
+- name: step | Go on
+  ansible.builtin.include_tasks: step.yml
+  loop: "{{ range(__converge.more_steps) | list }}"
+  loop_control:
+    loop_var: __converge_step
