@@ -102,6 +102,7 @@ def test_keys_of_any_spelling_arrive():
         ("a\n {{ .map.absent }}", 'line 2, column 5, at <.map.absent>: the map has no key "absent"'),
         ("{{ if .absent }}{{ end }}", 'at <.absent>: the map has no key "absent"'),
         ('{{ .absent | default "a" }}', 'the map has no key "absent"'),
+        ("{{ toYaml . }}", "'toYaml' not defined: did you mean toYAML?"),
         ('{{ fail "on purpose" }}', "fail: on purpose"),
         ('{{ dict "key" "!" | b64decMap }}', 'the value of "key" is not base64'),
         ("{{ fromYAML .map }}", "expected string, got map"),
@@ -131,17 +132,6 @@ def test_a_render_leaves_its_context_as_it_was():
 
 
 OPERANDS = [*(f".{key}" for key in CONTEXT), ".", "nil", "-1", "2", "1.5", '""', "(b64dec .binary)", '(semver "1")']
-    *(f".{key}" for key in CONTEXT),
-    ".",
-    "nil",
-    "0",
-    "-1",
-    "2",
-    "1.5",
-    '""',
-    "(b64dec .binary)",
-    '(semver "1")',
-]
 CALLS = st.builds(
     lambda name, operands: " ".join([name, *operands]),
     st.sampled_from(sorted(FUNCTIONS)),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import difflib
 import re
 from functools import lru_cache
 from typing import Any
@@ -39,7 +40,7 @@ def render(template: str, context: dict[str, Any]) -> str:
     try:
         return mended(_compile(template).render(go_values.with_floats(context)))
     except gotpl.TemplateSyntaxError as error:
-        cause = str(error).split(": ", 1)[1]
+        cause = _with_suggestion(str(error).split(": ", 1)[1])
         raise RenderError(f"spec.template, line {error.line}, column {error.column}: {cause}") from None
     except gotpl.TemplateExecutionError as error:
         if isinstance(error.__cause__, MemoryError | RecursionError):
@@ -68,6 +69,13 @@ def _place(error: gotpl.TemplateExecutionError, template: str) -> str:
     action, closed, _ = rest.removeprefix("{{").partition("}}")
     quote = f", at <{' '.join(action.split()).strip('- ')[:_LONGEST_QUOTE]}>" if closed and "{{" not in action else ""
     return f", line {error.line}, column {error.column}{quote}"
+
+
+def _with_suggestion(message: str) -> str:
+    unknown = re.fullmatch(r"function '(\w+)' not defined", message)
+    names = {name.lower(): name for name in go_functions.FUNCTIONS}
+    close = difflib.get_close_matches(unknown[1].lower(), names, 1, 0.8) if unknown else []
+    return f"{message}: did you mean {names[close[0]]}?" if close else message
 
 
 def _reworded(message: str) -> str:
