@@ -205,7 +205,7 @@ class Run:
         kind = "Warning" if warning else "Normal"
         self.events.append({"type": kind, "reason": reason, "message": message, "annotations": annotations})
 
-    def count(self, name: str, description: str, **labels: str) -> None:
+    def count(self, name: str, description: str, /, **labels: str) -> None:
         """Raises a Prometheus counter of the host by one. Its series goes when the resource does."""
         self.counters.append({"name": name, "description": description, "labels": labels})
 
