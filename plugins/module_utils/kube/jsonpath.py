@@ -53,6 +53,14 @@ class JsonPathError(ValueError):
     """The path is malformed, or does not fit the data."""
 
 
+class FieldNotFound(JsonPathError):
+    """A map lacks a key that the path names."""
+
+
+class OutOfRange(JsonPathError):
+    """A list is shorter than the path expects. As in kubectl, `allow_missing` does not excuse this."""
+
+
 def find(expression: str, data: Any, *, allow_missing: bool = False) -> list[Any]:
     """The matches of one expression without braces, such as `.a.b[0]` or `$.a`."""
     return _follow(_parse_expression(expression), [data], allow_missing)
@@ -198,7 +206,7 @@ def _constant(constant: Any, _values: list[Any], _allow_missing: bool) -> list[A
 def _field(name: str, values: list[Any], allow_missing: bool) -> list[Any]:
     found = [value[name] for value in values if isinstance(value, dict) and name in value]
     if values and not found and not allow_missing:
-        raise JsonPathError(f"the field {name!r} is not found")
+        raise FieldNotFound(f"the field {name!r} is not found")
     return found
 
 
@@ -245,7 +253,7 @@ def _slice(
         if first == last:
             break  # kubectl, too, looks at no list after an empty one.
         if not 0 <= first < last <= size:
-            raise JsonPathError(f"[{text}] is out of range for a list of {size}")
+            raise OutOfRange(f"[{text}] is out of range for a list of {size}")
         found += value[first:last:step]
         _check_size(found)
     return found
