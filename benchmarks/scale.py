@@ -73,7 +73,8 @@ def _restart(bench: Bench, kube: Kube, names: list[str]) -> None:
     with peers.kopf(bench, theirs) as (process, log):
         kopf = seconds_of(lambda: eventually(lambda: log.read_text().count("handled") >= MANY, timeout=600))
         kopf_memory = memory_of(process.pid)
-    result = f"ready in {ours:.1f} s with {runs} runs and {writes} writes; kopf resumes in {kopf:.1f} s, using {kopf_memory:.0f} MiB"
+    result = f"ready in {ours:.1f} s with {runs} runs and {writes} writes; "
+    result += f"kopf resumes in {kopf:.1f} s, using {kopf_memory:.0f} MiB"
     bench.report(
         f"Restart with {MANY} settled", result, "no run, no write, before kopf", not runs and not writes and ours < kopf
     )
