@@ -31,7 +31,8 @@ class ActionModule(ActionBase):  # type: ignore[misc]
         if self._connection.transport != "local" or self._connection.become or task.async_val:
             return result | dict(self._execute_module(task_vars=task_vars, wrap_async=bool(task.async_val)))
 
-        name = (task.resolved_action or task.action).rpartition(".")[2]
+        # On ansible-core 2.18, resolved_action names this plugin and not the module.
+        name = task.action.rpartition(".")[2]
         module: Module = importlib.import_module(f"{_MODULES}.{name}").MODULE
         environment: dict[str, Any] = {}
         self._compute_environment_string(environment)
