@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
@@ -64,11 +65,15 @@ _BAD_MANIFEST = ("failed to create typed patch object", "failed to convert new o
 # An update guarded by UID found another object of the same name.
 _REPLACED = "metadata.uid: Invalid value"
 
+# A complaint about a type ends in Go's dump of the value, in a spelling that the scrubber may not know.
+_WRONG_TYPE = re.compile(r"(expected string)?, got &\S*\{.*")
+
 
 class ApiError(ReconcileError):
     """The API server refused a request, or (`code` 0) gave no usable answer."""
 
     def __init__(self, code: int, detail: str, doing: str, causes: Sequence[str] = ()) -> None:
+        detail = _WRONG_TYPE.sub(lambda found: f"{found[1]}: put the value in quotes" if found[1] else "", detail)
         self.code = code
         self.detail = detail
         # For an invalid object, the complaint about each field.
