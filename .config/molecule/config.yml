@@ -11,7 +11,7 @@ ansible:
     KUBECONFIG: ${MOLECULE_PROJECT_DIRECTORY}/.ansible/sandbox/kubeconfig
     # Nothing listens here. The inventory gives the role the stand-in's address.
     PINGDOM_BASE_URL: http://127.0.0.1:1/api/3.1
-    PINGDOM_API_TOKEN: molecule
+    PINGDOM_API_TOKEN: sandbox-molecule
   executor:
     args:
       ansible_playbook:

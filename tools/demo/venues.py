@@ -72,7 +72,7 @@ def borrowed(context: str, tell: Callable[[str], None]) -> Iterator[Venue]:
             "KUBECONFIG": cluster.options["kubeconfig"],
             "WATCH_NAMESPACE": namespace,
             "PINGDOM_BASE_URL": stand_in.base_url,
-            "PINGDOM_API_TOKEN": "demo",
+            "PINGDOM_API_TOKEN": "sandbox-demo",
         }
         venue = Venue(cluster, False, namespace, environment)
         for crd in install.crds():
