@@ -1,5 +1,18 @@
 ---
 # Written by `make generate` from config/crd/schemas.
+- group: smith.atlassian.com
+  version: v1
+  kind: Bundle
+  role: watchbill.operator.bundle
+  finalizer:
+    name: smith.atlassian.com/deleteResources
+    role: watchbill.operator.bundle
+  reconcilePeriod: 10m
+  manageStatus: false
+  markUnsafe: true
+  snakeCaseParameters: false
+  watchAnnotationsChanges: true
+  watchDependentResources: false
 - group: package-operator.run
   version: v1alpha1
   kind: ObjectTemplate

@@ -3,6 +3,11 @@
 requires_ansible: '>=2.18.0'
 action_groups:
   k8s:
+    - bundle_leftovers
+    - bundle_order
+    - bundle_readiness
+    - bundle_render
+    - bundle_status
     - converge_apply
     - converge_next
     - dynamic_watch
@@ -19,6 +24,14 @@ action_groups:
     - kubernetes.core.k8s
 plugin_routing:
   modules:
+    bundle_leftovers:
+      action_plugin: watchbill.operator.in_process
+    bundle_order:
+      action_plugin: watchbill.operator.in_process
+    bundle_readiness:
+      action_plugin: watchbill.operator.in_process
+    bundle_status:
+      action_plugin: watchbill.operator.in_process
     converge_apply:
       action_plugin: watchbill.operator.in_process
     converge_next:

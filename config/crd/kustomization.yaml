@@ -6,3 +6,4 @@ resources:
   - bases/package-operator.run_clusterobjecttemplates.yaml
   - bases/package-operator.run_objecttemplates.yaml
   - bases/pingdom.k8s_checks.yaml
+  - bases/smith.atlassian.com_bundles.yaml

@@ -1,0 +1,494 @@
+---
+# Written by `make generate` from config/crd/schemas.
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: bundles.smith.atlassian.com
+spec:
+  group: smith.atlassian.com
+  scope: Namespaced
+  names:
+    kind: Bundle
+    listKind: BundleList
+    plural: bundles
+    singular: bundle
+    categories:
+      - watchbill
+  versions:
+    - name: v1
+      served: true
+      storage: true
+      subresources:
+        status: {}
+      additionalPrinterColumns:
+        - name: Ready
+          type: string
+          jsonPath: .status.conditions[?(@.type=="Ready")].status
+        - name: Message
+          type: string
+          jsonPath: .status.conditions[?(@.type=="Ready")].message
+        - name: Suspended
+          type: string
+          priority: 1
+          jsonPath: .status.conditions[?(@.type=="Suspended")].status
+        - name: Age
+          type: date
+          jsonPath: .metadata.creationTimestamp
+      schema:
+        openAPIV3Schema:
+          description: Objects that are applied in dependency order, each once those that it refers to
+            are ready.
+          type: object
+          required:
+            - spec
+          properties:
+            apiVersion:
+              description: The group and version of this resource's API.
+              type: string
+            kind:
+              description: The kind of this resource.
+              type: string
+            metadata:
+              type: object
+            spec:
+              type: object
+              description: The objects and how they depend on each other.
+              required:
+                - resources
+              properties:
+                interpolate:
+                  description: Lets !{name} stand inside a longer string. The text !{ itself is then written
+                    !!{.
+                  type: boolean
+                resources:
+                  description: The entries, one for each object. Their references decide the order.
+                  type: array
+                  maxItems: 1000
+                  items:
+                    type: object
+                    required:
+                      - name
+                      - spec
+                    properties:
+                      name:
+                        description: The entry's name, unique in the Bundle. It need not be the object's.
+                        type: string
+                        minLength: 1
+                        maxLength: 253
+                        pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                      references:
+                        description: The entries that must be ready first, and the values to take from
+                          them.
+                        type: array
+                        items:
+                          type: object
+                          required:
+                            - resource
+                          properties:
+                            resource:
+                              description: The name of another entry.
+                              type: string
+                              minLength: 1
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                            name:
+                              description: The placeholder's name, used as !{name}. Without one, the reference
+                                only orders.
+                              type: string
+                              minLength: 1
+                              maxLength: 253
+                              pattern: ^[a-zA-Z0-9]([-a-zA-Z0-9]*[a-zA-Z0-9])?(\.[a-zA-Z0-9]([-a-zA-Z0-9]*[a-zA-Z0-9])?)*$
+                            path:
+                              description: A JSONPath into the other entry's live object, without braces,
+                                such as spec.clusterIP.
+                              type: string
+                            modifier:
+                              description: With bindsecret, the path reads the decoded Secret of a ServiceBinding.
+                              type: string
+                              minLength: 1
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                            example:
+                              description: A value like the real one, to validate with before the dependency
+                                is ready.
+                              x-kubernetes-preserve-unknown-fields: true
+                            wait:
+                              description: Wait for the field to appear, where its absence would be an
+                                error.
+                              type: boolean
+                      readyWhen:
+                        description: A CEL test of the live object, self, that replaces the rule for its
+                          kind.
+                        type: string
+                        maxLength: 2048
+                      failedWhen:
+                        description: A CEL test of the live object, self, that fails the entry. It is
+                          tried before readyWhen.
+                        type: string
+                        maxLength: 2048
+                      recreate:
+                        description: Delete the object and create it again when a change touches an immutable
+                          field.
+                        type: boolean
+                      spec:
+                        description: Exactly one of object, plugin and reference.
+                        type: object
+                        x-kubernetes-validations:
+                          - rule: (has(self.object)?1:0) + (has(self.plugin)?1:0) + (has(self.reference)?1:0)
+                              == 1
+                            message: must have exactly one of object, plugin and reference
+                        properties:
+                          object:
+                            description: A manifest of any namespaced kind. Its values may be placeholders.
+                            type: object
+                            required:
+                              - apiVersion
+                              - kind
+                              - metadata
+                            x-kubernetes-preserve-unknown-fields: true
+                            properties:
+                              apiVersion:
+                                description: The object's API version.
+                                type: string
+                                minLength: 1
+                              kind:
+                                description: The object's kind.
+                                type: string
+                                minLength: 1
+                              metadata:
+                                description: The object's metadata. Its namespace is the Bundle's.
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
+                                properties:
+                                  name:
+                                    description: The object's name. It cannot be a placeholder.
+                                    type: string
+                                    minLength: 1
+                                    maxLength: 253
+                                    pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?([.:][a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                                  labels:
+                                    description: The object's labels. They cannot be placeholders.
+                                    type: object
+                                    additionalProperties:
+                                      type: string
+                                      maxLength: 63
+                                      pattern: ^(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?$
+                                  annotations:
+                                    description: The object's annotations.
+                                    type: object
+                                    additionalProperties:
+                                      type: string
+                                  finalizers:
+                                    description: The object's finalizers.
+                                    type: array
+                                    items:
+                                      type: string
+                                      minLength: 1
+                                  ownerReferences:
+                                    description: Owners besides the Bundle and the entry's dependencies.
+                                      None may be a controller.
+                                    type: array
+                                    items:
+                                      type: object
+                                      required:
+                                        - apiVersion
+                                        - kind
+                                        - name
+                                      x-kubernetes-preserve-unknown-fields: true
+                                      properties:
+                                        apiVersion:
+                                          description: The owner's API version.
+                                          type: string
+                                        kind:
+                                          description: The owner's kind.
+                                          type: string
+                                        name:
+                                          description: The owner's name.
+                                          type: string
+                          plugin:
+                            description: An object that a plugin makes.
+                            type: object
+                            required:
+                              - name
+                              - objectName
+                            properties:
+                              name:
+                                description: The plugin's name, such as reshape-secret.
+                                type: string
+                                minLength: 1
+                                maxLength: 253
+                                pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                              objectName:
+                                description: The name that the plugin's object gets.
+                                type: string
+                                minLength: 1
+                                maxLength: 253
+                                pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                              spec:
+                                description: The plugin's input. Its values may be placeholders.
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
+                          reference:
+                            description: An object in this namespace that the Bundle waits for and reads,
+                              and never changes.
+                            type: object
+                            required:
+                              - apiVersion
+                              - kind
+                              - name
+                            properties:
+                              apiVersion:
+                                description: The object's API version.
+                                type: string
+                                minLength: 1
+                              kind:
+                                description: The object's kind.
+                                type: string
+                                minLength: 1
+                              name:
+                                description: The object's name. It cannot be a placeholder.
+                                type: string
+                                minLength: 1
+                                maxLength: 253
+                                pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?([.:][a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                suspend:
+                  description: Stops writes and timers, but not deletion. The annotation watchbill.dev/suspend
+                    does the same, and is not reverted by a GitOps tool.
+                  type: boolean
+                deletionPolicy:
+                  description: Whether what this resource made goes with it (Delete, the default) or stays
+                    (Orphan).
+                  type: string
+                  enum:
+                    - Delete
+                    - Orphan
+                serviceAccountName:
+                  description: A service account in this namespace, whose rights are used for everything
+                    but this resource's own status, finalizer and Events.
+                  type: string
+                  maxLength: 253
+                  pattern: ^([a-z0-9]([-.a-z0-9]*[a-z0-9])?)?$
+            status:
+              type: object
+              description: What the last run found.
+              properties:
+                resourceStatuses:
+                  description: The state of each entry, in the order of the spec.
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - name
+                    properties:
+                      name:
+                        description: The entry's name.
+                        type: string
+                      conditions:
+                        description: Blocked, InProgress, Ready and Error.
+                        type: array
+                        items:
+                          type: object
+                          required:
+                            - type
+                            - status
+                          properties:
+                            type:
+                              description: What the condition is about.
+                              type: string
+                            status:
+                              description: Whether it holds.
+                              type: string
+                              enum:
+                                - 'True'
+                                - 'False'
+                                - Unknown
+                            reason:
+                              description: DependenciesNotReady, RetriableError or TerminalError.
+                              type: string
+                            message:
+                              description: The cause in full.
+                              type: string
+                            lastTransitionTime:
+                              description: When the status last changed.
+                              type: string
+                              format: date-time
+                objectsToDelete:
+                  description: Objects that the Bundle controls and no longer names, until they have gone.
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - group
+                      - version
+                      - kind
+                      - name
+                    properties:
+                      group:
+                        description: The object's API group. Empty for the core group.
+                        type: string
+                      version:
+                        description: The version of that group.
+                        type: string
+                      kind:
+                        description: The object's kind.
+                        type: string
+                      name:
+                        description: The object's name.
+                        type: string
+                pluginStatuses:
+                  description: The plugins that the entries use, each with the kind that it makes.
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - name
+                      - group
+                      - version
+                      - kind
+                    properties:
+                      name:
+                        description: The plugin's name.
+                        type: string
+                      group:
+                        description: The object's API group. Empty for the core group.
+                        type: string
+                      version:
+                        description: The version of that group.
+                        type: string
+                      kind:
+                        description: The object's kind.
+                        type: string
+                      status:
+                        description: Ok or NoSuchPlugin.
+                        type: string
+                sweptGeneration:
+                  description: The generation at which the namespace was last searched for objects that
+                    the inventory lacks.
+                  type: integer
+                  format: int64
+                observedGeneration:
+                  description: The generation of the spec that the last run read.
+                  type: integer
+                  format: int64
+                  default: -1
+                outcome:
+                  description: How the last run ended. One of ok, waiting, retry, terminal and suspended.
+                  type: string
+                conditions:
+                  description: Ready says whether the resource has reached its spec, and if not, why.
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - type
+                      - status
+                    properties:
+                      type:
+                        description: What the condition is about.
+                        type: string
+                        maxLength: 316
+                      status:
+                        description: Whether it holds.
+                        type: string
+                        enum:
+                          - 'True'
+                          - 'False'
+                          - Unknown
+                      reason:
+                        description: One word for the cause.
+                        type: string
+                        maxLength: 1024
+                      message:
+                        description: The cause in full.
+                        type: string
+                        maxLength: 32768
+                      lastTransitionTime:
+                        description: When the status last changed.
+                        type: string
+                        format: date-time
+                      observedGeneration:
+                        description: The generation that it describes.
+                        type: integer
+                        format: int64
+                observed:
+                  description: What the last run looked at. The resource runs again when any of it changes.
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - apiVersion
+                      - kind
+                      - version
+                    properties:
+                      apiVersion:
+                        description: The API version of the object or group.
+                        type: string
+                      kind:
+                        description: Its kind.
+                        type: string
+                      namespace:
+                        description: Its namespace, if it has one.
+                        type: string
+                      name:
+                        description: The object's name. A group has none.
+                        type: string
+                      selector:
+                        description: The label selector that chooses a group's members.
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      controller:
+                        description: The UID of the controller that a group's members have.
+                        type: string
+                      version:
+                        description: The version that was seen, or absent, or not-served.
+                        type: string
+                      output:
+                        description: Set for an object that the resource writes.
+                        type: boolean
+                      manifest:
+                        description: A digest of the manifest that an output matched.
+                        type: string
+                inventory:
+                  description: Where the resource may have objects. An entry is stored before the first
+                    write to it.
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - apiVersion
+                      - kind
+                    properties:
+                      apiVersion:
+                        description: The objects' API version.
+                        type: string
+                      kind:
+                        description: Their kind.
+                        type: string
+                      namespace:
+                        description: Their namespace, if they have one.
+                        type: string
+                      names:
+                        description: Their names. Without any, all objects of the kind there are searched.
+                        type: array
+                        items:
+                          type: string
+                recheckAt:
+                  description: When the resource is to run again, even if nothing changes.
+                  type: string
+                  format: date-time
+                recheckEvery:
+                  description: How often the resource is to run, as a duration.
+                  type: string
+                lastHandledReconcileAt:
+                  description: The last value of the annotation watchbill.dev/reconcile-at that a run
+                    has answered.
+                  type: string
+                lastHandledWake:
+                  description: The last value of the annotation watchbill.dev/wake that a run has answered.
+                  type: string
+                fingerprint:
+                  description: Stands for the version and settings of the operator that made the last
+                    run.
+                  type: string
+              default:
+                observedGeneration: -1

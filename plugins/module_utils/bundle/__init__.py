@@ -1,0 +1,1 @@
+"""Bundles: objects applied in dependency order, as Atlassian Smith did."""

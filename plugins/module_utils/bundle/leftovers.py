@@ -1,0 +1,94 @@
+"""Prepares pruning and deletion: finds what is to go, runs the deletion delays, and spares what must wait."""
+
+from __future__ import annotations
+
+import time
+
+from ..kube import changes, inventory, lifecycle, pruning, readset
+from ..kube.errors import Outcome, Problem, ReconcileError
+from ..kube.objects import Obj, Ref, annotation, finalizers_of, format_time, is_deleting, uid_of
+from ..kube.stage import Stage
+from . import retiring, sweeping
+from .entries import Target
+from .names import DELETION_STAMP
+from .progress import Ledger
+
+
+def before_pruning(stage: Stage) -> None:
+    run, ledger = stage.run, Ledger(stage.run)
+    targets = ledger.targets()
+    for output in run.outputs:
+        if output.applied and (live := run.live(output)) and annotation(live, DELETION_STAMP) is not None:
+            changes.settle(output, _stamp(live, None, stage), stage)
+    found = _find(stage, list(targets.values()))
+    named = {target.identity for target in targets.values()}
+    dropped = [obj for obj in found if Target.of(obj).identity not in named]
+    # Those of blocked entries, and those that an entry now only reads.
+    run.spared += [uid_of(obj) for obj in found if Target.of(obj).identity in named]
+    # While an entry's object cannot be told, any of these may be it.
+    run.data["dropped"] = [Ref.of(obj) for obj in dropped] if len(targets) == len(ledger.entries) else []
+    if all(ledger.is_ready(entry.name) for entry in ledger.entries):
+        _hold_delayed(dropped, stage)
+        return
+    run.pruned = run.data["withheld"] = True
+    for obj in dropped:
+        ref = Ref.of(obj)
+        stage.reader.record(readset.output_entry(ref, stage.reader.peek(ref), None))
+
+
+def before_deletion(stage: Stage) -> None:
+    run, ledger = stage.run, Ledger(stage.run)
+    orphaning = lifecycle.orphans_outputs(run.resource)
+    if "foregroundDeletion" in finalizers_of(run.resource) and not orphaning:
+        run.pruned = True  # The garbage collector is at work already, and holds the Bundle until it is done.
+        return
+    found = _find(stage, list(ledger.targets().values()))
+    if orphaning:
+        return
+    if not found:
+        # After `--cascade=orphan` the collector may have come first. It leaves the references between the objects.
+        stage.changed |= bool(pruning.release(stage))
+    run.data["dropped"] = [Ref.of(obj) for obj in found]
+    run.spared += sorted(retiring.still_needed(found, ledger.entries, ledger.targets()))
+    _hold_delayed(found, stage)
+
+
+def deferred_problems(stage: Stage) -> list[Problem]:
+    """Failures that kept one object each, and were held back so that the others could be pruned."""
+    return [Problem(Outcome(f.pop("outcome")), **f) for f in stage.run.data.pop("deferred", [])]
+
+
+def _find(stage: Stage, targets: list[Target]) -> list[Obj]:
+    run = stage.run
+    sweeping.sweep(stage, targets)
+    found = pruning.leftovers(stage)
+    known = inventory.including(inventory.stored(run.last_status), map(Ref.of, found))
+    run.status["inventory"] = inventory.as_status(known) or None
+    run.status["sweptGeneration"] = run.resource["metadata"]["generation"]
+    return found
+
+
+def _hold_delayed(objects: list[Obj], stage: Stage) -> None:
+    run, now = stage.run, time.time()
+    for obj in objects:
+        try:
+            if is_deleting(obj) or (delay := retiring.delay_of(obj)) is None:
+                continue
+            since = retiring.stamp_of(obj)
+            if since is None:
+                since = int(now)
+                # Pruning deletes only the version that it was given.
+                obj["metadata"] = _stamp(obj, format_time(since), stage)["metadata"]
+            if since + delay <= now:
+                continue
+            run.recheck_by(since + delay)
+            run.data.setdefault("delayed", []).append(f"{Ref.of(obj)} is kept until {format_time(since + delay)}")
+        except ReconcileError as error:
+            run.data.setdefault("deferred", []).append(vars(error.problem))
+        run.spared.append(uid_of(obj))
+
+
+def _stamp(obj: Obj, stamp: str | None, stage: Stage) -> Obj:
+    stage.changed = True
+    stage.add_diff(str(Ref.of(obj)), {DELETION_STAMP: annotation(obj, DELETION_STAMP)}, {DELETION_STAMP: stamp})
+    return obj if stage.check_mode else stage.cluster.patch_metadata(obj, {"annotations": {DELETION_STAMP: stamp}})

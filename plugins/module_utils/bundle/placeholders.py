@@ -1,0 +1,79 @@
+"""Puts the values of references in place of `!{name}`."""
+
+from __future__ import annotations
+
+import copy
+import json
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from ..kube.errors import Terminal
+
+# The API server takes no larger request, and a few placeholders could otherwise fill the memory.
+MAX_INSERTED = 3 * 1024 * 1024
+
+_SMITH = re.compile(r"!++\{(.+)\}", re.DOTALL)
+_WHOLE = re.compile(r"!\{([^{}]+)\}")
+_MARKS = re.compile(r"(?<!!)(!++)\{")
+
+
+def substitute(value: Any, values: Mapping[str, Any], *, interpolate: bool = False, field: str = "spec") -> Any:
+    """A copy of `value`, which errors call `field`. Keys and inserted values are left as they are."""
+    return _Substitution(values, interpolate).walk(value, field)
+
+
+class _Substitution:
+    def __init__(self, values: Mapping[str, Any], interpolate: bool) -> None:
+        self._values = values
+        self._interpolate = interpolate
+        self._inserted = 0
+
+    def walk(self, value: Any, field: str) -> Any:
+        if isinstance(value, dict):
+            return {key: self.walk(item, f"{field}.{key}") for key, item in value.items()}
+        if isinstance(value, list):
+            return [self.walk(item, f"{field}[{index}]") for index, item in enumerate(value)]
+        if not isinstance(value, str) or "!{" not in value:
+            return value
+        if whole := (_WHOLE if self._interpolate else _SMITH).fullmatch(value):
+            return copy.deepcopy(self._look_up(whole[1], field))
+        return self._within(value, field) if self._interpolate else value
+
+    def _within(self, text: str, field: str) -> str:
+        """Before a brace, each `!!` is one literal `!`, and a `!` left over starts a placeholder."""
+        pieces, position = [], 0
+        while marks := _MARKS.search(text, position):
+            literal, opens = divmod(len(marks[1]), 2)
+            pieces.append(text[position : marks.start()] + "!" * literal + ("" if opens else "{"))
+            position = marks.end()
+            if opens:
+                end = text.find("}", position)
+                if end < 0:
+                    raise _invalid(field, "a !{ is never closed: add the }, or write !!{ for the text itself")
+                pieces.append(_as_text(self._look_up(text[position:end], field)))
+                position = end + 1
+        return "".join(pieces) + text[position:]
+
+    def _look_up(self, name: str, field: str) -> Any:
+        if name not in self._values:
+            cure = "declare it under references"
+            if self._interpolate:
+                cure += ", or write !!{ for the text itself"
+            elif "!{" in name:
+                cure = "set spec.interpolate to use several placeholders in one string"
+            raise _invalid(field, f"the entry has no reference named {json.dumps(name[:253])}: {cure}")
+        self._inserted += len(_as_text(self._values[name]))
+        if self._inserted > MAX_INSERTED:
+            raise _invalid(field, f"references insert more than {MAX_INSERTED // 2**20} MiB, which no object can hold")
+        return self._values[name]
+
+
+def _as_text(value: Any) -> str:
+    if isinstance(value, str):
+        return value
+    return json.dumps(value, ensure_ascii=False, sort_keys=True, separators=(",", ":"))
+
+
+def _invalid(field: str, message: str) -> Terminal:
+    return Terminal("InvalidReference", f"{field}: {message}")

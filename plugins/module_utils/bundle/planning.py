@@ -1,0 +1,100 @@
+"""Checks a Bundle as a whole, and decides in which order its entries are applied."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from ..kube.errors import Terminal
+from . import graph, workloads
+from .entries import Entry, Target
+from .plugins import Plugin
+from .shapes import text_at
+
+MAX_ENTRIES = 1000
+MAX_DEPTH = 100
+_MOST_FAULTS = 10
+
+
+class Plan(NamedTuple):
+    order: list[str]
+    levels: list[list[str]]
+    # An entry is missing here when its object cannot be told, as with an unknown plugin.
+    targets: dict[str, Target]
+
+
+def targets_of(entries: list[Entry], plugins: Mapping[str, Plugin]) -> dict[str, Target]:
+    targets = {}
+    for entry in entries:
+        if entry.form == "object":
+            targets[entry.name] = Target.of(entry.body)
+        elif entry.form == "reference":
+            targets[entry.name] = Target(*(text_at(entry.body, key) for key in ("apiVersion", "kind", "name")))
+        elif plugin := plugins.get(entry.plugin or ""):
+            targets[entry.name] = Target(plugin.api_version, plugin.kind, text_at(entry.body, "objectName"))
+    return targets
+
+
+def plan(entries: list[Entry], plugins: Mapping[str, Plugin]) -> Plan:
+    if len(entries) > MAX_ENTRIES:
+        raise _invalid(f"it has {len(entries)} entries, and the limit is {MAX_ENTRIES}: split the Bundle")
+    targets = targets_of(entries, plugins)
+    if faults := [*_bad_names(entries), *_shared_objects(targets)]:
+        more = f"; and {len(faults) - _MOST_FAULTS} more" if len(faults) > _MOST_FAULTS else ""
+        raise _invalid("; ".join(faults[:_MOST_FAULTS]) + more)
+    edges = {entry.name: entry.dependencies for entry in entries}
+    try:
+        levels = graph.levels(edges)
+    except graph.CycleError as cycle:
+        raise _invalid(f"the references form a cycle, {cycle}: remove one of them") from None
+    if len(levels) > MAX_DEPTH:
+        raise _invalid(
+            f'the chain of references from "{levels[-1][0]}" is {len(levels)} entries long, '
+            f"and the limit is {MAX_DEPTH}: shorten it"
+        )
+    return Plan(graph.depth_first(edges), _sources_first(entries, targets) or levels, targets)
+
+
+def _invalid(message: str) -> Terminal:
+    return Terminal("InvalidBundle", f"spec.resources: {message}")
+
+
+def _bad_names(entries: list[Entry]) -> list[str]:
+    counts = Counter(entry.name for entry in entries)
+    return [
+        *(f'{count} entries are named "{name}": rename all but one' for name, count in counts.items() if count > 1),
+        *(
+            f'"{entry.name}" refers to "{name}", and no entry has that name'
+            for entry in entries
+            for name in entry.dependencies
+            if name not in counts
+        ),
+    ]
+
+
+def _shared_objects(targets: dict[str, Target]) -> list[str]:
+    first: dict[tuple[str, str, str], str] = {}
+    return [
+        f'"{first[target.identity]}" and "{name}" are both {target}: remove one, or rename its object'
+        for name, target in targets.items()
+        if target.name and first.setdefault(target.identity, name) != name
+    ]
+
+
+def _sources_first(entries: list[Entry], targets: dict[str, Target]) -> list[list[str]] | None:
+    """Levels in which a workload also follows the ConfigMaps and Secrets that it names, if there are such.
+
+    Otherwise an edit to both would roll the workload twice, first with the checksum of the old data.
+    """
+    owners = {target.identity: name for name, target in targets.items()}
+    edges = {}
+    for entry in entries:
+        sources = workloads.sources_of(entry.body) if entry.form == "object" else []
+        named = (owners.get(("", source.kind, source.name)) for source in sources)
+        edges[entry.name] = [*entry.dependencies, *filter(None, named)]
+    try:
+        levels = graph.levels(edges)
+    except graph.CycleError:
+        return None
+    return levels if len(levels) <= MAX_DEPTH else None

@@ -1,0 +1,135 @@
+"""Takes one level of a Bundle from entries to manifests. An entry's failure is its own."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ..kube.cluster import NotServed
+from ..kube.errors import Outcome, Problem, ReconcileError, Terminal, Waiting
+from ..kube.objects import Obj, dig, is_controlled_by
+from ..kube.run import Output, Progress
+from ..kube.stage import Stage
+from . import catalog, manifests, placeholders, plugins, readiness, references
+from .entries import Entry, Target
+from .lookups import Lookups
+from .names import BINDING, INSTANCE
+from .progress import Ledger, State, Verdict
+from .shapes import kind_of, put, quoted
+
+
+class Renderer:
+    def __init__(self, stage: Stage) -> None:
+        self._run = stage.run
+        self._reader = stage.reader
+        self._ledger = Ledger(stage.run)
+        self._lookups = Lookups(stage)
+
+    def start_level(self, index: int) -> None:
+        """Starts a batch of the level's manifests, and notes a verdict on each entry that has none to apply."""
+        if index == 0:
+            self._prefetch()
+        outputs = []
+        for entry in self._ledger.level(index):
+            try:
+                if manifest := self._render(entry):
+                    outputs.append(Output(manifest, entry.name, entry.recreate))
+            except Waiting as wait:
+                self._ledger.note(entry.name, Verdict(State.BLOCKED, wait.problem.message))
+                self._run.partial = True
+            except ReconcileError as error:
+                outputs.append(Output({}, entry.name, problem=error.problem))
+                self._run.partial = True
+        self._run.start_batch(outputs, independent=True)
+
+    def _prefetch(self) -> None:
+        """One list of a kind serves every level."""
+        try:
+            self._reader.prefetch(filter(None, map(self._lookups.place, self._ledger.targets().values())))
+        except ReconcileError:
+            return  # The entries of a kind that cannot be discovered will each say so.
+
+    def _render(self, entry: Entry) -> Obj | None:
+        """Raises Waiting when the entry is blocked."""
+        target = self._target_of(entry)
+        self._validate_early(entry, target)
+        if unready := [name for name in entry.dependencies if not self._ledger.is_ready(name)]:
+            raise Waiting("DependenciesNotReady", f"Not ready: {quoted(unready)}")
+        dependencies = {name: self._ledger.live(name) for name in entry.dependencies}
+        values = references.resolve(entry.references, dependencies, self._lookups.read)
+        if entry.form == "reference":
+            self._observe(entry, target)
+            return None
+
+        live = self._lookups.own(target)
+        live = live if live and is_controlled_by(live, self._run.resource) else None
+        if plugin := self._ledger.plugin(entry.plugin or ""):
+            spec = self._plugin_spec(entry, values)
+            plugin.check(spec)
+            given = {name: self._for_plugin(obj) for name, obj in dependencies.items()}
+            request = {"spec": spec, "namespace": self._run.namespace, "actual": live, "dependencies": given}
+            manifest = plugins.produce(plugin, request, target.name)
+        else:
+            manifest = self._manifest(entry, target, values)
+        if not isinstance(manifest.get("metadata"), dict):
+            raise Terminal("InvalidManifest", "metadata must be a map")
+        manifests.complete(manifest, live, self._lookups.read, recreate=entry.recreate)
+        managed = (obj for name, obj in dependencies.items() if self._ledger.by_name[name].form != "reference")
+        manifests.set_owners(manifest, self._run.resource, managed)
+        return manifest
+
+    def _target_of(self, entry: Entry) -> Target:
+        if target := self._ledger.target(entry.name):
+            return target
+        if entry.plugin is None:
+            raise Terminal("InvalidEntry", "spec must have exactly one of object, plugin and reference")
+        cure = "correct the name, or have the administrator add it to WATCHBILL_BUNDLE_PLUGINS"
+        raise Terminal("NoSuchPlugin", f'there is no plugin "{entry.plugin}": {cure}')
+
+    def _validate_early(self, entry: Entry, target: Target) -> None:
+        """Finds what can be found before the dependencies are ready."""
+        readiness.check_tests(entry)
+        examples = references.examples(entry.references)
+        if examples is None:
+            return
+        if plugin := self._ledger.plugin(entry.plugin or ""):
+            plugin.check(self._plugin_spec(entry, examples))
+        elif entry.form == "object" and target.identity[:2] == INSTANCE and self._lookups.place(target):
+            catalog.check_parameters(self._manifest(entry, target, examples), self._lookups.offers)
+
+    def _substituted(self, value: Any, values: Obj, field: str) -> Any:
+        return placeholders.substitute(
+            value, values, interpolate=self._run.spec.get("interpolate") is True, field=field
+        )
+
+    def _plugin_spec(self, entry: Entry, values: Obj) -> Any:
+        return self._substituted(dig(entry.body, "spec", default={}), values, "spec.plugin.spec")
+
+    def _manifest(self, entry: Entry, target: Target, values: Obj) -> Obj:
+        manifest: Obj = self._substituted(entry.body, values, "spec.object")
+        # Pruning and the check for duplicates rely on knowing each entry's object before any reference is read.
+        if Target.of(manifest) != target:
+            raise Terminal("InvalidManifest", "apiVersion, kind and metadata.name cannot hold placeholders")
+        put(manifest, target.name, "metadata", "name")
+        return manifest | {"apiVersion": target.api_version, "kind": target.kind}
+
+    def _for_plugin(self, obj: Obj) -> Obj:
+        if kind_of(obj) != BINDING:
+            return {"actual": obj, "outputs": [], "auxiliary": []}
+        read = self._lookups.read
+        return {"actual": obj, "outputs": [catalog.secret_of(obj, read)], "auxiliary": [catalog.instance_of(obj, read)]}
+
+    def _observe(self, entry: Entry, target: Target) -> None:
+        """Judges an object that the Bundle only reads."""
+        try:
+            obj = self._lookups.read(target)
+        except NotServed as error:
+            served = self._reader.source.served_version(*target.identity[:2])
+            cure = f"use apiVersion {served}" if served else "check apiVersion and kind, or install its CRD"
+            raise Terminal(error.problem.reason, f"{error}: {cure}") from None
+        if obj is None:
+            raise ReconcileError(Problem(Outcome.WAITING, "Progressing", f"{target} does not exist yet"))
+        judged = readiness.judge(obj, entry, self._lookups)
+        if judged.progress != Progress.READY:
+            outcome = Outcome.TERMINAL if judged.progress == Progress.FAILED else Outcome.WAITING
+            raise ReconcileError(Problem(outcome, "Progressing", judged.message))
+        self._ledger.note(entry.name, Verdict(State.READY))

@@ -1,0 +1,43 @@
+"""JSON Schema checks. The library is slow to import and few Bundles need it, so it is imported late."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ..kube.errors import Terminal
+from ..kube.objects import Obj
+
+_MOST_NAMED = 5
+
+
+def fault_in(schema: Any) -> str | None:
+    import jsonschema
+
+    if not isinstance(schema, dict):
+        return "it must be a map"
+    try:
+        _validator_for(schema).check_schema(schema)
+    except jsonschema.SchemaError as error:
+        return f"{error.json_path}: {error.message}"
+    return None
+
+
+def validate(value: Any, schema: Obj, field: str, owner: str) -> None:
+    import referencing.exceptions
+
+    if fault := fault_in(schema):
+        raise Terminal("InvalidSchema", f"the schema of {owner} is invalid: {fault}")
+    # With an empty registry, a $ref to a URL is never fetched.
+    validator = _validator_for(schema)(schema, registry=referencing.Registry())
+    try:
+        faults = sorted(f"{field}{error.json_path[1:]}: {error.message}" for error in validator.iter_errors(value))
+    except referencing.exceptions.Unresolvable as error:
+        raise Terminal("InvalidSchema", f"the schema of {owner} refers to {error.ref}, which is not in it") from None
+    if faults:
+        raise Terminal("InvalidSpec", f"the schema of {owner} is not met: {'; '.join(faults[:_MOST_NAMED])}")
+
+
+def _validator_for(schema: Obj) -> Any:
+    import jsonschema
+
+    return jsonschema.validators.validator_for(schema, default=jsonschema.Draft7Validator)

@@ -1,0 +1,56 @@
+"""Smith's Events and counters: one for each condition that is true and has something new to say."""
+
+from __future__ import annotations
+
+from ..kube.conditions import conditions_of
+from ..kube.objects import Obj, compact
+from ..kube.run import Run
+from ..kube.status import clean
+from .names import EVENT_REASON, EVENT_RESOURCE
+from .status import previous_conditions
+
+# What client-go let Smith send about one object in a burst. Each Event is a request, and status says it all.
+MAX_ENTRY_EVENTS = 25
+_PLAIN = {"InProgress": "is in progress", "Ready": "is ready", "Error": "has failed"}
+
+
+def announce(run: Run, conditions: list[Obj], statuses: list[Obj]) -> None:
+    labels = {"namespace": run.namespace, "name": run.ref.name}
+    previous, scrubber = previous_conditions(run), run.scrubber()
+    changes = [
+        (entry["name"], new)
+        for entry in statuses
+        for new in _news(entry["conditions"], previous.get(entry["name"], []))
+    ]
+    for name, new in changes:
+        description = "Changes of the conditions of a Bundle's entries."
+        run.count("smith_bundle_resource_transitions_total", description, **labels, resource=name, **_labels(new))
+    told = [(name, new) for name, new in changes if new["type"] != "Blocked"]
+    for name, new in sorted(told, key=lambda change: change[1]["type"] != "Error")[:MAX_ENTRY_EVENTS]:
+        _add_event(run, new, name)
+
+    cleaned = [new | ({"message": clean(new["message"], scrubber)} if "message" in new else {}) for new in conditions]
+    for new in _news(cleaned, conditions_of(run.resource)):
+        run.count("smith_bundle_transitions_total", "Changes of a Bundle's conditions.", **labels, **_labels(new))
+        _add_event(run, new, None)
+
+
+def _news(conditions: list[Obj], previous: list[Obj]) -> list[Obj]:
+    def gist(entry: Obj) -> list[str]:
+        return [entry.get(key) or "" for key in ("type", "status", "reason", "message")]
+
+    return [new for new in conditions if new["status"] == "True" and gist(new) not in map(gist, previous)]
+
+
+def _labels(condition: Obj) -> dict[str, str]:
+    return {"type": condition["type"], "reason": condition.get("reason", "")}
+
+
+def _add_event(run: Run, condition: Obj, entry: str | None) -> None:
+    kind, subject = condition["type"], "the Bundle" if entry is None else f'"{entry}"'
+    run.add_event(
+        ("Bundle" if entry is None else "Resource") + kind,
+        condition.get("message") or f"{subject} {_PLAIN[kind]}",
+        warning=kind == "Error",
+        annotations=compact({EVENT_REASON: condition.get("reason", ""), EVENT_RESOURCE: entry}),
+    )

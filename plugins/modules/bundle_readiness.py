@@ -1,0 +1,64 @@
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: bundle_readiness
+short_description: Decide which entries of a Bundle's level release their dependents
+version_added: 0.1.0
+description:
+  - Judges each object that was just applied by its entry's C(failedWhen) and C(readyWhen), else by Smith's rule for
+    its kind or its CRD's readiness annotations, else as M(watchbill.operator.k8s_readiness) does.
+  - It changes nothing in the cluster.
+extends_documentation_fragment:
+  - watchbill.operator.stage
+  - watchbill.operator.stage.connection
+  - watchbill.operator.stage.run
+options:
+  run:
+    description: The C(run) that the stage before returned.
+    type: str
+    required: true
+"""
+
+EXAMPLES = r"""
+- name: Judge the level that was just applied
+  watchbill.operator.bundle_readiness:
+    run: "{{ bundle.run }}"
+  register: bundle
+  no_log: true
+"""
+
+RETURN = r"""
+run:
+  description: The run, for the next stage.
+  returned: always
+  type: str
+"""
+
+from ..module_utils.bundle import readiness
+from ..module_utils.bundle.lookups import Lookups
+from ..module_utils.bundle.progress import Ledger, Verdict
+from ..module_utils.kube.errors import ReconcileError
+from ..module_utils.kube.run import Action
+from ..module_utils.kube.stage import Module, Stage
+
+
+def execute(stage: Stage) -> None:
+    run, ledger, lookups = stage.run, Ledger(stage.run), Lookups(stage)
+    for output in run.current_batch():
+        # A preview takes what it would write as ready, so that what depends on it is previewed too.
+        previewed = stage.check_mode and output.action != Action.NONE
+        if output.applied and not previewed and (live := run.live(output)):
+            try:
+                output.readiness = readiness.judge(live, ledger.by_name[output.label], lookups)
+            except ReconcileError as error:
+                output.readiness, output.problem = None, error.problem
+        if output.problem:
+            ledger.note(output.label, Verdict.of_problem(output.problem))
+        elif output.readiness:
+            ledger.note(output.label, Verdict.of_readiness(output.readiness))
+
+
+MODULE = Module(execute, alone_needs=None)
+
+if __name__ == "__main__":
+    MODULE.main()

@@ -1,0 +1,64 @@
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: bundle_status
+short_description: Work out a Bundle's status, Events and counters
+version_added: 0.1.0
+description:
+  - Gives the run the Bundle's conditions, C(resourceStatuses), C(objectsToDelete) and C(pluginStatuses), with an
+    Event and a count for each transition. M(watchbill.operator.reconcile_report) writes them.
+extends_documentation_fragment:
+  - watchbill.operator.stage
+  - watchbill.operator.stage.connection
+  - watchbill.operator.stage.run
+options:
+  run:
+    description: The C(run) that the stage before returned.
+    type: str
+    required: true
+"""
+
+EXAMPLES = r"""
+- name: Describe the Bundle
+  watchbill.operator.bundle_status:
+    run: "{{ bundle.run }}"
+  register: bundle
+  no_log: true
+"""
+
+RETURN = r"""
+run:
+  description: The run, for the next stage.
+  returned: always
+  type: str
+"""
+
+import time
+
+from ..module_utils.bundle import leftovers, status, transitions
+from ..module_utils.bundle.progress import Ledger
+from ..module_utils.kube.run import Mode
+from ..module_utils.kube.stage import Module, Stage
+from ..module_utils.kube.status import only_lost_a_race
+
+
+def execute(stage: Stage) -> None:
+    run, ledger = stage.run, Ledger(stage.run)
+    run.announce = False
+    run.problems += leftovers.deferred_problems(stage)
+    if only_lost_a_race(run) or (run.mode == Mode.FINALIZE and not run.problems):
+        return
+    run.conditions, statuses = status.bundle_conditions(run, ledger), []
+    if run.mode == Mode.RECONCILE:
+        statuses = status.resource_statuses(run, ledger, time.time())
+        run.status["resourceStatuses"] = statuses or None
+        run.status["pluginStatuses"] = status.plugin_statuses(ledger) or None
+    if "dropped" in run.data:
+        run.status["objectsToDelete"] = status.objects_to_delete(run) or None
+    transitions.announce(run, run.conditions, statuses)
+
+
+MODULE = Module(execute, modes=(Mode.RECONCILE, Mode.FINALIZE), after_problems=True, alone_needs=None)
+
+if __name__ == "__main__":
+    MODULE.main()

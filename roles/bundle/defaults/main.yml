@@ -1,0 +1,2 @@
+---
+bundle_plugins: "{{ lookup('ansible.builtin.env', 'WATCHBILL_BUNDLE_PLUGINS') }}"

@@ -1,0 +1,51 @@
+---
+- name: Begin the run
+  ansible.builtin.import_role:
+    name: watchbill.operator.reconcile
+    tasks_from: begin
+    rolespec_validate: false
+  vars:
+    reconcile_api_version: smith.atlassian.com/v1
+    reconcile_kind: Bundle
+    reconcile_finalizer: smith.atlassian.com/deleteResources
+    reconcile_component: smith
+    reconcile_legacy_managers: [smith]
+
+- name: Check the graph and order the entries
+  watchbill.operator.bundle_order:
+    run: "{{ __reconcile.run }}"
+    plugins: "{{ bundle_plugins }}"
+  register: __reconcile
+  no_log: true
+
+- name: Apply the entries, level by level
+  ansible.builtin.include_tasks: level.yml
+  loop: "{{ range(__reconcile.depth | default(0)) | list }}"
+  loop_control:
+    loop_var: __bundle_level
+
+- name: Decide what may be deleted now
+  watchbill.operator.bundle_leftovers:
+    run: "{{ __reconcile.run }}"
+  register: __reconcile
+  no_log: true
+
+- name: Delete it
+  watchbill.operator.k8s_prune:
+    run: "{{ __reconcile.run }}"
+    propagation: Foreground
+    on_deletion: delete
+  register: __reconcile
+  no_log: true
+
+- name: Describe the Bundle and its entries
+  watchbill.operator.bundle_status:
+    run: "{{ __reconcile.run }}"
+  register: __reconcile
+  no_log: true
+
+- name: Finish the run
+  ansible.builtin.import_role:
+    name: watchbill.operator.reconcile
+    tasks_from: finish
+    rolespec_validate: false

@@ -1,0 +1,147 @@
+import json
+from types import SimpleNamespace
+
+import pytest
+
+from ansible_collections.watchbill.operator.plugins.module_utils.bundle import readiness, status
+from ansible_collections.watchbill.operator.plugins.module_utils.bundle.entries import Entry
+from ansible_collections.watchbill.operator.plugins.module_utils.bundle.progress import Ledger, State, Verdict
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import ApiError, ReconcileError, Terminal
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import format_time
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.run import Output, Run
+from tests.bundle.support import bundle, manifest, map_entry, states
+from tests.support.playbooks import call_module
+
+NOW = 1_900_000_000
+CATALOG = "servicecatalog.k8s.io/v1beta1"
+
+
+def judged(obj, definition=None, rechecks=None, **fields):
+    around = SimpleNamespace(
+        now=NOW, read=lambda _: {}, definition_of=lambda _: definition, recheck_by=(rechecks or []).append
+    )
+    try:
+        return Verdict.of_readiness(readiness.judge(obj, Entry(fields), around)).state
+    except ReconcileError as error:
+        return Verdict.of_problem(error.problem).state
+
+
+def having(api_version, kind, *conditions):
+    listed = [dict(zip(("type", "status", "reason", "lastTransitionTime"), c, strict=False)) for c in conditions]
+    return manifest(api_version, kind, "it", status={"conditions": listed})
+
+
+@pytest.mark.parametrize(
+    ("counts", "state"),
+    [
+        ({}, State.READY),
+        ({"observedGeneration": 1}, State.IN_PROGRESS),
+        ({"updatedReplicas": 1}, State.IN_PROGRESS),
+        ({"replicas": 3}, State.IN_PROGRESS),
+        ({"availableReplicas": 1}, State.IN_PROGRESS),
+    ],
+)
+def test_a_deployment_is_judged_by_smiths_counters(counts, state):
+    done = {"observedGeneration": 2, "replicas": 2, "updatedReplicas": 2, "availableReplicas": 2}
+    web = manifest("apps/v1", "Deployment", "web", spec={"replicas": 2}, status=done | counts)
+    assert judged(web | {"metadata": {"generation": 2}}) == state
+
+
+@pytest.mark.parametrize(
+    ("kind", "conditions", "state"),
+    [
+        ("ServiceInstance", [], State.IN_PROGRESS),
+        ("ServiceInstance", [("Ready", "True")], State.READY),
+        ("ServiceInstance", [("Ready", "False", "Provisioning")], State.IN_PROGRESS),
+        ("ServiceInstance", [("Ready", "False", "ProvisionCallFailed")], State.RETRIABLE),
+        ("ServiceInstance", [("Ready", "Unknown")], State.TERMINAL),
+        ("ServiceInstance", [("Failed", "True")], State.TERMINAL),
+        ("ServiceBinding", [("Ready", "False", "BindCallFailed")], State.IN_PROGRESS),
+        ("ServiceBinding", [("Ready", "False"), ("Failed", "True")], State.TERMINAL),
+    ],
+)
+def test_service_catalog_conditions(kind, conditions, state):
+    assert judged(having(CATALOG, kind, *conditions)) == state
+
+
+def test_an_autoscaler_gets_five_minutes_on_a_timer():
+    def autoscaler(able, active, age=0):
+        conditions = ("AbleToScale", able), ("ScalingActive", active, "NoMetrics", format_time(NOW - age))
+        return having("autoscaling/v2", "HorizontalPodAutoscaler", *conditions)
+
+    rechecks = [None]
+    assert judged(autoscaler("True", "False", 200), rechecks=rechecks) == State.IN_PROGRESS
+    assert rechecks[1:] == [NOW + 100]
+    assert judged(autoscaler("True", "False", 300)) == judged(autoscaler("False", "True")) == State.RETRIABLE
+    assert judged(autoscaler("True", "True")) == State.READY
+    encoded = json.dumps(autoscaler("True", "True")["status"]["conditions"])
+    old = manifest("autoscaling/v1", "HorizontalPodAutoscaler", "it")
+    old["metadata"]["annotations"] = {"autoscaling.alpha.kubernetes.io/conditions": encoded}
+    assert judged(old) == State.READY
+
+
+def test_a_kind_that_shows_a_ready_column_is_not_ready_without_the_condition():
+    column = {"jsonPath": ".status.conditions[?(@.type=='Ready')].status"}
+    new = manifest("example.com/v1", "Certificate", "it")
+    assert judged(new, {"spec": {"versions": [{"additionalPrinterColumns": [column]}]}}) == State.IN_PROGRESS
+    assert judged(new, {"spec": {"versions": [{}]}}) == State.READY
+
+
+@pytest.mark.parametrize(
+    ("expression", "state"),
+    [
+        ("self.status.conditions.exists(c, c.type == 'Up' && c.status == 'True')", State.READY),
+        ("self.status.conditions.all(c, c.status == 'False')", State.IN_PROGRESS),
+        ("self.status.absent > 1 && true", State.IN_PROGRESS),
+        ("self.status.conditions[4].type == 'Up'", State.IN_PROGRESS),
+        ("status.phase == 'Up'", State.TERMINAL),
+        ("self.kind", State.TERMINAL),
+    ],
+)
+def test_ready_when(expression, state):
+    assert judged(having("example.com/v1", "Thing", ("Up", "True")), readyWhen=expression) == state
+
+
+@pytest.mark.parametrize(
+    "expression",
+    [
+        "[1,2,3,4,5,6,7,8,9].all(x, " * 9 + "true" + ")" * 9,
+        "['xxxxxxxx']" + ".map(a, a + a + a + a)" * 30 + " == []",
+        "[1]" + ".map(a, [a, a, a, a])" * 30 + " == []",
+    ],
+    ids=["loops", "text", "lists"],
+)
+def test_a_runaway_expression_is_stopped(expression):
+    with pytest.raises(Terminal, match="simplify it"):
+        readiness.judge(manifest("v1", "Thing", "it"), Entry({"readyWhen": expression}), None)
+
+
+def run_of(*entries):
+    resource = bundle(*entries)
+    resource["metadata"] |= {"namespace": "shop", "generation": 1, "uid": "u"}
+    return Run(resource, {})
+
+
+def test_a_conflict_reports_nothing():
+    run = run_of(map_entry("a"))
+    run.outputs = [Output({}, "a", problem=ApiError(409, "modified", "apply it").problem)]
+    after = Run.decode(call_module("bundle_status", run=run.encode())["run"])
+    assert (after.status, after.conditions, after.events, after.counters) == ({}, None, [], [])
+
+
+def test_an_entry_with_nothing_to_apply_fails():
+    result = call_module("bundle_order", run=run_of({"name": "empty", "spec": {}}).encode())
+    result = call_module("bundle_render", run=result["run"], level=0)
+    for module in ("bundle_readiness", "bundle_status"):
+        result = call_module(module, run=result["run"])
+    run = Run.decode(result["run"])
+    assert (result["outcome"], states({"status": run.status})) == ("terminal", {"empty": "TerminalError"})
+    assert not run.complete
+
+
+def test_status_stays_small_however_much_the_entries_have_to_say():
+    run = run_of(*(map_entry(f"entry-{index}") for index in range(1000)))
+    ledger = Ledger(run)
+    for entry in ledger.entries:
+        ledger.note(entry.name, Verdict(State.RETRIABLE, "x" * 5000))
+    assert len(json.dumps(status.resource_statuses(run, ledger, NOW), separators=(",", ":"))) < 600_000
