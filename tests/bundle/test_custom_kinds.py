@@ -1,5 +1,7 @@
 """Custom resources, CRDs that come and go, and an entry's own readiness tests."""
 
+from pathlib import Path
+
 import pytest
 
 from tests.bundle.support import (
@@ -103,3 +105,16 @@ def test_a_bundle_holds_a_template_and_another_bundle(kube, operator):
     assert kube.get("ConfigMap/rendered")["data"] == {"k": "v"}
     assert kube.names("ConfigMap") == {"gate", "inside", "rendered", "last"}
     operator.settle()
+
+
+def test_an_application_gets_its_uptime_check_once_it_is_up(kube):
+    app = kube.wait_ready(kube.apply((Path(__file__).parents[2] / "examples/bundle-application.yaml").read_text()))
+
+    check = kube.get("Checks/kiosk")
+    assert check["spec"]["http"]["hostname"] == "kiosk.example.com"
+    assert check["status"]["ID"]
+    writes = kube.writes()
+    assert writes.index("patch deployments/kiosk") < writes.index("patch checks/kiosk")
+    kube.delete(app)
+    kube.wait_gone(app)
+    assert (kube.get(check), kube.names("Secret")) == (None, {"kiosk-database"})
