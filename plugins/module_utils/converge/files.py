@@ -25,6 +25,11 @@ from .ambiguities import ambiguities
 _SUFFIXES = (".yaml", ".yml", ".json")
 _KUSTOMIZATIONS = ("kustomization.yaml", "kustomization.yml", "Kustomization")
 _KUSTOMIZE_SECONDS = 300
+_USUAL_CAUSES = {
+    r"[ -]*\t": "it is indented with a tab, and YAML takes only spaces",
+    r"([ -]*|[^:#]*:)\xa0": "it has a no-break space, as text from a web page does: type an ordinary space",
+    r"```": "it is a Markdown fence: remove it",
+}
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 
@@ -184,12 +189,19 @@ def _yaml_values(text: str, source: str) -> list[_Value]:
             for (line, value), node in zip(values, nodes, strict=True)
         ]
     except yaml_dialect.YamlError as error:
-        if re.match(r"[ -]*\t", [*text.split("\n"), ""][error.line - 1]):
-            raise BadFiles(f"{source}:{error.line}: it is indented with a tab, and YAML takes only spaces") from None
-        raise BadFiles(f"{source}:{error.line}: this is not valid YAML: {error.problem}") from None
+        raise BadFiles(_syntax_fault(error, text.split("\n"), source)) from None
     except yaml.composer.ComposerError:
         # PyYAML alone refuses an anchor that is defined again.
         return [_Value(line, value, []) for line, value in values]
+
+
+def _syntax_fault(error: yaml_dialect.YamlError, lines: list[str], source: str) -> str:
+    # The parser can notice a line late.
+    for number in (error.line, error.line - 1):
+        for pattern, cause in _USUAL_CAUSES.items():
+            if 0 < number <= len(lines) and re.match(pattern, lines[number - 1]):
+                return f"{source}:{number}: {cause}"
+    return f"{source}:{error.line}: this is not valid YAML: {error.problem}"
 
 
 def _as_written(manifest: Obj) -> Obj:
