@@ -55,6 +55,10 @@ next:
     - In check mode, C(definition) is its manifest from the files, and C(assumed) holds the objects that they change.
   returned: until there is a verdict
   type: dict
+step:
+  description: The number of this call.
+  returned: success
+  type: int
 more_steps:
   description: How many more calls to schedule. It is 0 while enough are scheduled.
   returned: success
@@ -80,7 +84,7 @@ import time
 from ..module_utils.converge import applying, members, scheduling
 from ..module_utils.converge.kinds import Kinds
 from ..module_utils.converge.progress import Member, Progress
-from ..module_utils.kube.objects import Obj, Scope
+from ..module_utils.kube.objects import Obj, Ref, Scope
 from ..module_utils.kube.run import Action
 from ..module_utils.kube.stage import Module, Stage
 
@@ -96,8 +100,9 @@ def execute(stage: Stage) -> Obj:
     result = progress.verdict or {}
     if progress.queue:
         progress.running = progress.queue.pop(0)
-        result = {"next": _describe(progress.members[progress.running], stage, kinds)}
-    return result | {"more_steps": progress.more_steps()} | {"progress": progress.encode()}
+        result = {"next": _describe(progress.members[progress.running], progress.assumed, kinds)}
+    more_steps = progress.more_steps()
+    return result | {"step": progress.steps, "more_steps": more_steps, "progress": progress.encode()}
 
 
 def _start(stage: Stage, kinds: Kinds) -> Progress:
@@ -106,16 +111,17 @@ def _start(stage: Stage, kinds: Kinds) -> Progress:
     members.enrol(progress, (ref._replace(api_version=kinds[ref].api_version) for ref in refs if ref in kinds))
     if stage.check_mode:
         members.refresh(progress, stage.cluster, kinds)
+        changes = applying.plan(stage, kinds) if stage.params["manifests"] else []
+        progress.assumed = [change.result for change in changes if change.action != Action.NONE]
         served = stage.cluster.resource
         # A kind whose CRD is only in the files cannot be previewed.
         progress.queue = [key for key, member in progress.members.items() if served(*member.ref[:2])]
     return progress
 
 
-def _describe(member: Member, stage: Stage, kinds: Kinds) -> Obj:
+def _describe(member: Member, assumed: list[Obj], kinds: Kinds) -> Obj:
     ref, kind = member.ref, kinds[member.ref]
-    changes = applying.plan(stage, kinds) if stage.check_mode and stage.params["manifests"] else []
-    changed = {change.ref.identity: change.result for change in changes if change.action != Action.NONE}
+    changed = {Ref.of(obj).identity: obj for obj in assumed}
     return {
         "title": str(ref),
         "role": kind.finalizer_role if member.deleting else kind.role,

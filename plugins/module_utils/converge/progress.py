@@ -58,6 +58,8 @@ class Progress:
     steps: int = 0
     steps_included: int = 1
     verdict: Obj | None = None
+    # In check mode, the objects that the files change, as they would be.
+    assumed: list[Obj] = field(default_factory=list)
 
     def note(self, result: Obj, now: float) -> None:
         """Takes what `finish` said of the run that has just ended."""

@@ -2,7 +2,7 @@
 - name: step | Wait until a resource needs a run
   watchbill.operator.converge_next:
     resources: "{{ __converge_applied.resources }}"
-    progress: "{{ __converge.progress | default(omit) if __converge_step is defined else omit }}"
+    progress: "{{ __converge.progress if __converge_going_on is defined else omit }}"
     result: "{{ reconcile_result | default(omit) }}"
     manifests: "{{ converge_manifests }}"
     namespace: "{{ converge_namespace | string }}"
@@ -28,4 +28,7 @@
   ansible.builtin.include_tasks: step.yml
   loop: "{{ range(__converge.more_steps) | list }}"
   loop_control:
-    loop_var: __converge_step
+    # Ansible warns if a loop within a loop has the same variable.
+    loop_var: __converge_after_{{ __converge.step }}
+  vars:
+    __converge_going_on: true
