@@ -1,0 +1,54 @@
+"""Documentation and generated files agree with the code."""
+
+import importlib
+import json
+import subprocess
+
+import pytest
+import yaml
+
+from tests.support.operator import BIN
+from tools import generate
+
+MODULES = sorted(path.stem for path in (generate.ROOT / "plugins/modules").glob("[a-z]*.py"))
+ROLES = sorted(path.name for path in (generate.ROOT / "roles").iterdir())
+FACTS = {"type": "str", "required": False, "default": None, "choices": None, "elements": None, "aliases": []}
+
+
+@pytest.fixture(scope="module")
+def manuals():
+    command = [BIN / "ansible-doc", "--json", *(f"watchbill.operator.{name}" for name in MODULES)]
+    return json.loads(subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, check=True).stdout)
+
+
+def facts_of(options, nested):
+    return {
+        name: {fact: option.get(fact, usual) for fact, usual in FACTS.items()}
+        | {"options": facts_of(option.get(nested, {}), nested)}
+        for name, option in options.items()
+    }
+
+
+@pytest.mark.parametrize("name", MODULES)
+def test_a_modules_manual_agrees_with_its_arguments(manuals, name):
+    manual = manuals[f"watchbill.operator.{name}"]
+    module = importlib.import_module(f"ansible_collections.watchbill.operator.plugins.modules.{name}").MODULE
+    assert facts_of(manual["doc"]["options"], "suboptions") == facts_of(module.argument_spec, "options")
+    assert all(option["description"] for option in manual["doc"]["options"].values())
+    assert {"check_mode", "diff_mode"} <= set(manual["doc"]["attributes"])
+    assert any(f"watchbill.operator.{name}" in task for task in yaml.load(manual["examples"], yaml.BaseLoader))
+
+
+@pytest.mark.parametrize("role", ROLES)
+def test_a_role_documents_each_of_its_defaults(role):
+    directory = generate.ROOT / "roles" / role
+    entries = yaml.safe_load((directory / "meta/argument_specs.yml").read_text())["argument_specs"]
+    documented = {name for entry in entries.values() for name in entry.get("options", {})}
+    defaults = {name for path in directory.glob("defaults/*.yml") for name in yaml.safe_load(path.read_text())}
+    assert defaults <= documented
+
+
+def test_generated_files_are_current():
+    generated = generate.generated()
+    assert [path.name for path, text in generated.items() if path.read_text() != text] == [], "run `make generate`"
+    assert set((generate.ROOT / "config/crd/bases").iterdir()) <= set(generated)
