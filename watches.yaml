@@ -52,3 +52,29 @@
   snakeCaseParameters: false
   watchAnnotationsChanges: true
   watchDependentResources: false
+- group: spinnaker.io
+  version: v1alpha2
+  kind: SpinnakerService
+  role: watchbill.operator.spinnaker_service
+  finalizer:
+    name: watchbill.dev/finalizer
+    role: watchbill.operator.spinnaker_service
+  reconcilePeriod: 10m
+  manageStatus: false
+  markUnsafe: true
+  snakeCaseParameters: false
+  watchAnnotationsChanges: true
+  watchDependentResources: false
+- group: spinnaker.io
+  version: v1alpha2
+  kind: SpinnakerAccount
+  role: watchbill.operator.spinnaker_account
+  finalizer:
+    name: watchbill.dev/finalizer
+    role: watchbill.operator.spinnaker_account
+  reconcilePeriod: 10m
+  manageStatus: false
+  markUnsafe: true
+  snakeCaseParameters: false
+  watchAnnotationsChanges: true
+  watchDependentResources: false

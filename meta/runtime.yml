@@ -18,6 +18,13 @@ action_groups:
     - k8s_readiness
     - reconcile_begin
     - reconcile_report
+    - spinnaker_account
+    - spinnaker_batch
+    - spinnaker_changes
+    - spinnaker_generate
+    - spinnaker_inputs
+    - spinnaker_status
+    - spinnaker_transform
     - template_render
     - template_sources
     - template_status
@@ -61,6 +68,20 @@ plugin_routing:
     pingdom_status:
       action_plugin: watchbill.operator.in_process
     reconcile_report:
+      action_plugin: watchbill.operator.in_process
+    spinnaker_account:
+      action_plugin: watchbill.operator.in_process
+    spinnaker_batch:
+      action_plugin: watchbill.operator.in_process
+    spinnaker_changes:
+      action_plugin: watchbill.operator.in_process
+    spinnaker_generate:
+      action_plugin: watchbill.operator.in_process
+    spinnaker_inputs:
+      action_plugin: watchbill.operator.in_process
+    spinnaker_status:
+      action_plugin: watchbill.operator.in_process
+    spinnaker_transform:
       action_plugin: watchbill.operator.in_process
     template_render:
       action_plugin: watchbill.operator.in_process

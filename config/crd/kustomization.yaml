@@ -7,3 +7,5 @@ resources:
   - bases/package-operator.run_objecttemplates.yaml
   - bases/pingdom.k8s_checks.yaml
   - bases/smith.atlassian.com_bundles.yaml
+  - bases/spinnaker.io_spinnakeraccounts.yaml
+  - bases/spinnaker.io_spinnakerservices.yaml

@@ -1,0 +1,300 @@
+---
+# Written by `make generate` from config/crd/schemas.
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: spinnakeraccounts.spinnaker.io
+spec:
+  group: spinnaker.io
+  scope: Namespaced
+  names:
+    kind: SpinnakerAccount
+    listKind: SpinnakerAccountList
+    plural: spinnakeraccounts
+    singular: spinnakeraccount
+    shortNames:
+      - spinaccount
+    categories:
+      - watchbill
+  versions:
+    - name: v1alpha2
+      served: true
+      storage: true
+      subresources:
+        status: {}
+      additionalPrinterColumns:
+        - name: type
+          type: string
+          jsonPath: .spec.type
+        - name: lastValidated
+          type: date
+          jsonPath: .status.lastValidatedTime
+        - name: reason
+          type: string
+          jsonPath: .status.invalidReason
+          priority: 1
+        - name: Ready
+          type: string
+          jsonPath: .status.conditions[?(@.type=="Ready")].status
+        - name: Message
+          type: string
+          jsonPath: .status.conditions[?(@.type=="Ready")].message
+        - name: Suspended
+          type: string
+          priority: 1
+          jsonPath: .status.conditions[?(@.type=="Suspended")].status
+        - name: Age
+          type: date
+          jsonPath: .metadata.creationTimestamp
+      schema:
+        openAPIV3Schema:
+          description: An account for the namespace's SpinnakerService, if that sets spec.accounts.enabled.
+          type: object
+          required:
+            - spec
+          properties:
+            apiVersion:
+              description: The group and version of this resource's API.
+              type: string
+            kind:
+              description: The kind of this resource.
+              type: string
+            metadata:
+              type: object
+            spec:
+              type: object
+              description: The account. Its name is this resource's.
+              required:
+                - enabled
+                - type
+              properties:
+                enabled:
+                  description: Whether Clouddriver gets the account.
+                  type: boolean
+                type:
+                  description: The provider. Only Kubernetes is implemented.
+                  type: string
+                permissions:
+                  description: The roles that may READ, WRITE and EXECUTE. With none, everyone may.
+                  type: object
+                  additionalProperties:
+                    type: array
+                    items:
+                      type: string
+                settings:
+                  description: Further fields of Clouddriver's account, such as namespaces.
+                  type: object
+                  x-kubernetes-preserve-unknown-fields: true
+                kubernetes:
+                  description: The credentials. The first that is set of kubeconfigFile, kubeconfig, kubeconfigSecret
+                    and useServiceAccount is used.
+                  type: object
+                  properties:
+                    kubeconfigFile:
+                      description: A path in Clouddriver's container, or an encryptedFile reference.
+                      type: string
+                    kubeconfig:
+                      description: A kubeconfig's content.
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                    kubeconfigSecret:
+                      description: A Secret in this namespace that holds a kubeconfig.
+                      type: object
+                      required:
+                        - name
+                        - key
+                      properties:
+                        name:
+                          description: The Secret's name.
+                          type: string
+                        key:
+                          description: The kubeconfig's key.
+                          type: string
+                    useServiceAccount:
+                      description: Uses Clouddriver's own service account.
+                      type: boolean
+                validation:
+                  description: A switch for the checks of settings.
+                  type: object
+                  properties:
+                    enabled:
+                      description: Whether the checks run. By default they do.
+                      type: boolean
+                    failOnError:
+                      description: If false, what these checks find is only a warning.
+                      type: boolean
+                    frequencySeconds:
+                      description: Has no effect. The checks are part of every run.
+                      x-kubernetes-int-or-string: true
+                suspend:
+                  description: Stops writes and timers, but not deletion. The annotation watchbill.dev/suspend
+                    does the same, and is not reverted by a GitOps tool.
+                  type: boolean
+                deletionPolicy:
+                  description: Whether what this resource made goes with it (Delete, the default) or stays
+                    (Orphan).
+                  type: string
+                  enum:
+                    - Delete
+                    - Orphan
+                serviceAccountName:
+                  description: A service account in this namespace, whose rights are used for everything
+                    but this resource's own status, finalizer and Events.
+                  type: string
+                  maxLength: 253
+                  pattern: ^([a-z0-9]([-.a-z0-9]*[a-z0-9])?)?$
+            status:
+              type: object
+              description: Whether the account is valid.
+              properties:
+                invalidReason:
+                  description: What is wrong with the account, or empty.
+                  type: string
+                lastValidatedAt:
+                  description: When the spec or the verdict last changed, as a Unix time.
+                  type: object
+                  nullable: true
+                  properties:
+                    seconds:
+                      description: Whole seconds.
+                      type: integer
+                      format: int64
+                    nanos:
+                      description: Nanoseconds after them.
+                      type: integer
+                      format: int32
+                lastValidatedTime:
+                  description: The same moment as a date and time.
+                  type: string
+                  format: date-time
+                warnings:
+                  description: What is accepted but looks wrong, such as an unknown setting.
+                  type: array
+                  items:
+                    type: string
+                observedGeneration:
+                  description: The generation of the spec that the last run read.
+                  type: integer
+                  format: int64
+                  default: -1
+                outcome:
+                  description: How the last run ended. One of ok, waiting, retry, terminal and suspended.
+                  type: string
+                conditions:
+                  description: Ready says whether the resource has reached its spec, and if not, why.
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - type
+                      - status
+                    properties:
+                      type:
+                        description: What the condition is about.
+                        type: string
+                        maxLength: 316
+                      status:
+                        description: Whether it holds.
+                        type: string
+                        enum:
+                          - 'True'
+                          - 'False'
+                          - Unknown
+                      reason:
+                        description: One word for the cause.
+                        type: string
+                        maxLength: 1024
+                      message:
+                        description: The cause in full.
+                        type: string
+                        maxLength: 32768
+                      lastTransitionTime:
+                        description: When the status last changed.
+                        type: string
+                        format: date-time
+                      observedGeneration:
+                        description: The generation that it describes.
+                        type: integer
+                        format: int64
+                observed:
+                  description: What the last run looked at. The resource runs again when any of it changes.
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - apiVersion
+                      - kind
+                      - version
+                    properties:
+                      apiVersion:
+                        description: The API version of the object or group.
+                        type: string
+                      kind:
+                        description: Its kind.
+                        type: string
+                      namespace:
+                        description: Its namespace, if it has one.
+                        type: string
+                      name:
+                        description: The object's name. A group has none.
+                        type: string
+                      selector:
+                        description: The label selector that chooses a group's members.
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      controller:
+                        description: The UID of the controller that a group's members have.
+                        type: string
+                      version:
+                        description: The version that was seen, or absent, or not-served.
+                        type: string
+                      output:
+                        description: Set for an object that the resource writes.
+                        type: boolean
+                      manifest:
+                        description: A digest of the manifest that an output matched.
+                        type: string
+                inventory:
+                  description: Where the resource may have objects. An entry is stored before the first
+                    write to it.
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - apiVersion
+                      - kind
+                    properties:
+                      apiVersion:
+                        description: The objects' API version.
+                        type: string
+                      kind:
+                        description: Their kind.
+                        type: string
+                      namespace:
+                        description: Their namespace, if they have one.
+                        type: string
+                      names:
+                        description: Their names. Without any, all objects of the kind there are searched.
+                        type: array
+                        items:
+                          type: string
+                recheckAt:
+                  description: When the resource is to run again, even if nothing changes.
+                  type: string
+                  format: date-time
+                recheckEvery:
+                  description: How often the resource is to run, as a duration.
+                  type: string
+                lastHandledReconcileAt:
+                  description: The last value of the annotation watchbill.dev/reconcile-at that a run
+                    has answered.
+                  type: string
+                lastHandledWake:
+                  description: The last value of the annotation watchbill.dev/wake that a run has answered.
+                  type: string
+                fingerprint:
+                  description: Stands for the version and settings of the operator that made the last
+                    run.
+                  type: string
+              default:
+                observedGeneration: -1

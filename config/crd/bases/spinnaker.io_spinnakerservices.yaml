@@ -1,0 +1,568 @@
+---
+# Written by `make generate` from config/crd/schemas.
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: spinnakerservices.spinnaker.io
+spec:
+  group: spinnaker.io
+  scope: Namespaced
+  names:
+    kind: SpinnakerService
+    listKind: SpinnakerServiceList
+    plural: spinnakerservices
+    singular: spinnakerservice
+    shortNames:
+      - spinsvc
+    categories:
+      - watchbill
+  versions:
+    - name: v1alpha2
+      served: true
+      storage: true
+      subresources:
+        status: {}
+      additionalPrinterColumns:
+        - name: version
+          type: string
+          jsonPath: .status.version
+        - name: lastConfigured
+          type: date
+          jsonPath: .status.lastDeployed.config.lastUpdatedAt
+        - name: status
+          type: string
+          jsonPath: .status.status
+        - name: services
+          type: number
+          jsonPath: .status.serviceCount
+        - name: url
+          type: string
+          jsonPath: .status.uiUrl
+        - name: apiUrl
+          type: string
+          jsonPath: .status.apiUrl
+          priority: 1
+        - name: Ready
+          type: string
+          jsonPath: .status.conditions[?(@.type=="Ready")].status
+        - name: Message
+          type: string
+          jsonPath: .status.conditions[?(@.type=="Ready")].message
+        - name: Suspended
+          type: string
+          priority: 1
+          jsonPath: .status.conditions[?(@.type=="Suspended")].status
+        - name: Age
+          type: date
+          jsonPath: .metadata.creationTimestamp
+      schema:
+        openAPIV3Schema:
+          description: A whole Spinnaker install. A namespace can hold one.
+          type: object
+          required:
+            - spec
+          properties:
+            apiVersion:
+              description: The group and version of this resource's API.
+              type: string
+            kind:
+              description: The kind of this resource.
+              type: string
+            metadata:
+              type: object
+            spec:
+              type: object
+              description: What to install, and how to expose it.
+              required:
+                - spinnakerConfig
+              properties:
+                spinnakerConfig:
+                  description: Spinnaker's configuration, in the layout that Halyard used.
+                  type: object
+                  properties:
+                    config:
+                      description: One Halyard deployment configuration. It needs version and persistentStorage.persistentStoreType.
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                    profiles:
+                      description: Spring properties by service, which win over the generated ones. The
+                        key spinnaker reaches every JVM service, and deck takes settings-local.js.
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                    service-settings:
+                      description: Image, endpoint and pod settings by service. The key spinnaker lies
+                        beneath the JVM services' own.
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                    files:
+                      description: Files as text or base64, by relative path with __ for each slash.
+                      type: object
+                      additionalProperties:
+                        type: string
+                bomRef:
+                  description: A ConfigMap in this namespace that holds the release's bill of materials.
+                    A new 1.x install needs one.
+                  type: object
+                  required:
+                    - name
+                  properties:
+                    name:
+                      description: The ConfigMap's name.
+                      type: string
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
+                    key:
+                      description: The BOM's key. By default <version>.yml, or else the only key.
+                      type: string
+                imageRegistry:
+                  description: Replaces the registry and path of every image that no artifactId names,
+                    as in mirror.example.com/spinnaker.
+                  type: string
+                expose:
+                  description: How Deck and Gate are reached from outside the cluster.
+                  type: object
+                  properties:
+                    type:
+                      description: service publishes their Services. ingress takes their URLs from Ingresses
+                        that you provide.
+                      type: string
+                    service:
+                      description: Settings of the exposed Services.
+                      type: object
+                      properties:
+                        type:
+                          description: The Service's type, such as LoadBalancer.
+                          type: string
+                        annotations:
+                          description: The Service's annotations.
+                          type: object
+                          additionalProperties:
+                            type: string
+                        publicPort:
+                          description: The Service's port. By default that of overrideBaseUrl, or else
+                            80.
+                          type: integer
+                          format: int32
+                          minimum: 0
+                          maximum: 65535
+                        overrides:
+                          description: Settings for deck, gate or gate-x509 alone.
+                          type: object
+                          additionalProperties:
+                            type: object
+                            properties:
+                              type:
+                                description: The Service's type, such as LoadBalancer.
+                                type: string
+                              annotations:
+                                description: The Service's annotations.
+                                type: object
+                                additionalProperties:
+                                  type: string
+                              publicPort:
+                                description: The Service's port. By default that of overrideBaseUrl, or
+                                  else 80.
+                                type: integer
+                                format: int32
+                                minimum: 0
+                                maximum: 65535
+                accounts:
+                  description: Whether SpinnakerAccounts are used.
+                  type: object
+                  properties:
+                    enabled:
+                      description: Gives Clouddriver the enabled SpinnakerAccounts of this namespace.
+                      type: boolean
+                    dynamic:
+                      description: Has no effect. Accounts are always picked up at once, by a rollout.
+                      type: boolean
+                kustomize:
+                  description: Patches for the generated objects, by service. Each is inline YAML or JSON.
+                  type: object
+                  additionalProperties:
+                    type: object
+                    properties:
+                      deployment:
+                        description: Patches for the Deployment.
+                        type: object
+                        properties:
+                          patches:
+                            description: Merge patches, which replace lists whole. They are applied first.
+                            type: array
+                            items:
+                              type: string
+                          patchesJson6902:
+                            description: A JSON patch. It is applied second.
+                            type: string
+                          patchesStrategicMerge:
+                            description: Strategic merge patches. They are applied last.
+                            type: array
+                            items:
+                              type: string
+                      service:
+                        description: Patches for the Service.
+                        type: object
+                        properties:
+                          patches:
+                            description: Merge patches, which replace lists whole. They are applied first.
+                            type: array
+                            items:
+                              type: string
+                          patchesJson6902:
+                            description: A JSON patch. It is applied second.
+                            type: string
+                          patchesStrategicMerge:
+                            description: Strategic merge patches. They are applied last.
+                            type: array
+                            items:
+                              type: string
+                validation:
+                  description: Switches for the checks of providers' accounts. All checks are structural
+                    and offline.
+                  type: object
+                  properties:
+                    failOnError:
+                      description: If false, what these checks find is only a warning.
+                      type: boolean
+                    failFast:
+                      description: Has no effect. All faults are reported together.
+                      type: boolean
+                    frequencySeconds:
+                      description: Has no effect. The checks are part of every run.
+                      x-kubernetes-int-or-string: true
+                    providers:
+                      description: By provider, with docker for dockerRegistry.
+                      type: object
+                      additionalProperties:
+                        type: object
+                        required:
+                          - enabled
+                        properties:
+                          enabled:
+                            description: Whether the checks run.
+                            type: boolean
+                          failOnError:
+                            description: If false, what these checks find is only a warning.
+                            type: boolean
+                          frequencySeconds:
+                            description: Has no effect. The checks are part of every run.
+                            x-kubernetes-int-or-string: true
+                    persistentStorage:
+                      description: Has no effect. Upstream's checks of this section called the service.
+                      type: object
+                      additionalProperties:
+                        type: object
+                        required:
+                          - enabled
+                        properties:
+                          enabled:
+                            description: Whether the checks run.
+                            type: boolean
+                          failOnError:
+                            description: If false, what these checks find is only a warning.
+                            type: boolean
+                          frequencySeconds:
+                            description: Has no effect. The checks are part of every run.
+                            x-kubernetes-int-or-string: true
+                    metricStores:
+                      description: Has no effect. Upstream's checks of this section called the service.
+                      type: object
+                      additionalProperties:
+                        type: object
+                        required:
+                          - enabled
+                        properties:
+                          enabled:
+                            description: Whether the checks run.
+                            type: boolean
+                          failOnError:
+                            description: If false, what these checks find is only a warning.
+                            type: boolean
+                          frequencySeconds:
+                            description: Has no effect. The checks are part of every run.
+                            x-kubernetes-int-or-string: true
+                    notifications:
+                      description: Has no effect. Upstream's checks of this section called the service.
+                      type: object
+                      additionalProperties:
+                        type: object
+                        required:
+                          - enabled
+                        properties:
+                          enabled:
+                            description: Whether the checks run.
+                            type: boolean
+                          failOnError:
+                            description: If false, what these checks find is only a warning.
+                            type: boolean
+                          frequencySeconds:
+                            description: Has no effect. The checks are part of every run.
+                            x-kubernetes-int-or-string: true
+                    ci:
+                      description: Has no effect. Upstream's checks of this section called the service.
+                      type: object
+                      additionalProperties:
+                        type: object
+                        required:
+                          - enabled
+                        properties:
+                          enabled:
+                            description: Whether the checks run.
+                            type: boolean
+                          failOnError:
+                            description: If false, what these checks find is only a warning.
+                            type: boolean
+                          frequencySeconds:
+                            description: Has no effect. The checks are part of every run.
+                            x-kubernetes-int-or-string: true
+                    pubsub:
+                      description: Has no effect. Upstream's checks of this section called the service.
+                      type: object
+                      additionalProperties:
+                        type: object
+                        required:
+                          - enabled
+                        properties:
+                          enabled:
+                            description: Whether the checks run.
+                            type: boolean
+                          failOnError:
+                            description: If false, what these checks find is only a warning.
+                            type: boolean
+                          frequencySeconds:
+                            description: Has no effect. The checks are part of every run.
+                            x-kubernetes-int-or-string: true
+                    canary:
+                      description: Has no effect. Upstream's checks of this section called the service.
+                      type: object
+                      additionalProperties:
+                        type: object
+                        required:
+                          - enabled
+                        properties:
+                          enabled:
+                            description: Whether the checks run.
+                            type: boolean
+                          failOnError:
+                            description: If false, what these checks find is only a warning.
+                            type: boolean
+                          frequencySeconds:
+                            description: Has no effect. The checks are part of every run.
+                            x-kubernetes-int-or-string: true
+                suspend:
+                  description: Stops writes and timers, but not deletion. The annotation watchbill.dev/suspend
+                    does the same, and is not reverted by a GitOps tool.
+                  type: boolean
+                deletionPolicy:
+                  description: Whether what this resource made goes with it (Delete, the default) or stays
+                    (Orphan).
+                  type: string
+                  enum:
+                    - Delete
+                    - Orphan
+                serviceAccountName:
+                  description: A service account in this namespace, whose rights are used for everything
+                    but this resource's own status, finalizer and Events.
+                  type: string
+                  maxLength: 253
+                  pattern: ^([a-z0-9]([-.a-z0-9]*[a-z0-9])?)?$
+            status:
+              type: object
+              description: What is deployed, and how its rollout stands.
+              properties:
+                status:
+                  description: OK once every rollout is complete, or else Updating, Failure or N/A.
+                  type: string
+                version:
+                  description: The version of the last successful deploy.
+                  type: string
+                uiUrl:
+                  description: Deck's URL, or empty while it is unknown.
+                  type: string
+                apiUrl:
+                  description: Gate's URL, or empty while it is unknown.
+                  type: string
+                serviceCount:
+                  description: The number of services.
+                  type: integer
+                accountCount:
+                  description: The number of SpinnakerAccounts that Clouddriver has.
+                  type: integer
+                services:
+                  description: Each Deployment.
+                  type: array
+                  x-kubernetes-list-type: map
+                  x-kubernetes-list-map-keys:
+                    - name
+                  items:
+                    type: object
+                    required:
+                      - name
+                    properties:
+                      name:
+                        description: The Deployment's name.
+                        type: string
+                      image:
+                        description: The image of its main container.
+                        type: string
+                      replicas:
+                        description: Its Pods.
+                        type: integer
+                        format: int32
+                      readyReplicas:
+                        description: Its ready Pods.
+                        type: integer
+                        format: int32
+                lastDeployed:
+                  description: Each input of the last successful deploy.
+                  type: object
+                  additionalProperties:
+                    type: object
+                    required:
+                      - hash
+                    properties:
+                      hash:
+                        description: A digest of the input.
+                        type: string
+                      lastUpdatedAt:
+                        description: When it was last deployed with a change.
+                        type: string
+                        format: date-time
+                        nullable: true
+                images:
+                  description: The images of this version, by service. They are kept for as long as the
+                    version is unchanged.
+                  type: object
+                  additionalProperties:
+                    type: string
+                warnings:
+                  description: What is accepted but looks wrong, such as an unknown key.
+                  type: array
+                  items:
+                    type: string
+                observedGeneration:
+                  description: The generation of the spec that the last run read.
+                  type: integer
+                  format: int64
+                  default: -1
+                outcome:
+                  description: How the last run ended. One of ok, waiting, retry, terminal and suspended.
+                  type: string
+                conditions:
+                  description: Ready says whether the resource has reached its spec, and if not, why.
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - type
+                      - status
+                    properties:
+                      type:
+                        description: What the condition is about.
+                        type: string
+                        maxLength: 316
+                      status:
+                        description: Whether it holds.
+                        type: string
+                        enum:
+                          - 'True'
+                          - 'False'
+                          - Unknown
+                      reason:
+                        description: One word for the cause.
+                        type: string
+                        maxLength: 1024
+                      message:
+                        description: The cause in full.
+                        type: string
+                        maxLength: 32768
+                      lastTransitionTime:
+                        description: When the status last changed.
+                        type: string
+                        format: date-time
+                      observedGeneration:
+                        description: The generation that it describes.
+                        type: integer
+                        format: int64
+                observed:
+                  description: What the last run looked at. The resource runs again when any of it changes.
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - apiVersion
+                      - kind
+                      - version
+                    properties:
+                      apiVersion:
+                        description: The API version of the object or group.
+                        type: string
+                      kind:
+                        description: Its kind.
+                        type: string
+                      namespace:
+                        description: Its namespace, if it has one.
+                        type: string
+                      name:
+                        description: The object's name. A group has none.
+                        type: string
+                      selector:
+                        description: The label selector that chooses a group's members.
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      controller:
+                        description: The UID of the controller that a group's members have.
+                        type: string
+                      version:
+                        description: The version that was seen, or absent, or not-served.
+                        type: string
+                      output:
+                        description: Set for an object that the resource writes.
+                        type: boolean
+                      manifest:
+                        description: A digest of the manifest that an output matched.
+                        type: string
+                inventory:
+                  description: Where the resource may have objects. An entry is stored before the first
+                    write to it.
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - apiVersion
+                      - kind
+                    properties:
+                      apiVersion:
+                        description: The objects' API version.
+                        type: string
+                      kind:
+                        description: Their kind.
+                        type: string
+                      namespace:
+                        description: Their namespace, if they have one.
+                        type: string
+                      names:
+                        description: Their names. Without any, all objects of the kind there are searched.
+                        type: array
+                        items:
+                          type: string
+                recheckAt:
+                  description: When the resource is to run again, even if nothing changes.
+                  type: string
+                  format: date-time
+                recheckEvery:
+                  description: How often the resource is to run, as a duration.
+                  type: string
+                lastHandledReconcileAt:
+                  description: The last value of the annotation watchbill.dev/reconcile-at that a run
+                    has answered.
+                  type: string
+                lastHandledWake:
+                  description: The last value of the annotation watchbill.dev/wake that a run has answered.
+                  type: string
+                fingerprint:
+                  description: Stands for the version and settings of the operator that made the last
+                    run.
+                  type: string
+              default:
+                observedGeneration: -1

@@ -1,0 +1,1 @@
+"""SpinnakerService and SpinnakerAccount: from a Halyard configuration to manifests, with no Halyard."""

@@ -1,0 +1,45 @@
+"""What the Pods say about a rollout that is not complete. The Deployment itself says so only after ten minutes."""
+
+from __future__ import annotations
+
+from ..kube.objects import Obj, annotation, controller_of, dig, is_controlled_by, is_deleting, uid_of
+from ..kube.readiness import failed, in_progress, is_behind
+from ..kube.run import Readiness
+
+CREATING = "ContainerCreating"
+_STARTING = (None, CREATING, "PodInitializing")
+_REVISION = "deployment.kubernetes.io/revision"
+
+
+def from_pods(deployment: Obj, replica_sets: list[Obj], pods: list[Obj]) -> Readiness | None:
+    """Only Pods of the current revision count, and being slow to start is no failure."""
+    if is_behind(deployment):
+        return None
+    current = {
+        uid_of(replica_set)
+        for replica_set in replica_sets
+        if is_controlled_by(replica_set, deployment)
+        and annotation(replica_set, _REVISION) == annotation(deployment, _REVISION)
+    }
+    found = None
+    for pod in pods:
+        if dig(controller_of(pod), "uid") not in current or is_deleting(pod):
+            continue
+        status = pod.get("status") or {}
+        if status.get("phase") in ("Failed", "Unknown"):
+            return failed(f"a Pod is in the phase {status['phase']}")
+        for container in [*status.get("initContainerStatuses", []), *status.get("containerStatuses", [])]:
+            reason = dig(container, "state", "waiting", "reason")
+            if reason not in _STARTING:
+                return failed(f"the container {container['name']} is in {reason}")
+            if reason == CREATING:
+                found = in_progress(CREATING)
+    return found
+
+
+def summary(deployment: Obj) -> Obj:
+    """The Deployment's entry in status.services."""
+    name, containers = deployment["metadata"]["name"], deployment["spec"]["template"]["spec"]["containers"]
+    main = next((each for each in containers if each["name"] in (name, name.removeprefix("spin-"))), containers[0])
+    counts = {key: dig(deployment, "status", key) for key in ("replicas", "readyReplicas")}
+    return {"name": name, "image": main.get("image", "")} | {key: count for key, count in counts.items() if count}

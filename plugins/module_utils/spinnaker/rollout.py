@@ -1,0 +1,37 @@
+"""The order of an install's writes and deletes."""
+
+from __future__ import annotations
+
+from ..kube import pruning
+from ..kube.objects import Ref, dig, is_secret, uid_of
+from ..kube.run import Output
+from ..kube.stage import Stage
+from .catalog import SELECTOR, X509
+
+
+def start_batch(stage: Stage, *, secrets: bool) -> None:
+    run = stage.run
+    if not run.complete:
+        return  # A Deployment must never name a Secret that could not be written.
+    manifests = run.data["manifests"]
+    batch = [manifest for manifest in manifests if is_secret(manifest) == secrets]
+    run.data["manifests"] = [manifest for manifest in manifests if is_secret(manifest) != secrets]
+    run.start_batch([Output(manifest) for manifest in batch])
+    # One list for each kind is cheaper than the request for each object that `sync` would make.
+    wanted = {Ref.of(manifest) for manifest in batch}
+    for scope in sorted({ref.scope for ref in wanted}):
+        for live in stage.reader.source.list(scope, selector=SELECTOR):
+            if Ref.of(live) in wanted and Ref.of(live).key not in run.objects:
+                stage.reader.remember(Ref.of(live), live)
+
+
+def spare_leftovers(stage: Stage) -> None:
+    """Until the rollout is complete, old Pods still mount the old Secrets and call the old services."""
+    run = stage.run
+    is_rolling = not all(output.ready for output in run.outputs)
+    run.spared = [
+        uid_of(leftover)
+        for leftover in pruning.leftovers(stage)
+        if (is_rolling and leftover["metadata"]["name"] != f"spin-{X509}")
+        or dig(leftover, "metadata", "labels", "cluster") in run.data["unmanaged"]
+    ]

@@ -1,0 +1,47 @@
+"""The steps around generation. Config steps run in this order before it, and manifest steps in reverse after it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from ..findings import Findings
+from ..model import Install, Workload
+from . import accounts, defaults, expose, patches, ports, secrets
+
+
+class Transformer(NamedTuple):
+    name: str
+    config: Callable[[Install], None] | None = None
+    manifest: Callable[[Workload, Install, Findings], None] | None = None
+
+
+# Users' patches thus see what was generated, and most other steps see what the patches made of it.
+TRANSFORMERS = (
+    Transformer("owner", manifest=defaults.label_as_managed),
+    Transformer("named ports", manifest=ports.name_first_port),
+    Transformer("target", config=defaults.target_namespace),
+    Transformer("expose as Service", expose.use_load_balancer_urls, expose.publish_service),
+    Transformer("expose as Ingress", expose.use_ingress_urls, expose.probe_below_path),
+    Transformer("server port", manifest=ports.follow_server_port),
+    Transformer("x509", manifest=expose.add_x509_service),
+    Transformer("accounts", manifest=accounts.add_accounts),
+    Transformer("secrets", secrets.prepare_references, secrets.resolve_references),
+    Transformer("stats", manifest=defaults.report_deployment_method),
+    Transformer("patches", manifest=patches.apply_patches),
+    Transformer("defaults", config=defaults.stop_archaius_polling),
+    Transformer("global settings", config=defaults.spread_global_settings),
+)
+
+
+def transform_config(install: Install) -> None:
+    for transformer in TRANSFORMERS:
+        if transformer.config:
+            transformer.config(install)
+
+
+def transform_manifests(workloads: list[Workload], install: Install, findings: Findings) -> None:
+    for transformer in reversed(TRANSFORMERS):
+        for workload in workloads:
+            if transformer.manifest:
+                transformer.manifest(workload, install, findings)

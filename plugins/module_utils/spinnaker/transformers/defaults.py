@@ -1,0 +1,47 @@
+"""What every install gets without asking."""
+
+from __future__ import annotations
+
+from ...kube.objects import Obj
+from ..catalog import CONFIG_DIRECTORY, JVM_BASES, SERVICES
+from ..documents import merged, nested
+from ..findings import Findings
+from ..model import Install, Workload
+
+_POLLING = "archaius.fixedDelayPollingScheduler"
+_NEVER = 2**31 - 1
+# With no version number in it, so that upgrading the operator does not roll Echo.
+_DEPLOYMENT_METHOD = {"type": "kubernetes_operator", "version": "watchbill"}
+
+
+def label_as_managed(workload: Workload, _install: Install, _findings: Findings) -> None:
+    """The value is upstream's, since dashboards select by it. Preflight adds the owner reference."""
+    for metadata in (workload.deployment["metadata"], workload.deployment["spec"]["template"]["metadata"]):
+        metadata.setdefault("labels", {})["app.kubernetes.io/managed-by"] = "spinnaker-operator"
+
+
+def target_namespace(install: Install) -> None:
+    install.config.setdefault("deploymentEnvironment", {}).update(location=install.namespace, type="Operator")
+
+
+def report_deployment_method(workload: Workload, _install: Install, _findings: Findings) -> None:
+    if SERVICES[workload.name].base == "echo":
+        for name, document in workload.files_in(CONFIG_DIRECTORY).items():
+            if name in ("echo.yml", f"{workload.name}.yml") and isinstance(document, dict):
+                document["stats"]["deploymentMethod"] = dict(_DEPLOYMENT_METHOD)
+
+
+def stop_archaius_polling(install: Install) -> None:
+    for name in JVM_BASES:
+        if install.profile_value(name, _POLLING) is None:
+            never = nested(_POLLING, {"delayMills": _NEVER, "initialDelayMills": _NEVER})
+            install.profiles[name] = merged(never, install.profiles.get(name, {}))
+
+
+def with_global_settings(settings: Obj) -> Obj:
+    shared = settings.get("spinnaker", {})
+    return settings | {name: merged(shared, settings.get(name, {}), join_lists=True) for name in JVM_BASES}
+
+
+def spread_global_settings(install: Install) -> None:
+    install.settings = with_global_settings(install.settings)

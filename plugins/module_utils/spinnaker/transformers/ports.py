@@ -1,0 +1,43 @@
+"""The ports of containers, probes and Services."""
+
+from __future__ import annotations
+
+import re
+
+from ...kube.objects import Obj, dig
+from ..catalog import SERVICES
+from ..findings import Findings
+from ..model import Install, Workload
+
+
+def generated_port(workload: Workload, install: Install) -> int:
+    return int(dig(install.settings, workload.name, "port") or SERVICES[workload.name].port)
+
+
+def probes_of(container: Obj) -> list[Obj]:
+    return [container[key] for key in ("readinessProbe", "livenessProbe", "startupProbe") if key in container]
+
+
+def name_first_port(workload: Workload, _install: Install, _findings: Findings) -> None:
+    """Kubernetes wants names on all ports of several, so the first gets one beside a patch's too."""
+    for service in workload.services:
+        ports = service["spec"].get("ports", [])
+        if ports and not ports[0].get("name") and all(port.get("name") != "http" for port in ports):
+            ports[0]["name"] = "http"
+
+
+def follow_server_port(workload: Workload, install: Install, _findings: Findings) -> None:
+    """Moves all that pointed at the generated port to the one that the profile makes the service listen on."""
+    old = generated_port(workload, install)
+    new = install.profile_port(workload.name, "server.port") if SERVICES[workload.name].jvm else None
+    if new is None:
+        return
+    places = [(port, "containerPort") for port in workload.main.get("ports", [])[:1]]
+    places += [(port, "targetPort") for port in workload.services[0]["spec"].get("ports", [])[:1]]
+    for probe in probes_of(workload.main):
+        places += [(probe[kind], "port") for kind in ("httpGet", "tcpSocket") if kind in probe]
+        if command := dig(probe, "exec", "command"):
+            command[:] = [re.sub(rf"(?<=://localhost:){old}\b", str(new), word) for word in command]
+    for holder, key in places:
+        if holder.get(key) == old:
+            holder[key] = new

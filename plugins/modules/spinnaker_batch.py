@@ -1,0 +1,55 @@
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: spinnaker_batch
+short_description: Hand part of a Spinnaker install to the next sync
+version_added: 0.1.0
+description:
+  - Starts a batch of the manifests that M(watchbill.operator.spinnaker_transform) finished.
+  - It starts none while an earlier batch is not fully applied, so no Deployment names a Secret that is not there.
+extends_documentation_fragment:
+  - watchbill.operator.stage
+  - watchbill.operator.stage.connection
+  - watchbill.operator.stage.run
+options:
+  run:
+    description: The C(run) that the stage before returned.
+    type: str
+    required: true
+  objects:
+    description: The Secrets, or the Deployments and Services.
+    type: str
+    choices: [secrets, workloads]
+    required: true
+"""
+
+EXAMPLES = r"""
+- name: Take the Secrets first
+  watchbill.operator.spinnaker_batch:
+    run: "{{ install.run }}"
+    objects: secrets
+  register: install
+  no_log: true
+"""
+
+RETURN = r"""
+run:
+  description: The run, for the next stage.
+  returned: always
+  type: str
+"""
+
+from ..module_utils.kube.stage import Module, Stage
+from ..module_utils.spinnaker import rollout
+
+
+def execute(stage: Stage) -> None:
+    rollout.start_batch(stage, secrets=stage.params["objects"] == "secrets")
+
+
+MODULE = Module(
+    execute, {"objects": {"type": "str", "choices": ["secrets", "workloads"], "required": True}}, alone_needs=None
+)
+
+if __name__ == "__main__":
+    MODULE.main()

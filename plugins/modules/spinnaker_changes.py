@@ -1,0 +1,55 @@
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: spinnaker_changes
+short_description: Find out why a Spinnaker install has to be deployed again
+version_added: 0.1.0
+description:
+  - Compares the configuration, patches, images, referenced Secrets and accounts with C(status.lastDeployed), and the
+    exposed Services and Ingresses with what C(spec.expose) asks for. Each detector says why it fired.
+  - It follows M(watchbill.operator.spinnaker_inputs). Drift is found later, by M(watchbill.operator.k8s_changes).
+extends_documentation_fragment:
+  - watchbill.operator.stage
+  - watchbill.operator.stage.connection
+  - watchbill.operator.stage.run
+options:
+  run:
+    description: The C(run) that the stage before returned.
+    type: str
+    required: true
+"""
+
+EXAMPLES = r"""
+- name: Detect changes
+  watchbill.operator.spinnaker_changes:
+    run: "{{ install.run }}"
+  register: install
+  no_log: true
+"""
+
+RETURN = r"""
+run:
+  description: The run, for the next stage.
+  returned: always
+  type: str
+changes:
+  description: Why each detector that found a change fired.
+  returned: when the stage ran
+  type: dict
+  sample: {secrets: Secret chat has changed}
+"""
+
+from ..module_utils.kube.objects import Obj
+from ..module_utils.kube.stage import Module, Stage
+from ..module_utils.spinnaker import pipeline
+
+
+def execute(stage: Stage) -> Obj:
+    pipeline.detect_changes(stage.run)
+    return {"changes": stage.run.data["changes"]}
+
+
+MODULE = Module(execute, alone_needs=None)
+
+if __name__ == "__main__":
+    MODULE.main()

@@ -1,0 +1,2 @@
+---
+spinnaker_service_image_registry: "{{ lookup('ansible.builtin.env', 'WATCHBILL_SPINNAKER_IMAGE_REGISTRY') }}"

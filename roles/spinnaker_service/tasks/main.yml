@@ -1,0 +1,84 @@
+---
+- name: Begin the run
+  ansible.builtin.import_role:
+    name: watchbill.operator.reconcile
+    tasks_from: begin
+    rolespec_validate: false
+  vars:
+    reconcile_api_version: spinnaker.io/v1alpha2
+    reconcile_kind: SpinnakerService
+    reconcile_finalizer: watchbill.dev/finalizer
+    reconcile_component: spinnaker-controller
+    reconcile_legacy_managers: [spinnaker-operator]
+
+- name: Read and validate the inputs
+  watchbill.operator.spinnaker_inputs:
+    run: "{{ __reconcile.run }}"
+    image_registry: "{{ spinnaker_service_image_registry | string }}"
+  register: __reconcile
+  no_log: true
+
+- name: Detect changes
+  watchbill.operator.spinnaker_changes:
+    run: "{{ __reconcile.run }}"
+  register: __reconcile
+  no_log: true
+
+- name: Transform the configuration
+  watchbill.operator.spinnaker_transform:
+    run: "{{ __reconcile.run }}"
+    step: config
+  register: __reconcile
+  no_log: true
+
+- name: Generate the manifests
+  watchbill.operator.spinnaker_generate:
+    run: "{{ __reconcile.run }}"
+    templates: "{{ role_path }}/templates"
+  register: __reconcile
+  no_log: true
+
+- name: Transform the manifests
+  watchbill.operator.spinnaker_transform:
+    run: "{{ __reconcile.run }}"
+    step: manifests
+  register: __reconcile
+  no_log: true
+
+- name: Take the Secrets first
+  watchbill.operator.spinnaker_batch:
+    run: "{{ __reconcile.run }}"
+    objects: secrets
+  register: __reconcile
+  no_log: true
+
+- name: Sync the Secrets
+  ansible.builtin.import_role:
+    name: watchbill.operator.reconcile
+    tasks_from: sync
+    rolespec_validate: false
+
+- name: Take the Deployments and Services next
+  watchbill.operator.spinnaker_batch:
+    run: "{{ __reconcile.run }}"
+    objects: workloads
+  register: __reconcile
+  no_log: true
+
+- name: Sync the Deployments and Services
+  ansible.builtin.import_role:
+    name: watchbill.operator.reconcile
+    tasks_from: sync
+    rolespec_validate: false
+
+- name: Judge the rollout
+  watchbill.operator.spinnaker_status:
+    run: "{{ __reconcile.run }}"
+  register: __reconcile
+  no_log: true
+
+- name: Finish the run
+  ansible.builtin.import_role:
+    name: watchbill.operator.reconcile
+    tasks_from: finish
+    rolespec_validate: false

@@ -1,0 +1,65 @@
+"""Exposure on a real API server. The sandbox has no load balancer, so the tests give Services their addresses."""
+
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import dig
+from tests.spinnaker.support import ingress, install, live, messages, only, settled
+from tests.support.kube import eventually
+
+TARGET = "SpinnakerService/main"
+FRONT = only("gate", "deck")
+
+
+def wait_url(kube, url):
+    kube.wait(TARGET, lambda obj: dig(obj, "status", "apiUrl") == url)
+    assert f'gateUrl: "{url}"' in live(kube).text("deck", "settings.js")
+
+
+def ports(kube, name):
+    return [(port["name"], port["port"], port["targetPort"]) for port in kube.get(f"Service/{name}")["spec"]["ports"]]
+
+
+def test_urls_follow_the_load_balancer_and_the_certificate_service_follows_its_port(kube, operator):
+    expose = {"type": "service", "service": {"type": "LoadBalancer"}}
+    kube.apply(install(profiles={"gate.default.apiPort": 8085}, settings=FRONT, expose=expose))
+    kube.wait_ready(TARGET)
+    assert ports(kube, "spin-gate-x509") == [("gate-x509", 443, 8085)]
+    for host in ("first", "second"):
+        kube.set_status("Service/spin-gate", {"loadBalancer": {"ingress": [{"hostname": host}]}})
+        wait_url(kube, f"http://{host}")
+    assert ports(kube, "spin-gate") == [("gate-tcp", 80, 8084)]
+    eventually(
+        lambda: "expose-service: the URL of gate is now http://second" in messages(kube, TARGET, "ConfigChanged")
+    )
+
+    kube.apply(install(settings=FRONT, expose=expose))
+    kube.wait_gone("Service/spin-gate-x509")
+
+
+def test_a_given_url_sets_the_port_and_keeps_the_node_port(kube, operator):
+    expose = {"type": "service", "service": {"type": "NodePort"}}
+    kube.apply(install(settings=FRONT, expose=expose))
+    kube.wait_ready(TARGET)
+    node_port = kube.get("Service/spin-gate")["spec"]["ports"][0]["nodePort"]
+    kube.apply(
+        install({"security.apiSecurity.overrideBaseUrl": "https://api.example.com"}, settings=FRONT, expose=expose)
+    )
+    wait_url(kube, "https://api.example.com")
+    assert ports(kube, "spin-gate") == [("gate-tcp", 443, 8084)]
+    assert kube.get("Service/spin-gate")["spec"]["ports"][0]["nodePort"] == node_port
+
+    kube.apply(install(settings=FRONT))
+    kube.wait_ready(TARGET)
+    assert (ports(kube, "spin-gate"), kube.get("Service/spin-gate")["spec"]["type"]) == (
+        [("http", 8084, 8084)],
+        "ClusterIP",
+    )
+
+
+def test_an_ingress_that_appears_later_moves_gate_below_its_path(kube, operator):
+    kube.apply(install(settings=FRONT, expose={"type": "ingress"}))
+    settled(kube, TARGET, operator)
+    kube.apply(ingress(("h", "/api", "spin-gate", {"name": "http"}), tls=["h"]))
+    wait_url(kube, "https://h/api")
+    made = live(kube)
+    assert made.config("gate", "gate-local.yml")["server"]["servlet"] == {"contextPath": "/api"}
+    assert made.container("gate")["readinessProbe"]["httpGet"]["path"] == "/api/health"
+    assert "exec" not in made.container("gate")["readinessProbe"]
