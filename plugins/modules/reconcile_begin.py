@@ -61,6 +61,12 @@ options:
     description: Whether a resource without an account may create RBAC objects.
     type: bool
     default: false
+  observe_only:
+    description:
+      - Run every stage in check mode, and store only what they would change. No finalizer is added or removed.
+      - The annotation C(watchbill.dev/observe-only) does the same for one resource.
+    type: bool
+    default: false
   fingerprint:
     description: Stands for the operator's version and settings. It is stored in status.
     type: str
@@ -95,6 +101,7 @@ import os
 from ..module_utils.kube import connection, lifecycle
 from ..module_utils.kube.objects import Obj, Ref, finalizers_of
 from ..module_utils.kube.run import Mode, Policy
+from ..module_utils.kube.settings import is_observed_only
 from ..module_utils.kube.stage import Module, Stage
 
 
@@ -136,9 +143,10 @@ def _read(stage: Stage) -> Obj | None:
     resource = stage.operator.get(ref)
     if stage.check_mode and params["definition"]:
         resource = lifecycle.as_if_stored(params["definition"], ref, resource)
+    stage.run.observing = params["observe_only"] or is_observed_only(resource or {})
     if resource is None or finalizer in finalizers_of(resource) or lifecycle.mode_of(resource, finalizer) == Mode.GONE:
         return resource
-    stage.changed = True
+    stage.changed = not stage.run.observing
     return resource if stage.check_mode else lifecycle.set_finalizer(stage.operator, resource, finalizer, present=True)
 
 
@@ -157,6 +165,7 @@ MODULE = Module(
         "operator_namespace": {"type": "str", "default": ""},
         "allow_operator_namespace": {"type": "bool", "default": False},
         "allow_rbac": {"type": "bool", "default": False},
+        "observe_only": {"type": "bool", "default": False},
         "fingerprint": {"type": "str", "default": ""},
     },
     starts_run=True,

@@ -53,7 +53,7 @@ watchbill_counters:
 
 import time
 
-from ..module_utils.kube import events, lifecycle, status
+from ..module_utils.kube import events, lifecycle, observing, status
 from ..module_utils.kube.errors import Outcome
 from ..module_utils.kube.objects import Obj
 from ..module_utils.kube.run import Mode
@@ -65,13 +65,14 @@ def execute(stage: Stage) -> Obj:
     run = stage.run
     if run.mode == Mode.GONE and not run.problems:
         return {"reason": "Gone", "msg": "the resource has gone"}
-    if run.mode == Mode.FINALIZE and (run.outcome == Outcome.OK or lifecycle.goes_with_namespace(stage)):
+    finalizing = run.mode == Mode.FINALIZE and not run.observing
+    if finalizing and (run.outcome == Outcome.OK or lifecycle.goes_with_namespace(stage)):
         return _let_go(stage)
     if run.mode != Mode.GONE and not status.only_lost_a_race(run):
         _report(stage)
     if run.mode == Mode.SUSPENDED:
         return {"reason": "Suspended", "msg": f"{run.ref} is suspended"}
-    ready = status.ready_condition(run)
+    ready = observing.findings(run) if run.observing and run.resource else status.ready_condition(run)
     subject = f"{run.ref}: " if run.resource else ""
     unfinished = run.outcome == Outcome.RETRY or run.mode in (Mode.FINALIZE, Mode.GONE)
     result = {
@@ -79,19 +80,21 @@ def execute(stage: Stage) -> Obj:
         "msg": subject + status.clean(ready["message"], run.scrubber()),
         "failed": unfinished and stage.params["fail_on_retry"],
     }
-    return result | ({"watchbill_counters": run.counters} if run.counters else {})
+    return result | ({"watchbill_counters": run.counters} if run.counters and not stage.check_mode else {})
 
 
 def _report(stage: Stage) -> None:
     run = stage.run
     before, after = run.last_status, status.compose(run, time.time())
     # What a preview would store says little, so it shows only the stages' own changes.
-    stage.changed = bool(run.diffs) if stage.check_mode else after != before
-    if stage.check_mode:
+    stage.changed = bool(run.diffs) if stage.play_checks else after != before
+    if stage.play_checks:
         return
     if after != before:
         write_status(stage, after)
-    if run.announce:
+    if run.observing:
+        events.announce_findings(run, before, after)
+    elif run.announce:
         events.announce_ready(run, before, after)
     events.emit(stage)
 

@@ -55,6 +55,6 @@ def test_a_burst_of_wakes_passes_and_an_endless_stream_is_slowed():
     while now < 300:
         pauses.append(limiter.pause(now))
         now += pauses[-1] + 0.01
-    assert pauses[:30] == [0] * 30
-    assert len(pauses) < 500
-    assert limiter.pause(now + 60) == 0
+    assert pauses[:60] == [0] * 60
+    assert len(pauses) < 120
+    assert limiter.pause(now + 300) == 0

@@ -5,6 +5,7 @@ import pytest
 import yaml
 
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.connection import kubeconfig_for
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import Terminal
 from tests.support.operator import BIN
 from watchbill import collection
 from watchbill.errors import UserError
@@ -119,3 +120,29 @@ def test_a_mistake_gets_a_message_and_no_traceback(tmp_path, arguments, complain
     assert done.returncode == 2
     assert complaint in done.stderr
     assert "Traceback" not in done.stderr
+
+
+def test_kinds_can_be_turned_off_and_a_misspelt_one_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setenv("WATCHBILL_DISABLED_KINDS", "Other")
+    assert [watch.scope.kind for watch in load(tmp_path, ENTRY, ENTRY | {"kind": "Other"})] == ["Thing"]
+    with pytest.raises(Terminal, match="names Other, not one of Thing"):
+        load(tmp_path, ENTRY)
+
+
+@pytest.mark.parametrize(
+    ("text", "sent"),
+    [
+        ("a=b", "own in (yes),a in (b)"),
+        ("a!=b, !c,d", "own in (yes),a notin (b),!c,d"),
+        ("example.com/a in (b, c),e notin (f)", "own in (yes),example.com/a in (b,c),e notin (f)"),
+    ],
+)
+def test_a_shards_selector_is_added_to_each_entrys_own(tmp_path, text, sent):
+    load(tmp_path, ENTRY | {"selector": {"matchLabels": {"own": "yes"}}})
+    assert watches.load(tmp_path / "watches.yaml", text)[0].selector == sent
+
+
+@pytest.mark.parametrize("text", ["a=b,", "!a=b", "a in b", "a b", "=b"])
+def test_a_malformed_shard_selector_is_refused(text):
+    with pytest.raises(UserError, match="the label selector is not valid"):
+        watches.load(collection.watches_file(), text)

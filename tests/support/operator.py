@@ -21,23 +21,23 @@ def sandbox_environment(sandbox, **variables):
 
 
 class Operator:
-    def __init__(self, sandbox, directory, arguments=(), env=None):
+    def __init__(self, sandbox, directory, arguments=(), env=None, command="run"):
         self.log_path = directory / "operator.log"
         self._environment = sandbox_environment(sandbox, **(env or {}))
         listeners = ["--metrics-bind-address=127.0.0.1:0", "--health-probe-bind-address=127.0.0.1:0"]
-        self._command = [BIN / "watchbill", "run", "--log-format=json", *listeners, *arguments]
+        self._command = [BIN / "watchbill", command, "--log-format=json", *listeners, *arguments]
         self.process = None
 
     @property
     def running(self):
         return self.process is not None and self.process.poll() is None
 
-    def start(self):
-        """Returns once it is ready. Its log starts afresh."""
+    def start(self, until="ready"):
+        """Returns once it has logged that message. Its log starts afresh."""
         with self.log_path.open("wb") as log:
             self.process = subprocess.Popen(self._command, env=self._environment, stdout=log, stderr=log)
         self._records, self._read = [], 0
-        eventually(lambda: self.records("ready") or not self.running, timeout=120)
+        eventually(lambda: self.records(until) or not self.running, timeout=120)
         assert self.running, self.log()
         return self
 

@@ -10,6 +10,10 @@ spec:
     description: Whether what this resource made goes with it (Delete, the default) or stays (Orphan).
     type: string
     enum: [Delete, Orphan]
+  adopt:
+    description: >-
+      Take over wanted objects that already exist, if they have no controller or their controller has gone.
+    type: boolean
 namespacedSpec:
   serviceAccountName:
     description: >-
@@ -25,7 +29,7 @@ status:
     format: int64
     default: -1
   outcome:
-    description: How the last run ended. One of ok, waiting, retry, terminal and suspended.
+    description: How the last run ended. One of ok, waiting, retry, terminal, suspended and observing.
     type: string
   conditions:
     description: Ready says whether the resource has reached its spec, and if not, why.
@@ -73,6 +77,16 @@ status:
           description: Their names. Without any, all objects of the kind there are searched.
           type: array
           items: {type: string}
+  repairs:
+    description: Objects that others have lately rewritten. After too many repairs in a row, one is left alone.
+    type: array
+    items:
+      type: object
+      properties:
+        object: {description: The object., type: string}
+        manifest: {description: A digest of the manifest that was restored., type: string}
+        count: {description: The repairs in a row., type: integer}
+        lastAt: {description: When the last was made., type: string, format: date-time}
   recheckAt:
     description: When the resource is to run again, even if nothing changes.
     type: string
@@ -100,6 +114,10 @@ columns:
     type: string
     priority: 1
     jsonPath: .status.conditions[?(@.type=="Suspended")].status
+  - name: Observing
+    type: string
+    priority: 1
+    jsonPath: .status.conditions[?(@.type=="ObserveOnly")].message
   - name: Age
     type: date
     jsonPath: .metadata.creationTimestamp

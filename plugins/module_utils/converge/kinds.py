@@ -9,6 +9,7 @@ import yaml
 
 from ..kube.errors import Terminal
 from ..kube.objects import Ref, Scope, dig
+from ..kube.settings import entries_in_force
 
 _PACKAGED = Path(__file__).parents[3] / "watches.yaml"
 _UNSUPPORTED = ("playbook", "selector", "vars")
@@ -31,6 +32,7 @@ class Kinds:
             raise Terminal("InvalidWatches", f"cannot read {source}: {error}") from error
         if not isinstance(entries, list):
             raise Terminal("InvalidWatches", f"{source} must be a list of watches")
+        entries = entries_in_force(entries)
         self.all = [_kind(entry, f"{source}: watch {position}") for position, entry in enumerate(entries, 1)]
         self._by_name = {(Scope(kind.api_version, kind.kind).group, kind.kind): kind for kind in self.all}
 

@@ -9,7 +9,7 @@ from typing import Any
 from . import inventory, readset
 from .changes import settle
 from .errors import Outcome, Problem, ReconcileError
-from .objects import Obj, Ref, dig, uid_of
+from .objects import Obj, Ref, dig, is_controlled_by, uid_of
 from .preflight import apply_order
 from .run import Action, Output, Run
 from .stage import Stage
@@ -85,6 +85,9 @@ def complete(stage: Stage, task_result: Obj | None) -> list[Output]:
         except ReconcileError as error:
             output.body, output.problem = None, error.problem
             continue
+        before = run.live(output)
+        if before and run.resource and not is_controlled_by(before, run.resource):
+            run.add_event("Adopted", f"took over {output.ref}")
         settle(output, reply, stage)
         written.append(output)
     if not run.independent and not all(output.applied for output in run.current_batch()):

@@ -6,11 +6,11 @@ import re
 import time
 from concurrent.futures import ThreadPoolExecutor
 
-from . import readset
+from . import contention, ownership, readset
 from .diffs import comparable, masked_pair
-from .errors import ApiError, Outcome, Problem, ReconcileError, Terminal, Waiting
+from .errors import ApiError, Outcome, Problem, ReconcileError
 from .names import FIELD_MANAGER
-from .objects import Obj, Ref, controller_of, dig, digest, is_controlled_by, is_deleting, is_secret, uid_of
+from .objects import Obj, Ref, dig, digest, is_secret, uid_of
 from .run import Action, Output, Run
 from .stage import Stage
 from .takeover import needs_takeover
@@ -28,13 +28,15 @@ def detect(stage: Stage) -> list[Output]:
         output.ref: output for output in run.current_batch() if output.ref and not output.problem and not output.action
     }
     stage.reader.prefetch(pending)
+    contention.call_off_truce(run)
     recorded = {readset.key_of(entry): entry for entry in run.last_status.get("observed", [])}
     doubtful = []
     for ref, output in pending.items():
         try:
             live = stage.reader.peek(ref)
             stage.reader.record(readset.output_entry(ref, live, None))
-            _check_control(ref, live, run)
+            if live:
+                ownership.check_control(live, stage)
             output.manifest_digest = _digest_of(output.manifest)
             entry = readset.output_entry(ref, live, output.manifest_digest)
             if live and recorded.get(readset.key_of(entry)) == entry and _holds_data(live, output.manifest):
@@ -66,21 +68,10 @@ def settle(output: Output, live: Obj | None, stage: Stage) -> None:
     """Notes that the live object now matches the manifest."""
     if output.ref:
         stage.reader.remember(output.ref, live)
-        stage.reader.record(readset.output_entry(output.ref, live, output.manifest_digest))
+        # What a preview would have written must never be recorded as applied.
+        if output.action == Action.NONE or not stage.check_mode:
+            stage.reader.record(readset.output_entry(output.ref, live, output.manifest_digest))
     output.applied, output.body = True, None
-
-
-def _check_control(ref: Ref, live: Obj | None, run: Run) -> None:
-    if live is None:
-        return
-    if run.resource and not is_controlled_by(live, run.resource):
-        other = controller_of(live)
-        whose = "has no controller"
-        if other:
-            whose = f"is controlled by {other['apiVersion']} {other['kind']} {other['name']} (uid {other['uid']})"
-        raise Terminal("NotOwned", f"{ref} already exists and {whose}: delete it, or choose another name")
-    if is_deleting(live):
-        raise Waiting("Terminating", f"{ref} is being deleted, and will be created again once it has gone")
 
 
 def _digest_of(manifest: Obj) -> str:
@@ -97,7 +88,7 @@ def _guarded(manifest: Obj, live: Obj | None, stage: Stage) -> Obj:
     if live is None:
         return manifest | {"metadata": manifest["metadata"] | {"resourceVersion": _CREATE_ONLY}}
     guard = {"uid": uid_of(live), "resourceVersion": live["metadata"]["resourceVersion"]}
-    body = manifest | {"metadata": manifest["metadata"] | guard}
+    body = ownership.displacing(live, manifest | {"metadata": manifest["metadata"] | guard}, stage.run.resource)
     # Were we the last to own replicas, leaving it out would reset the count that others now decide.
     replicas, spec = dig(live, "spec", "replicas"), manifest.get("spec")
     if replicas is not None and isinstance(spec, dict) and spec.get("replicas") is None:
@@ -127,6 +118,9 @@ def _judge(ref: Ref, output: Output, reply: Obj | ReconcileError, stage: Stage) 
     if not isinstance(reply, ReconcileError):
         if live and comparable(reply) == comparable(live) and not _must_claim(live, reply, run):
             output.action = Action.NONE
+            return
+        if live and stage.in_pipeline and (problem := contention.contested(ref, output, run, time.time())):
+            output.body, output.problem = None, problem
             return
         output.action = Action.UPDATE if live else Action.CREATE
     elif live and output.recreate and _only_immutable(reply):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import time
 
+from . import observing
 from .conditions import find, shortened
 from .errors import Outcome, ReconcileError
 from .objects import Obj, compact, dig, format_time, uid_of
@@ -21,6 +22,14 @@ def announce_ready(run: Run, before: Obj, after: Obj) -> None:
     telling = ("status", "reason", "message") if warning else ("status", "reason")
     if new and any(old.get(key) != new.get(key) for key in telling) and run.mode != Mode.SUSPENDED:
         run.add_event(new.get("reason", "Reconciled"), new.get("message", ""), warning=warning)
+
+
+def announce_findings(run: Run, before: Obj, after: Obj) -> None:
+    """Replaces the stages' Events, which speak of writes that observing did not make."""
+    old, new = (find({"status": status}, observing.CONDITION) or {} for status in (before, after))
+    run.events = []
+    if new and old.get("message") != new["message"]:
+        run.add_event(new["reason"], new["message"], warning=new["reason"] == "WouldFail")
 
 
 def emit(stage: Stage) -> None:

@@ -11,6 +11,10 @@ BOOKKEEPER = "watchbill-bookkeeping"
 SUSPEND = "watchbill.dev/suspend"
 RECONCILE_AT = "watchbill.dev/reconcile-at"
 WAKE = "watchbill.dev/wake"
+OBSERVE_ONLY = "watchbill.dev/observe-only"
+
+# The template kinds' usual group, and the one for clusters where package-operator still serves that.
+TEMPLATE_GROUPS = ("package-operator.run", "watchbill.dev")
 
 # Each annotation that asks for a run, and the status field that acknowledges it.
 ACKNOWLEDGEMENTS = {RECONCILE_AT: "lastHandledReconcileAt", WAKE: "lastHandledWake"}
@@ -18,7 +22,7 @@ ACKNOWLEDGEMENTS = {RECONCILE_AT: "lastHandledReconcileAt", WAKE: "lastHandledWa
 # The namespaced kinds that have spec.serviceAccountName, by group and kind.
 KINDS_WITH_ACCOUNT = frozenset(
     {
-        ("package-operator.run", "ObjectTemplate"),
+        *((group, "ObjectTemplate") for group in TEMPLATE_GROUPS),
         ("pingdom.k8s", "Checks"),
         ("smith.atlassian.com", "Bundle"),
         ("spinnaker.io", "SpinnakerAccount"),

@@ -18,7 +18,7 @@ NOT_SERVED = "not-served"
 # Status is stored whole with its resource, so past this many entries they are collapsed.
 MAX_ENTRIES = 600
 
-_BOOKKEEPING = frozenset({"observed", "inventory", "recheckAt", "fingerprint", *ACKNOWLEDGEMENTS.values()})
+_BOOKKEEPING = frozenset({"observed", "inventory", "recheckAt", "repairs", "fingerprint", *ACKNOWLEDGEMENTS.values()})
 
 
 def stored_version(uid: str, resource_version: str) -> str:

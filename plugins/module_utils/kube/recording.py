@@ -2,17 +2,11 @@
 
 from __future__ import annotations
 
-import os
-
 from . import readset
 from .errors import ReconcileError
 from .objects import Obj, Scope, uid_of
+from .settings import watched_namespaces
 from .stage import Stage
-
-
-def watched_namespaces() -> list[str]:
-    """The namespaces that the host is confined to. Empty for all."""
-    return sorted({name.strip() for name in os.environ.get("WATCH_NAMESPACE", "").split(",")} - {""})
 
 
 def watch_scope(scope: Scope, per_namespace: bool) -> Scope:
@@ -24,6 +18,9 @@ def build(stage: Stage) -> list[Obj]:
     """A run that stopped early adds to the last record, since it has not seen all that the resource uses."""
     run = stage.run
     entries = dict(run.observed)
+    if run.observing:
+        # A preview has also read objects as it would have left them.
+        entries = {key: real for key, entry in entries.items() if (real := _carried(entry, stage))}
     if not run.complete:
         for entry in run.last_status.get("observed", []):
             if readset.key_of(entry) not in entries and (carried := _carried(entry, stage)):

@@ -88,6 +88,8 @@ class Run:
     connection: Obj
     mode: Mode = Mode.RECONCILE
     policy: Policy = field(default_factory=Policy)
+    # Every stage runs in check mode, and the report says what they would have changed.
+    observing: bool = False
     # The service account that the run acts as, by name.
     account: str = ""
 

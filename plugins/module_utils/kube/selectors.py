@@ -17,6 +17,11 @@ _FORMS = {
     "Exists": "{key}",
     "DoesNotExist": "!{key}",
 }
+_TERM = re.compile(
+    r"(?P<absent>!?)\s*(?P<key>[^\s!=(),]+)"
+    r"(?:\s*(?P<sign>==|=|!=)\s*(?P<value>\S*)|\s+(?P<word>in|notin)\s*\((?P<values>[^()]*)\))?"
+)
+_OPERATORS = {"=": "In", "==": "In", "in": "In", "!=": "NotIn", "notin": "NotIn", "": "Exists", "!": "DoesNotExist"}
 
 
 class _Requirement(NamedTuple):
@@ -52,6 +57,23 @@ class Selector:
         return ",".join(
             _FORMS[operator].format(key=key, values=",".join(values)) for key, operator, values in self._requirements
         )
+
+
+def parse_selector(text: str) -> Obj:
+    """The manifest form of a selector as kubectl's -l takes it. Raises ValueError."""
+    expressions: list[Obj] = []
+    for term in re.split(r",(?![^(]*\))", text) if text.strip() else []:
+        found = _TERM.fullmatch(term.strip())
+        if not found or (found["absent"] and (found["sign"] or found["word"])):
+            raise ValueError(f"{term.strip()!r} is not a selector such as a=b, a!=b, a in (b,c), a or !a")
+        operator = _OPERATORS[found["sign"] or found["word"] or found["absent"]]
+        values = [found["value"]] if found["sign"] else [each.strip() for each in (found["values"] or "").split(",")]
+        expressions.append(
+            {"key": found["key"], "operator": operator} | ({"values": values} if "In" in operator else {})
+        )
+    fields = {"matchExpressions": expressions}
+    Selector(fields)
+    return fields
 
 
 def _check(requirement: _Requirement) -> None:

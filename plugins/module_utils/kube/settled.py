@@ -4,31 +4,32 @@ from __future__ import annotations
 
 import zlib
 
+from . import observing
+from .conditions import find
 from .durations import parse_duration
 from .errors import Outcome
 from .names import ACKNOWLEDGEMENTS, is_suspended
 from .objects import Obj, annotation, dig, finalizers_of, is_deleting, parse_time, uid_of
+from .settings import is_observed_only
 from .status import SUSPENDED
 
 
 def why_unsettled(resource: Obj, finalizer: str | None, fingerprint: str | None) -> str | None:
     """None if the last run's work still stands. With no fingerprint given, any is accepted."""
     status = dig(resource, "status", default={})
-    suspended = is_suspended(resource)
+    outcome, suspended, observed_only = status.get("outcome"), is_suspended(resource), is_observed_only(resource)
+    # Neither suspension nor observing claims to have processed a generation.
+    last_seen = find(resource, observing.CONDITION) or {} if observed_only else status
+    asked = any(annotation(resource, key) not in (None, "", status.get(f)) for key, f in ACKNOWLEDGEMENTS.items())
     checks = (
         (is_deleting(resource), "deleted"),
-        ("outcome" not in status, "new"),
-        (finalizer and finalizer not in finalizers_of(resource), "finalizer missing"),
-        (suspended != (status.get("outcome") == SUSPENDED), "suspension changed"),
-        (
-            not suspended and status.get("observedGeneration") != resource["metadata"].get("generation"),
-            "edited",
-        ),
-        (
-            any(annotation(resource, key) not in (None, "", status.get(f)) for key, f in ACKNOWLEDGEMENTS.items()),
-            "asked",
-        ),
-        (status.get("outcome") == Outcome.RETRY, "retry"),
+        (outcome is None, "new"),
+        (finalizer and finalizer not in finalizers_of(resource) and not observed_only, "finalizer missing"),
+        (suspended != (outcome == SUSPENDED), "suspension changed"),
+        (not suspended and last_seen.get("observedGeneration") != resource["metadata"].get("generation"), "edited"),
+        (asked, "asked"),
+        (outcome == Outcome.RETRY, "retry"),
+        (outcome == observing.OUTCOME and not observed_only, "observing ended"),
         (fingerprint and fingerprint != status.get("fingerprint"), "operator changed"),
     )
     return next((reason for applies, reason in checks if applies), None)

@@ -29,11 +29,19 @@ from .secrets import Scrubber
 class Stage:
     params: Obj
     run: Run
-    check_mode: bool = False
-    diff_mode: bool = False
+    play_checks: bool = False
+    play_diffs: bool = False
     # False when the module is used on its own. Results that only people read can then be left out of pipelines.
     in_pipeline: bool = True
     changed: bool = False
+
+    @property
+    def check_mode(self) -> bool:
+        return self.play_checks or self.run.observing
+
+    @property
+    def diff_mode(self) -> bool:
+        return self.play_diffs or self.run.observing
 
     @cached_property
     def operator(self) -> Cluster:
@@ -108,7 +116,7 @@ class Module:
             return result | {"run": run.encode(), "mode": run.mode.value}
         if returned is None or (not stage.in_pipeline and _errors(run)):
             result |= _failure(run)
-        return result | ({"diff": _masked(run)} if run.diffs else {})
+        return result | ({"diff": _masked(run)} if run.diffs and diff_mode else {})
 
 
 def _execute(execute: Callable[[Stage], Obj | None], stage: Stage) -> Obj | None:

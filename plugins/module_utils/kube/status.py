@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from typing import Any
 
+from . import observing
 from .conditions import condition, conditions_of, find, shortened, stamped
 from .errors import Outcome
 from .names import ACKNOWLEDGEMENTS, SUSPEND
@@ -13,7 +14,7 @@ from .run import Mode, Progress, Run
 from .secrets import Scrubber
 
 SUSPENDED = "suspended"
-_SHARED_CONDITIONS = ("Suspended", "Watched")
+_SHARED_CONDITIONS = ("Suspended", "Watched", observing.CONDITION)
 _MOST_NAMED = 5
 _SLOW_RETRY = (5.0, 300.0)
 
@@ -55,9 +56,10 @@ def compose(run: Run, now: float) -> Obj:
     if run.mode == Mode.SUSPENDED:
         fields: Obj = {"outcome": SUSPENDED, "recheckAt": None}
     else:
-        fields = _scrubbed(run.status, run.scrubber()) | {
-            "observedGeneration": run.resource["metadata"]["generation"],
-            "outcome": run.outcome.value,
+        processed = {"observedGeneration": run.resource["metadata"]["generation"], "outcome": run.outcome.value}
+        # Observing leaves the rest of status as it is, to whichever controller wrote it.
+        observed = {"outcome": run.outcome.value if run.outcome == Outcome.RETRY else observing.OUTCOME}
+        fields = (observed if run.observing else _scrubbed(run.status, run.scrubber()) | processed) | {
             "observed": (last.get("observed") if run.record is None else run.record) or None,
             "recheckAt": _recheck_at(run, now),
             "recheckEvery": None if run.recheck_every is None else f"{run.recheck_every:g}s",
@@ -78,6 +80,9 @@ def _conditions(run: Run) -> list[Obj]:
         suspended = condition("Suspended", True, "Suspended", f"nothing is changed while {cause} is true") | generation
         unknown = [] if find(run.resource, "Ready") else [suspended | {"type": "Ready", "status": "Unknown"}]
         return [*previous, *unknown, suspended]
+
+    if run.observing:
+        return [*previous, _scrubbed(observing.findings(run), run.scrubber()) | generation]
 
     ready = ready_condition(run) | generation
     if run.conditions is None:
@@ -110,7 +115,7 @@ def clean(message: str, scrubber: Scrubber) -> str:
 
 def _recheck_at(run: Run, now: float) -> str | None:
     """After a failure, a time here replaces the host's own backoff."""
-    moment = run.recheck_at
+    moment = None if run.observing else run.recheck_at
     retries = [problem for problem in run.all_problems if problem.outcome == Outcome.RETRY]
     if retries:
         if not all(problem.slow or problem.after is not None for problem in retries):

@@ -26,6 +26,13 @@ def encode(body: Any) -> bytes:
 
 
 class Transport:
+    _writes_forbidden = False
+
+    @classmethod
+    def forbid_writes(cls) -> None:
+        """For a process that has lost its lease. Nothing that it still has in hand may reach the cluster."""
+        cls._writes_forbidden = True
+
     def __init__(self, options: Obj, user: str | None) -> None:
         self._options = {name: value for name, value in options.items() if name != "impersonate_user"}
         self._user = user or options.get("impersonate_user")
@@ -58,6 +65,8 @@ class Transport:
         timeout: float = _READ_TIMEOUT,
         stream: bool = False,
     ) -> urllib3.BaseHTTPResponse:
+        if self._writes_forbidden and method != "GET":
+            raise ApiError(0, "this process is no longer the leader", doing)
         headers = compact(
             {
                 "Accept": accept,

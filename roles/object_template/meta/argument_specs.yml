@@ -12,3 +12,7 @@ argument_specs:
           - Without a namespace, the resource is a ClusterObjectTemplate.
         type: dict
         required: true
+      object_template_group:
+        description: The API group of the two kinds. By default E(WATCHBILL_TEMPLATE_GROUP), else package-operator's.
+        type: str
+        choices: [package-operator.run, watchbill.dev]

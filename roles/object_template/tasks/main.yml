@@ -5,7 +5,7 @@
     tasks_from: begin
     rolespec_validate: false
   vars:
-    reconcile_api_version: package-operator.run/v1alpha1
+    reconcile_api_version: "{{ object_template_group }}/v1alpha1"
     reconcile_kind: "{{ 'ObjectTemplate' if ansible_operator_meta.namespace | default('') else 'ClusterObjectTemplate' }}"
     reconcile_finalizer: package-operator.run/cached
     reconcile_legacy_managers:

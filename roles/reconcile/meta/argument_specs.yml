@@ -59,6 +59,9 @@ argument_specs:
       reconcile_allow_rbac:
         description: Let resources without an account create RBAC objects. By default E(WATCHBILL_ALLOW_RBAC).
         type: bool
+      reconcile_observe_only:
+        description: Change nothing, and report what would change. By default E(WATCHBILL_OBSERVE_ONLY).
+        type: bool
       reconcile_fingerprint:
         description: Stands for the operator's version and settings. C(watchbill run) sets it.
         type: str

@@ -15,6 +15,7 @@
     operator_namespace: "{{ reconcile_operator_namespace | string }}"
     allow_operator_namespace: "{{ reconcile_allow_operator_namespace }}"
     allow_rbac: "{{ reconcile_allow_rbac }}"
+    observe_only: "{{ reconcile_observe_only }}"
     fingerprint: "{{ reconcile_fingerprint | string }}"
   register: __reconcile
   no_log: true

@@ -1,13 +1,14 @@
 """How long a resource is made to wait."""
 
+import math
 import random
 from collections import deque
 
 _FIRST_BACKOFF = 0.05
 _LONGEST_BACKOFF = 300.0
 
-_WINDOW_SECONDS = 30.0
-_FREE_WAKES = 30
+_WINDOW_SECONDS = 300.0
+FREE_WAKES = 60
 _LONGEST_PAUSE = 10.0
 
 
@@ -18,15 +19,22 @@ def backoff(failures: int) -> float:
 class WakeLimiter:
     """Lets a burst of wakes through at once, such as a rollout's, and slows a stream that never ends."""
 
-    __slots__ = ("_recent",)
+    __slots__ = ("_recent", "_reported_at")
 
     def __init__(self) -> None:
         self._recent: deque[float] | None = None
+        self._reported_at = -math.inf
+
+    def should_report(self, now: float) -> bool:
+        """True once in a window."""
+        if due := now - self._reported_at > _WINDOW_SECONDS:
+            self._reported_at = now
+        return due
 
     def pause(self, now: float) -> float:
         recent = self._recent = self._recent or deque()
         recent.append(now)
         while recent[0] < now - _WINDOW_SECONDS:
             recent.popleft()
-        excess = len(recent) - _FREE_WAKES
+        excess = len(recent) - FREE_WAKES
         return min(_LONGEST_PAUSE, 0.1 * 2 ** min(excess / 2, 20)) if excess > 0 else 0.0

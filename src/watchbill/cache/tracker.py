@@ -7,6 +7,7 @@ import logging
 import threading
 import time
 from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol, cast
 
@@ -34,6 +35,7 @@ from watchbill.runtime.workqueue import Request, WorkQueue
 log = logging.getLogger("watchbill")
 
 PERIOD_ANNOTATION = "ansible.sdk.operatorframework.io/reconcile-period"
+INPUT_CHANGED, SLOWED, TIMER = "input changed", "input keeps changing", "timer"
 _BY_A_PERSON = ("new", "edited", "deleted", "asked", "suspension changed")
 
 
@@ -81,16 +83,22 @@ class _Triggers(NamedTuple):
         return next((request for changed, request in changes if changed), None)
 
 
+def _status_digest(resource: Obj) -> str:
+    """Empty for a status that no role of ours wrote."""
+    return digest(resource["status"]) if dig(resource, "status", "outcome") else ""
+
+
 @dataclass(slots=True)
 class _Known:
     triggers: _Triggers
     ready: bool = False
-    # A digest of the status that the watches and timers were last set from. Empty if no role of ours wrote it.
+    # A digest of the status that the watches and timers were last set from.
     followed: str = ""
     record: str = ""
     # The record that last went stale. A failing role may be unable to replace it.
     stale_record: str = ""
     failures: int = 0
+    running: bool = False
     limiter: WakeLimiter = field(default_factory=WakeLimiter)
 
 
@@ -108,12 +116,11 @@ class Tracker:
         namespaces: list[str],
         period: float,
         fingerprint: Fingerprints,
-        on_gone: Callable[[Key], None],
     ) -> None:
         self._queue = queue
         self._period = period
         self._fingerprint = fingerprint
-        self._on_gone = on_gone
+        self.on_gone: list[Callable[[Key], None]] = []
         self._lock = threading.RLock()
         self._known: dict[Key, _Known] = {}
         self.engine = Engine(cluster, self._stale, per_namespace=bool(namespaces))
@@ -143,9 +150,27 @@ class Tracker:
     def why_unsettled(self, key: Key, resource: Obj) -> str | None:
         return settled.why_unsettled(resource, key.watch.finalizer, self._fingerprint(key.watch))
 
+    def has_foreign_status(self, key: Key, resource: Obj) -> bool:
+        """Whether its status is no longer what the last run left."""
+        known = self._known.get(key)
+        return known is not None and known.followed not in ("", _status_digest(resource))
+
     def recheck_all(self, reason: str) -> None:
         for key in self.readiness():
             self._queue.add(key, Request(reason))
+
+    @contextmanager
+    def running(self, key: Key) -> Iterator[None]:
+        """A run's own writes must not wake it. Whatever else changes meanwhile shows in its new record."""
+        self.engine.mute(key)
+        known = self._known.get(key)
+        if known:
+            known.running = True
+        try:
+            yield
+        finally:
+            if known:
+                known.running = False
 
     def follow(self, key: Key, resource: Obj) -> None:
         """Sets the watches and timers of a resource that has just run well, or has no need to."""
@@ -155,7 +180,7 @@ class Tracker:
                 self._track(key, known, resource)
                 now = time.time()
                 if (moment := settled.next_recheck(resource, now)) is not None:
-                    self._queue.add_after(key, Request("timer", forced=True), moment - now)
+                    self._queue.add_after(key, Request(TIMER, forced=True), moment - now)
                 if (period := self._period_of(key, resource)) > 0:
                     self._queue.add_after(key, Request("period"), period)
 
@@ -168,6 +193,7 @@ class Tracker:
             known.failures += 1
             delay = backoff(known.failures)
             if resource is not None:
+                known.followed = _status_digest(resource)
                 if digest(settled.record_of(resource)) != known.stale_record:
                     self._track(key, known, resource)
                 asked = settled.deadline_of(resource)
@@ -182,7 +208,8 @@ class Tracker:
             if self._known.pop(key, None):
                 self.engine.release(key)
                 self._queue.forget(key)
-                self._on_gone(key)
+                for tell in self.on_gone:
+                    tell(key)
 
     def saw(self, key: Key, resource: Obj, *, listed: bool) -> None:
         triggers = _Triggers.of(resource, key.watch)
@@ -196,9 +223,9 @@ class Tracker:
                 self._meet(key, resource, listed)
             elif request := triggers.since(known.triggers):
                 self._queue.add(key, request)
-            elif known.followed not in ("", digest(resource.get("status"))) and self._is_idle(key, known):
+            elif self._status_was_rewritten(key, known, resource):
                 # Another host has run it, or someone has edited its status. Or this is a late event of our own.
-                self._queue.add_after(key, Request("status changed"), known.limiter.pause(time.monotonic()))
+                self._queue.add(key, Request("status changed"))
             known.triggers, known.ready = triggers, dig(find(resource, "Ready"), "status") == "True"
 
     def forget_others(self, watch: Watch, namespace: str, present: set[Key]) -> None:
@@ -219,12 +246,11 @@ class Tracker:
             urgent = reason in _BY_A_PERSON and not (listed and reason == "new")
             self._queue.add(key, Request(reason, urgent=urgent))
 
-    def _is_idle(self, key: Key, known: _Known) -> bool:
-        return not known.failures and not self._queue.is_pending(key)
+    def _status_was_rewritten(self, key: Key, known: _Known, resource: Obj) -> bool:
+        return not known.failures and not known.running and _status_digest(resource) != known.followed
 
     def _track(self, key: Key, known: _Known, resource: Obj) -> None:
-        record, status = settled.record_of(resource), dig(resource, "status", default={})
-        known.followed = digest(status) if "outcome" in status else ""
+        record, known.followed = settled.record_of(resource), _status_digest(resource)
         known.record, known.stale_record = digest(record), ""
         self.engine.track(key, record)
 
@@ -233,10 +259,10 @@ class Tracker:
         with self._lock:
             if known := self._known.get(key):
                 known.stale_record = known.record
-                pause = known.limiter.pause(time.monotonic())
-                if pause:
-                    log.info("slowing a resource whose inputs keep changing", extra={"fields": key.fields()})
-                self._queue.add_after(key, Request("input changed", forced=True), pause)
+                now = time.monotonic()
+                pause = known.limiter.pause(now)
+                reason = SLOWED if pause and known.limiter.should_report(now) else INPUT_CHANGED
+                self._queue.add_after(key, Request(reason, forced=True), pause)
 
     def _period_of(self, key: Key, resource: Obj) -> float:
         try:

@@ -5,7 +5,7 @@ import sys
 import click
 
 from watchbill.cli.install import install
-from watchbill.cli.run import run
+from watchbill.cli.run import run, stock, watch
 from watchbill.cli.sandbox import sandbox
 from watchbill.errors import UserError
 
@@ -16,7 +16,7 @@ def watchbill() -> None:
     """A Kubernetes operator for ObjectTemplates, Bundles, Pingdom checks and Spinnaker installs."""
 
 
-for command in (install, run, sandbox):
+for command in (install, run, sandbox, stock, watch):
     watchbill.add_command(command)
 
 

@@ -1,19 +1,21 @@
+"""The commands that host the operator."""
+
 import os
 from pathlib import Path
+from typing import Any
 
 import click
 
-from watchbill.cli.options import DURATION, cluster_options
+from watchbill.cli import hosting
+from watchbill.cli.options import DURATION
 
 # Each worker takes about 100 MiB, and a pod sees all of its node's processors.
 _DEFAULT_WORKERS = min(4, os.cpu_count() or 1)
+_WAKERS = 2
 
 
 @click.command()
-@cluster_options
-@click.option(
-    "--watches-file", type=click.Path(path_type=Path), help="Maps kinds to roles. By default the packaged one."
-)
+@hosting.host_options(metrics_port=8443, health_port=6789)
 @click.option(
     "--executor",
     type=click.Choice(["warm", "runner"]),
@@ -40,48 +42,54 @@ _DEFAULT_WORKERS = min(4, os.cpu_count() or 1)
     help="How often to look at a resource whose entry sets no period. A settled one is not run. 0s for never.",
 )
 @click.option("--run-timeout", type=DURATION, default="5m", help="A run that takes longer is stopped and retried.")
-@click.option("--graceful-shutdown-timeout", type=DURATION, default="30s", help="How long runs may take to finish.")
-@click.option("--metrics-bind-address", default=":8443", help="Serves /metrics over HTTP. 0 turns it off.")
-@click.option("--health-probe-bind-address", default=":6789", help="Serves /healthz and /readyz. 0 turns it off.")
-@click.option("--log-level", type=click.Choice(["debug", "info", "warning", "error"]), default="info")
-@click.option("--log-format", type=click.Choice(["text", "json"]), help="By default text on a terminal, else JSON.")
 def run(
-    kubeconfig: str | None,
-    context: str | None,
-    watches_file: Path | None,
     executor: str,
     max_concurrent_reconciles: int,
     worker_memory: int,
     reconcile_period: float,
     run_timeout: float,
-    graceful_shutdown_timeout: float,
-    metrics_bind_address: str,
-    health_probe_bind_address: str,
-    log_level: str,
-    log_format: str | None,
+    **shared: Any,
 ) -> None:
     """Run the operator.
 
     WATCH_NAMESPACE confines it to some namespaces, separated by commas. An address with no host means loopback,
     except in a pod.
     """
-    from ansible_collections.watchbill.operator.plugins.module_utils.kube.connection import in_pod
-    from watchbill import collection
-    from watchbill.runtime import logs, watches
-    from watchbill.runtime.listeners import parse_address
     from watchbill.runtime.operator import Operator, Settings
-    from watchbill.target import find_cluster
 
-    logs.configure(log_level, log_format)
-    settings = Settings(
-        executor=executor,
-        workers=max_concurrent_reconciles,
-        worker_memory=worker_memory * 2**20,
-        period=reconcile_period,
-        run_timeout=run_timeout,
-        shutdown_timeout=graceful_shutdown_timeout,
-        metrics_address=parse_address(metrics_bind_address, in_pod=in_pod()),
-        health_address=parse_address(health_probe_bind_address, in_pod=in_pod()),
-    )
-    watched = watches.load(watches_file or collection.watches_file())
-    Operator(find_cluster(kubeconfig, context), watched, settings).run()
+    settings = Settings(executor, max_concurrent_reconciles, worker_memory * 2**20, reconcile_period, run_timeout)
+    Operator(hosting.set_up("run", shared), settings).run()
+
+
+@click.command()
+@hosting.host_options(metrics_port=8444, health_port=6790)
+def watch(**shared: Any) -> None:
+    """Wake resources for ansible-operator, as its sidecar.
+
+    It watches what each resource last read, and keeps its timers. It runs no role.
+    """
+    from watchbill.cache.waker import Waker
+    from watchbill.runtime.host import Host
+
+    setup = hosting.set_up("watch", shared)
+    host = Host(setup, workers=_WAKERS, period=0, fingerprint=lambda watch: None)
+    waker = Waker(setup.cluster, host.tracker, host.queue)
+    host.tracker.on_gone.append(waker.forget)
+    host.serve(waker.take_turn, longest_turn=600)
+
+
+@click.command(context_settings={"ignore_unknown_options": True})
+@hosting.watches_file
+@hosting.label_selector
+@click.argument("arguments", nargs=-1, type=click.UNPROCESSED)
+def stock(watches_file: Path | None, watch_label_selector: str, arguments: tuple[str, ...]) -> None:
+    """Start operator-sdk's ansible-operator on the kinds that are turned on and served.
+
+    It would exit if a kind had no CRD, so one that is installed later needs a restart. ARGUMENTS go to
+    `ansible-operator run`.
+    """
+    from watchbill.runtime import logs
+    from watchbill.runtime.stock import become_ansible_operator
+
+    logs.configure("info", None)
+    become_ansible_operator(watches_file, watch_label_selector, arguments)

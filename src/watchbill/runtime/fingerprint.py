@@ -11,16 +11,16 @@ from watchbill.runtime.watches import Watch
 
 _SETTINGS = ("WATCHBILL_", "PINGDOM_")
 # These say where the operator runs, and not what it does.
-_NOT_SETTINGS = ("WATCHBILL_KUBECONFIG", "WATCHBILL_SANDBOX")
+_NOT_SETTINGS = ("WATCHBILL_DISABLED_KINDS", "WATCHBILL_KUBECONFIG", "WATCHBILL_LABEL_SELECTOR", "WATCHBILL_SANDBOX")
 
 
 def of_operator(watches: list[Watch], environment: Mapping[str, str]) -> str:
     """Covers the code itself and not only its version, so that an edited role takes effect too."""
     settings = {k: v for k, v in environment.items() if k.startswith(_SETTINGS) and k not in _NOT_SETTINGS}
-    targets = [target.path for watch in watches for target in (watch.target, watch.finalizer_target) if target]
-    code = [
-        _content(path) for path in (collection.root() / "plugins", collection.root() / "roles", *dict.fromkeys(targets))
-    ]
+    roles = collection.root() / "roles"
+    paths = (target.path for watch in watches for target in (watch.target, watch.finalizer_target) if target)
+    targets = [path for path in paths if path.resolve().parent != roles.resolve()]
+    code = [_content(path) for path in (collection.root() / "plugins", roles, *dict.fromkeys(targets))]
     return digest([settings, code])
 
 

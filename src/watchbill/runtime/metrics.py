@@ -12,6 +12,7 @@ from prometheus_client.registry import Collector
 
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj
 from watchbill.cache.tracker import Key, Tracker
+from watchbill.runtime.lease import Lease
 from watchbill.runtime.watches import Watch
 from watchbill.runtime.workqueue import WorkQueue
 
@@ -20,7 +21,7 @@ _Series = tuple[str, str, tuple[tuple[str, str], ...]]
 
 
 class Metrics:
-    def __init__(self, watches: list[Watch], workers: int) -> None:
+    def __init__(self, watches: list[Watch], workers: int, lease: Lease | None) -> None:
         disable_created_metrics()  # type: ignore[no-untyped-call]
         self.registry = CollectorRegistry()
         ProcessCollector(registry=self.registry)
@@ -44,6 +45,11 @@ class Metrics:
             for result in ("success", "error"):
                 self._runs.labels(watch.name, result)
             self._adds.labels(watch.name, watch.name)
+        if lease:
+            leading = Gauge(
+                "leader_election_master_status", "1 while this process leads.", ["name"], registry=self.registry
+            )
+            leading.labels(lease.name).set_function(lambda: lease.held)
         self._watches = watches
         self._lock = threading.Lock()
         self._counters: dict[Key, Tally[_Series]] = {}

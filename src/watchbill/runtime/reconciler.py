@@ -4,8 +4,8 @@ import logging
 import time
 
 from ansible_collections.watchbill.operator.plugins.module_utils.kube import events, status
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.cluster import Cluster, NotServed
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import ReconcileError, Retry
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.cluster import Cluster
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import Retry
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.lifecycle import set_finalizer
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import (
     Obj,
@@ -15,9 +15,11 @@ from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects im
     uid_of,
 )
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.run import Run
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.settings import is_observed_only
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.stage import Stage
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.status_store import write_status
-from watchbill.cache.tracker import Fingerprints, Key, Tracker
+from watchbill.cache.tracker import SLOWED, Fingerprints, Key, Tracker
+from watchbill.cache.warnings import StatusRivals, warn_of_slowing
 from watchbill.executor.base import Executor, Result
 from watchbill.runtime.jobs import Jobs
 from watchbill.runtime.metrics import Metrics
@@ -42,47 +44,30 @@ class Reconciler:
         self._jobs = jobs
         self._fingerprint = fingerprint
         self._metrics = metrics
+        self._rivals = StatusRivals(cluster)
 
-    def reconcile(self, key: Key, request: Request) -> None:
-        try:
-            resource = self._prepare(key, request)
-            if resource is not None:
-                self._run(key, resource, request)
-        except Exception as error:
-            delay = self._tracker.retry(key, None, status_is_new=False)
-            fields = key.fields() | {"error": str(error), "retryInSeconds": round(delay, 2)}
-            bug = None if isinstance(error, ReconcileError) else error
-            log.error("cannot reconcile", extra={"fields": fields}, exc_info=bug)
-            self._metrics.count_error(key)
-
-    def _read(self, key: Key) -> Obj | None:
-        try:
-            return self._cluster.get(key.ref)
-        except NotServed:
-            return None
-
-    def _prepare(self, key: Key, request: Request) -> Obj | None:
-        """The resource with its finalizer, if it needs a run."""
-        resource, finalizer = self._read(key), key.watch.finalizer
-        if resource is None or not self._tracker.is_known(key):
-            return None
+    def take_turn(self, key: Key, resource: Obj, request: Request) -> None:
         if not request.forced and self._tracker.why_unsettled(key, resource) is None:
             self._tracker.follow(key, resource)
-            return None
-        if finalizer:
-            resource = set_finalizer(self._cluster, resource, finalizer, present=True)
-        if resource is None or (is_deleting(resource) and finalizer not in finalizers_of(resource)):
-            return None
-        return resource
+            return
+        rewritten = not request.urgent and self._tracker.has_foreign_status(key, resource)
+        if rewritten and self._rivals.is_contested(key, resource):
+            return
+        if request.reason == SLOWED:
+            warn_of_slowing(self._cluster, key, resource)
+        finalizer, current = key.watch.finalizer, resource
+        if finalizer and not is_observed_only(resource):
+            current = set_finalizer(self._cluster, resource, finalizer, present=True) or {}
+        if current and (not is_deleting(current) or finalizer in finalizers_of(current)):
+            with self._tracker.running(key):
+                self._run(key, current, request)
 
     def _run(self, key: Key, before: Obj, request: Request) -> None:
-        # The run's own writes must not wake it. Whatever else changes meanwhile shows in its new record.
-        self._tracker.engine.mute(key)
         started = time.monotonic()
         result = self._executor.run(self._jobs.job_for(key.watch, before, self._fingerprint(key.watch) or ""))
         seconds = time.monotonic() - started
 
-        after = self._read(key)
+        after = self._cluster.get(key.ref)
         fields: Obj = key.fields() | {"trigger": request.reason, "seconds": round(seconds, 3)} | _summary(result)
         if after is not None and uid_of(after) == uid_of(before):
             self._metrics.raise_counters(key, dig(result.report, "watchbill_counters", default=[]))
@@ -108,6 +93,7 @@ class Reconciler:
             return
         problem = Retry("RunFailed", "; ".join(result.failures)).problem
         run = Run(before | {"status": after["status"]}, self._cluster.options, problems=[problem])
+        run.observing = is_observed_only(before)
         stage, old, new = Stage({}, run), run.last_status, status.compose(run, time.time())
         if new != old:
             write_status(stage, new)

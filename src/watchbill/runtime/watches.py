@@ -10,8 +10,9 @@ from typing import Any
 import yaml
 
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.durations import parse_duration
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj, Scope
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.selectors import Selector
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj, Scope, dig
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.selectors import Selector, parse_selector
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.settings import entries_in_force
 from watchbill.errors import UserError
 
 _TARGET_TYPES = {"role": str, "playbook": str, "vars": dict}
@@ -60,16 +61,36 @@ class Watch:
         return f"{self.scope.kind}-{self.scope.api_version.rpartition('/')[2]}-controller".lower()
 
 
-def load(path: Path) -> list[Watch]:
+def read_entries(path: Path, label_selector: str = "") -> list[Any]:
+    """The file's entries as the settings leave them."""
     try:
-        text = _VARIABLE.sub(_substitute, path.read_text(encoding="utf-8-sig"))
-        entries = yaml.safe_load(text)
+        entries = yaml.safe_load(_VARIABLE.sub(_substitute, path.read_text(encoding="utf-8-sig")))
     except (OSError, UnicodeDecodeError, yaml.YAMLError) as error:
         raise UserError(f"cannot read {path}: {error}") from error
     if not isinstance(entries, list) or not entries:
         raise UserError(f"{path} must hold a list with an entry for each kind")
+    try:
+        shard = parse_selector(label_selector)["matchExpressions"]
+    except ValueError as error:
+        raise UserError(f"the label selector is not valid: {error}") from error
+    in_force = [_narrowed(entry, shard) if shard else entry for entry in entries_in_force(entries)]
+    if not in_force:
+        raise UserError("WATCHBILL_DISABLED_KINDS turns every kind off")
+    return in_force
+
+
+def _narrowed(entry: Any, expressions: list[Obj]) -> Any:
+    selector = dig(entry, "selector", default={})
+    if not isinstance(entry, dict) or not isinstance(selector, dict):
+        return entry
+    return entry | {
+        "selector": selector | {"matchExpressions": [*(selector.get("matchExpressions") or []), *expressions]}
+    }
+
+
+def load(path: Path, label_selector: str = "") -> list[Watch]:
     watches: list[Watch] = []
-    for position, entry in enumerate(entries, 1):
+    for position, entry in enumerate(read_entries(path, label_selector), 1):
         try:
             watch = _watch(entry)
             if any(other.name == watch.name for other in watches):
@@ -79,6 +100,10 @@ def load(path: Path) -> list[Watch]:
             raise UserError(f"{path}, entry {position}{kind}: {error}") from error
         watches.append(watch)
     return watches
+
+
+def api_version_of(entry: Obj) -> str:
+    return "/".join(filter(None, (entry.get("group"), entry.get("version"))))
 
 
 def _substitute(match: re.Match[str]) -> str:
@@ -100,7 +125,7 @@ def _watch(entry: Any) -> Watch:
         if not any(finalizer.get(key) for key in _TARGET_TYPES):
             raise ValueError("finalizer needs a role, a playbook or vars")
     return Watch(
-        scope=Scope("/".join(filter(None, (entry.get("group"), entry["version"]))), entry["kind"]),
+        scope=Scope(api_version_of(entry), entry["kind"]),
         target=target,
         variables=entry.get("vars", {}),
         finalizer=finalizer.get("name"),

@@ -103,10 +103,6 @@ class WorkQueue(Generic[Key]):
             for line in self._lines.values():
                 line.pop(key, None)
 
-    def is_pending(self, key: Key) -> bool:
-        with self._lock:
-            return key in self._active or key in self._lines[True] or key in self._lines[False]
-
     def waiting(self) -> list[Key]:
         with self._lock:
             return [*self._lines[True], *self._lines[False]]
