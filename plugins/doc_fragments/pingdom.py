@@ -25,7 +25,7 @@ requirements:
   - requests
 """
 
-    STAGE = r"""
+    IN_ROLE = r"""
 options:
   run:
     description:
