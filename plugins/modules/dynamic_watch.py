@@ -84,6 +84,8 @@ from ..module_utils.kube.waiting import until_stale
 
 def execute(stage: Stage) -> Obj:
     run, state = stage.run, stage.params["state"]
+    stage.require("objects", "apiVersion", "kind")
+    stage.require("record", "apiVersion", "kind", "version")
     if state == "stale":
         return {"stale": until_stale(stage.cluster, stage.params["record"], time.time() + stage.params["timeout"])}
     for wanted in stage.params["objects"]:
@@ -95,8 +97,6 @@ def execute(stage: Stage) -> Obj:
 
 
 def _look_at(wanted: Obj, stage: Stage) -> None:
-    if not (wanted.get("apiVersion") and wanted.get("kind")):
-        raise Terminal("InvalidOption", "each entry of objects needs apiVersion and kind")
     if stage.reader.resource(wanted["apiVersion"], wanted["kind"]) is None:
         return
     scope = stage.reader.locate(wanted["apiVersion"], wanted["kind"], wanted.get("namespace"))

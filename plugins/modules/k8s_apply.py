@@ -42,19 +42,47 @@ objects:
   sample: [{apiVersion: v1, kind: ConfigMap, namespace: default, name: greeting, action: create}]
 """
 
-from ..module_utils.kube import applying, batches, changes
+import time
+
+from ..module_utils.kube import applying, batches, changes, preflight
+from ..module_utils.kube.errors import Outcome, Terminal
 from ..module_utils.kube.objects import Obj
 from ..module_utils.kube.stage import Module, Stage
+from ..module_utils.kube.waiting import until_stale
+
+_PATIENCE = 60
 
 
 def execute(stage: Stage) -> Obj:
     if stage.params["definitions"] is not None:
         batches.check_given(stage)
-        due = changes.detect(stage)
-        if not stage.check_mode:
-            applying.prepare(due, stage)
+        _prepare(stage)
     stage.changed |= bool(applying.complete(stage, stage.params["applied"]))
-    return {} if stage.in_pipeline else {"objects": [batches.describe(output) for output in stage.run.outputs]}
+    if stage.in_pipeline:
+        return {}
+    _apply_the_rest(stage)
+    return {"objects": [batches.describe(output) for output in stage.run.outputs]}
+
+
+def _prepare(stage: Stage) -> None:
+    due = changes.detect(stage)
+    if not stage.check_mode:
+        applying.prepare(due, stage)
+
+
+def _apply_the_rest(stage: Stage) -> None:
+    """Alone there is no next run for what had to wait, such as the objects of a new Namespace or CRD."""
+    run, deadline, advanced = stage.run, time.time() + _PATIENCE, stage.changed
+    while not stage.check_mode and {problem.outcome for problem in run.all_problems} == {Outcome.WAITING}:
+        if not advanced and not until_stale(stage.cluster, list(run.observed.values()), deadline):
+            raise Terminal("Timeout", f"after {_PATIENCE} s, {run.all_problems[0].message}")
+        run.objects, run.observed, run.partial = {}, {}, False
+        for output in run.outputs:
+            output.problem = None
+        preflight.check_batch(run, stage.reader)
+        _prepare(stage)
+        advanced = bool(applying.complete(stage, None))
+        stage.changed |= advanced
 
 
 MODULE = Module(execute, batches.OPTIONS | {"applied": {"type": "dict"}}, alone_needs=["definitions"])

@@ -63,7 +63,7 @@ released:
   elements: str
 """
 
-from ..module_utils.kube import lifecycle, preflight, pruning
+from ..module_utils.kube import batches, lifecycle, preflight, pruning
 from ..module_utils.kube.errors import Waiting
 from ..module_utils.kube.objects import Obj, Scope
 from ..module_utils.kube.run import Mode, Output
@@ -94,6 +94,8 @@ def execute(stage: Stage) -> Obj:
 
 def _take_options(stage: Stage) -> None:
     run, params = stage.run, stage.params
+    stage.require("owner", *batches.LIVE_OBJECT)
+    stage.require("kinds", "apiVersion", "kind")
     # The owner's status is not ours, so nothing in it is taken for an inventory.
     run.resource = params["owner"] | {"status": {}}
     run.policy.allow_rbac = True

@@ -55,6 +55,7 @@ from ..module_utils.kube.stage import Module, Stage
 
 def execute(stage: Stage) -> Obj:
     if not stage.in_pipeline:
+        stage.require("objects", "apiVersion", "kind", "metadata.name")
         judged = [(Ref.of(obj), judge(obj)) for obj in stage.params["objects"]]
         return {
             "ready": all(readiness == READY for _, readiness in judged),

@@ -7,6 +7,7 @@ from .preflight import check_batch
 from .run import Output
 from .stage import Stage
 
+LIVE_OBJECT = ("apiVersion", "kind", "metadata.name", "metadata.uid")
 OPTIONS: dict[str, Obj] = {
     "definitions": {"type": "list", "elements": "dict"},
     "owner": {"type": "dict"},
@@ -16,6 +17,7 @@ OPTIONS: dict[str, Obj] = {
 def check_given(stage: Stage) -> None:
     """Starts a batch of the `definitions` option, if it is set, and runs preflight on it."""
     if not stage.in_pipeline:
+        stage.require("owner", *LIVE_OBJECT)
         stage.run.resource = stage.params["owner"] or {}
         # The rights in use are the playbook's own, so there is nothing to hand on.
         stage.run.policy.allow_rbac = True

@@ -30,3 +30,7 @@ def parse_duration(text: str) -> float:
     if not body or position < len(body) or seconds > _LONGEST:
         raise ValueError(f"{text!r} is not a duration such as 90s or 1h30m (units: ns, us, ms, s, m, h)")
     return -seconds if text[0] == "-" else seconds
+
+
+def format_duration(seconds: float) -> str:
+    return f"{seconds:.3f}".rstrip("0").rstrip(".") + "s"

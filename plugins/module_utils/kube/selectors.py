@@ -39,8 +39,7 @@ class Selector:
 
     def __init__(self, fields: Obj | None) -> None:
         fields = fields or {}
-        if unknown := set(fields) - {"matchLabels", "matchExpressions"}:
-            raise ValueError(f"a selector has matchLabels and matchExpressions, not {min(unknown)}")
+        _check_shape(fields)
         self._requirements = [
             _Requirement(key, "In", (value,)) for key, value in sorted((fields.get("matchLabels") or {}).items())
         ] + [
@@ -74,6 +73,20 @@ def parse_selector(text: str) -> Obj:
     fields = {"matchExpressions": expressions}
     Selector(fields)
     return fields
+
+
+def _check_shape(fields: object) -> None:
+    if not isinstance(fields, dict):
+        raise ValueError("a selector is a map of matchLabels and matchExpressions")
+    if unknown := set(fields) - {"matchLabels", "matchExpressions"}:
+        raise ValueError(f"a selector has matchLabels and matchExpressions, not {min(unknown)}")
+    if not isinstance(fields.get("matchLabels") or {}, dict):
+        raise ValueError("matchLabels must be a map")
+    terms = fields.get("matchExpressions") or []
+    if not isinstance(terms, list) or not all(isinstance(term, dict) for term in terms):
+        raise ValueError("matchExpressions must be a list of maps")
+    if not all(isinstance(term.get("values") or [], list) for term in terms):
+        raise ValueError("an expression's values must be a list")
 
 
 def _check(requirement: _Requirement) -> None:

@@ -18,7 +18,7 @@ from ansible.module_utils.basic import AnsibleModule
 
 from . import connection
 from .cluster import Cluster
-from .errors import Outcome, Problem, ReconcileError
+from .errors import Outcome, Problem, ReconcileError, Terminal
 from .objects import Obj, dig
 from .reader import Reader
 from .run import Mode, Run
@@ -56,6 +56,15 @@ class Stage:
     @cached_property
     def reader(self) -> Reader:
         return Reader(self.run, self.cluster)
+
+    def require(self, option: str, *fields: str) -> None:
+        """Refuses an option whose map, or one of whose maps, has no text at one of these dotted paths."""
+        given = self.params[option]
+        subject, entries = (f"each entry of {option}", given) if isinstance(given, list) else (option, [given])
+        for entry in () if given is None else entries:
+            for name in fields:
+                if not isinstance(value := dig(entry, *name.split(".")), str) or not value:
+                    raise Terminal("InvalidOption", f"{subject} needs {name}")
 
     def add_diff(self, header: str, before: Any, after: Any) -> None:
         """Shown by `--diff`, with the run's secrets masked. In a pipeline, `finish` shows them all."""

@@ -7,6 +7,7 @@ from typing import Any
 
 from . import observing
 from .conditions import condition, conditions_of, find, shortened, stamped
+from .durations import format_duration
 from .errors import Outcome
 from .names import ACKNOWLEDGEMENTS, SUSPEND
 from .objects import Obj, annotation, compact, dig, format_time, parse_time
@@ -62,7 +63,7 @@ def compose(run: Run, now: float) -> Obj:
         fields = (observed if run.observing else _scrubbed(run.status, run.scrubber()) | processed) | {
             "observed": (last.get("observed") if run.record is None else run.record) or None,
             "recheckAt": _recheck_at(run, now),
-            "recheckEvery": None if run.recheck_every is None else f"{run.recheck_every:g}s",
+            "recheckEvery": None if run.recheck_every is None else format_duration(run.recheck_every),
         }
     conditions = stamped(_conditions(run), conditions_of(run.resource), now)
     status = compact(last | fields | acknowledged | {"conditions": conditions})
