@@ -42,7 +42,7 @@ def main(context: str | None, only: tuple[str, ...]) -> None:
     except (UserError, ReconcileError) as error:
         console.print(Text.assemble("\n", ("The demo failed: ", "bold red"), str(error)))
         sys.exit(1)
-    console.print("All that the demo made has been removed.")
+    console.print("The demo has cleaned up after itself.")
     _heading("Keep playing")
     console.print(_IN_A_CONTEXT.format(context=context) if context else _IN_A_SANDBOX, style="cyan")
 

@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import TypeVar
 
 from rich.console import Console
-from rich.padding import Padding
 from rich.text import Text
 
 from ansible_collections.watchbill.operator.plugins.module_utils.converge import files
@@ -107,7 +106,7 @@ class Guide:
         self.result(f"{ref} has {label} = {wanted}")
 
     def _line(self, text: Text) -> None:
-        self._console.print(Padding(text, (0, 0, 0, 2), expand=False))
+        self._console.print(Text.assemble("  ", text), soft_wrap=True)
 
     def _is_ready(self, ref: Ref) -> bool:
         resource = self.cluster.get(ref)
