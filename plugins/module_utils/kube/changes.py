@@ -13,7 +13,7 @@ from .names import FIELD_MANAGER
 from .objects import Obj, Ref, dig, digest, is_secret, uid_of
 from .run import Action, Output, Run
 from .stage import Stage
-from .takeover import needs_takeover
+from .takeover import needs_takeover, takeover_patch
 
 # No stored object has this version, so an apply that names it can only create.
 _CREATE_ONLY = "1"
@@ -49,7 +49,7 @@ def detect(stage: Stage) -> list[Output]:
 
     bodies = [output.body or {} for _, output in doubtful]
     for (ref, output), reply in zip(doubtful, _dry_run_all(bodies, stage), strict=True):
-        _judge(ref, output, reply, stage)
+        _judge(ref, output, _after_takeover(ref, output, reply, stage), stage)
     for output in pending.values():
         if output.action == Action.NONE:
             settle(output, run.live(output), stage)
@@ -111,6 +111,24 @@ def _dry_run_all(bodies: list[Obj], stage: Stage) -> list[Obj | ReconcileError]:
         return [attempt(body) for body in bodies]
     with ThreadPoolExecutor(_PARALLEL_DRY_RUNS) as pool:
         return list(pool.map(attempt, bodies))
+
+
+def _after_takeover(ref: Ref, output: Output, reply: Obj | ReconcileError, stage: Stage) -> Obj | ReconcileError:
+    """Until the replaced controller's fields are ours, they stay beside ours, and the mix may be invalid."""
+    live, managers = stage.run.live(output), stage.run.policy.legacy_managers
+    is_invalid = isinstance(reply, ApiError) and reply.code == 422 and not reply.problem.is_conflict
+    if not (is_invalid and live and needs_takeover(live, managers)):
+        return reply
+    if stage.check_mode:
+        return output.manifest
+    try:
+        taken = stage.cluster.patch_metadata(live, takeover_patch(live, managers))
+        stage.reader.remember(ref, taken)
+        stage.reader.record(readset.output_entry(ref, taken, None))
+        output.body = _guarded(output.manifest, taken, stage)
+        return stage.cluster.apply(output.body, dry_run=True)
+    except ReconcileError as error:
+        return error
 
 
 def _judge(ref: Ref, output: Output, reply: Obj | ReconcileError, stage: Stage) -> None:

@@ -16,6 +16,8 @@ MASK = "***"
 _SHORT = 4
 # The lines of a key file leak one by one.
 _SHORTEST_LINE = 8
+# A line of a YAML file that only opens a section gives nothing away, and its word is common in messages.
+_BARE_KEY = re.compile(r"[A-Za-z][-A-Za-z.]*:")
 
 
 def values_of(obj: Obj) -> list[str]:
@@ -70,7 +72,7 @@ class Scrubber:
 
 def _forms_of(secret: str) -> set[str]:
     """The spellings in which a value turns up in errors and manifests."""
-    lines = (line.strip() for line in secret.splitlines())
+    lines = (line.strip() for line in secret.splitlines() if not _BARE_KEY.fullmatch(line.strip()))
     plain = {secret, secret.strip(), *(line for line in lines if len(line) >= _SHORTEST_LINE)} - {""}
     escaped = {spelling[1:-1] for text in plain for spelling in (json.dumps(text), repr(text))}
     return plain | escaped | {base64.b64encode(secret.encode(errors="replace")).decode()} - {""}
