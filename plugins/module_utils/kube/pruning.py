@@ -63,13 +63,14 @@ def delete_leftovers(stage: Stage, propagation: str) -> list[Ref]:
     for obj in leftovers(stage):
         ref = Ref.of(obj)
         try:
-            if uid_of(obj) not in run.spared and not is_deleting(obj):
+            due = uid_of(obj) not in run.spared and not is_deleting(obj)
+            if due:
                 stage.add_diff(str(ref), *masked_pair(obj, None))
                 # The version guards against a change of owner since the object was read.
                 version = obj["metadata"]["resourceVersion"]
                 if stage.check_mode or stage.cluster.delete(ref, uid_of(obj), propagation=propagation, version=version):
                     deleted.append(ref)
-            current = None if stage.check_mode else stage.cluster.get(ref)
+            current = None if stage.check_mode else stage.cluster.get(ref) if due else stage.reader.peek(ref)
             if current is None or uid_of(current) != uid_of(obj):
                 continue
             # Its going, or a change to it, is worth another run.

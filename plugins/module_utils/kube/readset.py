@@ -97,9 +97,8 @@ def _members(entry: Obj, cluster: Cluster) -> dict[str, str]:
     }
 
 
-def refreshed(entry: Obj, cluster: Cluster) -> Obj | None:
+def refreshed(entry: Obj, version: str) -> Obj | None:
     """An older run's entry as of now. Left stale, it would wake an owner that cannot get far enough to renew it."""
-    version = look_again(entry, cluster)
     if version == entry["version"]:
         return entry
     if entry["version"] == NOT_SERVED:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from . import readset
 from .errors import ReconcileError
 from .objects import Obj, Scope, uid_of
+from .run import Action
 from .settings import watched_namespaces
 from .stage import Stage
 
@@ -19,11 +20,16 @@ def build(stage: Stage) -> list[Obj]:
     run = stage.run
     entries = dict(run.observed)
     if run.observing:
-        # A preview has also read objects as it would have left them.
+        # A preview holds its outputs as it would have left them, and may have read them so.
+        for output in run.outputs:
+            if output.ref and output.action != Action.NONE:
+                run.objects.pop(output.ref.key, None)
         entries = {key: real for key, entry in entries.items() if (real := _carried(entry, stage))}
     if not run.complete:
-        for entry in run.last_status.get("observed", []):
-            if readset.key_of(entry) not in entries and (carried := _carried(entry, stage)):
+        older = [entry for entry in run.last_status.get("observed", []) if readset.key_of(entry) not in entries]
+        stage.reader.prefetch(Scope.from_fields(entry).named(entry["name"]) for entry in older if "name" in entry)
+        for entry in older:
+            if carried := _carried(entry, stage):
                 entries[readset.key_of(entry)] = carried
     record = readset.in_order(entries.values())
     if len(record) > readset.MAX_ENTRIES:
@@ -32,8 +38,11 @@ def build(stage: Stage) -> list[Obj]:
 
 
 def _carried(entry: Obj, stage: Stage) -> Obj | None:
+    key = Scope.from_fields(entry).named(entry.get("name", "")).key
+    if key in stage.run.objects:
+        return readset.refreshed(entry, readset.version_of(stage.run.objects[key]))
     try:
-        return readset.refreshed(entry, stage.cluster)
+        return readset.refreshed(entry, readset.look_again(entry, stage.cluster))
     except ReconcileError as error:
         # What the account may no longer read is none of its business. Otherwise the old version has to do.
         return None if error.problem.reason == "Forbidden" else entry
