@@ -1,5 +1,6 @@
 """The operator's side of the workers: hands out jobs, and replaces a worker that hangs, dies or grows."""
 
+import io
 import json
 import logging
 import queue
@@ -18,7 +19,7 @@ from watchbill.executor.families import kill_family, marked
 log = logging.getLogger("watchbill")
 
 _START_SECONDS = 120
-# Python's warnings about Ansible's own imports would be the only unstructured lines in the log.
+# Python's warnings about Ansible's own imports are of no use to whoever reads the log.
 _COMMAND = (sys.executable, "-P", "-W", "ignore", "-m", "watchbill.executor.warm.worker")
 
 
@@ -32,11 +33,20 @@ class _Worker:
                 env=self._environment,
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
+                stderr=subprocess.PIPE,
                 pass_fds=[theirs.fileno()],
                 # Ctrl-C is for the operator, which lets runs finish first.
                 start_new_session=True,
             )
         self._started = False
+        threading.Thread(target=self._log_complaints, name="worker's log", daemon=True).start()
+
+    def _log_complaints(self) -> None:
+        with self._process.stderr or io.BytesIO() as lines:
+            for line in filter(None, map(bytes.strip, lines)):
+                # Each key of a spec is a variable, as under the stock runtime, and some kinds have one called "name".
+                level = logging.DEBUG if b"reserved name" in line else logging.WARNING
+                log.log(level, "ansible", extra={"fields": {"pid": self.pid, "said": line.decode(errors="replace")}})
 
     @property
     def pid(self) -> int:
