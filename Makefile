@@ -1,14 +1,22 @@
 PYTHON ?= python3
 VENV ?= .venv
+STOCK_VENV = .venv-stock
+IMAGE ?= watchbill
+RUNTIME ?= stock
+CONTAINER_TOOL ?= docker
 export PATH := $(abspath $(VENV))/bin:$(PATH)
 
-.PHONY: help setup demo test lint pytest molecule bench generate pins clean
+.PHONY: help setup demo test test-stock lint pytest molecule bench image dist generate pins clean
 
 help: ## List these targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-10s %s\n", $$1, $$2 }' Makefile
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-11s %s\n", $$1, $$2 }' Makefile
 
 $(VENV)/installed: pyproject.toml requirements/dev.txt tools/bootstrap.py
 	@$(PYTHON) tools/bootstrap.py $(VENV)
+	@touch $@
+
+$(STOCK_VENV)/installed: $(VENV)/installed requirements/stock.txt
+	@python tools/bootstrap.py $(STOCK_VENV) stock
 	@touch $@
 
 setup: $(VENV)/installed ## Install everything into .venv
@@ -20,6 +28,11 @@ demo: setup ## Run the examples in a sandbox, or with CONTEXT=name in that clust
 test: lint ## Run every check
 	python tools/in_sandbox.py $(MAKE) --no-print-directory pytest molecule
 
+test-stock: setup $(STOCK_VENV)/installed ## Run the scenarios under the ansible-operator on PATH
+	@command -v ansible-operator >/dev/null || { echo "No ansible-operator is on PATH, so nothing was tested." \
+		"Get v1.42.3 from https://github.com/operator-framework/ansible-operator-plugins/releases" >&2; exit 1; }
+	pytest -m stock_runtime tests/stock
+
 lint: setup ## Run ruff, mypy, import-linter and ansible-lint
 	ruff check .
 	ruff format --check .
@@ -27,7 +40,7 @@ lint: setup ## Run ruff, mypy, import-linter and ansible-lint
 	PYTHONPATH=$(VENV)/collections lint-imports --no-cache
 	ansible-lint --offline
 
-pytest: setup
+pytest: setup $(STOCK_VENV)/installed
 	pytest
 
 molecule: setup ## Run the molecule scenarios, or with SCENARIO=name one of them
@@ -36,12 +49,21 @@ molecule: setup ## Run the molecule scenarios, or with SCENARIO=name one of them
 bench: setup ## Measure the operator beside its peers
 	python -m benchmarks $(ONLY)
 
-generate: setup ## Rewrite the CRDs, watches.yaml and meta/runtime.yml from their sources
+image: ## Build IMAGE, for RUNTIME=stock or RUNTIME=run
+	$(CONTAINER_TOOL) build --target $(RUNTIME) --tag $(IMAGE) .
+
+dist: setup ## Build the wheel and the collection's tarball into dist/
+	hatchling build --target wheel
+	ansible-galaxy collection build --force --output-path dist
+
+generate: setup ## Rewrite the CRDs, watches.yaml, meta/runtime.yml and the charts' files from their sources
 	python tools/generate.py
 
 pins: setup ## Resolve the pinned dependencies again
 	uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
 		pyproject.toml --group dev --output-file requirements/dev.txt
+	uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
+		pyproject.toml --group stock --excludes requirements/not-in-images.txt --output-file requirements/stock.txt
 
 clean: ## Remove the environment and caches
 	rm -rf .venv* .*_cache .ansible .hypothesis dist

@@ -1,13 +1,18 @@
-"""Builds the development environment with nothing but Python: `python3 tools/bootstrap.py VENV [PINS]`."""
+"""Builds a development environment with nothing but Python: `python3 tools/bootstrap.py VENV [stock]`.
+
+With `stock`, run from the usual environment, it builds a second one that has the stock image's versions.
+"""
 
 import shutil
 import subprocess
 import sys
+import sysconfig
 import tomllib
 import venv
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
+COLLECTION = "ansible_collections/watchbill"
 
 
 def run(*command: str | Path) -> str:
@@ -34,25 +39,57 @@ def find_uv(environment: Path) -> Path:
 def link_collection(collections: Path) -> None:
     """Makes the checkout the installed collection, part by part: a link to the root would hold itself."""
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())
-    shutil.rmtree(collections / "ansible_collections/watchbill", ignore_errors=True)
+    shutil.rmtree(collections / COLLECTION, ignore_errors=True)
     for source, target in project["tool"]["hatch"]["build"]["targets"]["wheel"]["force-include"].items():
         (collections / target).parent.mkdir(parents=True, exist_ok=True)
         (collections / target).symlink_to(ROOT / source)
 
 
-def main(directory: str, pins: str = "requirements/dev.txt") -> None:
-    if sys.version_info < (3, 11):  # noqa: UP036 (this runs before anything has checked the version)
-        sys.exit("Watchbill needs Python 3.11 or later. Name one with: make PYTHON=python3.12")
-    print(f"Installing Watchbill and its dependencies into {directory}", flush=True)
-    environment = ROOT / directory
+def disown_collection(packages: Path) -> None:
+    """Uninstalling deletes each file that RECORD names, and through the links those would be the checkout's own."""
+    for record in packages.glob("watchbill-*.dist-info/RECORD"):
+        lines = record.read_text().splitlines(keepends=True)
+        # Written anew, since uv may have linked it from its cache.
+        record.unlink()
+        record.write_text("".join(line for line in lines if not line.startswith(COLLECTION)))
+
+
+def install(uv: Path, environment: Path, pins: str) -> Path:
+    """Returns the environment's site-packages."""
+    print(f"Installing Watchbill and its dependencies into {environment.name}", flush=True)
     python = environment / "bin/python"
-    install = [find_uv(environment), "pip", "install", "--quiet", "--python", python]
+    pip = [uv, "pip", "install", "--quiet", "--python", python]
     # Ansible starts three times slower without bytecode, and PYTHONDONTWRITEBYTECODE never lets it appear.
-    run(*install, "--compile-bytecode", "--requirement", pins)
-    run(*install, "--no-deps", "--editable", ".")
-    link_collection(Path(run(python, "-c", "import sysconfig; print(sysconfig.get_path('purelib'))")))
+    run(*pip, "--compile-bytecode", "--requirement", pins)
+    packages = Path(run(python, "-c", "import sysconfig; print(sysconfig.get_path('purelib'))"))
+    shutil.rmtree(packages / COLLECTION, ignore_errors=True)
+    run(*pip, "--no-deps", "--editable", ".")
+    disown_collection(packages)
+    link_collection(packages)
+    return packages
+
+
+def build_usual(environment: Path) -> None:
+    install(find_uv(environment), environment, "requirements/dev.txt")
     # mypy and import-linter need the collection in a tree that holds no other collection.
     link_collection(environment / "collections")
+
+
+def build_stock(environment: Path) -> None:
+    venv.create(environment, symlinks=True, clear=True)
+    if sys.version_info >= (3, 14):
+        print("ansible-core 2.18 needs Python 3.11 to 3.13, so the tests that use it will be skipped")
+        return
+    packages = install(Path(sys.executable).with_name("uv"), environment, "requirements/stock.txt")
+    # The `ansible` distribution, which has kubernetes.core, would replace ansible-core.
+    borrowed = "ansible_collections/kubernetes"
+    (packages / borrowed).symlink_to(Path(sysconfig.get_path("purelib"), borrowed))
+
+
+def main(directory: str, flavour: str = "usual") -> None:
+    if sys.version_info < (3, 11):  # noqa: UP036 (this runs before anything has checked the version)
+        sys.exit("Watchbill needs Python 3.11 or later. Name one with: make PYTHON=python3.12")
+    {"usual": build_usual, "stock": build_stock}[flavour](ROOT / directory)
 
 
 if __name__ == "__main__":
