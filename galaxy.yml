@@ -23,6 +23,7 @@ build_ignore:
   - Dockerfile
   - Makefile
   - benchmarks
+  - charts
   - dist
   - molecule
   - pyproject.toml

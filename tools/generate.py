@@ -1,4 +1,4 @@
-"""Writes the files that follow from others: CRDs, watches.yaml and meta/runtime.yml.
+"""Writes the files that follow from others: CRDs, watches.yaml, meta/runtime.yml and the charts' files.
 
 Each file in config/crd/schemas describes kinds, one in each YAML document, or a list of those that share anchors:
 
@@ -9,6 +9,7 @@ Each file in config/crd/schemas describes kinds, one in each YAML document, or a
     required, columns               optional: required top-level fields, and printer columns
 """
 
+import json
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +26,13 @@ HOST_SETTINGS = {
     "snakeCaseParameters": False,
     "watchAnnotationsChanges": True,
     "watchDependentResources": False,
+}
+
+# Deleting a CRD deletes its resources and all that they own, so no tool may do it in passing.
+NEVER_PRUNED = {
+    "argocd.argoproj.io/sync-options": "Prune=false,Delete=false",
+    "helm.sh/resource-policy": "keep",
+    "kustomize.toolkit.fluxcd.io/prune": "disabled",
 }
 
 
@@ -72,7 +80,7 @@ def crd(kind: dict[str, Any], shared: dict[str, Any]) -> dict[str, Any]:
     return {
         "apiVersion": "apiextensions.k8s.io/v1",
         "kind": "CustomResourceDefinition",
-        "metadata": {"name": f"{names['plural']}.{kind['group']}"},
+        "metadata": {"name": f"{names['plural']}.{kind['group']}", "annotations": NEVER_PRUNED},
         "spec": {"group": kind["group"], "scope": kind["scope"], "names": names, "versions": [version]},
     }
 
@@ -100,6 +108,19 @@ def runtime() -> dict[str, Any]:
     }
 
 
+def chart_files(bases: dict[str, dict[str, Any]]) -> dict[Path, str]:
+    """Copies, since Flux drops a chart's links to files outside it."""
+
+    def documents(*names: str) -> list[Any]:
+        return [each for name in names for each in yaml.safe_load_all((ROOT / "config" / name).read_text())]
+
+    contents = {f"watchbill-crds/files/{Path(name).stem}": base for name, base in bases.items()} | {
+        "watchbill/files/cluster-roles": {"items": documents("rbac/role.yaml", "rbac/user_roles.yaml")},
+        "watchbill/files/alerts": documents("prometheus/alerts.yaml")[0]["spec"],
+    }
+    return {ROOT / f"charts/{name}.json": json.dumps(content) + "\n" for name, content in contents.items()}
+
+
 def generated() -> dict[Path, str]:
     shared = yaml.safe_load((SCHEMAS / "_shared.yaml").read_text())
     documents = [each for path in sorted(SCHEMAS.glob("[a-z]*.yaml")) for each in yaml.safe_load_all(path.read_text())]
@@ -111,6 +132,7 @@ def generated() -> dict[Path, str]:
         "resources": sorted(bases),
     }
     files = {ROOT / "config/crd" / name: as_yaml(base, "config/crd/schemas") for name, base in bases.items()}
+    files |= chart_files(bases)
     return files | {
         ROOT / "config/crd/kustomization.yaml": as_yaml(kustomization, "config/crd/schemas"),
         ROOT / "watches.yaml": as_yaml([watch(kind) for kind in kinds], "config/crd/schemas"),

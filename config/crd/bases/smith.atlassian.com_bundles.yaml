@@ -4,6 +4,10 @@ apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
   name: bundles.smith.atlassian.com
+  annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    helm.sh/resource-policy: keep
+    kustomize.toolkit.fluxcd.io/prune: disabled
 spec:
   group: smith.atlassian.com
   scope: Namespaced
@@ -31,6 +35,10 @@ spec:
           type: string
           priority: 1
           jsonPath: .status.conditions[?(@.type=="Suspended")].status
+        - name: Observing
+          type: string
+          priority: 1
+          jsonPath: .status.conditions[?(@.type=="ObserveOnly")].message
         - name: Age
           type: date
           jsonPath: .metadata.creationTimestamp
@@ -262,6 +270,10 @@ spec:
                   enum:
                     - Delete
                     - Orphan
+                adopt:
+                  description: Take over wanted objects that already exist, if they have no controller
+                    or their controller has gone.
+                  type: boolean
                 serviceAccountName:
                   description: A service account in this namespace, whose rights are used for everything
                     but this resource's own status, finalizer and Events.
@@ -372,7 +384,8 @@ spec:
                   format: int64
                   default: -1
                 outcome:
-                  description: How the last run ended. One of ok, waiting, retry, terminal and suspended.
+                  description: How the last run ended. One of ok, waiting, retry, terminal, suspended
+                    and observing.
                   type: string
                 conditions:
                   description: Ready says whether the resource has reached its spec, and if not, why.
@@ -472,6 +485,26 @@ spec:
                         type: array
                         items:
                           type: string
+                repairs:
+                  description: Objects that others have lately rewritten. After too many repairs in a
+                    row, one is left alone.
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      object:
+                        description: The object.
+                        type: string
+                      manifest:
+                        description: A digest of the manifest that was restored.
+                        type: string
+                      count:
+                        description: The repairs in a row.
+                        type: integer
+                      lastAt:
+                        description: When the last was made.
+                        type: string
+                        format: date-time
                 recheckAt:
                   description: When the resource is to run again, even if nothing changes.
                   type: string
