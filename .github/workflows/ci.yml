@@ -1,0 +1,61 @@
+---
+name: CI
+
+"on":
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+concurrency:
+  group: ${{ github.workflow }}-${{ github.ref }}
+  cancel-in-progress: true
+
+jobs:
+  test:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 45
+    strategy:
+      fail-fast: false
+      matrix:
+        # 3.11 gets ansible-core 2.19, and later versions get 2.21.
+        python: ["3.11", "3.13"]
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: ${{ matrix.python }}
+      - run: make test
+
+  stock:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.12"
+      - name: Take ansible-operator from the Dockerfile's base image
+        run: |
+          container=$(docker create "$(sed -n 's/^ARG STOCK_IMAGE=//p' Dockerfile)")
+          mkdir "$RUNNER_TEMP/bin"
+          docker cp "$container:/usr/local/bin/ansible-operator" "$RUNNER_TEMP/bin"
+          echo "$RUNNER_TEMP/bin" >> "$GITHUB_PATH"
+      - run: make test-stock
+
+  image:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 20
+    strategy:
+      matrix:
+        runtime: [stock, run]
+    steps:
+      - uses: actions/checkout@v4
+      - run: make image RUNTIME=${{ matrix.runtime }}
+      - name: Start it as the Deployment would
+        run: |
+          confined=(docker run --rm --read-only --tmpfs /tmp --cap-drop ALL --network none --entrypoint /tini watchbill --)
+          "${confined[@]}" watchbill --version
+          "${confined[@]}" ansible-playbook --syntax-check watchbill.operator.converge
