@@ -7,6 +7,7 @@ from watchbill.sandbox.credentials import USERS
 
 # With no kubelet to report in, these would mark the simulated node as lost and evict its Pods.
 _WITHOUT_KUBELET = "*,-node-lifecycle-controller,-taint-eviction-controller"
+_SHIPPED_ACCOUNT = "system:serviceaccount:watchbill-system:watchbill"
 
 
 def etcd(directory: Path, ports: dict[str, int]) -> list[str]:
@@ -26,7 +27,7 @@ def etcd(directory: Path, ports: dict[str, int]) -> list[str]:
 
 def api_server(directory: Path, ports: dict[str, int]) -> list[str]:
     # The operator's requests are logged, so that anyone can count its writes.
-    rules = [{"level": "Metadata", "users": [USERS["operator.kubeconfig"]]}, {"level": "None"}]
+    rules = [{"level": "Metadata", "users": [USERS["operator.kubeconfig"], _SHIPPED_ACCOUNT]}, {"level": "None"}]
     policy = {
         "apiVersion": "audit.k8s.io/v1",
         "kind": "Policy",

@@ -1,0 +1,51 @@
+import click
+
+from watchbill.cli.options import cluster_options
+
+
+@click.command()
+@cluster_options
+@click.option("--namespace", "-n", default="watchbill-system", help="The operator's namespace.")
+@click.option(
+    "--crds",
+    is_flag=True,
+    help="Remove the CRDs and so every resource too, after releasing all that the resources own. It asks first.",
+)
+@click.option("--yes", "-y", is_flag=True, help="Do not ask.")
+@click.option("--dry-run", is_flag=True, help="Only show what would be done.")
+def uninstall(
+    kubeconfig: str | None, context: str | None, namespace: str, crds: bool, yes: bool, dry_run: bool
+) -> None:
+    """Remove the operator. No workload and no Pingdom check goes with it.
+
+    Resources stay, for another controller or a reinstall, and lose Watchbill's finalizers so that they can be deleted.
+    Stop any `watchbill run` outside the cluster first: it would put them back.
+    """
+    from watchbill.target import find_cluster
+    from watchbill.uninstall import Departure
+
+    warned: set[str] = set()
+
+    def warn(message: str) -> None:
+        if message not in warned:
+            warned.add(message)
+            click.echo(f"Warning: {message}", err=True)
+
+    cluster = find_cluster(kubeconfig, context)
+    departure = Departure(cluster, namespace, with_crds=crds, warn=warn)
+    # Planning reads all that the steps will, so a missing right shows before anything has changed.
+    planned = list(departure.steps())
+    if not planned:
+        click.echo("There is nothing to remove")
+        return
+    if dry_run or crds:
+        click.echo(f"In the cluster at {cluster.transport.connection.configuration.host}, this will:")
+        click.echo("".join(f"  {step.verb} {step.target}\n" for step in planned), nl=False)
+    if dry_run:
+        return
+    if crds and not yes:
+        click.confirm("The resources' specs will be lost. Go on?", abort=True)
+    for step in departure.steps():
+        step.take()
+        click.echo(f"Done: {step.verb} {step.target}")
+    click.echo("Watchbill has been removed. Workloads, Pingdom checks and namespaces are as they were.")
