@@ -7,6 +7,7 @@ import click
 from watchbill.cli.install import install
 from watchbill.cli.run import run, stock, watch
 from watchbill.cli.sandbox import sandbox
+from watchbill.cli.uninstall import uninstall
 from watchbill.errors import UserError
 
 
@@ -16,7 +17,7 @@ def watchbill() -> None:
     """A Kubernetes operator for ObjectTemplates, Bundles, Pingdom checks and Spinnaker installs."""
 
 
-for command in (install, run, sandbox, stock, watch):
+for command in (install, run, sandbox, stock, uninstall, watch):
     watchbill.add_command(command)
 
 
