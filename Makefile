@@ -6,7 +6,7 @@ RUNTIME ?= stock
 CONTAINER_TOOL ?= docker
 export PATH := $(abspath $(VENV))/bin:$(PATH)
 
-.PHONY: help setup demo test test-stock lint pytest molecule bench image dist generate pins clean
+.PHONY: help setup demo test test-stock lint pytest molecule chaos fuzz soak bench image dist generate pins clean
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-11s %s\n", $$1, $$2 }' Makefile
@@ -45,6 +45,15 @@ pytest: setup $(STOCK_VENV)/installed
 
 molecule: setup ## Run the molecule scenarios, or with SCENARIO=name one of them
 	python tools/in_sandbox.py molecule --base-config .config/molecule/config.yml test $(if $(SCENARIO),-s $(SCENARIO),--all)
+
+chaos: setup ## Run the whole campaign of crashes, network faults, races and edits
+	WATCHBILL_TEST_CAMPAIGN=full pytest tests/reliability
+
+fuzz: setup ## Feed the parsers random input, EXAMPLES=n of it each
+	WATCHBILL_TEST_EXAMPLES=$(or $(EXAMPLES),20000) pytest tests/reliability/test_parsers.py --timeout=3600
+
+soak: setup ## Churn 1,000 resources under faults for 10 minutes, and look for leaks
+	python -m tests.reliability.soak
 
 bench: setup ## Measure the operator beside its peers
 	python -m benchmarks $(ONLY)
