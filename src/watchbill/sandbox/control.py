@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
@@ -95,6 +96,11 @@ class Sandbox:
         except BaseException:
             supervisor.terminate()
             raise
+
+    def restart_api_server(self) -> None:
+        """Has it killed and started again, and returns before either. What it stored is kept."""
+        if supervisor := self._supervisor():
+            supervisor.send_signal(signal.SIGUSR1)
 
     def down(self) -> bool:
         """Whether there was anything to remove."""

@@ -10,6 +10,7 @@ import sys
 import threading
 from contextlib import ExitStack
 from pathlib import Path
+from typing import cast
 
 import psutil
 
@@ -65,6 +66,12 @@ class Supervisor:
                 raise UserError("\n".join([f"{name} ended with status {child.returncode}:", *last_lines]))
         return True
 
+    def restart_api_server(self) -> None:
+        child = self._children["kube-apiserver"]
+        child.kill()
+        child.wait()
+        self._spawn("kube-apiserver", cast(list[str], child.args)[1:])
+
     def stop(self) -> None:
         # Nothing of a sandbox is kept, so there is no state for a gentle stop to protect.
         for child in reversed(self._children.values()):
@@ -96,10 +103,15 @@ def main(directory: str, owner_pid: str | None = None) -> None:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     owner = psutil.Process(int(owner_pid)) if owner_pid else None
     supervisor = Supervisor(Path(directory))
+    restart = threading.Event()
+    signal.signal(signal.SIGUSR1, lambda *_: restart.set())
     try:
         supervisor.start()
         while owner is None or owner.is_running():
             supervisor.check()
+            if restart.is_set():
+                restart.clear()
+                supervisor.restart_api_server()
             threading.Event().wait(0.5)
     except UserError as error:
         sys.exit(str(error))
