@@ -108,7 +108,8 @@ def test_filled_fields_survive_a_takeover(kube):
     kube.create_as("smith", left)
     kube.apply(bundle(entry(instance())))
     wait_states(kube, instance="InProgress")
-    assert kube.reconcile(BUNDLE) and kube.get(INSTANCE)["spec"] == left["spec"]
+    kube.reconcile(BUNDLE)
+    assert kube.get(INSTANCE)["spec"] == left["spec"]
 
 
 def test_parameters_are_held_to_the_plans_schema_before_dependencies_are_ready(kube):

@@ -61,6 +61,13 @@ def test_the_references_example_converges_and_then_writes_nothing(kube):
     assert object_writes(kube) == before
 
 
+def test_the_manuals_example_converges(kube):
+    page = (EXAMPLES.parent / "docs/bundle.md").read_text()
+    kube.wait_ready(kube.apply(page.split("```yaml")[1].split("```")[0]))
+    address = kube.get("Service/shop")["spec"]["clusterIP"]
+    assert kube.get("ConfigMap/shop-client")["data"] == {"url": f"http://{address}:80"}
+
+
 @pytest.mark.parametrize(
     ("entries", "told"),
     [

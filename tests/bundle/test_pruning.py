@@ -142,6 +142,21 @@ def test_what_smith_left_is_found_without_an_inventory_and_only_searched_for_onc
     assert kube.get(stranger) == stranger
 
 
+def test_a_dead_api_that_the_bundle_does_not_use_only_postpones_the_search(kube):
+    group = f"{kube.namespace}.watchbill.dev"
+    dead = {"service": {"namespace": kube.namespace, "name": "absent"}, "insecureSkipTLSVerify": True}
+    spec = dead | {"group": group, "version": "v1", "groupPriorityMinimum": 100, "versionPriority": 100}
+    api = kube.apply(manifest("apiregistration.k8s.io/v1", "APIService", f"v1.{group}", spec=spec))
+    kube.wait(api, lambda obj: condition(obj, "Available").get("status") == "False")
+    app = kube.apply(bundle(map_entry("map"), suspend=True))
+    kube.wait(app, lambda obj: condition(obj, "Suspended"))
+    kube.set_status(app, {"objectsToDelete": [{"group": group, "version": "v1", "kind": "Gone", "name": "it"}]})
+
+    ready = converge(kube, map_entry("map"))
+    assert "sweptGeneration" not in ready["status"]
+    assert "recheckAt" in ready["status"]
+
+
 def test_deletion_goes_in_reverse_order_and_holds_the_bundle(kube):
     app = converge(
         kube,
@@ -189,7 +204,6 @@ def test_a_refused_delete_does_not_stop_the_others_and_keeps_the_finalizer(kube)
 
 def test_deletion_in_the_foreground_is_left_to_the_garbage_collector(kube):
     converge(kube, map_entry("map", finalizers=HOLD))
-    # The collector may not know the kind yet, and must not finish before the operator has had its turn.
     kube.delete(BUNDLE, "Foreground")
     kube.wait(BUNDLE, lambda obj: obj["metadata"]["finalizers"] == ["foregroundDeletion"])
     assert deletes(kube) == []

@@ -60,11 +60,11 @@ def deferred_problems(stage: Stage) -> list[Problem]:
 
 def _find(stage: Stage, targets: list[Target]) -> list[Obj]:
     run = stage.run
-    sweeping.sweep(stage, targets)
+    swept = sweeping.sweep(stage, targets)
     found = pruning.leftovers(stage)
     known = inventory.including(inventory.stored(run.last_status), map(Ref.of, found))
     run.status["inventory"] = inventory.as_status(known) or None
-    run.status["sweptGeneration"] = run.resource["metadata"]["generation"]
+    run.status["sweptGeneration"] = run.resource["metadata"]["generation"] if swept else None
     return found
 
 
@@ -91,4 +91,8 @@ def _hold_delayed(objects: list[Obj], stage: Stage) -> None:
 def _stamp(obj: Obj, stamp: str | None, stage: Stage) -> Obj:
     stage.changed = True
     stage.add_diff(str(Ref.of(obj)), {DELETION_STAMP: annotation(obj, DELETION_STAMP)}, {DELETION_STAMP: stamp})
-    return obj if stage.check_mode else stage.cluster.patch_metadata(obj, {"annotations": {DELETION_STAMP: stamp}})
+    if stage.check_mode:
+        return obj
+    stamped = stage.cluster.patch_metadata(obj, {"annotations": {DELETION_STAMP: stamp}})
+    stage.reader.remember(Ref.of(obj), stamped)
+    return stamped

@@ -10,7 +10,7 @@ from ..kube.preflight import flatten
 from . import catalog, workloads
 from .checksums import Read
 from .names import BINDING, DELETION_STAMP, INSTANCE, WORKLOADS
-from .shapes import kind_of, maps_at
+from .shapes import kind_of, maps_at, text_at
 
 _ADAPTERS: dict[tuple[str, str], Callable[[Obj, Obj | None, Read], None]] = {
     **dict.fromkeys(WORKLOADS, workloads.adapt),
@@ -20,6 +20,10 @@ _ADAPTERS: dict[tuple[str, str], Callable[[Obj, Obj | None, Read], None]] = {
 
 
 def complete(manifest: Obj, live: Obj | None, read: Read, *, recreate: bool) -> None:
+    if not (
+        text_at(manifest, "apiVersion") and text_at(manifest, "kind") and isinstance(manifest.get("metadata"), dict)
+    ):
+        raise _invalid("the manifest needs apiVersion and kind as text, and metadata as a map")
     if flatten(manifest) != [manifest]:
         raise _invalid("an entry holds one object, not a list: give each item an entry of its own")
     if annotation(manifest, DELETION_STAMP) is not None:

@@ -14,7 +14,7 @@ from .entries import Entry, Target
 from .lookups import Lookups
 from .names import BINDING, INSTANCE
 from .progress import Ledger, State, Verdict
-from .shapes import kind_of, put, quoted
+from .shapes import kind_of, quoted
 
 
 class Renderer:
@@ -70,8 +70,6 @@ class Renderer:
             manifest = plugins.produce(plugin, request, target.name)
         else:
             manifest = self._manifest(entry, target, values)
-        if not isinstance(manifest.get("metadata"), dict):
-            raise Terminal("InvalidManifest", "metadata must be a map")
         manifests.complete(manifest, live, self._lookups.read, recreate=entry.recreate)
         managed = (obj for name, obj in dependencies.items() if self._ledger.by_name[name].form != "reference")
         manifests.set_owners(manifest, self._run.resource, managed)
@@ -109,8 +107,7 @@ class Renderer:
         # Pruning and the check for duplicates rely on knowing each entry's object before any reference is read.
         if Target.of(manifest) != target:
             raise Terminal("InvalidManifest", "apiVersion, kind and metadata.name cannot hold placeholders")
-        put(manifest, target.name, "metadata", "name")
-        return manifest | {"apiVersion": target.api_version, "kind": target.kind}
+        return manifest
 
     def _for_plugin(self, obj: Obj) -> Obj:
         if kind_of(obj) != BINDING:
@@ -127,9 +124,14 @@ class Renderer:
             cure = f"use apiVersion {served}" if served else "check apiVersion and kind, or install its CRD"
             raise Terminal(error.problem.reason, f"{error}: {cure}") from None
         if obj is None:
-            raise ReconcileError(Problem(Outcome.WAITING, "Progressing", f"{target} does not exist yet"))
+            raise _unready(Outcome.WAITING, f"{target} does not exist yet")
         judged = readiness.judge(obj, entry, self._lookups)
         if judged.progress != Progress.READY:
             outcome = Outcome.TERMINAL if judged.progress == Progress.FAILED else Outcome.WAITING
-            raise ReconcileError(Problem(outcome, "Progressing", judged.message))
+            raise _unready(outcome, judged.message)
         self._ledger.note(entry.name, Verdict(State.READY))
+
+
+def _unready(outcome: Outcome, message: str) -> ReconcileError:
+    """Never a Waiting, which would show the entry as blocked by another."""
+    return ReconcileError(Problem(outcome, "Progressing", message))

@@ -17,6 +17,7 @@ _ENTRY_CONDITIONS = ("Blocked", "InProgress", "Ready", "Error")
 _ALL_MESSAGES = 150_000
 _LONGEST_MESSAGE = 2048
 _MOST_NAMED = 3
+_UNSEEN = Verdict(State.IN_PROGRESS, "it has not been looked at yet")
 
 
 def entry_conditions(verdict: Verdict | None) -> list[Obj]:
@@ -54,7 +55,7 @@ def previous_conditions(run: Run) -> dict[str, list[Obj]]:
 
 def bundle_conditions(run: Run, ledger: Ledger) -> list[Obj]:
     """Smith leaves Ready bare when it is False. Here it says why, for `kubectl get`."""
-    verdicts = {entry.name: verdict for entry in ledger.entries if (verdict := ledger.verdict(entry.name))}
+    verdicts = {entry.name: ledger.verdict(entry.name) or _UNSEEN for entry in ledger.entries}
     failures = {name: verdict for name, verdict in verdicts.items() if verdict.state in _REASONS}
     errors = [problem for problem in run.problems if problem.outcome != Outcome.WAITING]
     if errors:

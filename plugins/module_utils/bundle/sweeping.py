@@ -1,14 +1,15 @@
 """Searches for objects that a Bundle controls and no inventory lists, as Smith leaves them.
 
-A search lists several kinds, so it is made once for each generation, on request and on deletion. What it finds
-goes into the inventory, which is all that other runs read.
+A search lists several kinds, so it is made on request and once for each generation, which a deletion also
+raises. What it finds goes into the inventory, which is all that other runs read.
 """
 
 from __future__ import annotations
 
+import time
 from collections.abc import Iterator
 
-from ..kube import inventory
+from ..kube import inventory, lifecycle
 from ..kube.cluster import NotServed
 from ..kube.errors import ApiError
 from ..kube.names import ACKNOWLEDGEMENTS, RECONCILE_AT
@@ -21,6 +22,7 @@ from .lookups import DEFINITIONS, Lookups
 from .names import BINDING, CATALOG_VERSION, INSTANCE, SUPPORT_ENABLED
 from .shapes import maps_at
 
+_SEARCH_AGAIN = 600.0
 _SMITH_KINDS = (
     ("v1", "ConfigMap"),
     ("v1", "Secret"),
@@ -35,26 +37,45 @@ _SMITH_KINDS = (
 )
 
 
-def sweep(stage: Stage, targets: list[Target]) -> None:
-    """Adds to `run.sweep` each kind in which the Bundle controls an object that it does not know of."""
-    run, source = stage.run, stage.reader.source
-    generation, swept = run.resource["metadata"]["generation"], run.last_status.get("sweptGeneration")
-    thorough = run.mode == Mode.FINALIZE or _is_forced(run)
-    if swept == generation and not thorough:
-        return
+def sweep(stage: Stage, targets: list[Target]) -> bool:
+    """Adds to `run.sweep` each kind in which the Bundle controls an unknown object. False if one went unsearched."""
+    run = stage.run
+    generation = run.resource["metadata"]["generation"]
+    if run.last_status.get("sweptGeneration") == generation and not _is_forced(run):
+        return True
     listed = inventory.including(inventory.stored(run.last_status), (o.ref for o in run.outputs if o.ref))
-    kinds = {*_SMITH_KINDS, *(target[:2] for target in targets), *(scope[:2] for scope in listed)}
-    for gone in maps_at(run.last_status, "objectsToDelete"):
-        kinds.add(("/".join(filter(None, (gone["group"], gone["version"]))), gone["kind"]))
-    # A Bundle that nobody has edited or reported on cannot have dropped an object of some other kind.
-    if thorough or (swept is None and (generation > 1 or "conditions" in run.last_status)):
-        kinds.update(_opted_in(Lookups(stage).cluster_reader.source))
-    for api_version, kind in sorted(kinds):
+    complete = True
+    for api_version, kind in sorted({*_suspected_kinds(stage), *(each[:2] for each in [*targets, *listed])}):
         scope = Scope(api_version, kind, run.namespace)
-        resource, names = source.resource(api_version, kind), listed.get(scope, set())
-        if resource and resource.namespaced and "list" in resource.verbs and names is not None:
-            found = (Ref.of(obj).name for obj in _visible(source, scope) if is_controlled_by(obj, run.resource))
-            run.sweep += [] if names.issuperset(found) else [scope]
+        try:
+            run.sweep += [scope] if _has_unlisted(scope, listed.get(scope, set()), stage) else []
+        except ApiError:
+            # A dead aggregated API must not fail every Bundle. But what is not released in time gets collected.
+            if run.mode == Mode.FINALIZE and lifecycle.orphans_outputs(run.resource):
+                raise
+            complete = False
+            run.recheck_by(time.time() + _SEARCH_AGAIN)
+    return complete
+
+
+def _suspected_kinds(stage: Stage) -> Iterator[tuple[str, str]]:
+    run, status = stage.run, stage.run.last_status
+    yield from _SMITH_KINDS
+    for gone in maps_at(status, "objectsToDelete"):
+        yield "/".join(filter(None, (gone["group"], gone["version"]))), gone["kind"]
+    # A Bundle that nobody has edited or reported on cannot have dropped an object of some other kind.
+    has_a_past = run.resource["metadata"]["generation"] > 1 or "conditions" in status
+    if run.mode == Mode.FINALIZE or _is_forced(run) or (has_a_past and "sweptGeneration" not in status):
+        yield from _opted_in(Lookups(stage).cluster_reader.source)
+
+
+def _has_unlisted(scope: Scope, names: set[str] | None, stage: Stage) -> bool:
+    source = stage.reader.source
+    resource = source.resource(scope.api_version, scope.kind)
+    if names is None or not (resource and resource.namespaced and "list" in resource.verbs):
+        return False
+    controlled = (obj for obj in _visible(source, scope) if is_controlled_by(obj, stage.run.resource))
+    return any(obj["metadata"]["name"] not in names for obj in controlled)
 
 
 def _is_forced(run: Run) -> bool:
