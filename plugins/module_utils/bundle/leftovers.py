@@ -51,6 +51,8 @@ def before_deletion(stage: Stage) -> None:
     run.data["dropped"] = [Ref.of(obj) for obj in found]
     run.spared += sorted(retiring.still_needed(found, ledger.entries, ledger.targets()))
     _hold_delayed(found, stage)
+    spared = set(run.spared)
+    run.data["going"] = [Ref.of(obj) for obj in found if uid_of(obj) not in spared]
 
 
 def deferred_problems(stage: Stage) -> list[Problem]:

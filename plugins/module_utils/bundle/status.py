@@ -77,8 +77,10 @@ def bundle_conditions(run: Run, ledger: Ledger) -> list[Obj]:
 
 def _readiness(run: Run, verdicts: dict[str, Verdict]) -> Obj:
     if run.mode == Mode.FINALIZE:
-        causes = [*(problem.message for problem in run.problems), *run.data.get("delayed", [])]
-        return condition("Ready", False, "Deleting", _some(causes))
+        # Objects that only wait their turn are not what holds the deletion up.
+        going = sorted({Ref(*fields) for fields in run.data["going"]} & set(run.remaining))
+        causes = [*(f"waiting for {ref} to go" for ref in going), *run.data.get("delayed", [])]
+        return condition("Ready", False, "Deleting", _some(causes or [problem.message for problem in run.problems]))
     unready = {name: verdict for name, verdict in verdicts.items() if verdict.state != State.READY}
     at_work = {name: verdict for name, verdict in unready.items() if verdict.state == State.IN_PROGRESS}
     return (
