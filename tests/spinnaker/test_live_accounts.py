@@ -17,7 +17,7 @@ def test_clouddriver_rolls_as_accounts_come_and_go(kube, operator):
         install(
             {"deploymentEnvironment.haServices.clouddriver.enabled": True},
             settings=settings,
-            accounts={"enabled": True},
+            accounts={"enabled": True, "dynamic": True},
         )
     )
     assert settled(kube, TARGET, operator)["status"]["accountCount"] == 2

@@ -159,6 +159,14 @@ def test_rosco_gets_the_users_base_images_or_keeps_its_own():
     ]
 
 
+def test_metrics_are_served_even_without_the_daemon():
+    made = render({"metricStores.prometheus.enabled": True}, settings={"monitoring-daemon.enabled": False})
+    assert (made.config("gate")["spectator"]["webEndpoint"], len(made.pod("gate")["containers"])) == (
+        {"enabled": True},
+        1,
+    )
+
+
 def test_sql_storage_turns_every_other_store_off():
     config = {"persistentStorage.persistentStoreType": "sql"}
     made = render(config, {"front50.sql.enabled": True})

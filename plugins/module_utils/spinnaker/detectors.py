@@ -80,7 +80,7 @@ def _changed_url(name: str, install: Install, status: Obj) -> Iterator[str]:
 def _expose_service(install: Install, status: Obj) -> Iterator[str]:
     for name in SECURITY_SECTIONS if install.expose["type"] == "service" else ():
         yield from _changed_url(name, install, status)
-        if not dig(install.settings, name, "skipLifeCycleManagement"):
+        if name in install.images:
             yield from _changed_service(name, install)
 
 
@@ -104,7 +104,7 @@ def _expose_ingress(install: Install, status: Obj) -> Iterator[str]:
 
 
 def _x509(install: Install, _status: Obj) -> Iterator[str]:
-    target = exposure.x509_target_port(install)
+    target = exposure.x509_target_port(install) if "gate" in install.images else None
     if target:
         yield from _changed_service(X509, install)
     if X509 in install.live_services and exposure.live_port(X509, install).get("targetPort") != target:

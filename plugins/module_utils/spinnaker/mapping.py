@@ -66,7 +66,9 @@ def _endpoint(on: _For) -> Obj:
 
 
 def _metrics(on: _For) -> Obj:
-    return nested("spectator.webEndpoint.enabled", on.services[MONITOR].enabled)
+    """Metrics may be scraped by something else than the daemon."""
+    has_store = any(is_on(on.install.config, f"metricStores.{name}") for name in METRIC_STORES)
+    return nested("spectator.webEndpoint.enabled", has_store or on.services[MONITOR].enabled)
 
 
 def _plugins(on: _For) -> Obj:

@@ -32,6 +32,7 @@ class Install:
     accounts: list[Obj] = field(default_factory=list)
     # The `uid` of each referenced Secret, and its `data` as far as it is used.
     secrets: dict[str, Obj] = field(default_factory=dict)
+    # By service, for those that are deployed.
     images: dict[str, str] = field(default_factory=dict)
     live_services: dict[str, Obj] = field(default_factory=dict)
     live_redis: Obj | None = None
