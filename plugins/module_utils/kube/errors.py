@@ -64,6 +64,8 @@ class Retry(ReconcileError):
 _BAD_MANIFEST = ("failed to create typed patch object", "failed to convert new object")
 # An update guarded by UID found another object of the same name.
 _REPLACED = "metadata.uid: Invalid value"
+_NO_RULE = re.compile(r'cannot (\w+) resource "([^"]+)" in API group "([^"]*)"')
+_VERBS_USED_TOGETHER = (("get", "list", "watch"), ("create", "patch", "delete"))
 
 # A complaint about a type ends in Go's dump of the value, in a spelling that the scrubber may not know.
 _WRONG_TYPE = re.compile(r"(expected string)?, got &\S*\{.*")
@@ -87,7 +89,15 @@ def _classify(code: int, detail: str, message: str) -> Problem:
         return Problem(Outcome.RETRY, "Conflict", message)
     by_policy = "denied the request" in detail or "denied request" in detail
     if code == 403 or by_policy:
-        return Problem(Outcome.RETRY, "Forbidden", message, slow=True)
+        return Problem(Outcome.RETRY, "Forbidden", message + _rule_to_add(detail), slow=True)
     if code in (400, 405, 406, 410, 413, 415, 422) or any(text in detail for text in _BAD_MANIFEST):
         return Problem(Outcome.TERMINAL, "Rejected", message)
     return Problem(Outcome.RETRY, "ApiError", message, slow=code == 404)
+
+
+def _rule_to_add(detail: str) -> str:
+    if not (refused := _NO_RULE.search(detail)):
+        return ""
+    verb, resource, group = refused.groups()
+    verbs = ", ".join(next((verbs for verbs in _VERBS_USED_TOGETHER if verb in verbs), (verb,)))
+    return f': give that user the rule {{apiGroups: ["{group}"], resources: ["{resource}"], verbs: [{verbs}]}}'
