@@ -58,6 +58,9 @@ from ..module_utils.kube import applying, batches, changes
 from ..module_utils.kube.objects import Obj, compact
 from ..module_utils.kube.stage import Module, Stage
 
+# kubernetes.core makes three requests for each object. A larger batch is left to k8s_apply, which makes one.
+_MOST_FOR_K8S_TASK = 100
+
 
 def execute(stage: Stage) -> Obj:
     run = stage.run
@@ -65,7 +68,8 @@ def execute(stage: Stage) -> Obj:
     due = changes.detect(stage)
     if stage.in_pipeline and not stage.check_mode:
         applying.prepare(due, stage)
-    definitions = [] if stage.check_mode else applying.for_k8s_task(run)
+    in_bulk = stage.in_pipeline and len(due) > _MOST_FOR_K8S_TASK
+    definitions = [] if stage.check_mode or in_bulk else applying.for_k8s_task(run)
     result: Obj = {"definitions": definitions} if definitions else {}
     if not stage.in_pipeline:
         stage.changed = bool(due)
