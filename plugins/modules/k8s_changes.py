@@ -45,6 +45,7 @@ definitions:
   description:
     - What to apply. Secrets hold their data.
     - It leaves out what M(kubernetes.core.k8s) cannot send, such as an emoji. M(watchbill.operator.k8s_apply) can.
+    - With O(run), a batch of more than 100 changes is left to M(watchbill.operator.k8s_apply) too, which is faster.
   returned: when something differs, and not in check mode
   type: list
   elements: dict
