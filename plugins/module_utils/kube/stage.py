@@ -19,6 +19,7 @@ from ansible.module_utils.basic import AnsibleModule
 from . import connection
 from .cluster import Cluster
 from .errors import Outcome, Problem, ReconcileError, Terminal
+from .file_cluster import SCHEME, FileCluster
 from .objects import Obj, dig
 from .reader import Reader
 from .run import Mode, Run
@@ -46,7 +47,7 @@ class Stage:
     @cached_property
     def operator(self) -> Cluster:
         """The operator's own identity: only for the resource's status, finalizer and Events."""
-        return Cluster(self.run.connection)
+        return (FileCluster if _is_offline(self.run) else Cluster)(self.run.connection)
 
     @cached_property
     def cluster(self) -> Cluster:
@@ -92,6 +93,8 @@ class Module:
     ends_run: bool = False
     # False for a module that is never a stage, and so has no `run` option.
     takes_run: bool = True
+    # True for a stage that needs more than the cluster. It is skipped when files stand for that.
+    needs_network: bool = False
 
     @cached_property
     def argument_spec(self) -> dict[str, Obj]:
@@ -114,7 +117,7 @@ class Module:
             run = Run.decode(handed) if handed else Run({}, connection.resolve_options(params))
         except (ValueError, ReconcileError) as error:
             return {"failed": True, "msg": str(error)}
-        if handed and (run.mode not in self.modes or (run.problems and not self.after_problems)):
+        if handed and self._skips(run):
             kept = {} if self.ends_run else {"run": handed}
             return {"changed": False, "mode": run.mode.value, "outcome": run.outcome.value} | kept
 
@@ -126,6 +129,14 @@ class Module:
         if returned is None or (not stage.in_pipeline and _errors(run)):
             result |= _failure(run)
         return result | ({"diff": _masked(run)} if run.diffs and diff_mode else {})
+
+    def _skips(self, run: Run) -> bool:
+        halted = bool(run.problems) and not self.after_problems
+        return run.mode not in self.modes or halted or (self.needs_network and _is_offline(run))
+
+
+def _is_offline(run: Run) -> bool:
+    return str(run.connection.get("host")).startswith(SCHEME)
 
 
 def _execute(execute: Callable[[Stage], Obj | None], stage: Stage) -> Obj | None:

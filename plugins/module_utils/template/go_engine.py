@@ -36,9 +36,11 @@ _REWORDED = (
 )
 
 
-def render(template: str, context: dict[str, Any]) -> str:
+def render(template: str, context: dict[str, Any] | None) -> str:
+    """With no context, the template is only compiled."""
     try:
-        return mended(_compile(template).render(go_values.with_floats(context)))
+        compiled = _compile(template)
+        return "" if context is None else mended(compiled.render(go_values.with_floats(context)))
     except gotpl.TemplateSyntaxError as error:
         cause = _with_suggestion(str(error).split(": ", 1)[1])
         raise RenderError(f"spec.template, line {error.line}, column {error.column}: {cause}") from None

@@ -121,10 +121,12 @@ def _compile(template: str) -> jinja2.Template:
     return _sandbox().from_string(template)
 
 
-def render(template: str, context: dict[str, Any]) -> str:
+def render(template: str, context: dict[str, Any] | None) -> str:
+    """With no context, the template is only compiled."""
     pieces, room = [], limits.RENDERED_CHARACTERS
     try:
-        for piece in _compile(template).generate(context):
+        compiled = _compile(template)
+        for piece in () if context is None else compiled.generate(context):
             pieces.append(piece)
             if (room := room - len(piece)) < 0:
                 raise ValueError(f"the rendered text is longer than {limits.RENDERED_CHARACTERS} characters")

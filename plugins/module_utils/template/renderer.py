@@ -73,8 +73,8 @@ _children: dict[int, _Child] = {}
 _turn = threading.Lock()
 
 
-def render(template: str, engine: str, context: Obj) -> list[Obj]:
-    """The documents that the template yields. Raises Terminal or Retry."""
+def render(template: str, engine: str, context: Obj | None) -> list[Obj]:
+    """The documents that the template yields. With no context, only its syntax is checked. Raises Terminal or Retry."""
     request = json.dumps({"template": template, "engine": engine, "context": context}).encode() + b"\n"
     with _turn:
         reply = _exchange(request, _children.pop(os.getpid(), None))

@@ -41,7 +41,8 @@ def _answer(line: bytes) -> dict[str, Any]:
         started = time.process_time()
         # The signal ends the process, even within one call to C.
         signal.setitimer(signal.ITIMER_PROF, limits.CPU_SECONDS)
-        reply: dict[str, Any] = {"documents": parse(render(request["template"], request["context"]))}
+        text = render(request["template"], request["context"])
+        reply: dict[str, Any] = {"documents": [] if request["context"] is None else parse(text)}
     except RenderError as error:
         reply = {"error": str(error)}
     except RecursionError:
@@ -57,7 +58,7 @@ def _answer(line: bytes) -> dict[str, Any]:
     return reply | {"spent": time.process_time() - started > _HEAVY_SECONDS}
 
 
-def _engine(name: str) -> Callable[[str, dict[str, Any]], str]:
+def _engine(name: str) -> Callable[[str, dict[str, Any] | None], str]:
     """Imports only the engine that is wanted, and only in the child."""
     if name == "jinja2":
         from . import jinja_engine

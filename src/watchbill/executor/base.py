@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Protocol
 
+HANDOVER = "watchbill_handover"
+
 
 @dataclass(frozen=True)
 class Job:
@@ -21,10 +23,13 @@ class Result:
     failures: list[str] = field(default_factory=list)
     # The result of the role's reporting task, if the run got that far.
     report: dict[str, Any] | None = None
+    # What the play set the fact HANDOVER to. The operator's plays set none.
+    handed: str | None = None
 
     def note_task(self, result: dict[str, Any], *, failed: bool) -> None:
         if "outcome" in result and "reason" in result:
             self.report = {key: result.get(key) for key in ("outcome", "reason", "msg", "watchbill_counters")}
+        self.handed = (result.get("ansible_facts") or {}).get(HANDOVER, self.handed)
         if failed:
             self.failures.append(str(result.get("msg") or "a task failed, and no_log hides why"))
 
