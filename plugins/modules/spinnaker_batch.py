@@ -7,6 +7,7 @@ version_added: 0.1.0
 description:
   - Starts a batch of the manifests that M(watchbill.operator.spinnaker_transform) finished.
   - It starts none while an earlier batch is not fully applied, so no Deployment names a Secret that is not there.
+  - Of the Deployments that another operator made, it hands on one at a time, each once the one before is ready.
 extends_documentation_fragment:
   - watchbill.operator.stage
   - watchbill.operator.stage.connection

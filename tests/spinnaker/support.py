@@ -193,6 +193,13 @@ def settled(kube, resource, operator):
     return kube.wait_ready(resource)
 
 
+def simulate(kube, container, state):
+    kube.patch(
+        f"Namespace/{kube.namespace}",
+        {"metadata": {"annotations": {f"sandbox.watchbill.dev/state.{container}": state}}},
+    )
+
+
 def only(*services):
     """Settings that leave the other services out, which makes a live test cheaper."""
     return {f"{name}.enabled": False for name in BASIC if name not in services}

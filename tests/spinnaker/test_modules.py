@@ -1,6 +1,8 @@
 """The modules on their own, as a playbook uses them."""
 
-from tests.spinnaker.support import BASIC, Manifests, account, install
+import pytest
+
+from tests.spinnaker.support import Manifests, account, example, install
 from tests.support.playbooks import call_module
 
 
@@ -9,9 +11,13 @@ def call(kube, module, definition, **options):
     return call_module(module, kubeconfig=str(kube.sandbox.kubeconfig), definition=definition, **options)
 
 
-def test_generate_returns_manifests_that_the_server_accepts_and_writes_nothing(kube):
-    result = call(kube, "spinnaker_generate", install())
-    assert (Manifests(result["definitions"]).deployed, result["changed"]) == (set(BASIC), False)
+@pytest.mark.parametrize(("name", "count"), [("minimal", 8), ("accounts", 8), ("exposed-with-secrets", 9)])
+def test_generate_writes_nothing_and_the_server_accepts_each_examples_manifests(kube, name, count):
+    *inputs, resource = example(name)
+    for obj in inputs:
+        kube.apply(obj)
+    result = call(kube, "spinnaker_generate", resource)
+    assert (len(Manifests(result["definitions"]).deployed), result["config_warnings"]) == (count, [])
     preview = call_module("k8s_changes", kubeconfig=str(kube.sandbox.kubeconfig), definitions=result["definitions"])
     assert {obj["action"] for obj in preview["objects"]} == {"create"}
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from ..kube.errors import Terminal
-from ..kube.objects import Obj, Ref, Scope, dig, is_controlled_by, is_deleting
+from ..kube.objects import Obj, Ref, Scope, dig, is_deleting
 from ..kube.reader import Reader
 from . import accounts, images, provider_checks, services, validation
 from .catalog import API_VERSION, SECURITY_SECTIONS, SELECTOR, X509
@@ -31,9 +31,8 @@ def gather(resource: Obj, reader: Reader, registry: str, findings: Findings) -> 
         secrets.check(path, text)
     _read_exposure(install, resolved, reader)
 
-    # Not recorded: those that are outputs will be, and the others do not matter.
-    listed = reader.source.list(Scope("apps/v1", "Deployment", install.namespace), selector=SELECTOR)
-    deployments = [deployment for deployment in listed if is_controlled_by(deployment, resource)]
+    # Whoever controls them, since they may be about to be adopted. Those that are outputs get recorded later.
+    deployments = reader.source.list(Scope("apps/v1", "Deployment", install.namespace), selector=SELECTOR)
     for deployment in deployments:
         if deployment["metadata"]["name"] == "spin-redis":
             annotations = dig(deployment, "metadata", "annotations", default={})

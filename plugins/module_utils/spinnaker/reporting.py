@@ -22,6 +22,8 @@ def report(stage: Stage, now: float) -> None:
     if run.complete:
         deployed = _report_deploy(run, now)
         _report_rollout(stage, deployed, now)
+    elif run.data.get("held") and not run.all_problems:
+        _report_rollout(stage, bool(detectors.drift(run.outputs)), now)
     else:
         _report_problem(stage)
 
@@ -65,21 +67,25 @@ def _list(stage: Stage, api_version: str, kind: str) -> list[Obj]:
     return stage.reader.source.list(Scope(api_version, kind, stage.run.namespace), selector=SELECTOR)
 
 
-def _report_services(run: Run, deployments: list[Obj]) -> None:
-    services = sorted(map(health.summary, deployments), key=lambda entry: entry["name"])
+def _report_services(run: Run, summaries: list[Obj]) -> None:
+    services = sorted(summaries, key=lambda entry: entry["name"])
     run.status |= {"services": services or None, "serviceCount": len(services) or None}
 
 
 def _report_rollout(stage: Stage, deployed: bool, now: float) -> None:
     run = stage.run
     outputs = [output for output in run.outputs if output.manifest["kind"] == "Deployment"]
-    deployments = [run.live(output) or output.manifest for output in outputs]
-    _report_services(run, deployments)
+    held = run.data["held"]
+    summaries = [health.summary(run.live(output) or output.manifest) for output in outputs] + held
+    _report_services(run, summaries)
     unready = [output for output in outputs if not output.ready]
-    has_pods = any(dig(deployment, "status", "replicas") for deployment in deployments)
+    has_pods = any("replicas" in summary for summary in summaries)
     # Pods of a rollout that has only just been asked for say nothing yet.
     unseen = _consult_pods(stage, unready) if unready and not deployed else ""
     causes = {progress: _causes(unready, progress) for progress in (Progress.FAILED, Progress.IN_PROGRESS)}
+    if held:
+        turn = f"the takeover of {', '.join(summary['name'] for summary in held)}"
+        causes[Progress.IN_PROGRESS] = ", and then ".join(filter(None, [causes[Progress.IN_PROGRESS], turn]))
     run.status["status"] = state = _state(causes, has_pods or deployed)
     last_reason = dig(find(run.resource, "Ready"), "reason")
 
@@ -87,7 +93,7 @@ def _report_rollout(stage: Stage, deployed: bool, now: float) -> None:
         ready = condition("Ready", False, "RolloutFailed", causes[Progress.FAILED])
         if deployed or last_reason != ready["reason"]:
             run.add_event("DeployFailed", causes[Progress.FAILED], warning=True)
-    elif unready:
+    elif unready or held:
         ready = condition("Ready", False, "Progressing", f"waiting for {causes[Progress.IN_PROGRESS]}{unseen}")
         if health.CREATING in ready["message"] and health.CREATING not in _last_message(run):
             run.add_event("DeployInProgress", ready["message"], warning=True)
@@ -96,7 +102,7 @@ def _report_rollout(stage: Stage, deployed: bool, now: float) -> None:
         if state == "OK" and (deployed or last_reason != ready["reason"]):
             run.add_event("DeploySuccess", "Spinnaker updated")
     run.conditions = [ready]
-    if unready:
+    if unready or held:
         run.recheck_by(now + _recheck_delay(run, deployed, now))
 
 
@@ -138,7 +144,7 @@ def _state(causes: dict[Progress, str], has_pods: bool) -> str:
 def _recheck_delay(run: Run, deployed: bool, now: float) -> float:
     """Grows with the time since the install was last changed or last ready."""
     ready = find(run.resource, "Ready") or {}
-    moments = [dig(entry, "lastUpdatedAt") for entry in run.status["lastDeployed"].values()]
+    moments = [dig(entry, "lastUpdatedAt") for entry in dig(run.last_status, "lastDeployed", default={}).values()]
     moments.append(ready.get("lastTransitionTime"))
     since = now if deployed or ready.get("status") != "False" else max(map(parse_time, filter(None, moments)))
     shortest, longest = _RECHECK_SECONDS
@@ -156,4 +162,4 @@ def _report_problem(stage: Stage) -> None:
         deployments = _list(stage, "apps/v1", "Deployment")
     except ReconcileError:
         return  # The problem that stopped the run says more.
-    _report_services(run, [each for each in deployments if is_controlled_by(each, run.resource)])
+    _report_services(run, [health.summary(each) for each in deployments if is_controlled_by(each, run.resource)])
