@@ -61,7 +61,7 @@ class Retry(ReconcileError):
 
 
 # The server answers 500 to these although the manifest is at fault.
-_BAD_MANIFEST = ("failed to create typed patch object", "failed to convert new object")
+_BAD_MANIFEST = ("failed to create typed patch object", "failed to convert new object", "is not a list: no Items field")
 # An update guarded by UID found another object of the same name.
 _REPLACED = "metadata.uid: Invalid value"
 _NO_RULE = re.compile(r'cannot (\w+) resource "([^"]+)" in API group "([^"]*)"')
