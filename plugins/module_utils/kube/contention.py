@@ -18,6 +18,9 @@ _MOST_ENTRIES = 20
 def contested(ref: Ref, output: Output, run: Run, now: float) -> Problem | None:
     """Counts an update that only undoes someone else's, and refuses it when there have been too many."""
     last = run.last_status
+    # A Secret's digest leaves out its values, so new ones would look like a repair although nobody has touched it.
+    if readset.output_entry(ref, run.live(output), output.manifest_digest) in last.get("observed", []):
+        return None
     repairs = {entry["object"]: entry for entry in _recent(run, now)}
     earlier = repairs.get(str(ref))
     if earlier and earlier["manifest"] != output.manifest_digest:
