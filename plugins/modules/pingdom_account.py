@@ -110,6 +110,7 @@ MODULE = PingdomModule(
         "timeout": {"type": "str", "default": f"{access.DEFAULT_TIMEOUT}s"},
     },
     modes=(Mode.RECONCILE, Mode.FINALIZE),
+    needs_network=True,
     alone_needs=None,
 )
 

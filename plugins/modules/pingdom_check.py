@@ -211,6 +211,7 @@ MODULE = PingdomModule(
         "password": {"type": "str", "no_log": True},
     },
     modes=(Mode.RECONCILE, Mode.FINALIZE),
+    needs_network=True,
 )
 
 if __name__ == "__main__":

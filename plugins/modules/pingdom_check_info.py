@@ -103,6 +103,7 @@ MODULE = PingdomModule(
         "details": {"type": "bool", "default": False},
     },
     modes=(Mode.RECONCILE, Mode.FINALIZE),
+    needs_network=True,
 )
 
 if __name__ == "__main__":

@@ -55,24 +55,28 @@ def read(paths: Iterable[str]) -> list[Document]:
     """Every object in these files and folders, in order. Raises BadFiles with the faults of them all."""
     documents: list[Document] = []
     faults: list[str] = []
-    found = {path.resolve(): path for given in paths for path in _sources(given)}
+    found = {path.resolve(): path for given in paths for path in sources(given)}
     for path in found.values():
         try:
-            documents += (
-                parse(_build(path), f"{path} (built)") if path.is_dir() else parse(path.read_bytes(), str(path))
-            )
+            documents += parse(*load(path))
         except BadFiles as error:
             faults += error.faults
-        except OSError as error:
-            faults.append(f"{path}: {error.strerror}")
     if faults:
         raise BadFiles(*faults)
     return documents
 
 
+def load(path: Path) -> tuple[bytes, str]:
+    """The content of one of `sources`, and what messages call it."""
+    try:
+        return (_build(path), f"{path} (built)") if path.is_dir() else (path.read_bytes(), str(path))
+    except OSError as error:
+        raise BadFiles(f"{path}: {error.strerror}") from error
+
+
 def parse(content: bytes, source: str) -> list[Document]:
     """The objects in one file's bytes: YAML documents or JSON values, with lists flattened."""
-    text = _decode(content, source)
+    text = decode(content, source)
     documents, faults = [], []
     for line, value, doubts in _json_values(text, source) or _yaml_values(text, source):
         faults += [f"{source}:{at}: {doubt}" for at, doubt in doubts]
@@ -86,7 +90,7 @@ def parse(content: bytes, source: str) -> list[Document]:
     return documents
 
 
-def _sources(given: str) -> list[Path]:
+def sources(given: str) -> list[Path]:
     if not given.strip():
         raise BadFiles("the path of the manifests is empty: name a file or a folder")
     path = Path(given).expanduser()
@@ -133,7 +137,7 @@ def _build(folder: Path) -> bytes:
     return built.stdout
 
 
-def _decode(content: bytes, source: str) -> str:
+def decode(content: bytes, source: str) -> str:
     # JSON's rule tells UTF-8, UTF-16 and UTF-32 apart for YAML too, with or without a byte-order mark.
     encoding = json.detect_encoding(content)
     try:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from .cluster import Cluster
 from .errors import ApiError, Terminal
+from .file_cluster import stand_in_uid
 from .names import is_suspended
 from .objects import Obj, Ref, dig, finalizers_of, is_deleting, uid_of
 from .run import Mode
@@ -81,7 +82,7 @@ def set_finalizer(cluster: Cluster, resource: Obj, finalizer: str, *, present: b
 
 def as_if_stored(definition: Obj, ref: Ref, live: Obj | None) -> Obj:
     """A resource from a file as it would be after applying it, for a preview."""
-    stored = live or {"metadata": {"uid": "00000000-0000-0000-0000-000000000000", "generation": 0}}
+    stored = live or {"metadata": {"uid": stand_in_uid(ref), "generation": 0}}
     metadata = stored["metadata"] | {"name": ref.name} | ({"namespace": ref.namespace} if ref.namespace else {})
     for key in ("labels", "annotations"):
         metadata[key] = dig(stored, "metadata", key, default={}) | dig(definition, "metadata", key, default={})
