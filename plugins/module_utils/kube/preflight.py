@@ -92,7 +92,7 @@ def _describe(manifest: Any, position: int) -> str:
 
 
 def _checked(given: Any, run: Run, reader: Reader, batch: list[Output]) -> Obj:
-    _check_shape(given)
+    check_shape(given)
     manifest: Obj = copy.deepcopy(given)
     api_version, kind, meta = manifest["apiVersion"], manifest["kind"], manifest["metadata"]
     try:
@@ -104,14 +104,14 @@ def _checked(given: Any, run: Run, reader: Reader, batch: list[Output]) -> Obj:
     for key in _SET_BY_SERVER:
         meta.pop(key, None)
     if is_secret(manifest):
-        _fold_secret(manifest)
+        fold_secret(manifest)
     if run.resource:
         _check_tenancy(manifest, run)
         _add_controller(manifest, run.resource)
     return manifest
 
 
-def _check_shape(manifest: Any) -> None:
+def check_shape(manifest: Any) -> None:
     if not isinstance(manifest, dict):
         raise Terminal(REASON, "it must be a map with apiVersion, kind and metadata")
     for path in (("apiVersion",), ("kind",), ("metadata", "name")):
@@ -148,7 +148,7 @@ def _explain_unserved(error: NotServed, manifest: Obj, run: Run, reader: Reader,
     return Terminal(REASON, f"{error}: {cure}")
 
 
-def _fold_secret(secret: Obj) -> None:
+def fold_secret(secret: Obj) -> None:
     """Moves stringData into data. Types are checked here because the server's complaint would quote the value."""
     data: Obj = {}
     for section in ("data", "stringData"):
