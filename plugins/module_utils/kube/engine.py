@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import logging
 import threading
+import time
 from collections.abc import Callable, Hashable, Iterator
 from typing import NamedTuple
 
@@ -21,6 +22,8 @@ from .recording import watch_scope
 log = logging.getLogger("watchbill.watch")
 
 _RETRY_SECONDS = 2.0
+# Each kind takes at most one of them, so an aggregated API that hangs holds up no other.
+_CONFIRMING_THREADS = 4
 
 
 class _Seen(NamedTuple):
@@ -47,17 +50,22 @@ def _seen(obj: Obj) -> _Seen:
 class _Interest:
     """One entry of one owner's record."""
 
-    __slots__ = ("agreed", "entry", "kind", "owner")
+    __slots__ = ("entry", "kind", "owner")
 
     def __init__(self, owner: Hashable, entry: Obj, kind: _Kind) -> None:
         self.owner, self.entry, self.kind = owner, entry, kind
-        # A version in the watch that the API server showed to mean the same as the entry's.
-        self.agreed: str | None = None
 
     @property
     def place(self) -> _Name:
         """A group has no name."""
         return self.entry.get("namespace", ""), self.entry.get("name", "")
+
+    def has_member(self, *states: _Seen | None) -> bool:
+        try:
+            is_member = readset.membership(self.entry)
+        except ValueError:
+            return True
+        return any(is_member(seen.labels, seen.controller_uid) for seen in states if seen)
 
 
 class _Kind:
@@ -67,12 +75,20 @@ class _Kind:
         self.watch = ListWatch(cluster, scope, self, metadata_only=True)
         self.interests: dict[_Name, set[_Interest]] = {}
         self.objects: dict[str, dict[str, _Seen]] | None = None
+        self.suspects: dict[_Interest, None] = {}
+        self.confirming = False
         self.unserved = False
         self.polled = False
         self._lock = lock
         self._suspect = suspect
 
-    def version_for(self, entry: Obj) -> str | None:
+    def casts_doubt_on(self, entry: Obj) -> bool:
+        try:
+            return self.polled or self._version_for(entry) not in (None, entry["version"])
+        except ValueError:
+            return True
+
+    def _version_for(self, entry: Obj) -> str | None:
         """The entry's version as far as the watch knows."""
         if self.unserved:
             return readset.NOT_SERVED
@@ -103,12 +119,14 @@ class _Kind:
             if self.objects is None:
                 return
             space = self.objects.setdefault(namespace, {})
+            before, after = space.pop(name, None), _seen(obj)
             if not deleted:
-                space[name] = _seen(obj)
-            elif space.pop(name, None) and not space:
+                space[name] = after
+            elif not space:
                 del self.objects[namespace]
-            for place in ((namespace, name), (namespace, ""), ("", "")):
-                self._suspect(self.interests.get(place, set()))
+            self._suspect(self.interests.get((namespace, name), set()))
+            for place in {(namespace, ""), ("", "")}:
+                self._suspect({group for group in self.interests.get(place, ()) if group.has_member(before, after)})
 
     def unavailable(self, state: State) -> None:
         with self._lock:
@@ -136,7 +154,7 @@ class WatchStats(NamedTuple):
 
 
 class Engine:
-    """`on_stale` is called on the engine's thread, once for each record that is tracked."""
+    """`on_stale` is called on one of the engine's threads, once for each record that is tracked."""
 
     def __init__(self, cluster: Cluster, on_stale: Callable[[Hashable], None], *, per_namespace: bool) -> None:
         self._cluster = cluster
@@ -147,10 +165,11 @@ class Engine:
         self._owners: dict[Hashable, list[_Interest]] = {}
         # Owners that need no telling: they have been told, or are running now.
         self._muted: set[Hashable] = set()
-        self._suspects: dict[_Interest, None] = {}
         self._unconfirmed: set[_Interest] = set()
+        self._retry_at = 0.0
         self._stopped = False
-        threading.Thread(target=self._confirm_suspects, name="dynamic cache", daemon=True).start()
+        for _ in range(_CONFIRMING_THREADS):
+            threading.Thread(target=self._confirm_suspects, name="dynamic cache", daemon=True).start()
 
     def track(self, owner: Hashable, record: list[Obj]) -> None:
         """Replaces the owner's record. A change since the record was made counts, however long ago."""
@@ -172,7 +191,7 @@ class Engine:
             self._muted.discard(owner)
             for interest in self._owners.pop(owner, []):
                 kind = interest.kind
-                self._suspects.pop(interest, None)
+                kind.suspects.pop(interest, None)
                 self._unconfirmed.discard(interest)
                 kind.interests[interest.place].discard(interest)
                 if not kind.interests[interest.place]:
@@ -191,7 +210,7 @@ class Engine:
     def caught_up(self) -> bool:
         """Every record has been compared with the cluster."""
         with self._lock:
-            return not self._suspects and all(k.watch.state != State.STARTING for k in self._kinds.values())
+            return not any(kind.suspects or kind.watch.state == State.STARTING for kind in self._kinds.values())
 
     def stop(self) -> None:
         with self._lock:
@@ -213,46 +232,57 @@ class Engine:
     def _suspect(self, interests: set[_Interest]) -> None:
         for interest in interests:
             if interest.owner not in self._muted:
-                self._suspects[interest] = None
+                interest.kind.suspects[interest] = None
                 self._lock.notify()
 
     def _confirm_suspects(self) -> None:
-        while found := self._next_suspect():
-            interest, watched = found
-            try:
-                stale = readset.look_again(interest.entry, self._cluster) != interest.entry["version"]
-            except ReconcileError as error:
-                self._could_not_confirm(interest, error)
-                continue
+        while interest := self._next_suspect():
+            stale = self._is_stale(interest)
             with self._lock:
-                if not stale:
-                    interest.agreed = watched
+                interest.kind.confirming = False
+                self._lock.notify()
                 if not stale or not self._is_current(interest):
                     continue
                 self._muted.add(interest.owner)
             self._on_stale(interest.owner)
 
-    def _next_suspect(self) -> tuple[_Interest, str | None] | None:
-        """Waits for an entry that differs from its watch, or has none. None once the engine has stopped."""
+    def _next_suspect(self) -> _Interest | None:
+        """Waits for a suspect of a kind that no other thread is busy with. None once the engine has stopped."""
         with self._lock:
             while not self._stopped:
-                if not self._suspects:
-                    if not self._lock.wait(_RETRY_SECONDS if self._unconfirmed else None):
-                        self._suspect(self._unconfirmed)
-                        self._unconfirmed = set()
+                if self._unconfirmed and time.monotonic() >= self._retry_at:
+                    self._suspect(self._unconfirmed)
+                    self._unconfirmed = set()
+                kind = next((kind for kind in self._kinds.values() if kind.suspects and not kind.confirming), None)
+                if kind is None:
+                    self._lock.wait(self._retry_at - time.monotonic() if self._unconfirmed else None)
                     continue
-                interest = next(iter(self._suspects))
-                del self._suspects[interest]
-                watched = interest.kind.version_for(interest.entry)
-                differs = watched is not None and watched not in (interest.entry["version"], interest.agreed)
-                if (differs or interest.kind.polled) and interest.owner not in self._muted:
-                    return interest, watched
+                interest = next(iter(kind.suspects))
+                del kind.suspects[interest]
+                if interest.owner not in self._muted and kind.casts_doubt_on(interest.entry):
+                    kind.confirming = True
+                    # It goes to the back of the line.
+                    self._kinds[kind.watch.scope] = self._kinds.pop(kind.watch.scope)
+                    return interest
             return None
+
+    def _is_stale(self, interest: _Interest) -> bool:
+        try:
+            return bool(readset.look_again(interest.entry, self._cluster) != interest.entry["version"])
+        except ReconcileError as error:
+            self._could_not_confirm(interest, error)
+            return False
+        except Exception as error:
+            # Anyone who may write a status can spoil its record. A run writes a sound one.
+            log.warning("cannot follow an entry of status.observed", extra={"fields": {"error": str(error)}})
+            return True
 
     def _could_not_confirm(self, interest: _Interest, error: ReconcileError) -> None:
         log.debug("cannot confirm a change", extra={"fields": {"error": str(error)}})
         with self._lock:
             if self._is_current(interest) and not interest.kind.polled:
+                if not self._unconfirmed:
+                    self._retry_at = time.monotonic() + _RETRY_SECONDS
                 self._unconfirmed.add(interest)
 
     def _is_current(self, interest: _Interest) -> bool:
