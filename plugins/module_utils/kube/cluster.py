@@ -192,6 +192,10 @@ class Cluster:
         try:
             self.transport.request("DELETE", self._path(ref.scope, ref.name), f"delete {ref}", body=options)
         except ApiError as error:
+            if error.code == 404 and f'"{ref.name}" not found' not in error.detail:
+                if self.resource(ref.api_version, ref.kind, fresh=True):
+                    raise
+                return False
             if error.code == 404 or (error.code == 409 and "UID in" in error.detail):
                 return False
             raise
@@ -235,9 +239,11 @@ class Cluster:
         try:
             return self._discovery.request("GET", path, f"discover {subject}")
         except ApiError as error:
-            if error.code == 404:
-                return None
-            raise
+            if error.code != 404:
+                raise
+        # A proxy with no route answers 404 in the same words, but then it does so for this path too.
+        self._discovery.request("GET", "/api", f"discover {subject}")
+        return None
 
 
 class Stream:

@@ -48,7 +48,8 @@ class Transport:
             reply = json.loads(response.data)
         except ValueError:
             reply = None
-        if not isinstance(reply, dict) or not reply:
+        # Any other JSON would read as an empty answer.
+        if not isinstance(reply, dict) or not reply.keys() & {"kind", "resources", "gitVersion"}:
             raise ApiError(0, "the reply did not come from a Kubernetes API server", doing)
         return reply
 
