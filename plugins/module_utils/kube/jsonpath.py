@@ -14,12 +14,15 @@ from typing import Any, TypeAlias
 
 from . import go_text
 
-# A step maps the matches so far to the next ones. Its second argument is `allow_missing`.
-_Step: TypeAlias = Callable[[list[Any], bool], list[Any]]
+# A step maps the matches so far to the next ones.
+_Step: TypeAlias = Callable[[list[Any], "_Walk"], list[Any]]
 
 # Unions and descents multiply matches, so a short path could otherwise fill the memory.
 _MOST_MATCHES = 1_000_000
 _DEEPEST_RANGE = 20
+# Ranges and filters multiply the work, however little they match.
+_MOST_STEPS = 2_000_000
+_LONGEST_TEXT = 4 * 2**20
 
 _NAME = r"(?:\\.|[^\s.,\[\]$@{}\\])*"
 _QUOTED = r"""(?:"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')"""
@@ -63,16 +66,30 @@ class OutOfRange(JsonPathError):
 
 def find(expression: str, data: Any, *, allow_missing: bool = False) -> list[Any]:
     """The matches of one expression without braces, such as `.a.b[0]` or `$.a`."""
-    return _follow(_parse_expression(expression), [data], allow_missing)
+    return _follow(_parse_expression(expression), [data], _Walk(allow_missing))
 
 
 def render(template: str, data: Any, *, allow_missing: bool = True) -> str:
     """What `kubectl -o jsonpath=TEMPLATE` prints."""
-    pieces = []
-    for piece in _print(_parse_template(template), data, allow_missing):
+    pieces, length = [], 0
+    for piece in _print(_parse_template(template), data, _Walk(allow_missing)):
         pieces.append(piece)
-        _check_size(pieces)
+        if (length := length + len(piece)) > _LONGEST_TEXT:
+            raise JsonPathError(f"the path prints more than {_LONGEST_TEXT} characters")
     return "".join(pieces)
+
+
+@dataclass
+class _Walk:
+    """One evaluation, and what it has cost so far."""
+
+    allow_missing: bool
+    steps: int = 0
+
+    def spend(self, steps: int) -> None:
+        self.steps += steps
+        if self.steps > _MOST_STEPS:
+            raise JsonPathError(f"the path takes more than {_MOST_STEPS} steps")
 
 
 @dataclass
@@ -193,19 +210,20 @@ def _filter_step(text: str) -> _Step:
     return partial(_filter, partial(_compare, _parse_expression(left), sign, _parse_expression(right)))
 
 
-def _follow(steps: list[_Step], values: list[Any], allow_missing: bool) -> list[Any]:
+def _follow(steps: list[_Step], values: list[Any], walk: _Walk) -> list[Any]:
     for step in steps:
-        values = step(values, allow_missing)
+        values = step(values, walk)
+        walk.spend(1 + len(values))
     return values
 
 
-def _constant(constant: Any, _values: list[Any], _allow_missing: bool) -> list[Any]:
+def _constant(constant: Any, _values: list[Any], _walk: _Walk) -> list[Any]:
     return [constant]
 
 
-def _field(name: str, values: list[Any], allow_missing: bool) -> list[Any]:
+def _field(name: str, values: list[Any], walk: _Walk) -> list[Any]:
     found = [value[name] for value in values if isinstance(value, dict) and name in value]
-    if values and not found and not allow_missing:
+    if values and not found and not walk.allow_missing:
         raise FieldNotFound(f"the field {name!r} is not found")
     return found
 
@@ -218,7 +236,7 @@ def _children(value: Any) -> list[Any]:
     return value if isinstance(value, list) else []
 
 
-def _wildcard(values: list[Any], _allow_missing: bool) -> list[Any]:
+def _wildcard(values: list[Any], _walk: _Walk) -> list[Any]:
     found: list[Any] = []
     for value in values:
         found += _children(value)
@@ -226,7 +244,7 @@ def _wildcard(values: list[Any], _allow_missing: bool) -> list[Any]:
     return found
 
 
-def _descend(values: list[Any], _allow_missing: bool) -> list[Any]:
+def _descend(values: list[Any], _walk: _Walk) -> list[Any]:
     found: list[Any] = []
     pending = values[::-1]
     while pending:
@@ -239,9 +257,7 @@ def _descend(values: list[Any], _allow_missing: bool) -> list[Any]:
     return found
 
 
-def _slice(
-    text: str, start: int, stop: int | None, step: int | None, values: list[Any], _allow_missing: bool
-) -> list[Any]:
+def _slice(text: str, start: int, stop: int | None, step: int | None, values: list[Any], _walk: _Walk) -> list[Any]:
     found: list[Any] = []
     for value in values:
         if value is None:
@@ -259,35 +275,39 @@ def _slice(
     return found
 
 
-def _union(branches: list[list[_Step]], values: list[Any], allow_missing: bool) -> list[Any]:
+def _union(branches: list[list[_Step]], values: list[Any], walk: _Walk) -> list[Any]:
     found: list[Any] = []
     for steps in branches:
-        found += _follow(steps, values, allow_missing)
+        found += _follow(steps, values, walk)
         _check_size(found)
     return found
 
 
-def _filter(holds: Callable[[Any, bool], bool], values: list[Any], allow_missing: bool) -> list[Any]:
+def _filter(holds: Callable[[Any, _Walk], bool], values: list[Any], walk: _Walk) -> list[Any]:
     found: list[Any] = []
     for value in values:
         if not isinstance(value, list):
             raise JsonPathError(f"a filter needs a list, and found {_type_of(value)}")
-        found += [item for item in value if holds(item, allow_missing)]
+        walk.spend(len(value))
+        found += [item for item in value if holds(item, walk)]
         _check_size(found)
     return found
 
 
-def _exists(steps: list[_Step], item: Any, _allow_missing: bool) -> bool:
+def _exists(steps: list[_Step], item: Any, walk: _Walk) -> bool:
+    lenient = _Walk(True, walk.steps)
     try:
-        return bool(_follow(steps, [item], True))
+        return bool(_follow(steps, [item], lenient))
     except JsonPathError:
         return False
+    finally:
+        walk.spend(lenient.steps - walk.steps)
 
 
-def _compare(left: list[_Step], sign: str, right: list[_Step], item: Any, allow_missing: bool) -> bool:
+def _compare(left: list[_Step], sign: str, right: list[_Step], item: Any, walk: _Walk) -> bool:
     sides = []
     for steps in (left, right):
-        matches = _follow(steps, [item], allow_missing)
+        matches = _follow(steps, [item], walk)
         if not matches:
             return False
         if len(matches) > 1:
@@ -309,14 +329,14 @@ def _check_size(found: list[Any]) -> None:
         raise JsonPathError(f"the path matches more than {_MOST_MATCHES} values")
 
 
-def _print(actions: list[_Action], data: Any, allow_missing: bool) -> Iterator[str]:
+def _print(actions: list[_Action], data: Any, walk: _Walk) -> Iterator[str]:
     for action in actions:
-        matches = _follow(action.steps, [data], allow_missing)
+        matches = _follow(action.steps, [data], walk)
         if action.body is None:
-            yield " ".join(map(_text, matches))
+            yield from (" " * bool(index) + _text(match) for index, match in enumerate(matches))
         else:
             for match in matches:
-                yield from _print(action.body, match, allow_missing)
+                yield from _print(action.body, match, walk)
 
 
 def _text(value: Any) -> str:
