@@ -10,6 +10,10 @@ from .status_store import write_status
 
 # Past this many names in one kind and namespace, none is kept and pruning lists the kind instead.
 MAX_NAMES = 1000
+# Status is stored with the spec in at most 1.5 MiB. Past this many characters, the longest lists of names go too.
+MAX_CHARACTERS = 200_000
+# Past this many kinds and namespaces, each kind is searched in all namespaces.
+MAX_SCOPES = 500
 
 # None stands for "any name".
 Inventory = dict[Scope, set[str] | None]
@@ -25,16 +29,22 @@ def stored(status: Obj) -> Inventory:
 def including(inventory: Inventory, refs: Iterable[Ref]) -> Inventory:
     grown = {scope: None if names is None else set(names) for scope, names in inventory.items()}
     for ref in refs:
+        if ref.namespace and ref.scope._replace(namespace="") in grown:
+            continue
         if (names := grown.setdefault(ref.scope, set())) is not None:
             names.add(ref.name)
     return grown
 
 
 def as_status(inventory: Inventory) -> list[Obj]:
-    return [
-        scope.fields() | ({} if names is None or len(names) > MAX_NAMES else {"names": sorted(names)})
-        for scope, names in sorted(inventory.items())
-    ]
+    if len(inventory) > MAX_SCOPES and len({scope.namespace for scope in inventory}) > 1:
+        inventory = dict.fromkeys(scope._replace(namespace="") for scope in inventory)
+    named, room = {}, MAX_CHARACTERS
+    listable = {scope: names for scope, names in inventory.items() if names is not None and len(names) <= MAX_NAMES}
+    for size, scope in sorted((sum(len(name) + 3 for name in names), scope) for scope, names in listable.items()):
+        if (room := room - size) >= 0:
+            named[scope] = {"names": sorted(listable[scope])}
+    return [scope.fields() | named.get(scope, {}) for scope in sorted(inventory)]
 
 
 def store(stage: Stage, refs: Iterable[Ref]) -> None:

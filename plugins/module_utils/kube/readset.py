@@ -107,13 +107,15 @@ def refreshed(entry: Obj, version: str) -> Obj | None:
 
 
 def collapse(entries: list[Obj], owner_uid: str, cluster: Cluster) -> list[Obj]:
-    """Replaces the most numerous objects of one kind and namespace by a group, until the record fits."""
-    groups: dict[tuple[Scope, bool], list[Obj]] = {}
+    """Replaces the most numerous objects of one kind and namespace by a group, until the record fits.
+
+    A cluster-scoped owner can have objects in more namespaces than that, and then a group spans them all.
+    """
     kept = [entry for entry in entries if "name" not in entry]
-    for entry in entries:
-        if "name" in entry:
-            # Only an output that was applied is known to have the owner as its controller.
-            groups.setdefault((Scope.from_fields(entry), "manifest" in entry), []).append(entry)
+    named_entries = [entry for entry in entries if "name" in entry]
+    groups = _grouped(named_entries, Scope.from_fields)
+    if len(kept) + len(groups) > MAX_ENTRIES and len({scope.namespace for scope, _ in groups}) > 1:
+        groups = _grouped(named_entries, lambda entry: Scope.from_fields(entry)._replace(namespace=""))
     excess = len(entries) - MAX_ENTRIES
     for (scope, controlled), named in sorted(groups.items(), key=lambda group: -len(group[1])):
         if excess <= 0 or len(named) == 1:
@@ -121,10 +123,19 @@ def collapse(entries: list[Obj], owner_uid: str, cluster: Cluster) -> list[Obj]:
             continue
         group = scope.fields() | ({"controller": owner_uid} if controlled else {})
         # What the run saw overrides what is there now, so that a change in between still counts.
-        members = _members(group, cluster) | {f"{seen['name']}/{scope.namespace}": seen["version"] for seen in named}
+        seen = {f"{entry['name']}/{entry.get('namespace', '')}": entry["version"] for entry in named}
+        members = _members(group, cluster) | seen
         kept.append(group | {"version": group_version(version for version in members.values() if version != ABSENT)})
         excess -= len(named) - 1
     return kept
+
+
+def _grouped(entries: list[Obj], scope_of: Callable[[Obj], Scope]) -> dict[tuple[Scope, bool], list[Obj]]:
+    groups: dict[tuple[Scope, bool], list[Obj]] = {}
+    for entry in entries:
+        # Only an output that was applied is known to have the owner as its controller.
+        groups.setdefault((scope_of(entry), "manifest" in entry), []).append(entry)
+    return groups
 
 
 def in_order(entries: Iterable[Obj]) -> list[Obj]:
