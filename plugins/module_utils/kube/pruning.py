@@ -5,7 +5,7 @@ from __future__ import annotations
 from . import inventory, readset
 from .diffs import masked_pair
 from .errors import ReconcileError
-from .objects import Obj, Ref, Scope, is_controlled_by, is_deleting, owners_of, uid_of
+from .objects import Obj, Ref, Scope, controller_of, is_controlled_by, is_deleting, owners_of, uid_of
 from .preflight import MOVED_GROUPS
 from .stage import Stage
 
@@ -87,13 +87,16 @@ def delete_leftovers(stage: Stage, propagation: str) -> list[Ref]:
 def release(stage: Stage) -> list[Ref]:
     """Removes every owner reference that Watchbill added, so that the objects outlive the resource.
 
-    The garbage collector may have removed the controller reference already, so the read set's UIDs count too.
+    The garbage collector or an earlier attempt may have removed the controller reference already, so an object that
+    the inventory names and nothing controls counts too.
     """
     run = stage.run
-    applied = {
-        entry["version"].partition("/")[0] for entry in run.last_status.get("observed", []) if "manifest" in entry
-    }
-    ours = [obj for obj in _candidates(stage, set()) if is_controlled_by(obj, run.resource) or uid_of(obj) in applied]
+    named = {scope.named(n).identity for scope, names in inventory.stored(run.last_status).items() for n in names or ()}
+    ours = [
+        obj
+        for obj in _candidates(stage, set())
+        if is_controlled_by(obj, run.resource) or (controller_of(obj) is None and Ref.of(obj).identity in named)
+    ]
     family = {uid_of(run.resource), *map(uid_of, ours)}
     released = []
     for obj in ours:

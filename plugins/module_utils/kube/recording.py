@@ -46,6 +46,8 @@ def _carried(entry: Obj, stage: Stage) -> Obj | None:
     except ReconcileError as error:
         # What the account may no longer read is none of its business. Otherwise the old version has to do.
         return None if error.problem.reason == "Forbidden" else entry
+    except ValueError:
+        return None  # Someone has spoilt its selector.
 
 
 def missing_rules(record: list[Obj], stage: Stage) -> list[str]:
