@@ -36,6 +36,7 @@ log = logging.getLogger("watchbill")
 
 PERIOD_ANNOTATION = "ansible.sdk.operatorframework.io/reconcile-period"
 INPUT_CHANGED, SLOWED, TIMER = "input changed", "input keeps changing", "timer"
+_SPOILT_SECONDS = 1.0
 _BY_A_PERSON = ("new", "edited", "deleted", "asked", "suspension changed")
 
 
@@ -86,6 +87,16 @@ class _Triggers(NamedTuple):
 def _status_digest(resource: Obj) -> str:
     """Empty for a status that no role of ours wrote."""
     return digest(resource["status"]) if dig(resource, "status", "outcome") else ""
+
+
+def _until_recheck(resource: Obj) -> float | None:
+    now = time.time()
+    try:
+        moment = settled.next_recheck(resource, now)
+    except ValueError:
+        # Someone has spoilt status. That must not end the list of its kind, and a run writes a sound one.
+        return _SPOILT_SECONDS
+    return None if moment is None else moment - now
 
 
 @dataclass(slots=True)
@@ -178,9 +189,8 @@ class Tracker:
             if known := self._known.get(key):
                 known.failures = 0
                 self._track(key, known, resource)
-                now = time.time()
-                if (moment := settled.next_recheck(resource, now)) is not None:
-                    self._queue.add_after(key, Request(TIMER, forced=True), moment - now)
+                if (seconds := _until_recheck(resource)) is not None:
+                    self._queue.add_after(key, Request(TIMER, forced=True), seconds)
                 if (period := self._period_of(key, resource)) > 0:
                     self._queue.add_after(key, Request("period"), period)
 
@@ -192,7 +202,10 @@ class Tracker:
                 return 0.0
             known.failures += 1
             delay = backoff(known.failures)
-            if resource is not None:
+            if resource is None:
+                # A run may have written a status that was never seen here, and that is no rival's.
+                known.followed = ""
+            else:
                 known.followed = _status_digest(resource)
                 if digest(settled.record_of(resource)) != known.stale_record:
                     self._track(key, known, resource)
