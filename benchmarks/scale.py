@@ -24,12 +24,12 @@ def measure(bench: Bench) -> None:
         _one_source(bench, kube, operator, names[MANY // 2])
 
         memory = [memory_of(operator.process.pid)]
-        for edit in range(1, RUNS // MANY + 1):
+        for edit in range(1, RUNS // MANY):
             arrivals.wait([kube.apply(job(name, edit)) for name in names])
             memory.append(memory_of(operator.process.pid))
         replaced = len(operator.records("replacing a worker"))
         result = f"{', '.join(f'{each:.0f}' for each in memory)} MiB at every {MANY} runs; {replaced} workers replaced"
-        flat = memory[-1] - memory[1] < FLAT_MIB and not replaced
+        flat = memory[-1] - memory[0] < FLAT_MIB and not replaced
         bench.report("Memory of all processes (PSS)", result, "under 400 MiB, and flat", max(memory) < 400 and flat)
         operator.settle()
     _restart(bench, kube, names)

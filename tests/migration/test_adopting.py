@@ -3,6 +3,7 @@ from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects im
     owner_reference,
     uid_of,
 )
+from tests.migration.support import converge, workloads
 from tests.support.kube import config_map
 from tests.support.templates import object_template
 
@@ -42,3 +43,18 @@ def test_a_restored_object_is_taken_from_a_controller_that_has_gone(kube, operat
     owner = kube.wait_ready(kube.apply(wanting("app", adopt=True)))
     kube.wait_ready(kube.reconcile(owner))
     assert (uid_of(kube.get(existing)), controller_of(kube.get(existing))["uid"]) == (uid_of(existing), uid_of(owner))
+
+
+def test_every_kind_takes_its_workloads_back_after_an_orphaning_delete(kube, operator, pingdom, one_of_each):
+    resources = one_of_each()
+    converge(kube, operator, resources)
+    before, check = workloads(kube), pingdom.only_check()["id"]
+    for resource in resources:
+        kube.delete(resource, "Orphan")
+    for resource in resources:
+        kube.wait_gone(resource)
+
+    converge(kube, operator, [resource | {"spec": resource["spec"] | {"adopt": True}} for resource in resources])
+    assert (workloads(kube), pingdom.only_check()["id"]) == (before, check)
+    owners = {uid_of(kube.get(resource)) for resource in resources}
+    assert all(controller_of(deployment)["uid"] in owners for deployment in kube.list("Deployment"))

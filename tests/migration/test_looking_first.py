@@ -1,5 +1,6 @@
 """Observe-only mode changes nothing, and says what it would."""
 
+from tests.migration.support import converge
 from tests.support.kube import condition, config_map, eventually
 from tests.support.templates import copier, object_template, source
 
@@ -59,3 +60,19 @@ def test_an_observing_operator_writes_only_status_and_events(kube, start_operato
         "patch objecttemplates/copy/status",
         "create events/copy",
     }
+
+
+def test_no_kind_changes_an_output_or_a_check_while_it_is_observed(kube, operator, pingdom, one_of_each):
+    converge(kube, operator, one_of_each())
+    *resources, _ = one_of_each("second")
+    for resource in resources:
+        observe(kube, resource)
+    assert {finding(kube, resource, "NoChange") for resource in resources} == {"nothing would change"}
+    writes, requests = len(kube.writes()), pingdom.writes()
+
+    found = [finding(kube, kube.apply(resource), "WouldChange") for resource in resources]
+    for named, message in zip(("/rendered", "/settings", "check", "/spin-gate"), found, strict=True):
+        assert named in message
+    operator.settle()
+    assert pingdom.writes() == requests
+    assert all(write.endswith("/status") or " events/" in write for write in kube.writes()[writes:])
