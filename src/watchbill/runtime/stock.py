@@ -41,7 +41,8 @@ def become_ansible_operator(watches_file: Path | None, label_selector: str, argu
     entries = read_entries(watches_file or collection.watches_file(), label_selector)
     cluster = find_cluster(None, None)
     with tempfile.NamedTemporaryFile("w", prefix="watches-", suffix=".yaml", delete=False) as filtered:
-        yaml.safe_dump(usable_entries(entries, cluster), filtered)
+        # Each run leaves about 250 KiB in a volume that is memory, and by default 20 are kept for each resource.
+        yaml.safe_dump([{"maxRunnerArtifacts": 1} | entry for entry in usable_entries(entries, cluster)], filtered)
 
     # It does not look for collections among Python's packages.
     usual = (
