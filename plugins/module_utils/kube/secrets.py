@@ -17,7 +17,7 @@ _SHORT = 4
 # The lines of a key file leak one by one.
 _SHORTEST_LINE = 8
 # A line of a YAML file that only opens a section gives nothing away, and its word is common in messages.
-_BARE_KEY = re.compile(r"[A-Za-z][-A-Za-z.]*:")
+_BARE_KEY = re.compile(r"[A-Za-z][-A-Za-z0-9.]*:")
 
 
 def values_of(obj: Obj) -> list[str]:
