@@ -69,7 +69,8 @@ def deployment(name, image="example.invalid/app:1", **spec):
 def open_crd(group, kind, *, version="v1", scope="Namespaced", annotations=None):
     """A CRD that takes any content, with a status subresource."""
     schema = {"openAPIV3Schema": {"type": "object", "x-kubernetes-preserve-unknown-fields": True}}
-    plural = f"{kind.lower()}s"
+    # The shipped RBAC names real kinds by their real plurals.
+    plural = {"ClusterServiceClass": "clusterserviceclasses", "Proxy": "proxies"}.get(kind, f"{kind.lower()}s")
     served = {"name": version, "served": True, "storage": True, "subresources": {"status": {}}, "schema": schema}
     return {
         "apiVersion": "apiextensions.k8s.io/v1",
