@@ -42,7 +42,8 @@ def become_ansible_operator(watches_file: Path | None, label_selector: str, argu
     cluster = find_cluster(None, None)
     with tempfile.NamedTemporaryFile("w", prefix="watches-", suffix=".yaml", delete=False) as filtered:
         # Each run leaves about 250 KiB in a volume that is memory, and by default 20 are kept for each resource.
-        yaml.safe_dump([{"maxRunnerArtifacts": 1} | entry for entry in usable_entries(entries, cluster)], filtered)
+        # ansible-runner counts the link to the latest as one, and fails for good if that comes up for removal.
+        yaml.safe_dump([{"maxRunnerArtifacts": 5} | entry for entry in usable_entries(entries, cluster)], filtered)
 
     # It does not look for collections among Python's packages.
     usual = (
