@@ -1,33 +1,81 @@
 """The command line. Commands import what they need when they run, so that `--help` answers at once."""
 
+import io
 import sys
+import traceback
+from typing import Any
 
 import click
 
+from watchbill.cli.completion import completion
+from watchbill.cli.diff import diff
+from watchbill.cli.files import render, validate
 from watchbill.cli.install import install
+from watchbill.cli.looking import check, get, graph, trace, tree
 from watchbill.cli.run import run, stock, watch
 from watchbill.cli.sandbox import sandbox
+from watchbill.cli.steering import reconcile, resume, suspend
 from watchbill.cli.uninstall import uninstall
 from watchbill.errors import UserError
 
+_SECTIONS = {
+    "Before you apply": (validate, render, diff),
+    "Looking": (get, tree, graph, trace, check),
+    "Steering": (reconcile, suspend, resume),
+    "The operator": (install, uninstall, run, stock, watch),
+    "Other": (sandbox, completion),
+}
+_LEADING_OPTIONS = ("-n", "--namespace", "--context", "--kubeconfig")
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"], "show_default": True, "max_content_width": 110})
+
+class _Commands(click.Group):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """As with kubectl, the options that say where may come before the command."""
+        taken = 0
+        while taken < len(args) and args[taken].partition("=")[0] in _LEADING_OPTIONS:
+            taken += 1 if "=" in args[taken] else 2
+        return super().parse_args(ctx, [*args[taken : taken + 1], *args[:taken], *args[taken + 1 :]])
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except KeyboardInterrupt:
+            # Click would exit with 1, which from `diff` means "changes".
+            raise SystemExit(130) from None
+        except (click.ClickException, click.Abort, click.exceptions.Exit, BrokenPipeError):
+            raise
+        except Exception as error:
+            raise SystemExit(_report(error)) from None
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for heading, commands in _SECTIONS.items():
+            with formatter.section(heading):
+                formatter.write_dl([(f"{each.name:10}", each.get_short_help_str(95)) for each in commands])
+
+
+def _report(error: Exception) -> int:
+    """The exit status. Only a fault in Watchbill itself has a traceback."""
+    from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import ReconcileError
+
+    if isinstance(error, UserError | ReconcileError):
+        click.echo(f"Error: {error}", err=True)
+        return 2
+    traceback.print_exception(error)
+    return 3
+
+
+@click.group(
+    cls=_Commands,
+    commands=[command for section in _SECTIONS.values() for command in section],
+    context_settings={"help_option_names": ["-h", "--help"], "show_default": True, "max_content_width": 110},
+)
 @click.version_option(package_name="watchbill")
 def watchbill() -> None:
     """A Kubernetes operator for ObjectTemplates, Bundles, Pingdom checks and Spinnaker installs."""
 
 
-for command in (install, run, sandbox, stock, uninstall, watch):
-    watchbill.add_command(command)
-
-
 def main() -> None:
-    try:
-        watchbill()
-    except Exception as error:
-        from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import ReconcileError
-
-        if not isinstance(error, UserError | ReconcileError):
-            raise
-        click.echo(f"Error: {error}", err=True)
-        sys.exit(2)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # The locale may have no way to write a path or a value.
+        sys.stdout.reconfigure(errors="backslashreplace")
+    watchbill()

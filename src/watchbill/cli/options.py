@@ -1,9 +1,12 @@
 """Options that several commands share."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
+
+if TYPE_CHECKING:
+    from watchbill.resources.live import Place
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -31,3 +34,56 @@ class _Duration(click.ParamType[float]):
 
 
 DURATION = _Duration()
+
+
+def namespace_option(command: Command) -> Command:
+    return click.option("-n", "--namespace", help="By default the context's.")(command)
+
+
+def place_options(command: Command) -> Command:
+    return cluster_options(namespace_option(command))
+
+
+def selection_options(command: Command) -> Command:
+    everywhere = click.option("-A", "--all-namespaces", is_flag=True, help="In every namespace, and those with none.")
+    selector = click.option("-l", "--selector", default="", help="Only those with these labels, as in team=shop.")
+    return place_options(everywhere(selector(command)))
+
+
+def output_option(*formats: str) -> Callable[[Command], Command]:
+    """The first is the default."""
+    return click.option("-o", "--output", type=click.Choice(formats), default=formats[0])
+
+
+def paths_argument(command: Command) -> Command:
+    """Gives `paths`, and `filenames` for those who are used to kubectl's -f."""
+    path = click.Path(allow_dash=True, readable=False)
+    filenames = click.option("-f", "--filename", "filenames", type=path, multiple=True, help="The same as a PATH.")
+    return click.argument("paths", metavar="[PATH]...", nargs=-1, type=path)(filenames(command))
+
+
+def targets_argument(metavar: str, *, required: bool = True) -> Callable[[Command], Command]:
+    return click.argument("words", metavar=metavar, nargs=-1, required=required, shell_complete=complete_target)
+
+
+def place_of(kubeconfig: str | None, context: str | None, namespace: str | None, everywhere: bool = False) -> "Place":
+    from watchbill.resources.live import Place
+    from watchbill.target import find_cluster
+
+    return Place(find_cluster(kubeconfig, context), namespace, everywhere)
+
+
+def complete_target(ctx: click.Context, _param: click.Parameter, typed: str) -> list[str]:
+    """Kinds need no cluster. Names are left out when it cannot be asked."""
+    from watchbill.resources import kinds
+
+    word, slash, _ = typed.partition("/")
+    earlier = [each for each in ctx.params.get("words") or ctx.args if "/" not in each]
+    if not (slash or earlier):
+        return sorted({name for kind in kinds.usual() for name in kind.spellings if name.startswith(typed.lower())})
+    try:
+        place = place_of(ctx.params.get("kubeconfig"), ctx.params.get("context"), ctx.params.get("namespace"))
+        names = [obj["metadata"]["name"] for obj in place.select([word if slash else earlier[0]])]
+    except Exception:
+        return []
+    return [each for each in (f"{word}/{name}" if slash else name for name in names) if each.startswith(typed)]

@@ -1,0 +1,88 @@
+import difflib
+from collections import Counter
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import click
+
+from watchbill.cli import files
+from watchbill.cli import output as out
+from watchbill.cli.options import output_option, paths_argument, place_of, selection_options
+
+if TYPE_CHECKING:
+    from watchbill.preview.changes import Change, Effect
+
+_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
+
+
+@click.command()
+@paths_argument
+@selection_options
+@output_option("text", "json", "yaml")
+def diff(
+    paths: tuple[str, ...],
+    filenames: tuple[str, ...],
+    kubeconfig: str | None,
+    context: str | None,
+    namespace: str | None,
+    all_namespaces: bool,
+    selector: str,
+    output: str,
+) -> None:
+    """Show what would change in the cluster and in Pingdom. It writes nothing.
+
+    With PATHs, for the files as if they were applied. With none, for every live resource, or those of --namespace.
+    Exits with 0 for no change, 1 for changes, and 2 or more for an error.
+    """
+    from watchbill.preview import changes, online
+
+    place = place_of(kubeconfig, context, namespace, all_namespaces or not namespace)
+    if not (paths or filenames):
+        previews = online.of_stored(place.select([], selector), place)
+    elif selector:
+        raise click.UsageError("--selector chooses among live resources, so it cannot go with a PATH.")
+    else:
+        given = files.read(paths + filenames, namespace, place.namespace)
+        files.stop_at_faults(given)
+        previews = online.of_files(given, place)
+    effects = [changes.effect_of(preview, place.cluster) for preview in previews]
+    if output == "text":
+        click.echo("\n".join([*(line for effect in effects for line in _lines(effect)), _summary(effects)]))
+    else:
+        out.data({"resources": [effect.fields() for effect in effects]}, output)
+    raise SystemExit(2 if any(each.errors for each in effects) else int(any(each.changes for each in effects)))
+
+
+def _lines(effect: "Effect") -> Iterator[str]:
+    if not (effect.changes or effect.errors or effect.notes):
+        return
+    yield out.paint(str(effect.resource), bold=True)
+    for change in effect.changes:
+        yield out.paint(f"  {change.action} {change.subject}{' (restarts its pods)' * change.restarts_pods}", bold=True)
+        yield from (out.paint(f"    {line}", _COLOURS.get(line[0])) for line in _details(change))
+    yield from (out.paint(f"  note: {note}", "yellow") for note in effect.notes)
+    yield from (out.paint(f"  error: {error}", "red") for error in effect.errors)
+    yield ""
+
+
+def _details(change: "Change") -> Iterator[str]:
+    from ansible_collections.watchbill.operator.plugins.module_utils.kube.yaml_dialect import dump
+
+    before, after = (dump(side).splitlines() if side else [] for side in (change.before, change.after))
+    # The first two lines name files, and a new object needs no line numbers either.
+    yield from list(difflib.unified_diff(before, after, lineterm=""))[2 if before else 3 :]
+    for file in change.files:
+        same = ": only its layout changes" if file.get("keys") == [] and file["action"] == "update" else ""
+        yield f"{file['action']} {file['path']}{same}"
+        for key in file.get("keys", []):
+            yield from (f"{sign} {key['key']}: {key[s]}" for sign, s in (("-", "before"), ("+", "after")) if s in key)
+
+
+def _summary(effects: list["Effect"]) -> str:
+    changes = [change for effect in effects for change in effect.changes]
+    parts = [f"{count} to {action}" for action, count in Counter(change.action for change in changes).items()]
+    if restarts := sum(change.restarts_pods for change in changes):
+        parts.append(f"pods of {out.counted(restarts, 'workload')} to restart")
+    if errors := sum(len(effect.errors) for effect in effects):
+        parts.append(out.counted(errors, "error"))
+    return f"{out.counted(len(effects), 'resource')}: {', '.join(parts) or 'no change'}"

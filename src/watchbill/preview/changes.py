@@ -1,0 +1,96 @@
+"""What a previewed run would change, with its secrets masked."""
+
+from dataclasses import dataclass, field
+
+from ansible_collections.watchbill.operator.plugins.module_utils.converge.masking import likely_credentials
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.cluster import Cluster
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import Outcome, ReconcileError
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj, Ref, compact, dig, is_secret
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.run import Action, Mode, Run
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.secrets import Scrubber, values_of
+from watchbill.preview import config_files, masking
+from watchbill.preview.chain import Preview
+
+_WORKLOADS = ("DaemonSet", "Deployment", "StatefulSet")
+
+
+@dataclass
+class Change:
+    subject: str
+    # One of create, update, recreate, delete, and "take over" when only the ownership of fields moves.
+    action: str
+    before: Obj
+    after: Obj
+    restarts_pods: bool = False
+    files: list[Obj] = field(default_factory=list)
+
+    def fields(self) -> Obj:
+        sides = {"before": self.before or None, "after": self.after or None, "files": self.files or None}
+        return compact({"object": self.subject, "action": self.action, "restartsPods": self.restarts_pods} | sides)
+
+
+@dataclass
+class Effect:
+    resource: Ref
+    changes: list[Change]
+    errors: list[str]
+    notes: list[str]
+
+    def fields(self) -> Obj:
+        named = self.resource.scope.fields() | {"name": self.resource.name}
+        return named | {"changes": [each.fields() for each in self.changes], "errors": self.errors, "notes": self.notes}
+
+
+def effect_of(preview: Preview, cluster: Cluster) -> Effect:
+    run = preview.run
+    scrubber = masking.scrubber_for(run)
+    effect = Effect(preview.ref, [], [], [])
+    labelled = [("", problem) for problem in run.problems]
+    labelled += [(output.label, output.problem) for output in run.outputs if output.problem]
+    for label, problem in labelled:
+        message = ": ".join(filter(None, [label, scrubber.text(problem.message)]))
+        (effect.notes if problem.outcome == Outcome.WAITING else effect.errors).append(message)
+    if run.mode == Mode.SUSPENDED:
+        effect.notes.append("it is suspended, so nothing changes until it is resumed")
+    elif run.mode == Mode.FINALIZE:
+        effect.notes.append("it is being deleted")
+    elif run.partial and not effect.errors:
+        effect.notes.append("part of it waits for something that is not ready, so more may change then")
+    recreated = {str(output.ref) for output in run.outputs if output.action == Action.RECREATE}
+    for diff in run.diffs:
+        before, after = ({k: v for k, v in diff[side].items() if k != "status"} for side in ("before", "after"))
+        subject = diff["after_header"]
+        action = "recreate" if subject in recreated else _action(before, after)
+        change = Change(scrubber.text(subject) if "kind" not in before | after else subject, action, {}, {})
+        if action != "delete":
+            change.before, change.after = masking.pair(before, after, scrubber)
+        if before and after.get("kind") in _WORKLOADS:
+            change.restarts_pods = action == "recreate" or _rolls(before, after)
+        if change.restarts_pods and preview.ref.kind == "SpinnakerService":
+            try:
+                change.files = _config_changes(before, after, run, cluster)
+            except ReconcileError as error:
+                effect.notes.append(f"the config files of {subject} are not compared: {error}")
+        effect.changes.append(change)
+    return effect
+
+
+def _action(before: Obj, after: Obj) -> str:
+    if not (before and after):
+        return "delete" if before else "create"
+    return "take over" if before == after else "update"
+
+
+def _rolls(before: Obj, after: Obj) -> bool:
+    waits = dig(after, "spec", "updateStrategy", "type") == "OnDelete" or dig(before, "spec", "replicas") == 0
+    return not waits and bool(dig(before, "spec", "template") != dig(after, "spec", "template"))
+
+
+def _config_changes(before: Obj, after: Obj, run: Run, cluster: Cluster) -> list[Obj]:
+    wanted = {output.ref.name: output.manifest for output in run.outputs if output.ref and is_secret(output.manifest)}
+    # The run takes every line of the files for a secret. Here only what is secret in its own right is hidden.
+    users = [obj for obj in run.objects.values() if obj and obj["metadata"]["name"] not in wanted]
+    users = [obj for obj in users if "-files-" not in obj["metadata"]["name"]]
+    scrubber = Scrubber([*(value for obj in users for value in values_of(obj)), *likely_credentials(run.spec)])
+    running = config_files.mounted(before, lambda name: cluster.get(Ref("v1", "Secret", run.namespace, name)))
+    return config_files.compare(running, config_files.mounted(after, wanted.get), scrubber)

@@ -1,0 +1,92 @@
+"""Spinnaker's config files, compared key by key. A plain diff sees only Secrets whose names change."""
+
+import json
+import posixpath
+import re
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from ansible_collections.watchbill.operator.plugins.module_utils.kube import yaml_dialect
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj, compact, dig
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.secrets import MASK, Scrubber
+from ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.catalog import (
+    CONFIG_DIRECTORY,
+    MONITOR_DIRECTORY,
+)
+from ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.documents import decoded
+
+_CREDENTIAL = re.compile(r"(?i)pass|secret|token|key|credential|auth|cert|content|webhook|header|connection|sas|pin$")
+# Several lines, a login or a query in a URL, or a long run of characters that is no word.
+_LOOKS_SECRET = re.compile(r"\n|://[^/\s]*@|://\S*[?;]|hooks\.|(?=[A-Za-z+/=]*\d)[A-Za-z0-9+=_]{20}")
+_ABSENT = object()
+
+
+def mounted(deployment: Obj, secret: Callable[[str], Obj | None]) -> dict[str, str]:
+    """The base64 content of each generated file that its pods see, by path."""
+    pod = dig(deployment, "spec", "template", "spec", default={})
+    prefix = f"{dig(deployment, 'metadata', 'name')}-files-"
+    names = {volume["name"]: dig(volume, "secret", "secretName", default="") for volume in pod.get("volumes", [])}
+    found = {}
+    for mount in (mount for container in pod.get("containers", []) for mount in container.get("volumeMounts", [])):
+        name = names.get(mount["name"], "")
+        for key, content in dig(secret(name) if name.startswith(prefix) else None, "data", default={}).items():
+            if mount.get("subPath", key) == key:
+                found[mount["mountPath"] if "subPath" in mount else posixpath.join(mount["mountPath"], key)] = content
+    return found
+
+
+def compare(before: dict[str, str], after: dict[str, str], scrubber: Scrubber) -> list[Obj]:
+    """For each file that differs: its `path`, its `action`, and its `keys` if it is one of Spring's."""
+    files = []
+    for path in sorted(before.keys() | after.keys()):
+        if before.get(path) == after.get(path):
+            continue
+        file: Obj = {"path": path, "action": "update" if path in before else "create"}
+        old, new = (_properties(path, side.get(path, "")) for side in (before, after))
+        if path not in after:
+            file["action"] = "delete"
+        if old is not None and new is not None:
+            changed = [key for key in sorted(old.keys() | new.keys()) if old.get(key, _ABSENT) != new.get(key, _ABSENT)]
+            file["keys"] = [_change(key, old, new, scrubber) for key in changed]
+        files.append(file)
+    return files
+
+
+def _properties(path: str, content: str) -> Obj | None:
+    """None for any other file: one that a field names, such as a kubeconfig, is a credential as a whole."""
+    is_config = posixpath.dirname(path) == CONFIG_DIRECTORY or path.startswith(MONITOR_DIRECTORY)
+    if not (is_config and path.endswith(".yml")):
+        return None
+    try:
+        documents = yaml_dialect.load_all(decoded(content))
+    except yaml_dialect.YamlError:
+        return None
+    if not all(isinstance(document, dict) for document in documents):
+        return None
+    return {key: value for document in documents for key, value in _flattened(document, "")}
+
+
+def _flattened(value: Any, path: str) -> Iterator[tuple[str, Any]]:
+    if isinstance(value, dict):
+        for key, item in value.items():
+            yield from _flattened(item, f"{path}.{key}" if path else key)
+    elif isinstance(value, list) and value:
+        # By name where it can be, so that a new first account does not seem to change all the others.
+        names = [dig(item, "name") for item in value]
+        is_named = all(isinstance(name, str) for name in names) and len(set(names)) == len(names)
+        for position, item in enumerate(value):
+            yield from _flattened(item, f"{path}[{names[position] if is_named else position}]")
+    else:
+        yield path, value
+
+
+def _change(key: str, old: Obj, new: Obj, scrubber: Scrubber) -> Obj:
+    sides = {side: values[key] for side, values in (("before", old), ("after", new)) if key in values}
+    texts = {side: json.dumps(value, ensure_ascii=False) for side, value in sides.items()}
+    is_flag = all(isinstance(value, bool | None | list) for value in sides.values())
+    *_, parent, last = ["", *key.split(".")]
+    is_named_so = _CREDENTIAL.search(last) or re.search(r"(?i)header|secret|password|token|credential", parent)
+    is_secret = any(_LOOKS_SECRET.search(str(v)) or scrubber.data(str(v)) != str(v) for v in sides.values())
+    if not is_flag and (is_named_so or is_secret):
+        texts = {side: MASK if len(sides) == 1 else f"{MASK} ({side})" for side in sides}
+    return compact({"key": scrubber.text(key)} | texts)

@@ -1,0 +1,89 @@
+"""Previews resources against a cluster, as they and their sources would be once the files were applied."""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.cluster import Cluster
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.diffs import LAST_APPLIED, comparable
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import ApiError
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.file_cluster import as_stored
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.names import FIELD_MANAGER
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj, Ref, annotation, dig
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.secrets import values_of
+from watchbill.errors import UserError
+from watchbill.preview import roles
+from watchbill.preview.chain import Chain, Preview
+from watchbill.resources import kinds, operators
+from watchbill.resources.live import Place
+from watchbill.resources.reading import Input
+
+
+def of_stored(resources: Sequence[Obj], place: Place) -> list[Preview]:
+    if not resources:
+        return []
+    with roles.against_cluster(place.cluster, operators.settings(place.cluster)) as playing:
+        return Chain(playing).preview(map(Preview, resources))
+
+
+def of_files(given: Input, place: Place) -> list[Preview]:
+    """The files' own resources, and those in the cluster that read something that the files change."""
+    cluster = place.cluster
+    for ref in (written.ref for written in given.resources):
+        if cluster.resource(ref.api_version, ref.kind) is None:
+            raise UserError(f"the cluster does not serve {ref.kind}: run `watchbill install --crds-only` first")
+    with roles.against_cluster(cluster, operators.settings(cluster)) as playing:
+        assumed, replaced_secrets = [], []
+        for ref, written in given.objects.items():
+            if cluster.resource(ref.api_version, ref.kind):
+                live = cluster.get(ref)
+                applied = _as_applied(written.manifest, live, cluster)
+                if live is None or comparable(applied) != comparable(live):
+                    assumed.append(applied)
+                    replaced_secrets += values_of(live or {})
+        namespaces = {Ref.of(obj).namespace for obj in assumed}
+        around = {Ref.of(each): each for namespace in sorted(namespaces) for each in place.around(namespace)[0]}
+        first = [Preview(written.manifest, is_stored=False) for written in given.resources]
+        previews = Chain(playing, assumed, list(around.values())).preview(first)
+    for preview in previews:
+        # An output may still hold the value that a Secret had.
+        preview.run.keep_secret(*replaced_secrets)
+    return previews
+
+
+def _as_applied(manifest: Obj, live: Obj | None, cluster: Cluster) -> Obj:
+    if kinds.of(manifest):
+        # The file has all of a resource's spec, whoever owns its fields now.
+        return (live or as_stored(manifest)) | {"spec": manifest.get("spec", {})}
+    try:
+        applied = cluster.apply(manifest, dry_run=True, manager=_manager(live))
+    except ApiError:
+        # Its namespace may be yet to come, or the user may only read. What the server would add is all that is lost.
+        return as_stored(manifest) | ({"metadata": live["metadata"] | manifest["metadata"]} if live else {})
+    try:
+        previous = json.loads(annotation(live, LAST_APPLIED) or "{}")
+    except ValueError:
+        return applied
+    if isinstance(dig(previous, "stringData"), dict):
+        previous["data"] = dig(previous, "data", default={}) | previous.pop("stringData")
+    kept: Obj = _without_dropped(applied, previous, manifest)
+    return kept
+
+
+def _manager(live: Obj | None) -> str:
+    """Only as the manager that applied it before does a dry run drop the fields that the file no longer has."""
+    entries = dig(live, "metadata", "managedFields", default=[])
+    theirs = [each for each in entries if each["operation"] == "Apply" and each["manager"] != FIELD_MANAGER]
+    return str(max(theirs, key=lambda each: len(str(each.get("fieldsV1"))))["manager"]) if theirs else "kubectl"
+
+
+def _without_dropped(value: Any, previous: Any, wanted: Any) -> Any:
+    """What `kubectl apply` would remove, having applied it last time."""
+    if not (isinstance(value, dict) and isinstance(previous, dict)):
+        return value
+    wanted = wanted if isinstance(wanted, dict) else {}
+    return {
+        key: _without_dropped(item, previous.get(key), wanted.get(key))
+        for key, item in value.items()
+        if key in wanted or key not in previous or isinstance(item, dict)
+    }
