@@ -65,8 +65,9 @@ dist: setup ## Build the wheel and the collection's tarball into dist/
 	hatchling build --target wheel
 	ansible-galaxy collection build --force --output-path dist
 
-generate: setup ## Rewrite the CRDs, watches.yaml, meta/runtime.yml and the charts' files from their sources
+generate: setup ## Rewrite the CRDs, watches.yaml, the charts, schemas and references from their sources
 	python tools/generate.py
+	python tools/references.py
 
 pins: setup ## Resolve the pinned dependencies again
 	uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
