@@ -4,6 +4,8 @@ import json
 
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.names import OBSERVE_ONLY
 from tests.cli.samples import as_yaml, bundle, check, copier, entry, spinnaker
+from tests.spinnaker.support import install
+from tests.spinnaker.test_takeover import RUNNING, SETTINGS, left_by_upstream
 from tests.support.kube import config_map, deployment, secret
 
 
@@ -72,6 +74,35 @@ def test_a_takeover_is_previewed_with_no_operator_and_while_observing(watchbill,
     assert f"  update ConfigMap {kube.namespace}/settings\n" in output
     assert "    -  a: old\n    +  a: new\n" in output
     assert kube.writes() == []
+
+
+def test_pruning_a_resource_shows_the_check_that_goes_with_it(watchbill, operator, kube, pingdom):
+    kube.wait_ready(kube.apply(bundle("shop", entry("probe", check("shop")))))
+    found = changes(watchbill("diff", "-", "-o", "json", stdin=as_yaml(bundle("shop")), status=1))
+    assert {name: change["action"] for name, change in found.items()} == {
+        "shop": "delete",
+        f"Pingdom check {pingdom.only_check()['id']}": "delete",
+    }
+
+
+def test_a_takeover_of_spinnaker_shows_every_restart_and_spares_redis(watchbill, no_operator, kube):
+    stored = kube.apply(install({"version": "1.28.1"}, settings=SETTINGS))
+    for name in RUNNING:
+        left_by_upstream(kube, stored, name)
+    kube.apply(secret("spin-gate-files-123", {"gate.yml": "former: {size: 3, clientSecret: former-word}"}))
+    kube.set_status(stored, {"version": "1.28.1", "status": "OK"})
+
+    result = watchbill("diff", "-o", "json", status=1)
+
+    found = {change["object"]: change for change in json.loads(result.stdout)["resources"][0]["changes"]}
+    gate, orca, redis, igor = (
+        found[f"Deployment {kube.namespace}/spin-{n}"] for n in ("gate", "orca", "redis", "igor")
+    )
+    assert [each["restartsPods"] for each in (gate, orca, redis)] == [True, True, False]
+    assert igor["action"] == "delete"
+    [keys] = (file["keys"] for file in gate["files"] if file["path"].endswith("/gate.yml"))
+    assert {"key": "former.size", "before": "3"} in keys
+    assert "former-word" not in result.output
 
 
 def test_spinnakers_config_is_compared_key_by_key(watchbill, operator, kube):

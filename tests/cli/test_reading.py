@@ -63,6 +63,12 @@ def test_what_kubectl_get_prints_is_the_resource_without_its_outputs(tmp_path, o
     assert (given.findings, [each.manifest for each in given.objects.values()]) == ([], [clean.manifest])
 
 
+def test_an_output_is_a_source_when_its_maker_is_not_in_the_files(tmp_path):
+    owner = {"apiVersion": "smith.atlassian.com/v1", "kind": "Bundle", "name": "far", "uid": "1", "controller": True}
+    given = read(tmp_path, as_yaml(config_map("settings", ownerReferences=[owner])).encode())
+    assert [ref.name for ref in given.objects] == ["settings"]
+
+
 def test_a_kustomization_is_built_first(tmp_path, sandbox, monkeypatch):
     monkeypatch.setenv("PATH", f"{sandbox.kubectl.parent}{os.pathsep}{os.environ['PATH']}")
     (tmp_path / "kustomization.yaml").write_text("resources: [base.yaml]\npatches: [{path: patch.yaml}]\n")

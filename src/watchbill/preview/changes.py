@@ -1,15 +1,18 @@
 """What a previewed run would change, with its secrets masked."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from ansible_collections.watchbill.operator.plugins.module_utils.converge.masking import likely_credentials
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.cluster import Cluster
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import Outcome, ReconcileError
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.lifecycle import orphans_outputs
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj, Ref, compact, dig, is_secret
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.run import Action, Mode, Run
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.secrets import Scrubber, values_of
 from watchbill.preview import config_files, masking
 from watchbill.preview.chain import Preview
+from watchbill.resources import kinds, tree
 
 _WORKLOADS = ("DaemonSet", "Deployment", "StatefulSet")
 
@@ -72,6 +75,8 @@ def effect_of(preview: Preview, cluster: Cluster) -> Effect:
             except ReconcileError as error:
                 effect.notes.append(f"the config files of {subject} are not compared: {error}")
         effect.changes.append(change)
+        if action == "delete" and "apiVersion" in before and kinds.of(before):
+            effect.changes += (Change(each, "delete", {}, {}) for each in _going_with(Ref.of(before), cluster))
     return effect
 
 
@@ -79,6 +84,19 @@ def _action(before: Obj, after: Obj) -> str:
     if not (before and after):
         return "delete" if before else "create"
     return "take over" if before == after else "update"
+
+
+def _going_with(ref: Ref, cluster: Cluster) -> Iterator[str]:
+    """What a resource that is pruned has made, at any depth."""
+    resource = cluster.get(ref)
+    if resource is None or orphans_outputs(resource):
+        return
+    if check_id := dig(resource, "status", "ID"):
+        yield f"Pingdom check {check_id}"
+    for output in tree.outputs_of(resource, cluster):
+        yield str(output)
+        if kinds.of(output.scope.fields()):
+            yield from _going_with(output, cluster)
 
 
 def _rolls(before: Obj, after: Obj) -> bool:

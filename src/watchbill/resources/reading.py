@@ -73,8 +73,9 @@ def read(paths: Sequence[str], namespace: str, *, only: bool = False) -> Input:
     given = Input()
     parsed = list(_parse_all(paths, given.findings))
     discovery = Discovery([written.manifest for written in parsed])
+    makers = {_named(each.manifest, "metadata") for each in parsed if kinds.of(each.manifest)}
     for written in parsed:
-        if not _check(written, given.findings):
+        if _is_output(written.manifest, makers) or not _check(written, given.findings):
             continue
         kind, metadata = kinds.of(written.manifest), written.manifest["metadata"]
         own = metadata.pop("namespace", None) or namespace
@@ -106,7 +107,7 @@ def _parse_all(paths: Sequence[str], findings: list[Finding]) -> Iterator[Writte
             except files.BadFiles as error:
                 findings += map(_located, error.faults)
                 continue
-            yield from (Written(_as_text(each.manifest), each, lines) for each in documents if not _is_output(each))
+            yield from (Written(_as_text(each.manifest), each, lines) for each in documents)
 
 
 def _located(fault: str) -> Finding:
@@ -118,13 +119,14 @@ def _as_text(manifest: Obj) -> Obj:
     return manifest | {key: str(manifest[key]) for key in ("apiVersion", "kind")}
 
 
-def _is_output(document: files.Document) -> bool:
-    """`kubectl get` also prints what resources have made. That is rendered again, and is no input."""
-    owners = dig(document.manifest, "metadata", "ownerReferences")
-    return isinstance(owners, list) and any(
-        dig(owner, "controller") and dig(owner, "apiVersion") and dig(owner, "kind") and kinds.of(owner)
-        for owner in owners
-    )
+def _named(fields: Obj, *holder: str) -> str:
+    return f"{dig(fields, 'kind')}/{dig(fields, *holder, 'name')}"
+
+
+def _is_output(manifest: Obj, makers: set[str]) -> bool:
+    """`kubectl get` prints what a resource has made along with it. That is rendered again, and is no input."""
+    owners = dig(manifest, "metadata", "ownerReferences")
+    return isinstance(owners, list) and any(dig(each, "controller") and _named(each) in makers for each in owners)
 
 
 def _check(written: Written, findings: list[Finding]) -> bool:

@@ -119,6 +119,8 @@ def _explained(error: ValidationError) -> Iterator[tuple[Path, str]]:
         wanted = [rule] if isinstance(rule, str) else [each for each in rule if each != "null"]
         cure = ": put it in quotes" if "string" in wanted and not isinstance(given, dict | list) else ""
         yield path, f"must be {' or '.join(_NOUNS[each] for each in wanted)}{cure}"
+    elif keyword == "pattern" and path[0] == "metadata":
+        yield path, "may hold only a-z, 0-9 and inner hyphens" + (" or dots" if path[-1] == "name" else "")
     elif keyword == "enum":
         yield path, f"must be {'one of ' if len(rule) > 1 else ''}{', '.join(map(str, rule))}"
     else:

@@ -48,7 +48,7 @@ def of(resource: Obj, cluster: Cluster, above: frozenset[str] = frozenset()) -> 
     named = {vertex.ref.identity for vertex in entries if vertex.ref}
     node.children += _sources(resource, named)
     node.children += [_entry(vertex, entries, cluster, above) for vertex in entries]
-    made = (ref for ref in _outputs(resource, cluster) if ref.identity not in named)
+    made = (ref for ref in outputs_of(resource, cluster) if ref.identity not in named)
     node.children += [_output(ref, Ref.of(resource), cluster, above) for ref in made]
     if check_id := dig(resource, "status", "ID"):
         state = dig(resource, "status", "state")
@@ -77,7 +77,7 @@ def _sources(resource: Obj, shown_elsewhere: set[tuple[str, str, str, str]]) -> 
         yield node
 
 
-def _outputs(resource: Obj, cluster: Cluster) -> Iterator[Ref]:
+def outputs_of(resource: Obj, cluster: Cluster) -> Iterator[Ref]:
     for scope, names in inventory.stored(dig(resource, "status", default={})).items():
         if names is not None:
             yield from map(scope.named, sorted(names))
