@@ -12,8 +12,10 @@ from hypothesis import HealthCheck, settings
 
 pytest.register_assert_rewrite("tests.support")
 
+from tests.support import shipped  # noqa: E402
 from tests.support.kube import Kube  # noqa: E402
 from tests.support.operator import Operator  # noqa: E402
+from tests.support.stock import Sidecar, StockRuntime  # noqa: E402
 from watchbill import install  # noqa: E402
 from watchbill.sandbox import control  # noqa: E402
 from watchbill.target import find_cluster  # noqa: E402
@@ -22,6 +24,20 @@ settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=100, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+# What tests use beyond the kinds that the shipped RBAC grants.
+CUSTOM_KINDS = "allowlist gadget local opted other probe sleeper widget"
+KINDS_OF_TESTS = [
+    # Their groups are made up for each test.
+    {
+        "apiGroups": ["*"],
+        "resources": [f"{kind}s{part}" for kind in CUSTOM_KINDS.split() for part in ("", "/status")],
+        "verbs": ["*"],
+    },
+    {"apiGroups": [""], "resources": ["namespaces", "resourcequotas"], "verbs": ["*"]},
+    {"apiGroups": ["apiextensions.k8s.io"], "resources": ["customresourcedefinitions"], "verbs": ["*"]},
+    {"apiGroups": ["scheduling.k8s.io"], "resources": ["priorityclasses"], "verbs": ["*"]},
+]
 
 
 def pytest_collection_modifyitems(items):
@@ -49,8 +65,16 @@ def kube(sandbox):
 
 
 @pytest.fixture(scope="session")
-def shared_operator(sandbox, tmp_path_factory):
-    shared = Operator(sandbox, tmp_path_factory.mktemp("operator"), ["--max-concurrent-reconciles=2"])
+def as_shipped(sandbox, tmp_path_factory):
+    """The environment that gives a process the shipped service account's token, and no administrator's."""
+    kubeconfig = shipped.install_account(sandbox, tmp_path_factory.mktemp("account"))
+    shipped.grant(shipped.admin(sandbox), "kinds-of-tests", KINDS_OF_TESTS)
+    return {"KUBECONFIG": str(kubeconfig)}
+
+
+@pytest.fixture(scope="session")
+def shared_operator(sandbox, as_shipped, tmp_path_factory):
+    shared = Operator(sandbox, tmp_path_factory.mktemp("operator"), ["--max-concurrent-reconciles=2"], as_shipped)
     yield shared
     shared.stop()
 
@@ -68,17 +92,31 @@ def no_operator(shared_operator):
 
 
 @pytest.fixture
-def start_operator(no_operator, sandbox, kube, tmp_path_factory):
-    """Starts an operator of the test's own, confined to its namespace. Each costs seconds."""
+def own_process(no_operator, as_shipped, sandbox, kube, tmp_path_factory):
+    """Starts a host of the test's own, confined to its namespace, and stops it afterwards. Each costs seconds."""
     started = []
 
-    def start(*arguments, env=None):
-        own = Operator(
-            sandbox, tmp_path_factory.mktemp("operator"), arguments, {"WATCH_NAMESPACE": kube.namespace} | (env or {})
-        )
-        started.append(own)
-        return own.start()
+    def start(host, env=None, **options):
+        confined = as_shipped | {"WATCH_NAMESPACE": kube.namespace} | (env or {})
+        started.append(host(sandbox, tmp_path_factory.mktemp("operator"), env=confined, **options))
+        return started[-1].start()
 
     yield start
     for own in started:
         own.stop()
+
+
+@pytest.fixture
+def start_operator(own_process):
+    return lambda *arguments, env=None: own_process(Operator, env, arguments=arguments)
+
+
+@pytest.fixture
+def start_stock(own_process):
+    """Starts ansible-operator as the shipped Deployment does, and returns it with its sidecar."""
+
+    def start(*arguments, env=None, sidecar=True):
+        runtime = own_process(StockRuntime, env, arguments=arguments)
+        return runtime, own_process(Sidecar, env) if sidecar else None
+
+    return start

@@ -1,0 +1,72 @@
+"""The stock image's Python environment, and operator-sdk's runtime as a process."""
+
+import os
+import shutil
+import sys
+import uuid
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+
+from tests.support import shipped
+from tests.support.kube import eventually
+from tests.support.operator import Operator
+from watchbill.sandbox.supervisor import free_ports
+
+_BIN = Path(__file__).parents[2] / ".venv-stock/bin"
+RUN_DIRECTORIES = Path("/tmp/ansible-operator/runner")
+
+
+def programs():
+    if sys.version_info >= (3, 14):
+        pytest.skip("ansible-core 2.18 needs Python 3.11 to 3.13")
+    assert (_BIN / "ansible-playbook").exists(), "build the second environment: make .venv-stock/installed"
+    return _BIN
+
+
+def _arguments(sandbox, container):
+    """The shipped Deployment's, with a Lease that no earlier process holds."""
+    [pod] = (obj["spec"]["template"]["spec"] for obj in shipped.manifests(sandbox) if obj["kind"] == "Deployment")
+    [given] = (each["args"] for each in pod["containers"] if each["name"] == container)
+    return [*given, "--leader-election-namespace=watchbill-system", f"--leader-election-id={uuid.uuid4().hex}"]
+
+
+class Sidecar(Operator):
+    def __init__(self, sandbox, directory, env):
+        super().__init__(sandbox, directory, _arguments(sandbox, "watch"), env, command="watch")
+        self._command[0] = programs() / "watchbill"
+
+
+class StockRuntime(Operator):
+    """Its proxy has a fixed port, so only one can run on a machine."""
+
+    def __init__(self, sandbox, directory, env, arguments=()):
+        super().__init__(sandbox, directory, env=env | {"PATH": f"{programs()}{os.pathsep}{os.environ['PATH']}"})
+        self._address = f"127.0.0.1:{free_ports('metrics')['metrics']}"
+        self._namespace = env.get("WATCH_NAMESPACE")
+        listeners = [f"--metrics-bind-address={self._address}", "--health-probe-bind-address=0"]
+        self._command = [programs() / "watchbill", "stock", *_arguments(sandbox, "manager"), *listeners, *arguments]
+
+    def start(self):
+        super().start(until="Starting workers")
+        eventually(lambda: self.metric("controller_runtime_reconcile_total") is not None)
+        return self
+
+    def url(self, listener):
+        return f"http://{self._address}"
+
+    def runs(self, kind):
+        """How many runs of a kind have finished."""
+        finished = (s for s in self.samples() if s.name == "controller_runtime_reconcile_total")
+        return sum(s.value for s in finished if s.labels["controller"].startswith(f"{kind.lower()}-"))
+
+    def run_directories(self):
+        return list(RUN_DIRECTORIES.glob(f"*/*/*/{self._namespace}"))
+
+    def stop(self):
+        status = super().stop()
+        for directory in self.run_directories():
+            with suppress(OSError):
+                shutil.rmtree(directory)
+        return status
