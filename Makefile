@@ -31,7 +31,7 @@ test: lint ## Run every check
 test-stock: setup $(STOCK_VENV)/installed ## Run the scenarios under the ansible-operator on PATH
 	@command -v ansible-operator >/dev/null || { echo "No ansible-operator is on PATH, so nothing was tested." \
 		"Get v1.42.3 from https://github.com/operator-framework/ansible-operator-plugins/releases" >&2; exit 1; }
-	pytest -m stock_runtime tests/stock
+	pytest -m stock_runtime
 
 lint: setup ## Run ruff, mypy, import-linter and ansible-lint
 	ruff check .

@@ -27,6 +27,8 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: ${{ matrix.python }}
+      - name: Install promtool, which tests the alert rules
+        run: sudo apt-get update && sudo apt-get install --yes --no-install-recommends prometheus
       - run: make test
 
   stock:

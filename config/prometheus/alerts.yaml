@@ -30,11 +30,8 @@ spec:
         - alert: WatchbillNoLeader
           # Looking back an hour finds a shard whose pods have all gone, and their series with them.
           expr: >-
-            (
-              group by (namespace, name) (last_over_time(leader_election_master_status{job="watchbill-metrics"}[1h]))
-              unless on (namespace, name)
-              leader_election_master_status{job="watchbill-metrics"} == 1
-            )
+            (group by (namespace, name) (last_over_time(leader_election_master_status{job="watchbill-metrics"}[1h]))
+            unless on (namespace, name) leader_election_master_status{job="watchbill-metrics"} == 1)
             or absent_over_time(leader_election_master_status{job="watchbill-metrics"}[1h])
           for: 5m
           labels:

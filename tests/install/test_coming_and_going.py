@@ -1,0 +1,162 @@
+"""Installing and leaving, with the real garbage collector. No container runs here, so the operator is a process."""
+
+import uuid
+from contextlib import contextmanager
+
+import pytest
+
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Ref, Scope, owners_of, uid_of
+from tests.bundle.support import controller
+from tests.install.support import CHART, CRDS_CHART, helm
+from tests.support import fleet, shipped
+from tests.support.kube import Kube, config_map, eventually
+from tests.support.operator import Operator
+from tests.support.shipped import IMAGE, watchbill
+from tests.support.templates import object_template
+from watchbill import install, installed
+from watchbill.sandbox import control
+
+DEFINITIONS = Scope("apiextensions.k8s.io/v1", "CustomResourceDefinition")
+MADE = ("ConfigMap", "Deployment", "Pod", "Secret", "Service")
+
+
+@pytest.fixture(scope="module")
+def sandbox():
+    """One of their own, since these tests remove what all others share."""
+    with control.temporary() as own:
+        yield own
+
+
+@pytest.fixture
+def kube(sandbox):
+    install.apply_crds(shipped.admin(sandbox), install.crds())
+    return Kube(sandbox, f"test-{uuid.uuid4().hex[:10]}")
+
+
+@pytest.fixture
+def home(sandbox, kube):
+    """The operator's namespace, which admits only pods that meet the restricted security standard."""
+    own = Kube(sandbox, f"{kube.namespace}-operator")
+    own.patch(
+        f"Namespace/{own.namespace}", {"metadata": {"labels": {"pod-security.kubernetes.io/enforce": "restricted"}}}
+    )
+    return own
+
+
+@contextmanager
+def operating(kube, home, directory):
+    kubeconfig = shipped.account_kubeconfig(kube.sandbox, directory, home.namespace)
+    operator = Operator(kube.sandbox, directory, env={"KUBECONFIG": str(kubeconfig), "WATCH_NAMESPACE": kube.namespace})
+    try:
+        yield operator.start()
+    finally:
+        operator.stop()
+
+
+def made(kube):
+    objects = (obj for kind in MADE for obj in kube.list(kind))
+    return {Ref.of(obj): uid_of(obj) for obj in objects if "deletionTimestamp" not in obj["metadata"]}
+
+
+def let_the_collector_catch_up(kube):
+    owner = kube.apply(config_map("owner"))
+    owned = kube.apply(config_map("owned", ownerReferences=[controller(owner)]))
+    kube.delete(owner)
+    kube.wait_gone(owned)
+
+
+def test_helm_installs_upgrades_and_leaves_the_crds(sandbox, kube, home, tmp_path):
+    def run(*arguments, **options):
+        return helm(tmp_path, *arguments, f"--namespace={home.namespace}", sandbox=sandbox, **options)
+
+    run("install", "crds", CRDS_CHART, "--take-ownership", "--force-conflicts")
+    run("install", "watchbill", CHART, values={"image": IMAGE})
+    home.kubectl("rollout", "status", "deployment/watchbill", "--timeout=60s")
+    nodes = {"apiGroups": [""], "resources": ["nodes"], "verbs": ["list"]}
+    run("upgrade", "watchbill", CHART, values={"image": IMAGE, "runtime": "run", "rbac": {"extraRules": [nodes]}})
+    assert len(home.get("Deployment/watchbill")["spec"]["template"]["spec"]["containers"]) == 1
+    account = f"--as=system:serviceaccount:{home.namespace}:watchbill"
+    eventually(lambda: home.kubectl("get", "nodes", account, check=False).returncode == 0)
+
+    for command in (["uninstall"], ["install", f"--image={IMAGE}"]):
+        assert "managed by Helm" in watchbill(sandbox, *command, "-n", home.namespace, status=2)
+    template = kube.apply(object_template("kept", config_map("kept")))
+    run("uninstall", "watchbill", "crds")
+    assert "deletionTimestamp" not in kube.get(template)["metadata"]
+    assert len(kube.cluster.list(DEFINITIONS)) == len(install.crds())
+    assert installed.objects_in(kube.cluster, home.namespace) == []
+
+
+def test_a_second_install_replaces_the_first_and_leaves_others_alone(sandbox, kube, home):
+    here, there = ("-n", home.namespace), ("-n", kube.namespace)
+    assert "Prometheus Operator" in watchbill(sandbox, "install", f"--image={IMAGE}", "--monitoring", *here, status=2)
+    watchbill(sandbox, "install", f"--image={IMAGE}", "--shard=a", *here)
+    for name in ("watchbill", "watchbill-a"):
+        home.kubectl("rollout", "status", f"deployment/{name}", "--timeout=60s")
+    home.apply(config_map("watchbill-plugins", labels={"app.kubernetes.io/name": "watchbill"}))
+
+    watchbill(sandbox, "install", f"--image={IMAGE}", "--single-namespace", "--runtime=run", *here)
+    assert home.names("Deployment") == {"watchbill"}
+    assert installed.reach(kube.cluster) == {home.namespace: False}
+    assert f"installed in {home.namespace}: name that" in watchbill(sandbox, "uninstall", status=2)
+
+    watchbill(sandbox, "install", f"--image={IMAGE}", "--single-namespace", *there)
+    served = kube.apply(object_template("served", config_map("served")))
+    kube.patch(served, {"metadata": {"finalizers": ["package-operator.run/cached"]}})
+    assert "uninstall it there" in watchbill(sandbox, "uninstall", "--crds", "--yes", *here, status=2)
+    watchbill(sandbox, "uninstall", *here)
+    assert (home.names("ConfigMap"), home.names("Pod")) == ({"watchbill-plugins"}, set())
+    assert kube.get("ClusterRole/watchbill-operator")
+    assert kube.get(served)["metadata"]["finalizers"]
+    watchbill(sandbox, "uninstall", *there)
+    assert installed.cluster_roles(kube.cluster) == []
+    assert "finalizers" not in kube.get(served)["metadata"]
+
+
+def test_leaving_keeps_every_workload_and_check(sandbox, kube, home, tmp_path):
+    here = ("-n", home.namespace)
+    watchbill(sandbox, "install", f"--image={IMAGE}", "--runtime=run", *here)
+    pingdom, resources = fleet.pingdom_account(kube), list(fleet.resources(kube).values())
+    leaving = object_template("leaving", config_map("spared"))
+    leaving["spec"]["deletionPolicy"] = "Orphan"
+    with operating(kube, home, tmp_path):
+        for manifest in [kube.apply(each) for each in (*resources, leaving)]:
+            kube.wait_ready(manifest, timeout=120)
+    untouched = object_template("upstreams", config_map("upstreams"))
+    untouched["metadata"]["finalizers"] = ["package-operator.run/cached"]
+    untouched["spec"]["suspend"] = True
+    kube.apply(untouched, manager="package-operator-manager")
+    kube.delete(leaving)
+    before, check = made(kube), pingdom.only_check()
+
+    watchbill(sandbox, "uninstall", *here)
+    kube.wait_gone(leaving)
+    let_the_collector_catch_up(kube)
+    assert installed.objects_in(kube.cluster, home.namespace) == []
+    assert [kube.get(manifest)["metadata"].get("finalizers") for manifest in resources] == [None] * len(resources)
+    assert kube.get(untouched)["metadata"]["finalizers"]
+    assert made(kube) == before
+    assert "nothing to remove" in watchbill(sandbox, "uninstall", *here)
+
+    watchbill(sandbox, "install", f"--image={IMAGE}", "--runtime=run", *here)
+    with operating(kube, home, tmp_path):
+        for manifest in resources:
+            assert kube.reconcile(manifest)["metadata"]["finalizers"]
+            kube.wait_ready(manifest)
+    assert made(kube) == before
+
+    # No inventory names this one, as with an object that an upstream controller made.
+    kube.apply(config_map("inherited", ownerReferences=[controller(kube.get("Bundle/app"))]))
+    before = made(kube)
+    plan = watchbill(sandbox, "uninstall", "--crds", *here, stdin="n\n", status=1)
+    assert f"release Deployment {kube.namespace}/web" in plan
+    assert "delete CustomResourceDefinition bundles.smith.atlassian.com" in plan
+    assert home.get("Deployment/watchbill")
+    assert owners_of(kube.get("Deployment/web"))
+
+    watchbill(sandbox, "uninstall", "--crds", *here, stdin="y\n")
+    let_the_collector_catch_up(kube)
+    assert kube.cluster.list(DEFINITIONS) == []
+    assert made(kube) == {ref: uid for ref, uid in before.items() if not ref.name.startswith("checks-")}
+    assert [ref for ref in made(kube) if ref.kind != "Pod" and owners_of(kube.get(ref))] == []
+    assert (pingdom.only_check(), len(pingdom.writes())) == (check, 1)
