@@ -27,9 +27,17 @@ def run_tasks(sandbox, directory, tasks, *arguments, env=None):
     return run_playbook(sandbox, playbook, *arguments, env=env)
 
 
+def _module(name):
+    return importlib.import_module(f"ansible_collections.watchbill.operator.plugins.modules.{name}").MODULE
+
+
+def validated_arguments(module_name, arguments):
+    validated = ArgumentSpecValidator(_module(module_name).argument_spec).validate(arguments)
+    assert not validated.error_messages
+    return validated.validated_parameters
+
+
 def call_module(module_name, /, *, check_mode=False, diff_mode=False, **arguments):
     """One of our modules' results, as the action plugin would get it."""
-    module = importlib.import_module(f"ansible_collections.watchbill.operator.plugins.modules.{module_name}").MODULE
-    validated = ArgumentSpecValidator(module.argument_spec).validate(arguments)
-    assert not validated.error_messages
-    return module.call(validated.validated_parameters, check_mode=check_mode, diff_mode=diff_mode)
+    parameters = validated_arguments(module_name, arguments)
+    return _module(module_name).call(parameters, check_mode=check_mode, diff_mode=diff_mode)
