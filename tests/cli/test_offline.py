@@ -56,7 +56,7 @@ def test_rendering_follows_a_chain_in_any_order_and_masks_the_secret_at_its_end(
         copier("literal", "ConfigMap/odd"),
         config_map("odd", {"value": "{{ 7*7 }} café"}),
     ]
-    text = offline("render", "-n", "shop", "-", stdin=as_yaml(*objects)).stdout
+    text = offline("render", "-n", "shop", "-", stdin=as_yaml(*objects), env={"LC_ALL": "C"}).stdout
     made = {obj["metadata"]["name"]: obj for obj in yaml.safe_load_all(text) if obj["kind"] == "ConfigMap"}
     assert {name: obj["data"]["value"] for name, obj in made.items()} == {
         "middle": "is ***",
