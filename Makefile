@@ -4,9 +4,10 @@ STOCK_VENV = .venv-stock
 IMAGE ?= watchbill
 RUNTIME ?= stock
 CONTAINER_TOOL ?= docker
+MOLECULE = molecule --base-config .config/molecule/config.yml test
 export PATH := $(abspath $(VENV))/bin:$(PATH)
 
-.PHONY: help setup demo test test-stock lint pytest molecule chaos fuzz soak bench image dist generate pins clean
+.PHONY: help setup demo test with-cluster without-cluster test-stock lint pytest molecule chaos fuzz soak bench image dist generate pins clean
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-11s %s\n", $$1, $$2 }' Makefile
@@ -25,8 +26,16 @@ setup: $(VENV)/installed ## Install everything into .venv
 demo: setup ## Run the examples in a sandbox, or with CONTEXT=name in that cluster
 	@python -m tools.demo $(if $(CONTEXT),--context '$(CONTEXT)')
 
-test: lint ## Run every check
-	python tools/in_sandbox.py $(MAKE) --no-print-directory pytest molecule
+test: setup $(STOCK_VENV)/installed ## Run every check
+	@$(MAKE) --no-print-directory --jobs=2 with-cluster without-cluster
+
+with-cluster:
+	python tools/in_sandbox.py sh -c 'pytest -m "cluster and not stock_runtime" && $(MOLECULE) --all'
+
+# Tests on a cluster spend much of their time waiting, so the rest run beside them. Their output comes in one piece.
+without-cluster:
+	@output=$$($(MAKE) --no-print-directory lint 2>&1 && pytest -m "not cluster and not stock_runtime" 2>&1); \
+		status=$$?; printf '\n%s\n' "$$output"; exit $$status
 
 test-stock: setup $(STOCK_VENV)/installed ## Run the scenarios under the ansible-operator on PATH
 	@command -v ansible-operator >/dev/null || { echo "No ansible-operator is on PATH, so nothing was tested." \
@@ -44,7 +53,7 @@ pytest: setup $(STOCK_VENV)/installed
 	pytest
 
 molecule: setup ## Run the molecule scenarios, or with SCENARIO=name one of them
-	python tools/in_sandbox.py molecule --base-config .config/molecule/config.yml test $(if $(SCENARIO),-s $(SCENARIO),--all)
+	python tools/in_sandbox.py $(MOLECULE) $(if $(SCENARIO),-s $(SCENARIO),--all)
 
 chaos: setup ## Run the whole campaign of crashes, network faults, races and edits
 	WATCHBILL_TEST_CAMPAIGN=full pytest tests/reliability

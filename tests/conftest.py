@@ -40,9 +40,13 @@ KINDS_OF_TESTS = [
 ]
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     """Tests that stop the shared operator come last, so that it is started only once."""
     items.sort(key=lambda item: "no_operator" in item.fixturenames)
+    for item in items:
+        if "sandbox" in item.fixturenames:
+            item.add_marker("cluster")
 
 
 @pytest.fixture(scope="session")

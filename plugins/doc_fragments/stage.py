@@ -75,6 +75,16 @@ options:
     type: str
 """
 
+    REQUIRED_RUN = r"""
+options:
+  run:
+    description:
+      - The C(run) that the stage before returned. The module works only as a stage of a controller's pipeline.
+      - A run holds the secrets that it read, so set C(no_log) on a task that returns it.
+    type: str
+    required: true
+"""
+
     BATCH = r"""
 options:
   definitions:

@@ -12,12 +12,8 @@ description:
 extends_documentation_fragment:
   - watchbill.operator.stage
   - watchbill.operator.stage.connection
-  - watchbill.operator.stage.run
+  - watchbill.operator.stage.required_run
 options:
-  run:
-    description: The C(run) that the stage before returned.
-    type: str
-    required: true
   level:
     description: Which of the levels that M(watchbill.operator.bundle_order) found, from 0. Take them in order.
     type: int

@@ -10,12 +10,7 @@ description:
 extends_documentation_fragment:
   - watchbill.operator.stage
   - watchbill.operator.stage.connection
-  - watchbill.operator.stage.run
-options:
-  run:
-    description: The C(run) that the stage before returned.
-    type: str
-    required: true
+  - watchbill.operator.stage.required_run
 """
 
 EXAMPLES = r"""

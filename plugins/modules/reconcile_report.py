@@ -12,12 +12,8 @@ description:
 extends_documentation_fragment:
   - watchbill.operator.stage
   - watchbill.operator.stage.connection
-  - watchbill.operator.stage.run
+  - watchbill.operator.stage.required_run
 options:
-  run:
-    description: The C(run) that the stage before returned.
-    type: str
-    required: true
   fail_on_retry:
     description: Whether to fail the task for a retry or an unfinished deletion.
     type: bool

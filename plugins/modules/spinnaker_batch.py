@@ -11,12 +11,8 @@ description:
 extends_documentation_fragment:
   - watchbill.operator.stage
   - watchbill.operator.stage.connection
-  - watchbill.operator.stage.run
+  - watchbill.operator.stage.required_run
 options:
-  run:
-    description: The C(run) that the stage before returned.
-    type: str
-    required: true
   objects:
     description: The Secrets, or the Deployments and Services.
     type: str

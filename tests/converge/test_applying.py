@@ -3,8 +3,8 @@ import json
 import pytest
 
 from tests.support.kube import config_map, open_crd, secret
-from tests.support.manifests import making
 from tests.support.playbooks import call_module
+from tests.support.templates import making
 
 
 @pytest.fixture

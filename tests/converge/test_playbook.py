@@ -8,8 +8,8 @@ import pytest
 
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import uid_of
 from tests.support.kube import condition, config_map, deployment, eventually, secret
-from tests.support.manifests import making, source
 from tests.support.playbooks import run_playbook
+from tests.support.templates import making, source
 
 pytestmark = pytest.mark.usefixtures("no_operator")
 
@@ -41,9 +41,7 @@ def test_nested_resources_are_converged_and_later_finalized(kube, converge, save
 
 
 def test_it_waits_on_what_was_read_and_then_writes_nothing(kube, converge, save):
-    path = save(
-        making("app", deployment("web", "example.invalid/{{ .config.value }}"), sources=[source("ConfigMap", "image")])
-    )
+    path = save(making("app", deployment("web", "example.invalid/{{ .config.value }}"), sources=[source("image")]))
     kube.apply(making("bystander", config_map("untouched")))
     with ThreadPoolExecutor() as pool:
         playing = pool.submit(converge, manifests=path)
@@ -64,7 +62,9 @@ def test_a_preview_shows_outputs_of_what_is_not_stored_yet(kube, converge, save)
         {"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": fresh}},
         secret("login", {"value": "open-sesame"}),
         making(
-            "t", config_map("out", {"length": "{{ len .config.value }} letters"}), sources=[source("Secret", "login")]
+            "t",
+            config_map("out", {"length": "{{ len .config.value }} letters"}),
+            sources=[source("login", kind="Secret")],
         ),
     )
     done = converge("--check", "--diff", "-vv", manifests=path, converge_namespace=fresh)

@@ -7,8 +7,8 @@ import pytest
 
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Scope
 from tests.support.kube import config_map, open_crd
-from tests.support.manifests import making
 from tests.support.operator import sandbox_environment
+from tests.support.templates import making
 from tools import generate
 from tools.demo import venues
 from watchbill import install

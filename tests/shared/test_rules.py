@@ -7,7 +7,7 @@ import pytest
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.names import SUSPEND
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import dig, owners_of, uid_of
 from tests.support.kube import condition, config_map, deployment, eventually, open_crd, secret
-from tests.support.manifests import making, source
+from tests.support.templates import making, source
 
 pytestmark = pytest.mark.usefixtures("operator")
 
@@ -151,7 +151,7 @@ def test_a_crd_and_its_resource_go_in_one_batch_even_if_the_kind_ends_in_list(ku
 def test_no_secret_reaches_status_events_or_the_log(kube, operator):
     kube.apply(secret("login", {"value": "open sesame!"}))
     rejected = config_map("out", labels={"a": "{{ b64dec .config.value }}", "b": "{{ .config.value }}!"})
-    resource = kube.apply(making("t", rejected, sources=[source("Secret", "login")]))
+    resource = kube.apply(making("t", rejected, sources=[source("login", kind="Secret")]))
     assert "***" in kube.wait_unready(resource, "Rejected")
     told = json.dumps([kube.get(resource)["status"], eventually(lambda: kube.events(resource)), operator.log()])
     assert "sesame" not in told and "b3BlbiBzZXNhbWUh" not in told
@@ -161,7 +161,7 @@ def test_an_account_bounds_what_is_read_and_written(kube):
     kube.service_account("deckhand", [CONFIG_MAPS])
     kube.apply(secret("login", {"value": "hunter2"}))
     account = {"serviceAccountName": "deckhand"}
-    reader = kube.apply(making("reader", config_map("copy"), sources=[source("Secret", "login")], **account))
+    reader = kube.apply(making("reader", config_map("copy"), sources=[source("login", kind="Secret")], **account))
     writer = kube.apply(making("writer", secret("made", {}), **account))
     converged(kube, config_map("allowed"), **account)
     for refused in (reader, writer):

@@ -14,16 +14,15 @@ def source(name, key=".data.value", destination=".value", *, kind="ConfigMap", a
     } | fields
 
 
+def making(name, *manifests, kind="ObjectTemplate", **spec):
+    """A template that renders these manifests as they are."""
+    template = "\n---\n".join(json.dumps(manifest, ensure_ascii=False, indent=1) for manifest in manifests)
+    spec = {"sources": [], "template": template} | spec
+    return {"apiVersion": "package-operator.run/v1alpha1", "kind": kind, "metadata": {"name": name}, "spec": spec}
+
+
 def object_template(name, manifests, sources=()):
-    documents = manifests if isinstance(manifests, list) else [manifests]
-    text = "\n---\n".join(json.dumps(document, indent=1, ensure_ascii=False) for document in documents)
-    spec = {"template": text, "sources": list(sources)}
-    return {
-        "apiVersion": "package-operator.run/v1alpha1",
-        "kind": "ObjectTemplate",
-        "metadata": {"name": name},
-        "spec": spec,
-    }
+    return making(name, *(manifests if isinstance(manifests, list) else [manifests]), sources=list(sources))
 
 
 def copier(name, from_source):

@@ -93,7 +93,7 @@ def carry_out(changes: list[Change], stage: Stage, kinds: Kinds) -> None:
 
 
 def _fault(document: files.Document, error: ReconcileError) -> str:
-    return f"{document.place}: {masking.without_wrong_value(str(error))}"
+    return f"{document.place}: {error}"
 
 
 def _try(document: files.Document, namespace: str, earlier: list[Change], stage: Stage, kinds: Kinds) -> Change:

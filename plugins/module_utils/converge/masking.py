@@ -11,7 +11,6 @@ from ..kube.objects import Obj
 from ..kube.secrets import MASK
 
 _CREDENTIAL = re.compile(r"(?i)(password|passwd|passphrase|secret|token|credentials?|authorization|[a-z_-]key)$")
-_WRONG_TYPE = re.compile(r", got &\S*\{.*", re.DOTALL)
 
 
 def without_values(before: Obj | None, after: Obj) -> tuple[Obj, Obj]:
@@ -45,9 +44,3 @@ def likely_credentials(value: Any, field: str = "") -> Iterator[str]:
             yield from likely_credentials(item, field)
     elif isinstance(value, str) and _CREDENTIAL.search(field):
         yield value
-
-
-def without_wrong_value(message: str) -> str:
-    """The server follows its complaint about a type with the value, whole."""
-    cure = ": put the value in quotes" if "expected string, got &" in message else ""
-    return _WRONG_TYPE.sub(cure, message)
