@@ -1,6 +1,6 @@
 ---
-# Ordering and references. The ConfigMap shop-client ends up with region=eu-north and origin=shop-settings,
-# shop-mirror with all the data of shop-settings, and the Secret shop-token-copy with the value of shop-token.
+# Ordering and references. The ConfigMap shop-client ends up with region=eu-north and origin=shop-locale,
+# shop-mirror with all the data of shop-locale, and the Secret shop-token-copy with the value of shop-token.
 apiVersion: smith.atlassian.com/v1
 kind: Bundle
 metadata:
@@ -33,7 +33,7 @@ spec:
         apiVersion: v1
         kind: ConfigMap
         metadata:
-          name: shop-settings
+          name: shop-locale
         data:
           region: eu-north
           currency: SEK

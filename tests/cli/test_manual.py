@@ -102,3 +102,7 @@ def test_each_link_leads_somewhere(page):
         linked = page.parent / path if path else page
         assert linked.exists(), target
         assert not anchor or anchor in anchors(linked), target
+
+
+def test_the_examples_can_all_be_applied_together(offline):
+    assert " 0 errors" in offline("validate", ROOT / "examples").output

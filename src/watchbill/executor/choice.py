@@ -1,6 +1,7 @@
 """Makes the executor that was asked for."""
 
 import logging
+import sys
 from importlib.metadata import version
 from pathlib import Path
 
@@ -29,6 +30,8 @@ def make_executor(
     # kubernetes.core and Ansible leave files in these, which now go with the operator.
     scratch = {name: str(directory) for name in ("TMPDIR", "ANSIBLE_LOCAL_TEMP", "ANSIBLE_REMOTE_TEMP")}
     environment |= scratch | {"ANSIBLE_NOCOLOR": "1"}
+    # Ansible refuses to start in any other encoding, and CI machines often have none set.
+    environment["LC_ALL"] = "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8"
     if usable_executor(wanted, version("ansible-core")) == "warm":
         return WarmExecutor(directory, environment, workers=workers, playbooks=playbooks, memory_limit=memory)
     from watchbill.executor.runner import RunnerExecutor  # Slow to import, and seldom needed.

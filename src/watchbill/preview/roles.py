@@ -95,8 +95,6 @@ def _roles(directory: Path, environment: dict[str, str]) -> Iterator[Roles]:
     # The ansible.cfg of whatever folder is being checked must not choose what code runs.
     (configuration := directory / "ansible.cfg").touch()
     environment = {"ANSIBLE_CONFIG": str(configuration)} | environment
-    # Ansible refuses to start in any other encoding, and CI machines often have none set.
-    environment["LC_ALL"] = "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8"
     executor = make_executor("warm", directory, environment, workers=1, playbooks=[], memory=_WORKER_MEMORY)
     with closing(executor):
         yield Roles(executor, directory)

@@ -4,7 +4,7 @@ data:
   region: eu-north
 kind: ConfigMap
 metadata:
-  name: shop-settings
+  name: shop-locale
   namespace: default
 ---
 apiVersion: v1
@@ -18,7 +18,7 @@ type: Opaque
 ---
 apiVersion: v1
 data:
-  origin: shop-settings
+  origin: shop-locale
   region: eu-north
   untouched: zone-!{region}
 kind: ConfigMap
