@@ -46,7 +46,7 @@ lint: setup ## Run ruff, mypy, import-linter and ansible-lint
 	ruff check .
 	ruff format --check .
 	mypy
-	PYTHONPATH=$(VENV)/collections lint-imports --no-cache
+	PYTHONPATH=$(VENV)/collections lint-imports --no-cache --no-logo
 	ansible-lint --offline
 
 pytest: setup $(STOCK_VENV)/installed
