@@ -1,0 +1,119 @@
+"""A lane is a namespace and a Pingdom account in which one history is played, to be compared with another's."""
+
+import base64
+import json
+import os
+import re
+import uuid
+
+import psutil
+import yaml
+
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import dig, is_deleting, owners_of, uid_of
+from tests.pingdom.support import Pingdom
+from tests.reliability.kinds import inputs
+from tests.support.kube import Kube, eventually
+
+# `make chaos` runs everything, and `make test` a seeded part of it.
+FULL = os.environ.get("WATCHBILL_TEST_CAMPAIGN") == "full"
+PATIENCE = 300 if FULL else 120
+
+_OUTPUT_KINDS = ("ConfigMap", "Secret", "Service", "Deployment")
+# UIDs, digests, addresses and ids differ between two undisturbed runs too.
+_ARBITRARY = re.compile(r"[0-9a-f]{8}-[-0-9a-f]{27}|\b[0-9a-f]{8,}\b|\b10\.96\.\d+\.\d+|\b\d{7}\b")
+_ROLLOUTS = "deployment.kubernetes.io/revision"
+
+
+def only_in_full(test):
+    test.__test__ = FULL
+    return test
+
+
+class Lane(Kube):
+    def __init__(self, sandbox):
+        super().__init__(sandbox, f"lane-{uuid.uuid4().hex[:10]}")
+        self.pingdom = Pingdom(sandbox.environment()["PINGDOM_BASE_URL"], f"sandbox-{self.namespace}")
+        self.resource = None
+        for obj in inputs(self.namespace):
+            self.apply(obj)
+
+    def move_to(self, resource):
+        """None deletes it."""
+        if resource is None:
+            self.delete(self.resource)
+        else:
+            self.resource = resource
+            self.apply(resource)
+
+    def masked(self, text):
+        return _ARBITRARY.sub("*", text.replace(self.namespace, "lane"))
+
+    def state(self, *, history=True):
+        """All that the resource has led to, as text. With `history`, the number of rollouts counts too."""
+        objects = [obj for kind in _OUTPUT_KINDS for obj in self.list(kind)]
+        parts = [_essence(obj, history) for obj in objects if obj["metadata"]["name"] != "kube-root-ca.crt"]
+        parts += [_verdict(obj) for obj in [self.get(self.resource)] if obj]
+        parts += [_settings(check) for check in self.pingdom.checks().values()]
+        return "\n".join(sorted(self.masked(json.dumps(part, indent=1, sort_keys=True)) for part in parts))
+
+    def comes_to(self, expected, why="", **options):
+        def same():
+            assert self.state(**options) == expected, f"{why} in {self.namespace}\n{yaml.dump(self.get(self.resource))}"
+            return True
+
+        eventually(same, PATIENCE)
+
+    def at_rest(self, operator, *, gone=False, **options):
+        """The state, once the operator and the garbage collector have nothing more to do."""
+        if gone:
+            self.wait_gone(self.resource, PATIENCE)
+        else:
+            self.wait_ready(self.resource, PATIENCE)
+        operator.settle()
+        eventually(self._is_collected, PATIENCE)
+        operator.settle()
+        return self.state(**options)
+
+    def _is_collected(self):
+        objects = [obj for kind in (*_OUTPUT_KINDS, self.resource["kind"]) for obj in self.list(kind)]
+        owners = {owner["uid"] for obj in objects for owner in owners_of(obj)}
+        return owners <= set(map(uid_of, objects)) and not any(map(is_deleting, objects))
+
+
+def has_ended(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+def _essence(obj, history):
+    meta, data = obj["metadata"], obj.get("data", {})
+    if obj["kind"] == "Secret":
+        data = {key: base64.b64decode(value).decode(errors="replace") for key, value in data.items()}
+    return {
+        "object": f"{obj['kind']}/{meta['name']}",
+        "labels": meta.get("labels", {}),
+        "annotations": {k: v for k, v in meta.get("annotations", {}).items() if history or k != _ROLLOUTS},
+        "owners": sorted(f"{owner['kind']}/{owner['name']}" for owner in owners_of(obj)),
+        "finalizers": meta.get("finalizers", []),
+        "content": obj.get("spec", data),
+    }
+
+
+def _verdict(resource):
+    status = resource.get("status", {})
+    return {
+        "current": status.get("observedGeneration") == resource["metadata"]["generation"],
+        "finalizers": resource["metadata"].get("finalizers"),
+        "conditions": {c["type"]: [c["status"], c.get("reason")] for c in dig(status, "conditions", default=[])},
+        "outcome": status.get("outcome"),
+        "inventory": status.get("inventory"),
+    }
+
+
+def _settings(check):
+    tags = sorted(re.sub(r"(?<=^watchbill-)(orphan\w*-)?.*", r"\1*", tag) for tag in check["tags"])
+    # A setting that was cleared is stored as empty, and means the same as one that was never made.
+    given = {key: value for key, value in check.items() if value not in ("", {}) and key not in ("id", "created")}
+    return given | {"tags": tags}
