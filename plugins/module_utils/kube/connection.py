@@ -34,6 +34,7 @@ _SETTINGS = {
     "proxy": "proxy",
     "no_proxy": "no_proxy",
 }
+_SOCKET = (*_SETTINGS.values(), "tls_server_name")
 OPTIONS: dict[str, Obj] = {
     "kubeconfig": {"type": "raw"},
     "context": {"type": "str"},
@@ -156,7 +157,10 @@ def connect(options: Obj, *, reload: bool = False) -> Connection:
         if known and not reload and time.monotonic() - known.loaded_at < _CREDENTIALS_LIFE:
             return known
         configuration = _load(options)
-        fresh = Connection(configuration, RESTClientObject(configuration).pool_manager, time.monotonic())
+        # A new token needs no new sockets.
+        is_same = known and all(getattr(known.configuration, name) == getattr(configuration, name) for name in _SOCKET)
+        pool = known.pool if known and is_same else RESTClientObject(configuration).pool_manager
+        fresh = Connection(configuration, pool, time.monotonic())
         _connections[key] = fresh
         return fresh
 

@@ -3,6 +3,7 @@
 import importlib
 import io
 import json
+import sys
 import traceback
 from contextlib import redirect_stdout, suppress
 from functools import partial
@@ -24,6 +25,7 @@ IN_PROCESS = {
     for name in ("k8s", "k8s_info")
 }
 _PROFILE = "legacy"
+_CLIENTS = "ansible_collections.kubernetes.core.plugins.module_utils.k8s.client"
 
 
 def _can_call(action: Any, name: str | None, wrap_async: bool) -> bool:
@@ -61,6 +63,12 @@ def _forget_call() -> None:
     warnings._global_deprecations.clear()
     # kubernetes.core builds on the client's default configuration, which would lend it the last call's credentials.
     Configuration.set_default(None)
+
+
+def drop_clients() -> None:
+    """kubernetes.core keeps a client, with its socket, for every token and account that it has ever seen."""
+    if clients := sys.modules.get(_CLIENTS):
+        clients._pool.clear()
 
 
 def install() -> None:

@@ -13,6 +13,8 @@ from watchbill.executor.families import kill_family
 from watchbill.executor.warm import modules, shortcuts, tasks, templates
 from watchbill.executor.warm.plays import Player
 
+_TIDY_SECONDS = 60
+
 
 def _end_with(parent: int) -> None:
     """A run must not go on writing after its operator was killed."""
@@ -41,9 +43,14 @@ def main(descriptor: str, inventory: str, *playbooks: str) -> None:
 
     with suppress(EOFError, ConnectionError):
         channel.send_bytes(b"ready")
+        tidied_at = time.monotonic()
         while True:
             result = player.play(*json.loads(channel.recv_bytes()))
             channel.send_bytes(json.dumps(vars(result)).encode())
+            if time.monotonic() - tidied_at > _TIDY_SECONDS:
+                modules.drop_clients()
+                gc.collect()
+                tidied_at = time.monotonic()
 
 
 if __name__ == "__main__":
