@@ -17,7 +17,7 @@ from tests.reliability.excess import CASES
 from tests.reliability.kinds import BUNDLE
 from tests.reliability.lanes import FULL, PATIENCE, only_in_full
 from tests.support.kube import TIMEOUT, condition, config_map, eventually
-from tests.support.manifests import making
+from tests.support.templates import making
 
 QUICK = ("YAML aliases", "JSONPath text", "placeholders", "a CEL pattern")
 
