@@ -7,7 +7,7 @@ CONTAINER_TOOL ?= docker
 MOLECULE = molecule --base-config .config/molecule/config.yml test
 export PATH := $(abspath $(VENV))/bin:$(PATH)
 
-.PHONY: help setup demo test with-cluster without-cluster test-stock lint pytest molecule chaos fuzz soak bench image dist generate pins clean
+.PHONY: help setup demo test first-lane second-lane test-stock lint pytest molecule chaos fuzz soak bench image dist generate pins clean
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-11s %s\n", $$1, $$2 }' Makefile
@@ -27,14 +27,15 @@ demo: setup ## Run the examples in a sandbox, or with CONTEXT=name in that clust
 	@python -m tools.demo $(if $(CONTEXT),--context '$(CONTEXT)')
 
 test: setup $(STOCK_VENV)/installed ## Run every check
-	@$(MAKE) --no-print-directory --jobs=2 with-cluster without-cluster
+	@$(MAKE) --no-print-directory --jobs=2 first-lane second-lane
 
-with-cluster:
-	python tools/in_sandbox.py sh -c 'pytest -m "cluster and not stock_runtime" && $(MOLECULE) --all'
+first-lane:
+	python tools/in_sandbox.py sh -c 'pytest -m "cluster and not alone and not stock_runtime" && $(MOLECULE) --all'
 
-# Tests on a cluster spend much of their time waiting, so the rest run beside them. Their output comes in one piece.
-without-cluster:
-	@output=$$($(MAKE) --no-print-directory lint 2>&1 && pytest -m "not cluster and not stock_runtime" 2>&1); \
+# Tests that need a cluster to themselves would double the wait, so they get one. This lane's output comes in one piece.
+second-lane:
+	@output=$$({ $(MAKE) --no-print-directory lint && \
+		WATCHBILL_TEST_SANDBOX= pytest -m "(alone or not cluster) and not stock_runtime"; } 2>&1); \
 		status=$$?; printf '\n%s\n' "$$output"; exit $$status
 
 test-stock: setup $(STOCK_VENV)/installed ## Run the scenarios under the ansible-operator on PATH

@@ -45,8 +45,9 @@ def pytest_collection_modifyitems(items):
     """Tests that stop the shared operator come last, so that it is started only once."""
     items.sort(key=lambda item: "no_operator" in item.fixturenames)
     for item in items:
-        if "sandbox" in item.fixturenames:
-            item.add_marker("cluster")
+        for fixture, marker in (("sandbox", "cluster"), ("no_operator", "alone")):
+            if fixture in item.fixturenames:
+                item.add_marker(marker)
 
 
 @pytest.fixture(scope="session")

@@ -12,7 +12,6 @@ from tests.support import shipped
 from tests.support.shipped import IMAGE
 from watchbill import collection, deployment
 from watchbill.cli import watchbill
-from watchbill.errors import UserError
 
 SELECTED = {"WATCHBILL_LABEL_SELECTOR": "team in (a,b)", "WATCHBILL_CLUSTER_ID": "010"}
 OPTIONS = {
@@ -37,8 +36,18 @@ def kubectl_on_path(sandbox, monkeypatch):
     monkeypatch.setenv("PATH", shipped.path_with_kubectl(sandbox))
 
 
+def install(arguments, status):
+    result = CliRunner().invoke(watchbill, ["install", "--print", *arguments], catch_exceptions=False)
+    assert result.exit_code == status, result.output
+    return result
+
+
 def printed(*arguments):
-    return documents(CliRunner().invoke(watchbill, ["install", "--print", *arguments], catch_exceptions=False).stdout)
+    return documents(install(arguments, 0).stdout)
+
+
+def refusal(*arguments):
+    return install(arguments, 2).stderr
 
 
 def documents(text):
@@ -118,8 +127,7 @@ def test_rbac_is_written_out():
     ],
 )
 def test_a_bad_choice_is_explained(argument, complaint):
-    with pytest.raises(UserError, match=complaint):
-        printed(f"--image={IMAGE}", argument)
+    assert complaint in refusal(f"--image={IMAGE}", argument)
 
 
 @pytest.mark.parametrize(
@@ -133,8 +141,7 @@ def test_the_chart_refuses_bad_values(tmp_path, values, complaint):
 def test_only_the_operator_needs_kubectl(monkeypatch):
     monkeypatch.setenv("PATH", os.devnull)
     assert len(printed("--crds-only")) == len(collection.crd_files())
-    with pytest.raises(UserError, match="kubectl is not on PATH"):
-        printed(f"--image={IMAGE}")
+    assert "kubectl is not on PATH" in refusal(f"--image={IMAGE}")
 
 
 def test_every_package_has_the_same_version():
