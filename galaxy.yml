@@ -28,6 +28,7 @@ build_ignore:
   - molecule
   - pyproject.toml
   - requirements
+  - schemas
   - src
   - tests
   - tools
