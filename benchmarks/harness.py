@@ -32,13 +32,13 @@ class Bench:
         return Path(tempfile.mkdtemp(dir=self.sandbox.directory))
 
     @contextmanager
-    def operator(self, kube: Kube, *arguments: str) -> Iterator[Operator]:
+    def operator(self, kube: Kube, *arguments: str, until: str = "ready") -> Iterator[Operator]:
         """`watchbill run` for one namespace. It is not audited, since its peers are not."""
         environment = {"WATCH_NAMESPACE": kube.namespace, "KUBECONFIG": str(self.sandbox.kubeconfig)}
         flags = [f"--max-concurrent-reconciles={WORKERS}", *arguments]
         operator = Operator(self.sandbox, self.directory(), flags, environment)
         try:
-            yield operator.start()
+            yield operator.start(until)
         finally:
             operator.stop()
 

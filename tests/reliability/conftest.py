@@ -2,6 +2,7 @@ import pytest
 
 pytest.register_assert_rewrite("tests.reliability.lanes")
 
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.cluster import Cluster  # noqa: E402
 from tests.reliability.lanes import Lane  # noqa: E402
 from tests.reliability.proxy import Proxy  # noqa: E402
 from tests.support.operator import Operator  # noqa: E402
@@ -30,6 +31,11 @@ def module_proxy(sandbox, tmp_path_factory):
 def proxy(module_proxy):
     yield module_proxy
     module_proxy.rules.clear()
+
+
+@pytest.fixture
+def cluster(proxy):
+    return Cluster({"kubeconfig": str(proxy.kubeconfig)})
 
 
 @pytest.fixture(scope="module")

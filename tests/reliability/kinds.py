@@ -4,9 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from tests.pingdom.support import checks
-from tests.spinnaker.support import install, only
+from tests.spinnaker.support import account, install, only
 from tests.support.kube import config_map, deployment, secret
-from tests.support.templates import object_template, source
+from tests.support.templates import making, object_template, source
+
+# Stands for the namespace of the lane that a resource is applied in.
+LANE = "the-lane"
 
 
 @dataclass(frozen=True)
@@ -54,6 +57,14 @@ def _template(name="main", output="out", key="value", labels=None, extra=None, t
     return _with_spec(resource, deletionPolicy=policy, engine=engine)
 
 
+def _cluster_template(output="out", key="value", labels=None, extra=None, text="a", policy=None):
+    data = {"value": "{{ .config.value }}", "text": text}
+    outputs = [config_map(output, data, namespace=LANE, **_given(labels=labels))]
+    outputs += [secret(extra, {"text": text}, namespace=LANE)] if extra else []
+    sources = [source("input", f".data.{key}", namespace=LANE)]
+    return _with_spec(making(LANE, *outputs, kind="ClusterObjectTemplate", sources=sources), deletionPolicy=policy)
+
+
 def _bundle(name="main", output="out", key="value", labels=None, extra=None, text="a", policy=None, workload=None):
     read = {"name": "value", "resource": "input", "path": f"data.{key}"}
     first = config_map(f"{name}-{output}", {"value": "!{value}", "text": text}, **_given(labels=labels))
@@ -79,12 +90,12 @@ def _check(name="main", title="Shop", login=None, policy=None, **fields):
     return resource
 
 
-def _spinnaker(services=("gate",), timezone=None, profile=None, env=None, patch=None, **spec):
+def _spinnaker(services=("gate",), timezone=None, profile=None, env=None, patch=None, policy=None, **spec):
     return install(
         _given(timezone=timezone),
         profiles={"gate.server.maxThreads": profile} if profile else None,
         settings=only(*services) | ({"gate.env": env} if env else {}),
-        **_given(kustomize=patch and {"gate": {"deployment": {"patches": [patch]}}}),
+        **_given(kustomize=patch and {"gate": {"deployment": {"patches": [patch]}}}, deletionPolicy=policy),
         **spec,
     )
 
@@ -151,9 +162,25 @@ SPINNAKER = Kind(
     },
     ({"patch": "[not, a, map]"}, {"env": {"B": "encrypted:k8s!n:absent!k:key"}}),
 )
+CLUSTER_TEMPLATE = Kind("ClusterObjectTemplate", _cluster_template, _OUTPUT_FIELDS, _OUTPUT_STEPS, _TEMPLATE_MISTAKES)
+# An account makes nothing, so it has nothing to rename or prune.
+ACCOUNT = Kind(
+    "SpinnakerAccount",
+    lambda **spec: account("main", **spec),
+    {
+        "enabled": [False],
+        "permissions": [{"READ": ["developers"]}],
+        "settings": [{"namespaces": ["shop"]}, {"unheardOf": 1}],
+        "kubernetes": [{"kubeconfigFile": "/etc/kubeconfig"}],
+    },
+    {"create": {}, "update": {"enabled": False}},
+    ({"permissions": {"FLY": ["pilots"]}}, {"kubernetes": {"kubeconfigSecret": {"name": "absent", "key": "a"}}}),
+)
+# One of each controller's kinds, and all of them.
 KINDS = (TEMPLATE, BUNDLE, CHECKS, SPINNAKER)
+EVERY_KIND = (*KINDS, CLUSTER_TEMPLATE, ACCOUNT)
 # Deletion takes another path when what the resource made is to stay.
 ORPHANING = tuple(
     Kind(f"orphaning {kind.name}", kind.build, {}, {"create": kind.steps["create"] | {"policy": "Orphan"}}, ())
-    for kind in (TEMPLATE, BUNDLE, CHECKS)
+    for kind in KINDS
 )

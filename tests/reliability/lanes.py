@@ -11,7 +11,7 @@ import yaml
 
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import dig, is_deleting, owners_of, uid_of
 from tests.pingdom.support import Pingdom
-from tests.reliability.kinds import inputs
+from tests.reliability.kinds import LANE, inputs
 from tests.support.kube import Kube, eventually
 
 # `make chaos` runs everything, and `make test` a seeded part of it.
@@ -36,6 +36,15 @@ class Lane(Kube):
         self.resource = None
         for obj in inputs(self.namespace):
             self.apply(obj)
+
+    def ref(self, target):
+        return super().ref(self._placed(target))
+
+    def apply(self, manifest, manager="test"):
+        return super().apply(self._placed(manifest), manager)
+
+    def _placed(self, target):
+        return json.loads(json.dumps(target).replace(LANE, self.namespace)) if isinstance(target, dict) else target
 
     def move_to(self, resource):
         """None deletes it."""
@@ -106,7 +115,11 @@ def _verdict(resource):
     return {
         "current": status.get("observedGeneration") == resource["metadata"]["generation"],
         "finalizers": resource["metadata"].get("finalizers"),
-        "conditions": {c["type"]: [c["status"], c.get("reason")] for c in dig(status, "conditions", default=[])},
+        "conditions": {
+            each["type"]: [each["status"], each.get("reason"), each.get("message")]
+            for each in dig(status, "conditions", default=[])
+        },
+        "warnings": status.get("warnings"),
         "outcome": status.get("outcome"),
         "inventory": status.get("inventory"),
     }

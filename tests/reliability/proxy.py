@@ -23,12 +23,14 @@ PINGDOM_ROOT = "/api/3.1"
 DROP, LOSE_REPLY = "dropped before it is applied", "applied, and its reply lost"
 _HOP_BY_HOP = ("connection", "content-length", "transfer-encoding", "host", "accept-encoding")
 _SILENCE_SECONDS = 120
+_NAMESPACE = re.compile(r"(?<=/namespaces/)[^/]+(?=/)|(?<=/clusterobjecttemplates/)[^/]+")
 
 
 @dataclass
 class Reply:
     status: int
     body: bytes
+    headers: tuple = (("Content-Type", "application/json"),)
 
 
 def refusal(code):
@@ -41,7 +43,7 @@ class Request:
     method: str
     path: str
     query: str
-    # A request to Pingdom belongs to the namespace that its account is named after.
+    # A Pingdom account, or a cluster-scoped template, belongs to the namespace that it is named after.
     namespace: str
 
     @property
@@ -143,7 +145,7 @@ class _Handler(BaseHTTPRequestHandler):
         if url.path.startswith(PINGDOM_ROOT):
             upstream, namespace = self.pingdom, token.removeprefix("sandbox-")
         elif token == self.server.token:
-            upstream, namespace = self.api, "".join(re.findall(r"/namespaces/([^/]+)/", url.path))
+            upstream, namespace = self.api, "".join(_NAMESPACE.findall(url.path))
             headers["authorization"] = f"Bearer {self.server.api_token}"
         else:
             self._send(refusal(401))
@@ -163,16 +165,16 @@ class _Handler(BaseHTTPRequestHandler):
         if request.is_watch and response.status == 200:
             self._stream(response)
         else:
-            self._send(Reply(response.status, response.read()), response.getheaders())
+            self._send(Reply(response.status, response.read(), response.getheaders()))
 
     do_POST = do_PUT = do_PATCH = do_DELETE = do_GET
 
     def log_message(self, *_):
         """The sandbox's audit log has them."""
 
-    def _send(self, reply, headers=(("Content-Type", "application/json"),)):
+    def _send(self, reply):
         self.send_response_only(reply.status)
-        for name, value in headers:
+        for name, value in reply.headers:
             if name.lower() not in _HOP_BY_HOP:
                 self.send_header(name, value)
         self.send_header("Content-Length", str(len(reply.body)))

@@ -10,7 +10,7 @@ from collections import Counter
 import psutil
 import pytest
 
-from tests.reliability.kinds import CHECKS, KINDS, ORPHANING, TEMPLATE
+from tests.reliability.kinds import CHECKS, EVERY_KIND, ORPHANING, TEMPLATE
 from tests.reliability.lanes import FULL, PATIENCE, has_ended
 from tests.reliability.proxy import DROP, LOSE_REPLY
 from tests.support.kube import eventually
@@ -66,7 +66,7 @@ def undisturbed(kind, lane, proxy, operator):
     return expected, most
 
 
-@pytest.mark.parametrize("kind", KINDS + ORPHANING if FULL else (TEMPLATE, CHECKS), ids=lambda kind: kind.name)
+@pytest.mark.parametrize("kind", EVERY_KIND + ORPHANING if FULL else (TEMPLATE, CHECKS), ids=lambda kind: kind.name)
 @pytest.mark.parametrize("recovery", ["kill", "retry"] if FULL else ["retry"])
 def test_a_run_cut_at_any_write_ends_as_an_undisturbed_one(kind, recovery, new_lane, proxy, proxied, tally):
     expected, most = undisturbed(kind, new_lane(), proxy, proxied)

@@ -2,22 +2,13 @@
 
 import threading
 
-import pytest
-
 from ansible_collections.watchbill.operator.plugins.module_utils.kube import listwatch, readset
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.cluster import Cluster
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import ApiError
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.listwatch import State
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Scope
 from tests.cache.test_watching import engine_for, in_state, record
 from tests.reliability.lanes import only_in_full
-from tests.reliability.proxy import Reply, refusal
+from tests.reliability.proxy import refusal
 from tests.support.kube import TIMEOUT, config_map, eventually
-
-
-@pytest.fixture
-def cluster(proxy):
-    return Cluster({"kubeconfig": str(proxy.kubeconfig)})
 
 
 def reads_of(name, proxy, verdict=lambda count: None):
@@ -97,32 +88,3 @@ def test_a_stalled_watch_is_given_up_and_its_events_are_fetched_again(kube, prox
         eventually(lambda: proxy.stall_watches() or proxy.stalled)
         kube.delete("ConfigMap/input")
         assert woken.get(timeout=TIMEOUT) == "owner"
-
-
-EMPTY_REPLIES = {
-    "nothing": Reply(200, b""),
-    "an empty map": Reply(200, b"{}"),
-    "another service's JSON": Reply(200, b'{"status": "ok"}'),
-    "an empty 404": Reply(404, b""),
-    "a Go proxy's 404": Reply(404, b"404 page not found\n"),
-    "a login page": Reply(200, b"<html>"),
-    "503": refusal(503),
-}
-
-
-@pytest.mark.parametrize("reply", EMPTY_REPLIES.values(), ids=EMPTY_REPLIES)
-def test_no_reply_but_the_api_servers_own_means_absent(kube, proxy, cluster, reply):
-    obj = kube.apply(config_map("input"))
-    ref = kube.ref(obj)
-    assert cluster.get(ref) == obj
-    proxy.rules.append(lambda _: reply)
-    for ask in (
-        lambda: cluster.get(ref),
-        lambda: cluster.list(ref.scope),
-        lambda: cluster.delete(ref, None),
-        lambda: cluster.resource("apps/v1", "Deployment", fresh=True),
-        lambda: cluster.served_version("apps", "Deployment"),
-    ):
-        with pytest.raises(ApiError) as raised:
-            ask()
-        assert raised.value.problem.outcome == "retry"

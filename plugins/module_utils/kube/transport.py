@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+import time
 from typing import Any
 from urllib.parse import urlencode
 
@@ -16,6 +17,8 @@ from .objects import Obj, compact, dig
 JSON = "application/json"
 _CONNECT_TIMEOUT = 10.0
 _READ_TIMEOUT = 30.0
+# A busy server names a pause. Past this many seconds of them, the request fails and its run backs off.
+_MOST_PAUSED = 10.0
 # The server reads an apply as YAML, which refuses both surrogate pairs and raw control characters.
 _NEEDS_ESCAPE = re.compile("[\x7f-\uffff]")
 
@@ -66,8 +69,6 @@ class Transport:
         timeout: float = _READ_TIMEOUT,
         stream: bool = False,
     ) -> urllib3.BaseHTTPResponse:
-        if self._writes_forbidden and method != "GET":
-            raise ApiError(0, "this process is no longer the leader", doing)
         headers = compact(
             {
                 "Accept": accept,
@@ -77,8 +78,10 @@ class Transport:
             }
         )
         target = f"{path}?{urlencode(compact(query))}" if query else path
-        for reload in (False, True):
-            connection = connect(self._options, reload=reload)
+        connection, reloaded, patience = self.connection, False, min(timeout, _MOST_PAUSED)
+        while True:
+            if self._writes_forbidden and method != "GET":
+                raise ApiError(0, "this process is no longer the leader", doing)
             try:
                 response = connection.pool.urlopen(
                     method,
@@ -95,10 +98,19 @@ class Transport:
                 error = _refusal(response, doing)
             except (urllib3.exceptions.HTTPError, OSError) as failure:
                 raise ApiError(0, f"the API server did not answer ({_cause(failure)})", doing) from failure
-            # An expired token is worth one more try, with credentials read afresh.
-            if error.code != 401:
-                break
-        raise error
+            if error.code == 401 and not reloaded:
+                # An expired token is worth one more try, with credentials read afresh.
+                connection, reloaded = connect(self._options, reload=True), True
+            elif error.code == 429 and 0 < (pause := _pause_asked_by(response)) <= patience:
+                patience -= pause
+                time.sleep(pause)
+            else:
+                raise error
+
+
+def _pause_asked_by(response: urllib3.BaseHTTPResponse) -> int:
+    seconds = response.headers.get("Retry-After", "")
+    return int(seconds) if re.fullmatch("[0-9]{1,9}", seconds) else 0
 
 
 def _refusal(response: urllib3.BaseHTTPResponse, doing: str) -> ApiError:
