@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 import subprocess
 
 import pytest
@@ -14,7 +15,6 @@ from tests.support import fleet
 from tests.support.kube import condition, config_map, deployment
 from tests.support.templates import object_template
 from watchbill import collection
-from watchbill.sandbox import binaries
 
 # Argo CD leaves out the string, math and io libraries.
 _CONFINED = "function(script, obj) return setfenv(assert(loadstring(script)), {obj = obj, ipairs = ipairs})() end"
@@ -97,6 +97,7 @@ def test_alerts_use_metrics_that_the_operator_has(kube, start_operator):
     assert used <= {sample.name for sample in operator.samples() if "name" in sample.labels}
 
 
+@pytest.mark.skipif(not shutil.which("promtool"), reason="needs promtool on PATH, from Debian's prometheus package")
 def test_alerts_fire_when_they_should(tmp_path):
     def case(scraped, firing):
         labels = (f'alertname="{alert}"' + (f',name="{name}"' if name else "") for alert, name in firing)
@@ -111,6 +112,5 @@ def test_alerts_fire_when_they_should(tmp_path):
     (tmp_path / "cases.yaml").write_text(
         json.dumps({"rule_files": ["rules.yaml"], "tests": [case(*c) for c in ALERTS]})
     )
-    promtool = binaries.install(("prometheus==2.34.0",)) / "promtool"
-    done = subprocess.run([promtool, "test", "rules", "cases.yaml"], cwd=tmp_path, capture_output=True, text=True)
+    done = subprocess.run(["promtool", "test", "rules", "cases.yaml"], cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr

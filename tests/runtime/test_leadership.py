@@ -46,6 +46,7 @@ def test_a_leader_that_is_cut_off_stops_before_its_follower_starts(kube, replica
         leader = replica(*quick, env={"KUBECONFIG": str(tmp_path / "kubeconfig")})
         follower = replica(*quick, until="waiting for the lease")
         converges(kube, "first")
+        eventually(lambda: names_run(kube, leader))
         assert [each.metric("leader_election_master_status") for each in (leader, follower)] == [1, 0]
         with urllib.request.urlopen(f"{follower.url('health-probe')}/readyz") as reply:
             assert reply.status == 200
