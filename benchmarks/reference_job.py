@@ -11,10 +11,12 @@ from tests.support.kube import Kube, config_map
 from tests.support.playbooks import run_playbook
 from tests.support.templates import object_template, source
 
-EDITS, RESOURCES = 60, 200
+# A shared machine's speed drifts, so the hosts take turns.
+ROUNDS = 3
+EDITS, RESOURCES = 20, 200
 # The conventional role takes seconds for each run, so it gets fewer. Rates are compared, not totals.
-SLOW_EDITS, SLOW_RESOURCES = 8, 12
-PLAYBOOK_RUNS = 5
+SLOW_EDITS, SLOW_RESOURCES = 3, 8
+PLAYBOOK_RUNS = 7
 
 
 def job(name: str, edit: int = 0) -> Obj:
@@ -36,9 +38,13 @@ def create_all(kube: Kube, arrivals: Arrivals, names: list[str]) -> float:
 
 def measure(bench: Bench) -> None:
     floor = _floor(bench.namespace())
-    ours = _latency_and_rate(bench, lambda bench, kube: bench.operator(kube), EDITS, RESOURCES)
-    kopf = _latency_and_rate(bench, peers.kopf, EDITS, RESOURCES)
-    slow = _latency_and_rate(bench, peers.conventional, SLOW_EDITS, SLOW_RESOURCES)
+    hosts = (
+        (Bench.operator, EDITS, RESOURCES),
+        (peers.kopf, EDITS, RESOURCES),
+        (peers.conventional, SLOW_EDITS, SLOW_RESOURCES),
+    )
+    rounds = [[_latencies_and_rate(bench, *host) for host in hosts] for _ in range(ROUNDS)]
+    ours, kopf, slow = map(_summary, zip(*rounds, strict=True))
     host = "ansible-operator" if peers.STOCK else "ansible-runner"
     bench.report("Three raw API calls", f"{floor * 1000:.0f} ms")
     for name, (median, tail, rate) in (("Watchbill", ours), ("kopf", kopf), (f"Conventional role, {host}", slow)):
@@ -66,7 +72,14 @@ def _floor(kube: Kube) -> float:
     return statistics.median(seconds_of(lambda edit=edit: by_hand(edit)) for edit in range(EDITS))
 
 
-def _latency_and_rate(bench: Bench, host, edits: int, resources: int) -> tuple[float, float, float]:
+def _summary(rounds: tuple[tuple[list[float], float], ...]) -> tuple[float, float, float]:
+    """The median latency, its 95th percentile and the median rate."""
+    times = [seconds for latencies, _ in rounds for seconds in latencies]
+    tail = statistics.quantiles(times, n=20, method="inclusive")[-1]
+    return statistics.median(times), tail, statistics.median(rate for _, rate in rounds)
+
+
+def _latencies_and_rate(bench: Bench, host, edits: int, resources: int) -> tuple[list[float], float]:
     kube = bench.namespace()
     with host(bench, kube), Arrivals(kube, "ObjectTemplate") as arrivals:
         create_all(kube, arrivals, ["edited", "warming"])
@@ -79,7 +92,7 @@ def _latency_and_rate(bench: Bench, host, edits: int, resources: int) -> tuple[f
         rate = resources / create_all(kube, arrivals, [f"new-{number}" for number in range(resources)])
         if kube.get("ConfigMap/new-0")["data"]["value"] not in ("new-0-0", "new-0-1"):
             raise RuntimeError("the job was not done")
-    return statistics.median(times), statistics.quantiles(times, n=20, method="inclusive")[-1], rate
+    return times, rate
 
 
 def _in_a_new_playbook(bench: Bench) -> None:

@@ -6,7 +6,12 @@ the Kubernetes client to the process that it forks for each later task, which sa
 
 from __future__ import annotations
 
+import gc
+
 from . import in_process
+
+# What is loaded by now stays for good. Left to the collector, it would be copied into each fork and walked at exit.
+gc.freeze()
 
 
 class ActionModule(in_process.ActionModule):

@@ -6,6 +6,7 @@ from tests.support.kube import config_map, deployment, secret
 from tests.support.templates import object_template, source
 
 FLOW = "item 1, item 3, rescued inside the block, always, step a, step b, True, 2, ahoy, {{ 7 * 7 }}"
+HIDDEN = "a task failed, and no_log hides why"
 
 
 @pytest.mark.parametrize(
@@ -13,7 +14,9 @@ FLOW = "item 1, item 3, rescued inside the block, always, step a, step b, True, 
     [
         ("flow", {"numbers": [1, 2, 3], "text": {"__ansible_unsafe": "{{ 7 * 7 }}"}}, ["inside the block", FLOW]),
         ("roles", {"wanted": True, "subject": "cargo"}, ["once, handled cargo"]),
-        ("ending", {}, ["a task failed, and no_log hides why"]),
+        ("ending", {}, [HIDDEN]),
+        ("keywords", {"secretive": True}, [HIDDEN, "from the play"]),
+        ("keywords", {"secretive": False}, ["aloud", "overruled"]),
     ],
 )
 def test_flow_control_and_failures_come_out_the_same(warm, runner, job, play, variables, failures):

@@ -7,11 +7,13 @@ from typing import Any
 
 from ansible._internal._task import TaskContext
 from ansible.executor.process import worker
+from ansible.executor.task_executor import TaskExecutor
 from ansible.executor.task_queue_manager import FinalQueue
 from ansible.plugins import strategy
 
 from watchbill.executor.warm.modules import IN_PROCESS
 
+_OURS = "watchbill.operator."
 # Actions that only compute. Any other could leave something behind in the process.
 _BUILT_IN = frozenset(
     f"ansible.builtin.{name}"
@@ -31,7 +33,7 @@ _BUILT_IN = frozenset(
 
 def _is_safe(task: Any) -> bool:
     action = task.resolved_action or task.action
-    known = action in _BUILT_IN or action in IN_PROCESS or action.startswith("watchbill.operator.")
+    known = action in _BUILT_IN or action in IN_PROCESS or action.startswith(_OURS)
     return known and not (task.delegate_to or task.async_val or task.become)
 
 
@@ -89,11 +91,18 @@ class _InlineWorker:
 
 
 def install() -> None:
-    queue_task = strategy.StrategyBase._queue_task
+    queue_task, set_connection_options = strategy.StrategyBase._queue_task, TaskExecutor._set_connection_options
 
     def _queue_task(self: Any, host: Any, task: Any, task_vars: dict[str, Any], play_context: Any) -> None:
         inline = _is_safe(task)
         strategy.WorkerProcess = (lambda **given: _InlineWorker(self, **given)) if inline else worker.WorkerProcess
         queue_task(self, host, task, task_vars, play_context)
 
+    def _set_connection_options(self: Any, *arguments: Any) -> Any:
+        # Our own modules run in this process, and never open the connection whose options these are.
+        local = self._connection.transport == "local" and not self._connection.become
+        unused = local and _is_safe(self._task) and self._task.action.startswith(_OURS)
+        return [] if unused else set_connection_options(self, *arguments)
+
     strategy.StrategyBase._queue_task = _queue_task
+    TaskExecutor._set_connection_options = _set_connection_options

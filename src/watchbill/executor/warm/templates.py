@@ -27,10 +27,11 @@ def install() -> None:
 
     def compile_once(environment: Any, source: Any, *arguments: Any, **options: Any) -> Any:
         context = _TemplateCompileContext.current(optional=True)
-        if arguments or options or context is None or not isinstance(source, str):
+        if arguments or options or context is None:
             return compile_anew(environment, source, *arguments, **options)
         # Code is kept, and never a value: Ansible turns off Jinja's folding of constants.
-        key = (str(source), context.escape_backslashes, *(getattr(environment, name) for name in _SYNTAX))
+        # An expression arrives as a tree, whose repr holds all of it.
+        key = (isinstance(source, str), str(source), context.escape_backslashes, *(getattr(environment, name) for name in _SYNTAX))
         if key not in compiled:
             compiled[key] = compile_anew(environment, source)
         return compiled[key]

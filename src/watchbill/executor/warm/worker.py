@@ -10,9 +10,10 @@ from contextlib import suppress
 from multiprocessing.connection import Connection
 
 from watchbill.executor.families import kill_family
-from watchbill.executor.warm import modules, shortcuts, tasks, templates
+from watchbill.executor.warm import keywords, lookups, modules, tasks, templates
 from watchbill.executor.warm.plays import Player
 
+PARTS = (tasks, modules, templates, keywords, lookups)
 _TIDY_SECONDS = 60
 
 
@@ -32,7 +33,7 @@ def main(descriptor: str, inventory: str, *playbooks: str) -> None:
     threading.Thread(target=_end_with, args=(os.getppid(),), daemon=True).start()
 
     player = Player(inventory)
-    for part in (tasks, modules, templates, shortcuts):
+    for part in PARTS:
         part.install()
     for playbook in playbooks:
         player.prepare(playbook)

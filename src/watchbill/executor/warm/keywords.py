@@ -1,0 +1,110 @@
+"""A task has some fifty keywords and sets a handful. These steps of Ansible's here pass over the others."""
+
+from collections.abc import Callable, Iterator
+from copy import copy as shallow_copy
+from functools import cache
+from typing import Any
+
+from ansible.playbook.attribute import FieldAttribute, NonInheritableFieldAttribute
+from ansible.playbook.base import FieldAttributeBase
+from ansible.playbook.role_include import IncludeRole
+from ansible.playbook.task import Task
+from ansible.utils.sentinel import Sentinel
+
+_IDENTITY = ("_loader", "_variable_manager", "_origin", "_validated", "_finalized", "_uuid", "_ds")
+
+
+def install() -> None:
+    FieldAttributeBase.copy = _copy
+    FieldAttributeBase.post_validate = _post_validate
+    Task.squash = _squash
+
+
+@cache
+def _slots(kind: Any) -> frozenset[str]:
+    """Where an instance keeps its keywords."""
+    return frozenset(f"_{name}" for name in kind.fattributes)
+
+
+def _copy(original: Any) -> Any:
+    slots, duplicate = _slots(type(original)), type(original)()
+    state = vars(duplicate)
+    for name in slots & state.keys():
+        state[name] = Sentinel
+    for name, value in vars(original).items():
+        if name in slots:
+            state[name] = shallow_copy(value) if isinstance(value, list | dict | set | FieldAttributeBase) else value
+        elif name in _IDENTITY:
+            state[name] = value
+    return duplicate
+
+
+def _squash(task: Any) -> None:
+    """Only a keyword that is set somewhere is looked for in the blocks, roles and play above the task."""
+    if task._squashed:
+        return
+    given = {name for source in _lineage(task) for name, value in vars(source).items() if value is not Sentinel}
+    defaults = {} if task._finalized else _fixed_defaults(type(task))
+    for name in task.fattributes:
+        if name in defaults and f"_{name}" not in given:
+            vars(task)[f"_{name}"] = defaults[name]
+        else:
+            setattr(task, name, getattr(task, name))
+    task._squashed = True
+
+
+def _lineage(item: Any) -> Iterator[Any]:
+    while item is not None:
+        state = vars(item)
+        yield from filter(None, (item, state.get("_role"), state.get("_play"), *(state.get("_dep_chain") or ())))
+        item = state.get("_parent")
+
+
+@cache
+def _fixed_defaults(kind: Any) -> dict[str, Any]:
+    """The keywords whose value, when nothing sets them, takes no code to work out."""
+    return {
+        name: field.default
+        for name, field in kind.fattributes.items()
+        if type(field) in (FieldAttribute, NonInheritableFieldAttribute)
+        and not (field.alias or callable(field.default) or getattr(field, "extend", False))
+        and not hasattr(kind, f"_get_attr_{name}")
+    }
+
+
+def _post_validate(item: Any, templar: Any) -> None:
+    whole = item._post_validate_object and not (isinstance(item, IncludeRole) and item.statically_loaded)
+    for name, field, is_final in _checks(type(item), whole):
+        value = getattr(item, name)
+        if value is None and not field.required:
+            continue
+        if not (is_final and is_final(value)):
+            value = item.post_validate_attribute(name, templar=templar)
+        elif field.static:
+            continue
+        if value is not Sentinel:
+            setattr(item, name, value)
+    item._finalized = True
+
+
+def _is_literal(value: Any) -> bool:
+    return isinstance(value, str) and "{" not in value and not value.startswith("#jinja2")
+
+
+# For each type of keyword, the values that templating and conversion would leave as they are.
+_FINAL: dict[str, Callable[[Any], bool]] = {
+    "bool": lambda value: type(value) is bool,
+    "int": lambda value: type(value) is int,
+    "string": _is_literal,
+    "list": lambda value: isinstance(value, list) and all(map(_is_literal, value)),
+}
+
+
+@cache
+def _checks(kind: Any, whole: bool) -> list[tuple[str, Any, Callable[[Any], bool] | None]]:
+    """The keywords that Ansible validates. One with rules of its own is never passed over."""
+    return [
+        (name, field, None if field.required or hasattr(kind, f"_post_validate_{name}") else _FINAL.get(field.isa))
+        for name, field in kind.fattributes.items()
+        if whole or field.always_post_validate or field.required
+    ]
