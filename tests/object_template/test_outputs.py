@@ -149,3 +149,9 @@ def test_one_watch_serves_all_users_of_a_kind_and_stops_with_the_last(kube, oper
     wait_data(kube, "ConfigMap/two", {"a": "3"})
     kube.delete(two)
     eventually(lambda: watches() is None)
+
+
+def test_an_object_that_the_server_takes_for_a_list_is_refused_for_good(kube, operator, gadgets):
+    sample = kube.apply(template(manifest("items: [{a: b}]", kind="Gadget", api_version=gadgets)))
+    assert "is not a list" in kube.wait_unready(sample, "Rejected")
+    assert kube.get(sample)["status"]["outcome"] == "terminal"

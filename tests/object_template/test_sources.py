@@ -136,3 +136,8 @@ def test_a_source_that_the_account_may_not_read_is_retried_and_is_not_invalid(ku
     refused = kube.get(sample)
     assert (refused["status"]["outcome"], condition(refused, INVALID)) == ("retry", {})
     assert kube.get("ConfigMap/out") is None
+
+
+def test_a_source_in_a_removed_version_is_told_the_one_to_use(kube, operator):
+    sample = kube.apply(template(COPY, source("door", "Ingress", api_version="extensions/v1beta1")))
+    assert "use apiVersion networking.k8s.io/v1" in wait_invalid(kube, sample, "SourceError")

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from ..kube.conditions import listed
 from ..kube.errors import Terminal
 from . import graph, workloads
 from .entries import Entry, Target
@@ -41,8 +42,7 @@ def plan(entries: list[Entry], plugins: Mapping[str, Plugin]) -> Plan:
         raise _invalid(f"it has {len(entries)} entries, and the limit is {MAX_ENTRIES}: split the Bundle")
     targets = targets_of(entries, plugins)
     if faults := [*_bad_names(entries), *_shared_objects(targets)]:
-        more = f"; and {len(faults) - _MOST_FAULTS} more" if len(faults) > _MOST_FAULTS else ""
-        raise _invalid("; ".join(faults[:_MOST_FAULTS]) + more)
+        raise _invalid(listed(faults, _MOST_FAULTS))
     edges = {entry.name: entry.dependencies for entry in entries}
     try:
         levels = graph.levels(edges)

@@ -7,6 +7,7 @@ from typing import Any
 from ..kube.cluster import NotServed
 from ..kube.errors import Outcome, Problem, ReconcileError, Terminal, Waiting
 from ..kube.objects import Obj, dig, is_controlled_by
+from ..kube.preflight import with_cure
 from ..kube.run import Output, Progress
 from ..kube.stage import Stage
 from . import catalog, manifests, placeholders, plugins, readiness, references
@@ -120,9 +121,7 @@ class Renderer:
         try:
             obj = self._lookups.read(target)
         except NotServed as error:
-            served = self._reader.source.served_version(*target.identity[:2])
-            cure = f"use apiVersion {served}" if served else "check apiVersion and kind, or install its CRD"
-            raise Terminal(error.problem.reason, f"{error}: {cure}") from None
+            raise Terminal(error.problem.reason, with_cure(error, self._reader)) from None
         if obj is None:
             raise _unready(Outcome.WAITING, f"{target} does not exist yet")
         judged = readiness.judge(obj, entry, self._lookups)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..kube.conditions import condition, shortened, stamped
+from ..kube.conditions import condition, listed, shortened, stamped
 from ..kube.errors import Outcome
 from ..kube.objects import Obj, Ref, group_of
 from ..kube.run import Mode, Run
@@ -93,8 +93,7 @@ def _by_entry(verdicts: dict[str, Verdict]) -> str:
 
 
 def _some(messages: list[str]) -> str:
-    more = f"; and {len(messages) - _MOST_NAMED} more" if len(messages) > _MOST_NAMED else ""
-    return "; ".join(messages[:_MOST_NAMED]) + more
+    return listed(messages, _MOST_NAMED)
 
 
 def objects_to_delete(run: Run) -> list[Obj]:

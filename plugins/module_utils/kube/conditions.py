@@ -31,6 +31,11 @@ def stamped(wanted: list[Obj], previous: list[Obj], now: float) -> list[Obj]:
     ]
 
 
+def listed(messages: list[str], most: int) -> str:
+    """The first few, and a count of the rest."""
+    return "; ".join(messages[:most]) + (f"; and {len(messages) - most} more" if len(messages) > most else "")
+
+
 def shortened(message: str, limit: int = MAX_MESSAGE) -> str:
     """Keeps both ends, since an error names its place first and its cause last."""
     if len(message) <= limit:

@@ -7,7 +7,7 @@ import time
 from . import observing
 from .conditions import find, shortened
 from .errors import Outcome, ReconcileError
-from .objects import Obj, compact, dig, format_time, uid_of
+from .objects import Obj, Ref, compact, dig, format_time, uid_of
 from .run import Mode, Run
 from .stage import Stage
 from .status import clean
@@ -34,35 +34,35 @@ def announce_findings(run: Run, before: Obj, after: Obj) -> None:
 
 def emit(stage: Stage) -> None:
     run = stage.run
-    scrubber = run.scrubber()
+    identity = {"uid": uid_of(run.resource), "resourceVersion": dig(run.resource, "metadata", "resourceVersion")}
     for event in run.events:
         try:
-            stage.operator.create(_event(run, event, shortened(clean(event["message"], scrubber), _MAX_MESSAGE)))
+            post(stage, event, run.ref, identity)
         except ReconcileError:
             return  # Status has said it already, and a namespace that is being deleted takes no Events.
 
 
-def _event(run: Run, event: Obj, message: str) -> Obj:
-    ref, now = run.ref, format_time(time.time())
+def post(stage: Stage, event: Obj, subject: Ref, identity: Obj | None = None) -> None:
+    """Creates one of the run's Events. That of a cluster-scoped subject goes to `default`."""
+    run, now = stage.run, format_time(time.time())
     metadata = {
-        "name": f"{ref.name[:200].rstrip('.-')}.{time.time_ns():x}",
-        "namespace": ref.namespace or "default",
-        "annotations": event["annotations"],
+        "name": f"{subject.name[:200].rstrip('.-')}.{time.time_ns():x}",
+        "namespace": subject.namespace or "default",
+        "annotations": event.get("annotations"),
     }
-    subject = {"name": ref.name, "uid": uid_of(run.resource)}
-    return {
-        "apiVersion": "v1",
-        "kind": "Event",
-        "metadata": compact(metadata),
-        "involvedObject": ref.scope.fields()
-        | subject
-        | {"resourceVersion": dig(run.resource, "metadata", "resourceVersion")},
-        "type": event["type"],
-        "reason": event["reason"],
-        "message": message,
-        "source": {"component": run.policy.component},
-        "reportingComponent": run.policy.component,
-        "firstTimestamp": now,
-        "lastTimestamp": now,
-        "count": 1,
-    }
+    stage.operator.create(
+        {
+            "apiVersion": "v1",
+            "kind": "Event",
+            "metadata": compact(metadata),
+            "involvedObject": subject.scope.fields() | {"name": subject.name} | (identity or {}),
+            "type": event["type"],
+            "reason": event["reason"],
+            "message": shortened(clean(event["message"], run.scrubber()), _MAX_MESSAGE),
+            "source": {"component": run.policy.component},
+            "reportingComponent": run.policy.component,
+            "firstTimestamp": now,
+            "lastTimestamp": now,
+            "count": 1,
+        }
+    )

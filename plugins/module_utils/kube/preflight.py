@@ -143,9 +143,15 @@ def _explain_unserved(error: NotServed, manifest: Obj, run: Run, reader: Reader,
         defines = (dig(other.manifest, "spec", "group"), dig(other.manifest, "spec", "names", "kind"))
         if dig(other.manifest, "kind") == "CustomResourceDefinition" and defines == (group, kind):
             return Waiting("Progressing", "waiting for its CustomResourceDefinition")
+    return Terminal(REASON, with_cure(error, reader))
+
+
+def with_cure(error: NotServed, reader: Reader) -> str:
+    """Names the version to use, if the kind is served in another."""
+    group, kind = error.scope.group, error.scope.kind
     served = reader.source.served_version(MOVED_GROUPS.get((group, kind), group), kind)
     cure = f"use apiVersion {served}" if served else "check apiVersion and kind, or install its CRD"
-    return Terminal(REASON, f"{error}: {cure}")
+    return f"{error}: {cure}"
 
 
 def fold_secret(secret: Obj) -> None:

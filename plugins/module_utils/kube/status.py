@@ -6,7 +6,7 @@ import math
 from typing import Any
 
 from . import observing
-from .conditions import condition, conditions_of, find, shortened, stamped
+from .conditions import condition, conditions_of, find, listed, shortened, stamped
 from .durations import format_duration
 from .errors import Outcome
 from .names import ACKNOWLEDGEMENTS, SUSPEND
@@ -32,9 +32,8 @@ def ready_condition(run: Run) -> Obj:
     causes = causes or [(problem.reason, problem.message) for problem in run.all_problems]
     causes = causes or _outputs_that_are(Progress.IN_PROGRESS, "Progressing", "is not ready", run)
     messages = list(dict.fromkeys(message for _, message in causes))
-    more = f"; and {len(messages) - _MOST_NAMED} more" if len(messages) > _MOST_NAMED else ""
     reason = causes[0][0] if causes else "Progressing"
-    return condition("Ready", False, reason, "; ".join(messages[:_MOST_NAMED]) + more or "work is in progress")
+    return condition("Ready", False, reason, listed(messages, _MOST_NAMED) or "work is in progress")
 
 
 def _outputs_that_are(progress: Progress, reason: str, verb: str, run: Run) -> list[tuple[str, str]]:

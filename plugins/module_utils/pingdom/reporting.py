@@ -6,12 +6,12 @@ import time
 from contextlib import suppress
 from dataclasses import replace
 
+from ..kube import events
 from ..kube.conditions import condition
 from ..kube.errors import ReconcileError
-from ..kube.objects import Obj, Ref, format_time, is_deleting, parse_time
+from ..kube.objects import Ref, format_time, is_deleting, parse_time
 from ..kube.run import Run
 from ..kube.stage import Stage
-from ..kube.status import clean
 from .work import Work
 
 # With these, no request can be made until a person acts.
@@ -84,22 +84,11 @@ def _deadline(stage: Stage, grace: float) -> float | None:
 
 def _abandon(stage: Stage, message: str) -> None:
     """The namespace takes no more Events, so this one is about the namespace itself, and goes to `default`."""
-    run, now = stage.run, format_time(time.time())
+    run = stage.run
     run.problems.clear()
     run.add_event("CheckLeftBehind", message, warning=True)
-    event: Obj = {
-        "apiVersion": "v1",
-        "kind": "Event",
-        "metadata": {"name": f"{run.namespace}.{time.time_ns():x}", "namespace": "default"},
-        "involvedObject": {"apiVersion": "v1", "kind": "Namespace", "name": run.namespace},
-        "type": "Warning",
-        "reason": "CheckLeftBehind",
-        "message": clean(f"{run.ref}: {message}", run.scrubber()),
-        "source": {"component": run.policy.component},
-        "firstTimestamp": now,
-        "lastTimestamp": now,
-    }
+    event = run.events[-1] | {"message": f"{run.ref}: {message}"}
     if not stage.check_mode:
         # An operator that is confined to one namespace may not, and has only its log.
         with suppress(ReconcileError):
-            stage.operator.create(event)
+            events.post(stage, event, Ref("v1", "Namespace", "", run.namespace))

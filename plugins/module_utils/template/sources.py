@@ -12,6 +12,7 @@ from ..kube import jsonpath
 from ..kube.cluster import NotServed
 from ..kube.errors import Terminal
 from ..kube.objects import Obj, Scope, dig, is_controlled_by, uid_of
+from ..kube.preflight import with_cure
 from ..kube.reader import Reader
 from . import limits
 from .errors import SOURCE_ERROR
@@ -59,7 +60,7 @@ def gather(sources: list[Obj], template: Obj, reader: Reader) -> Obj:
     """Checks every source before it reads any. Raises Terminal for the first that cannot be used."""
     config = Config()
     for index, (source, scope) in enumerate(zip(sources, _locate_all(sources, template, reader), strict=True)):
-        with _blaming(source, scope.namespace):
+        with _blaming(source, scope.namespace, reader):
             members = _read(source, scope, template, reader)
             if "name" in source and not members:
                 continue
@@ -71,8 +72,9 @@ def gather(sources: list[Obj], template: Obj, reader: Reader) -> Obj:
 def _locate_all(sources: list[Obj], template: Obj, reader: Reader) -> list[Scope]:
     scopes, violations = [], []
     for source in sources:
+        namespace = source.get("namespace") or dig(template, "metadata", "namespace", default="")
         try:
-            with _blaming(source, source.get("namespace") or dig(template, "metadata", "namespace", default="")):
+            with _blaming(source, namespace, reader):
                 scopes.append(reader.locate(source["apiVersion"], source["kind"], source.get("namespace")))
         except Terminal as violation:
             violations.append(str(violation))
@@ -110,10 +112,10 @@ def _copy_item(item: Obj, field: str, members: dict[str, Obj], config: Config, *
 
 
 @contextmanager
-def _blaming(source: Obj, namespace: str) -> Iterator[None]:
+def _blaming(source: Obj, namespace: str, reader: Reader) -> Iterator[None]:
     try:
         yield
     except (Terminal, ValueError) as error:
         name = "/".join(filter(None, [namespace, source.get("name", "*")]))
-        cure = ": check apiVersion and kind, or install its CRD" if isinstance(error, NotServed) else ""
-        raise Terminal(SOURCE_ERROR, f"for source {source['kind']} {name}: {error}{cure}") from None
+        cause = with_cure(error, reader) if isinstance(error, NotServed) else error
+        raise Terminal(SOURCE_ERROR, f"for source {source['kind']} {name}: {cause}") from None

@@ -31,7 +31,12 @@ def install() -> None:
             return compile_anew(environment, source, *arguments, **options)
         # Code is kept, and never a value: Ansible turns off Jinja's folding of constants.
         # An expression arrives as a tree, whose repr holds all of it.
-        key = (isinstance(source, str), str(source), context.escape_backslashes, *(getattr(environment, name) for name in _SYNTAX))
+        key = (
+            isinstance(source, str),
+            str(source),
+            context.escape_backslashes,
+            *(getattr(environment, name) for name in _SYNTAX),
+        )
         if key not in compiled:
             compiled[key] = compile_anew(environment, source)
         return compiled[key]
