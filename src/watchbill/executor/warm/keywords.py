@@ -27,7 +27,7 @@ def _slots(kind: Any) -> frozenset[str]:
 
 
 def _copy(original: Any) -> Any:
-    slots, duplicate = _slots(type(original)), type(original)()
+    slots, duplicate = _slots(original.__class__), type(original)()
     state = vars(duplicate)
     for name in slots & state.keys():
         state[name] = Sentinel
@@ -44,7 +44,7 @@ def _squash(task: Any) -> None:
     if task._squashed:
         return
     given = {name for source in _lineage(task) for name, value in vars(source).items() if value is not Sentinel}
-    defaults = {} if task._finalized else _fixed_defaults(type(task))
+    defaults = {} if task._finalized else _fixed_defaults(task.__class__)
     for name in task.fattributes:
         if name in defaults and f"_{name}" not in given:
             vars(task)[f"_{name}"] = defaults[name]
@@ -74,7 +74,7 @@ def _fixed_defaults(kind: Any) -> dict[str, Any]:
 
 def _post_validate(item: Any, templar: Any) -> None:
     whole = item._post_validate_object and not (isinstance(item, IncludeRole) and item.statically_loaded)
-    for name, field, is_final in _checks(type(item), whole):
+    for name, field, is_final in _checks(item.__class__, whole):
         value = getattr(item, name)
         if value is None and not field.required:
             continue

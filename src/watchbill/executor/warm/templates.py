@@ -30,13 +30,9 @@ def install() -> None:
         if arguments or options or context is None:
             return compile_anew(environment, source, *arguments, **options)
         # Code is kept, and never a value: Ansible turns off Jinja's folding of constants.
+        syntax = (context.escape_backslashes, *(getattr(environment, name) for name in _SYNTAX))
         # An expression arrives as a tree, whose repr holds all of it.
-        key = (
-            isinstance(source, str),
-            str(source),
-            context.escape_backslashes,
-            *(getattr(environment, name) for name in _SYNTAX),
-        )
+        key = (isinstance(source, str), str(source), syntax)
         if key not in compiled:
             compiled[key] = compile_anew(environment, source)
         return compiled[key]
