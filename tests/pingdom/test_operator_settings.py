@@ -117,3 +117,11 @@ def test_a_token_that_went_with_its_namespace_is_waited_for(kube, pingdom, opera
     kube.delete(f"Namespace/{kube.namespace}")
     kube.delete(SHOP)
     kube.wait(SHOP, lambda obj: f"check {check_id} will be left in Pingdom at" in condition(obj)["message"])
+
+
+def test_the_log_of_a_good_run_says_what_status_says_and_warns_of_nothing(kube, pingdom, start_operator):
+    operator = start_operator()
+    check_id = settled(kube, checks(spec={"name": "A key that Ansible reserves"}))
+    run, *_ = eventually(lambda: operator.runs(kube.namespace))
+    assert run["message"] == f"Checks {kube.namespace}/shop: check {check_id} matches the spec"
+    assert '"msg": "ansible"' not in operator.log()

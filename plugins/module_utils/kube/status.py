@@ -23,6 +23,10 @@ _SLOW_RETRY = (5.0, 300.0)
 def ready_condition(run: Run) -> Obj:
     outcome = run.outcome
     if outcome == Outcome.OK:
+        # A controller may have better words for it, as when what it keeps is no object.
+        own = find({"status": {"conditions": run.conditions}}, "Ready")
+        if own and own["status"] == "True" and own.get("message"):
+            return own
         count = len(run.outputs)
         message = f"{run.outputs[0].ref} is ready" if count == 1 else f"all {count} objects are ready"
         return condition("Ready", True, "Reconciled", message if count else "there is nothing left to do")

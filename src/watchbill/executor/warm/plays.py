@@ -16,6 +16,7 @@ from ansible.playbook import Playbook
 from ansible.plugins.callback import CallbackBase
 from ansible.plugins.loader import add_all_plugin_dirs, init_plugin_loader
 from ansible.template import trust_as_template
+from ansible.vars import manager as variable_manager
 from ansible.vars.manager import VariableManager
 
 from watchbill.executor.base import Result
@@ -45,6 +46,8 @@ class Player:
         self._cli = PlaybookCLI(["ansible-playbook", "--inventory", inventory, "unused.yml"])
         self._cli.parse()
         init_plugin_loader()
+        # Each key of a spec is a variable, as under the stock runtime, and some kinds have one called "name".
+        variable_manager.warn_if_reserved = lambda *_: None
         self._loader = DataLoader()
         self._inventory_path = inventory
         self._host_variables = InventoryManager(self._loader, [inventory]).get_host("localhost").vars

@@ -44,9 +44,7 @@ class _Worker:
     def _log_complaints(self) -> None:
         with self._process.stderr or io.BytesIO() as lines:
             for line in filter(None, map(bytes.strip, lines)):
-                # Each key of a spec is a variable, as under the stock runtime, and some kinds have one called "name".
-                level = logging.DEBUG if b"reserved name" in line else logging.WARNING
-                log.log(level, "ansible", extra={"fields": {"pid": self.pid, "said": line.decode(errors="replace")}})
+                log.warning("ansible", extra={"fields": {"pid": self.pid, "said": line.decode(errors="replace")}})
 
     @property
     def pid(self) -> int:
