@@ -39,6 +39,13 @@ def test_no_reply_but_the_api_servers_own_means_absent(kube, proxy, cluster, rep
         assert raised.value.problem.outcome == "retry"
 
 
+@pytest.mark.parametrize("name", ['a "quoted" name', "back\\slash", "line\n", "joined\u200dup"])
+def test_an_object_is_absent_even_if_the_server_escapes_its_name(kube, cluster, name):
+    ref = kube.ref(config_map(name))
+    assert cluster.get(ref) is None
+    assert cluster.delete(ref, None) is False
+
+
 @pytest.mark.parametrize(
     ("asked", "pauses", "is_answered"),
     [(["2", "1"], [2, 1], True), (["4", "4", "4"], [4, 4], False), (["3600"], [], False), (["soon"], [], False)],

@@ -98,7 +98,7 @@ class Cluster:
         except ApiError as error:
             if error.code != 404:
                 raise
-            if f'"{ref.name}" not found' not in error.detail:
+            if not error.says_absent(ref.name):
                 self._check_still_served(ref.scope)
                 raise
             return None
@@ -192,7 +192,7 @@ class Cluster:
         try:
             self.transport.request("DELETE", self._path(ref.scope, ref.name), f"delete {ref}", body=options)
         except ApiError as error:
-            if error.code == 404 and f'"{ref.name}" not found' not in error.detail:
+            if error.code == 404 and not error.says_absent(ref.name):
                 if self.resource(ref.api_version, ref.kind, fresh=True):
                     raise
                 return False

@@ -74,13 +74,20 @@ _WRONG_TYPE = re.compile(r"(expected string)?, got &\S*\{.*")
 class ApiError(ReconcileError):
     """The API server refused a request, or (`code` 0) gave no usable answer."""
 
-    def __init__(self, code: int, detail: str, doing: str, causes: Sequence[str] = ()) -> None:
+    def __init__(
+        self, code: int, detail: str, doing: str, causes: Sequence[str] = (), about: str | None = None
+    ) -> None:
         detail = _WRONG_TYPE.sub(lambda found: f"{found[1]}: put the value in quotes" if found[1] else "", detail)
         self.code = code
         self.detail = detail
         # For an invalid object, the complaint about each field.
         self.causes = causes
+        self._about = about
         super().__init__(_classify(code, detail, f"cannot {doing}: {detail}"))
+
+    def says_absent(self, name: str) -> bool:
+        # The message escapes an odd name, and an aggregated API may give nothing but the message.
+        return self.code == 404 and (self._about == name or f'"{name}" not found' in self.detail)
 
 
 def _classify(code: int, detail: str, message: str) -> Problem:

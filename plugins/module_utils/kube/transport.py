@@ -118,7 +118,7 @@ def _refusal(response: urllib3.BaseHTTPResponse, doing: str) -> ApiError:
         status = json.loads(response.data)
         causes = [cause.get("message", "") for cause in dig(status, "details", "causes", default=[])]
         if status["kind"] == "Status":
-            return ApiError(response.status, str(status["message"]), doing, causes)
+            return ApiError(response.status, str(status["message"]), doing, causes, dig(status, "details", "name"))
         text = ""
     except (ValueError, KeyError, TypeError):
         text = response.data.decode(errors="replace").strip()
