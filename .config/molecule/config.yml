@@ -15,11 +15,11 @@ ansible:
   executor:
     args:
       ansible_playbook:
-        - --inventory=${MOLECULE_PROJECT_DIRECTORY}/molecule/shared/inventory.yml
+        - --inventory=${MOLECULE_PROJECT_DIRECTORY}/molecule/common/inventory.yml
   playbooks:
-    create: ../shared/create.yml
-    converge: ../shared/converge.yml
-    destroy: ../shared/destroy.yml
+    create: ../common/create.yml
+    converge: ../common/converge.yml
+    destroy: ../common/destroy.yml
 scenario:
   test_sequence:
     - create
