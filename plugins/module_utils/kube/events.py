@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import time
+from contextlib import suppress
 
 from . import observing
 from .conditions import find, shortened
@@ -35,34 +36,39 @@ def announce_findings(run: Run, before: Obj, after: Obj) -> None:
 def emit(stage: Stage) -> None:
     run = stage.run
     identity = {"uid": uid_of(run.resource), "resourceVersion": dig(run.resource, "metadata", "resourceVersion")}
-    for event in run.events:
-        try:
-            post(stage, event, run.ref, identity)
-        except ReconcileError:
-            return  # Status has said it already, and a namespace that is being deleted takes no Events.
+    if run.events:
+        post(stage, run.events, run.ref, identity)
 
 
-def post(stage: Stage, event: Obj, subject: Ref, identity: Obj | None = None) -> None:
-    """Creates one of the run's Events. That of a cluster-scoped subject goes to `default`."""
-    run, now = stage.run, format_time(time.time())
+def post(stage: Stage, events: list[Obj], subject: Ref, identity: Obj | None = None) -> None:
+    """Creates Events until one is refused. Those of a cluster-scoped subject go to `default`."""
+    run, scrubber = stage.run, stage.run.scrubber()
+    involved = subject.scope.fields() | {"name": subject.name} | (identity or {})
+    # Status or the log has said it already, and a namespace that is being deleted takes no Events.
+    with suppress(ReconcileError):
+        for event in events:
+            message = shortened(clean(event["message"], scrubber), _MAX_MESSAGE)
+            stage.operator.create(_event(run, event, involved, message))
+
+
+def _event(run: Run, event: Obj, involved: Obj, message: str) -> Obj:
+    now = format_time(time.time())
     metadata = {
-        "name": f"{subject.name[:200].rstrip('.-')}.{time.time_ns():x}",
-        "namespace": subject.namespace or "default",
-        "annotations": event.get("annotations"),
+        "name": f"{involved['name'][:200].rstrip('.-')}.{time.time_ns():x}",
+        "namespace": involved.get("namespace") or "default",
+        "annotations": event["annotations"],
     }
-    stage.operator.create(
-        {
-            "apiVersion": "v1",
-            "kind": "Event",
-            "metadata": compact(metadata),
-            "involvedObject": subject.scope.fields() | {"name": subject.name} | (identity or {}),
-            "type": event["type"],
-            "reason": event["reason"],
-            "message": shortened(clean(event["message"], run.scrubber()), _MAX_MESSAGE),
-            "source": {"component": run.policy.component},
-            "reportingComponent": run.policy.component,
-            "firstTimestamp": now,
-            "lastTimestamp": now,
-            "count": 1,
-        }
-    )
+    return {
+        "apiVersion": "v1",
+        "kind": "Event",
+        "metadata": compact(metadata),
+        "involvedObject": involved,
+        "type": event["type"],
+        "reason": event["reason"],
+        "message": message,
+        "source": {"component": run.policy.component},
+        "reportingComponent": run.policy.component,
+        "firstTimestamp": now,
+        "lastTimestamp": now,
+        "count": 1,
+    }

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import time
-from contextlib import suppress
 from dataclasses import replace
 
 from ..kube import events
@@ -90,5 +89,4 @@ def _abandon(stage: Stage, message: str) -> None:
     event = run.events[-1] | {"message": f"{run.ref}: {message}"}
     if not stage.check_mode:
         # An operator that is confined to one namespace may not, and has only its log.
-        with suppress(ReconcileError):
-            events.post(stage, event, Ref("v1", "Namespace", "", run.namespace))
+        events.post(stage, [event], Ref("v1", "Namespace", "", run.namespace))
