@@ -13,7 +13,6 @@ from watchbill.executor.families import kill_family
 from watchbill.executor.warm import keywords, lookups, modules, tasks, templates
 from watchbill.executor.warm.plays import Player
 
-PARTS = (tasks, modules, templates, keywords, lookups)
 _TIDY_SECONDS = 60
 
 
@@ -33,7 +32,7 @@ def main(descriptor: str, inventory: str, *playbooks: str) -> None:
     threading.Thread(target=_end_with, args=(os.getppid(),), daemon=True).start()
 
     player = Player(inventory)
-    for part in PARTS:
+    for part in (tasks, modules, templates, keywords, lookups):
         part.install()
     for playbook in playbooks:
         player.prepare(playbook)
