@@ -7,10 +7,10 @@ CONTAINER_TOOL ?= docker
 MOLECULE = molecule --base-config .config/molecule/config.yml test
 export PATH := $(abspath $(VENV))/bin:$(PATH)
 
-.PHONY: help setup demo test first-lane second-lane test-stock lint pytest molecule chaos fuzz soak bench image dist generate pins clean
+.PHONY: help setup demo test first-lane second-lane test-stock test-pod test-pingdom lint pytest molecule chaos fuzz soak bench image dist generate pins clean
 
 help: ## List these targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-11s %s\n", $$1, $$2 }' Makefile
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-15s %s\n", $$1, $$2 }' Makefile
 
 $(VENV)/installed: pyproject.toml requirements/dev.txt tools/bootstrap.py
 	@$(PYTHON) tools/bootstrap.py $(VENV)
@@ -42,6 +42,13 @@ test-stock: setup $(STOCK_VENV)/installed ## Run the scenarios under the ansible
 	@command -v ansible-operator >/dev/null || { echo "No ansible-operator is on PATH, so nothing was tested." \
 		"Get v1.42.3 from https://github.com/operator-framework/ansible-operator-plugins/releases" >&2; exit 1; }
 	pytest -m stock_runtime
+
+test-pod: setup ## As root, test the operator's image on a real node, or with CONTEXT=name IMAGE=name in that cluster
+	WATCHBILL_TEST_CONTEXT='$(CONTEXT)' WATCHBILL_TEST_IMAGE='$(if $(filter file,$(origin IMAGE)),,$(IMAGE))' \
+		pytest -m real_pod tests/pod
+
+test-pingdom: setup ## Run the Pingdom contract tests on the real account of PINGDOM_API_TOKEN
+	WATCHBILL_TEST_PINGDOM=account pytest tests/pingdom/contract
 
 lint: setup ## Run ruff, mypy, import-linter and ansible-lint
 	ruff check .

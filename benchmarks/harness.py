@@ -10,8 +10,8 @@ from pathlib import Path
 
 import psutil
 
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.cache.list_watch import ListWatch, State
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.conditions import find
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.listwatch import ListWatch, State
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj, Scope, dig
 from tests.support.kube import OUR_KINDS, Kube, eventually
 from tests.support.operator import Operator

@@ -89,3 +89,153 @@ plugin_routing:
       action_plugin: watchbill.operator.in_process
     template_status:
       action_plugin: watchbill.operator.in_process
+  module_utils:
+    bundle.reshaping:
+      redirect: watchbill.operator.bundle.reshape_secret
+    bundle.retiring:
+      redirect: watchbill.operator.bundle.prune_holds
+    bundle.sweeping:
+      redirect: watchbill.operator.bundle.unlisted_objects
+    converge.masking:
+      redirect: watchbill.operator.kube.report.masking
+    kube.applying:
+      redirect: watchbill.operator.kube.sync.applying
+    kube.batches:
+      redirect: watchbill.operator.kube.sync.batches
+    kube.built_in:
+      redirect: watchbill.operator.kube.client.built_in_kinds
+    kube.changes:
+      redirect: watchbill.operator.kube.sync.changes
+    kube.cluster:
+      redirect: watchbill.operator.kube.client.cluster
+    kube.connection:
+      redirect: watchbill.operator.kube.client.connection
+    kube.contention:
+      redirect: watchbill.operator.kube.sync.contention
+    kube.diffs:
+      redirect: watchbill.operator.kube.report.diffs
+    kube.durations:
+      redirect: watchbill.operator.kube.formats.durations
+    kube.engine:
+      redirect: watchbill.operator.kube.cache.engine
+    kube.events:
+      redirect: watchbill.operator.kube.report.events
+    kube.file_cluster:
+      redirect: watchbill.operator.kube.client.file_cluster
+    kube.go_text:
+      redirect: watchbill.operator.kube.formats.go_text
+    kube.inventory:
+      redirect: watchbill.operator.kube.sync.inventory
+    kube.jsonpath:
+      redirect: watchbill.operator.kube.formats.jsonpath
+    kube.lifecycle:
+      redirect: watchbill.operator.kube.sync.lifecycle
+    kube.listwatch:
+      redirect: watchbill.operator.kube.cache.list_watch
+    kube.observing:
+      redirect: watchbill.operator.kube.report.observe_only
+    kube.ownership:
+      redirect: watchbill.operator.kube.sync.ownership
+    kube.preflight:
+      redirect: watchbill.operator.kube.sync.preflight
+    kube.pruning:
+      redirect: watchbill.operator.kube.sync.pruning
+    kube.readiness:
+      redirect: watchbill.operator.kube.sync.readiness
+    kube.readset:
+      redirect: watchbill.operator.kube.cache.read_set
+    kube.recording:
+      redirect: watchbill.operator.kube.report.read_set_builder
+    kube.secrets:
+      redirect: watchbill.operator.kube.report.masking
+    kube.selectors:
+      redirect: watchbill.operator.kube.formats.selectors
+    kube.settled:
+      redirect: watchbill.operator.kube.cache.settled
+    kube.status:
+      redirect: watchbill.operator.kube.report.status
+    kube.status_store:
+      redirect: watchbill.operator.kube.report.status_store
+    kube.takeover:
+      redirect: watchbill.operator.kube.sync.takeover
+    kube.transport:
+      redirect: watchbill.operator.kube.client.transport
+    kube.waiting:
+      redirect: watchbill.operator.kube.cache.waiting
+    kube.yaml_dialect:
+      redirect: watchbill.operator.kube.formats.yaml_dialect
+import_redirection:
+  ansible_collections.watchbill.operator.plugins.module_utils.bundle.reshaping:
+    redirect: ansible_collections.watchbill.operator.plugins.module_utils.bundle.reshape_secret
+  ansible_collections.watchbill.operator.plugins.module_utils.bundle.retiring:
+    redirect: ansible_collections.watchbill.operator.plugins.module_utils.bundle.prune_holds
+  ansible_collections.watchbill.operator.plugins.module_utils.bundle.sweeping:
+    redirect: ansible_collections.watchbill.operator.plugins.module_utils.bundle.unlisted_objects
+  ansible_collections.watchbill.operator.plugins.module_utils.converge.masking:
+    redirect: ansible_collections.watchbill.operator.plugins.module_utils.kube.report.masking
+  ansible_collections.watchbill.operator.plugins.module_utils.kube.applying:
+    redirect: ansible_collections.watchbill.operator.plugins.module_utils.kube.sync.applying
+  ansible_collections.watchbill.operator.plugins.module_utils.kube.batches:
+    redirect: ansible_collections.watchbill.operator.plugins.module_utils.kube.sync.batches
+  ansible_collections.watchbill.operator.plugins.module_utils.kube.built_in:
+    redirect: ansible_collections.watchbill.operator.plugins.module_utils.kube.client.built_in_kinds
+  ansible_collections.watchbill.operator.plugins.module_utils.kube.changes:
+    redirect: ansible_collections.watchbill.operator.plugins.module_utils.kube.sync.changes
+  ansible_collections.watchbill.operator.plugins.module_utils.kube.cluster:
+    redirect: ansible_collections.watchbill.operator.plugins.module_utils.kube.client.cluster
+  ansible_collections.watchbill.operator.plugins.module_utils.kube.connection:
+    redirect: ansible_collections.watchbill.operator.plugins.module_utils.kube.client.connection
+  ansible_collections.watchbill.operator.plugins.module_utils.kube.contention:
+    redirect: ansible_collections.watchbill.operator.plugins.module_utils.kube.sync.contention
+  ansible_collections.watchbill.operator.plugins.module_utils.kube.diffs:
+    redirect: ansible_collections.watchbill.operator.plugins.module_utils.kube.report.diffs
+  ansible_collections.watchbill.operator.plugins.module_utils.kube.durations:
+    redirect: ansible_collections.watchbill.operator.plugins.module_utils.kube.formats.durations
+  ansible_collections.watchbill.operator.plugins.module_utils.kube.engine:
+    redirect: ansible_collections.watchbill.operator.plugins.module_utils.kube.cache.engine
+  ansible_collections.watchbill.operator.plugins.module_utils.kube.events:
+    redirect: ansible_collections.watchbill.operator.plugins.module_utils.kube.report.events
+  ansible_collections.watchbill.operator.plugins.module_utils.kube.file_cluster:
+    redirect: ansible_collections.watchbill.operator.plugins.module_utils.kube.client.file_cluster
+  ansible_collections.watchbill.operator.plugins.module_utils.kube.go_text:
+    redirect: ansible_collections.watchbill.operator.plugins.module_utils.kube.formats.go_text
+  ansible_collections.watchbill.operator.plugins.module_utils.kube.inventory:
+    redirect: ansible_collections.watchbill.operator.plugins.module_utils.kube.sync.inventory
+  ansible_collections.watchbill.operator.plugins.module_utils.kube.jsonpath:
+    redirect: ansible_collections.watchbill.operator.plugins.module_utils.kube.formats.jsonpath
+  ansible_collections.watchbill.operator.plugins.module_utils.kube.lifecycle:
+    redirect: ansible_collections.watchbill.operator.plugins.module_utils.kube.sync.lifecycle
+  ansible_collections.watchbill.operator.plugins.module_utils.kube.listwatch:
+    redirect: ansible_collections.watchbill.operator.plugins.module_utils.kube.cache.list_watch
+  ansible_collections.watchbill.operator.plugins.module_utils.kube.observing:
+    redirect: ansible_collections.watchbill.operator.plugins.module_utils.kube.report.observe_only
+  ansible_collections.watchbill.operator.plugins.module_utils.kube.ownership:
+    redirect: ansible_collections.watchbill.operator.plugins.module_utils.kube.sync.ownership
+  ansible_collections.watchbill.operator.plugins.module_utils.kube.preflight:
+    redirect: ansible_collections.watchbill.operator.plugins.module_utils.kube.sync.preflight
+  ansible_collections.watchbill.operator.plugins.module_utils.kube.pruning:
+    redirect: ansible_collections.watchbill.operator.plugins.module_utils.kube.sync.pruning
+  ansible_collections.watchbill.operator.plugins.module_utils.kube.readiness:
+    redirect: ansible_collections.watchbill.operator.plugins.module_utils.kube.sync.readiness
+  ansible_collections.watchbill.operator.plugins.module_utils.kube.readset:
+    redirect: ansible_collections.watchbill.operator.plugins.module_utils.kube.cache.read_set
+  ansible_collections.watchbill.operator.plugins.module_utils.kube.recording:
+    redirect: ansible_collections.watchbill.operator.plugins.module_utils.kube.report.read_set_builder
+  ansible_collections.watchbill.operator.plugins.module_utils.kube.secrets:
+    redirect: ansible_collections.watchbill.operator.plugins.module_utils.kube.report.masking
+  ansible_collections.watchbill.operator.plugins.module_utils.kube.selectors:
+    redirect: ansible_collections.watchbill.operator.plugins.module_utils.kube.formats.selectors
+  ansible_collections.watchbill.operator.plugins.module_utils.kube.settled:
+    redirect: ansible_collections.watchbill.operator.plugins.module_utils.kube.cache.settled
+  ansible_collections.watchbill.operator.plugins.module_utils.kube.status:
+    redirect: ansible_collections.watchbill.operator.plugins.module_utils.kube.report.status
+  ansible_collections.watchbill.operator.plugins.module_utils.kube.status_store:
+    redirect: ansible_collections.watchbill.operator.plugins.module_utils.kube.report.status_store
+  ansible_collections.watchbill.operator.plugins.module_utils.kube.takeover:
+    redirect: ansible_collections.watchbill.operator.plugins.module_utils.kube.sync.takeover
+  ansible_collections.watchbill.operator.plugins.module_utils.kube.transport:
+    redirect: ansible_collections.watchbill.operator.plugins.module_utils.kube.client.transport
+  ansible_collections.watchbill.operator.plugins.module_utils.kube.waiting:
+    redirect: ansible_collections.watchbill.operator.plugins.module_utils.kube.cache.waiting
+  ansible_collections.watchbill.operator.plugins.module_utils.kube.yaml_dialect:
+    redirect: ansible_collections.watchbill.operator.plugins.module_utils.kube.formats.yaml_dialect

@@ -16,7 +16,7 @@ from tests.support import shipped  # noqa: E402
 from tests.support.kube import Kube  # noqa: E402
 from tests.support.operator import Operator  # noqa: E402
 from tests.support.stock import Sidecar, StockRuntime  # noqa: E402
-from watchbill import install  # noqa: E402
+from watchbill.install import installer  # noqa: E402
 from watchbill.sandbox import control  # noqa: E402
 from watchbill.target import find_cluster  # noqa: E402
 
@@ -55,7 +55,7 @@ def sandbox():
     if directory := os.environ.get("WATCHBILL_TEST_SANDBOX"):
         running = control.Sandbox.at(Path(directory))
         running.up()
-        install.apply_crds(find_cluster(str(running.kubeconfig), None), install.crds())
+        installer.apply_crds(find_cluster(str(running.kubeconfig), None), installer.crds())
         yield running
     else:
         with control.temporary() as started:

@@ -10,7 +10,8 @@ from typing import Any
 import yaml
 
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.names import TEMPLATE_GROUPS
-from watchbill.resources import kinds, schemas
+from watchbill import kinds
+from watchbill.validation import schemas
 
 ROOT = Path(__file__).resolve().parent.parent
 FOLDERS = (ROOT / "schemas", ROOT / "docs/reference")

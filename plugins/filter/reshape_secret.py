@@ -44,7 +44,7 @@ _value:
 
 from collections.abc import Callable
 
-from ..module_utils.bundle.reshaping import reshape
+from ..module_utils.bundle.reshape_secret import reshape
 from ..module_utils.kube.objects import Obj
 
 

@@ -32,9 +32,9 @@ import time
 
 from ..module_utils.bundle import leftovers, status, transitions
 from ..module_utils.bundle.progress import Ledger
+from ..module_utils.kube.report.status import only_lost_a_race
 from ..module_utils.kube.run import Mode
 from ..module_utils.kube.stage import Module, Stage
-from ..module_utils.kube.status import only_lost_a_race
 
 
 def execute(stage: Stage) -> None:

@@ -74,12 +74,12 @@ stale:
 
 import time
 
-from ..module_utils.kube import recording
+from ..module_utils.kube.cache.waiting import until_stale
 from ..module_utils.kube.errors import Terminal
 from ..module_utils.kube.objects import Obj
+from ..module_utils.kube.report import read_set_builder
 from ..module_utils.kube.run import Mode
 from ..module_utils.kube.stage import Module, Stage
-from ..module_utils.kube.waiting import until_stale
 
 
 def execute(stage: Stage) -> Obj:
@@ -90,10 +90,10 @@ def execute(stage: Stage) -> Obj:
         return {"stale": until_stale(stage.cluster, stage.params["record"], time.time() + stage.params["timeout"])}
     for wanted in stage.params["objects"]:
         _look_at(wanted, stage)
-    run.record = [] if state == "released" else recording.build(stage)
+    run.read_set = [] if state == "released" else read_set_builder.build(run, stage.operator)
     if run.policy.hosted:
-        run.unwatchable = recording.missing_rules(run.record, stage)
-    return {} if stage.in_pipeline else {"record": run.record}
+        run.unwatchable = read_set_builder.missing_rules(run.read_set, stage.operator)
+    return {} if stage.in_pipeline else {"record": run.read_set}
 
 
 def _look_at(wanted: Obj, stage: Stage) -> None:

@@ -44,11 +44,11 @@ objects:
 
 import time
 
-from ..module_utils.kube import applying, batches, changes, preflight
+from ..module_utils.kube.cache.waiting import until_stale
 from ..module_utils.kube.errors import Outcome, Terminal
 from ..module_utils.kube.objects import Obj
 from ..module_utils.kube.stage import Module, Stage
-from ..module_utils.kube.waiting import until_stale
+from ..module_utils.kube.sync import applying, batches, changes, preflight
 
 _PATIENCE = 60
 
@@ -74,9 +74,9 @@ def _apply_the_rest(stage: Stage) -> None:
     """Alone there is no next run for what had to wait, such as the objects of a new Namespace or CRD."""
     run, deadline, advanced = stage.run, time.time() + _PATIENCE, stage.changed
     while not stage.check_mode and {problem.outcome for problem in run.all_problems} == {Outcome.WAITING}:
-        if not advanced and not until_stale(stage.cluster, list(run.observed.values()), deadline):
+        if not advanced and not until_stale(stage.cluster, list(run.reads.values()), deadline):
             raise Terminal("Timeout", f"after {_PATIENCE} s, {run.all_problems[0].message}")
-        run.objects, run.observed, run.partial = {}, {}, False
+        run.objects, run.reads, run.partial = {}, {}, False
         for output in run.outputs:
             output.problem = None
         preflight.check_batch(run, stage.reader)

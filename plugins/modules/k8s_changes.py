@@ -55,9 +55,9 @@ connection:
   type: dict
 """
 
-from ..module_utils.kube import applying, batches, changes
 from ..module_utils.kube.objects import Obj, compact
 from ..module_utils.kube.stage import Module, Stage
+from ..module_utils.kube.sync import applying, batches, changes
 
 # kubernetes.core makes three requests for each object. A larger batch is left to k8s_apply, which makes one.
 _MOST_FOR_K8S_TASK = 100

@@ -63,11 +63,11 @@ released:
   elements: str
 """
 
-from ..module_utils.kube import batches, lifecycle, preflight, pruning
 from ..module_utils.kube.errors import Waiting
 from ..module_utils.kube.objects import Obj, Scope
 from ..module_utils.kube.run import Mode, Output
 from ..module_utils.kube.stage import Module, Stage
+from ..module_utils.kube.sync import batches, lifecycle, preflight, pruning
 
 
 def execute(stage: Stage) -> Obj:

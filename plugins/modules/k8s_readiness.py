@@ -48,9 +48,9 @@ objects:
 """
 
 from ..module_utils.kube.objects import Obj, Ref
-from ..module_utils.kube.readiness import READY, judge
 from ..module_utils.kube.run import Action
 from ..module_utils.kube.stage import Module, Stage
+from ..module_utils.kube.sync.readiness import READY, judge
 
 
 def execute(stage: Stage) -> Obj:

@@ -98,11 +98,12 @@ mode:
 
 import os
 
-from ..module_utils.kube import connection, lifecycle
+from ..module_utils.kube.client import connection
 from ..module_utils.kube.objects import Obj, Ref, finalizers_of
 from ..module_utils.kube.run import Mode, Policy
 from ..module_utils.kube.settings import is_observed_only
 from ..module_utils.kube.stage import Module, Stage
+from ..module_utils.kube.sync import lifecycle
 
 
 def execute(stage: Stage) -> None:
@@ -143,10 +144,10 @@ def _read(stage: Stage) -> Obj | None:
     resource = stage.operator.get(ref)
     if stage.check_mode and params["definition"]:
         resource = lifecycle.as_if_stored(params["definition"], ref, resource)
-    stage.run.observing = params["observe_only"] or is_observed_only(resource or {})
+    stage.run.observe_only = params["observe_only"] or is_observed_only(resource or {})
     if resource is None or finalizer in finalizers_of(resource) or lifecycle.mode_of(resource, finalizer) == Mode.GONE:
         return resource
-    stage.changed = not stage.run.observing
+    stage.changed = not stage.run.observe_only
     return resource if stage.check_mode else lifecycle.set_finalizer(stage.operator, resource, finalizer, present=True)
 
 

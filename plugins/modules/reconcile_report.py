@@ -49,31 +49,33 @@ watchbill_counters:
 
 import time
 
-from ..module_utils.kube import events, lifecycle, observing, status
 from ..module_utils.kube.errors import Outcome
 from ..module_utils.kube.objects import Obj
+from ..module_utils.kube.report import events, observe_only, status
+from ..module_utils.kube.report.masking import scrubber_for
+from ..module_utils.kube.report.status_store import write_status
 from ..module_utils.kube.run import Mode
 from ..module_utils.kube.stage import Module, Stage
-from ..module_utils.kube.status_store import write_status
+from ..module_utils.kube.sync import lifecycle
 
 
 def execute(stage: Stage) -> Obj:
     run = stage.run
     if run.mode == Mode.GONE and not run.problems:
         return {"reason": "Gone", "msg": "the resource has gone"}
-    finalizing = run.mode == Mode.FINALIZE and not run.observing
+    finalizing = run.mode == Mode.FINALIZE and not run.observe_only
     if finalizing and (run.outcome == Outcome.OK or lifecycle.goes_with_namespace(stage)):
         return _let_go(stage)
     if run.mode != Mode.GONE and not status.only_lost_a_race(run):
         _report(stage)
     if run.mode == Mode.SUSPENDED:
         return {"reason": "Suspended", "msg": f"{run.ref} is suspended"}
-    ready = observing.findings(run) if run.observing and run.resource else status.ready_condition(run)
+    ready = observe_only.findings(run) if run.observe_only and run.resource else status.ready_condition(run)
     subject = f"{run.ref}: " if run.resource else ""
     unfinished = run.outcome == Outcome.RETRY or run.mode in (Mode.FINALIZE, Mode.GONE)
     result = {
         "reason": ready["reason"],
-        "msg": subject + status.clean(ready["message"], run.scrubber()),
+        "msg": subject + status.clean(ready["message"], scrubber_for(run)),
         "failed": unfinished and stage.params["fail_on_retry"],
     }
     return result | ({"watchbill_counters": run.counters} if run.counters and not stage.check_mode else {})
@@ -87,22 +89,22 @@ def _report(stage: Stage) -> None:
     if stage.play_checks:
         return
     if after != before:
-        write_status(stage, after)
-    if run.observing:
+        write_status(stage.run, stage.operator, after)
+    if run.observe_only:
         events.announce_findings(run, before, after)
     elif run.announce:
         events.announce_ready(run, before, after)
-    events.emit(stage)
+    events.emit(stage.run, stage.operator)
 
 
 def _let_go(stage: Stage) -> Obj:
     run = stage.run
     stage.changed = True
     if not stage.check_mode:
-        events.emit(stage)
+        events.emit(stage.run, stage.operator)
         lifecycle.set_finalizer(stage.operator, run.resource, run.policy.finalizer, present=False)
     # A namespace that is being deleted takes no Events, so warnings go to the log as well.
-    warnings = [status.clean(event["message"], run.scrubber()) for event in run.events if event["type"] == "Warning"]
+    warnings = [status.clean(event["message"], scrubber_for(run)) for event in run.events if event["type"] == "Warning"]
     message = "; ".join([f"{run.ref} is finalized", *warnings])
     return {"outcome": Outcome.OK.value, "reason": "Finalized", "msg": message}
 

@@ -3,8 +3,8 @@
 import os
 from pathlib import Path
 
-from ansible_collections.watchbill.operator.plugins.module_utils.kube import connection
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.cluster import Cluster
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.client import connection
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.client.cluster import Cluster
 from watchbill.errors import UserError
 
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ansible_collections.watchbill.operator.plugins.module_utils.bundle import graph, planning, retiring
+from ansible_collections.watchbill.operator.plugins.module_utils.bundle import graph, planning, prune_holds
 from ansible_collections.watchbill.operator.plugins.module_utils.bundle.entries import entries_of
 from tests.bundle.support import entry, map_entry
 from tests.support.kube import config_map, deployment
@@ -83,10 +83,10 @@ def test_a_workload_follows_its_sources_unless_they_follow_it():
 def test_deletion_always_has_something_to_start_with(edges, owners):
     entries = entries_of({"resources": [map_entry(name, *edges[name]) for name in NAMES]})
     objects = [config_map(name, uid=name, ownerReferences=[{"uid": each} for each in owners[name]]) for name in NAMES]
-    assert retiring.still_needed(objects, entries, planning.targets_of(entries, {})) < set(NAMES)
+    assert prune_holds.still_needed(objects, entries, planning.targets_of(entries, {})) < set(NAMES)
 
 
 def test_deletion_keeps_the_order_across_an_object_that_has_gone():
     entries = entries_of({"resources": chain(3)})
     objects = [config_map(name, uid=name) for name in ("n0", "n2")]
-    assert retiring.still_needed(objects, entries, planning.targets_of(entries, {})) == {"n0"}
+    assert prune_holds.still_needed(objects, entries, planning.targets_of(entries, {})) == {"n0"}

@@ -6,7 +6,7 @@ import json
 import pytest
 import yaml
 
-from ansible_collections.watchbill.operator.plugins.module_utils.bundle import plugins, reshaping
+from ansible_collections.watchbill.operator.plugins.module_utils.bundle import plugins, reshape_secret
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import Terminal
 from tests.bundle.support import (
     BUNDLE,
@@ -150,4 +150,4 @@ def test_a_mistake_in_the_registry_is_named(setting, told):
 def test_reshaping_refuses_what_would_lose_a_value(sources, told):
     given = {"map": {"actual": config_map("map", {"k": "v"})}, "service": {"actual": manifest("v1", "Service", "s")}}
     with pytest.raises(ValueError, match=told):
-        reshaping.reshape({"spec": {"sources": sources}, "dependencies": given})
+        reshape_secret.reshape({"spec": {"sources": sources}, "dependencies": given})

@@ -5,8 +5,8 @@ import pytest
 from ansible_collections.watchbill.operator.plugins.module_utils.pingdom.tags import owner_tag
 from tests.cli.samples import check
 from tests.support.kube import deployment
-from watchbill import install
-from watchbill.deployment import SELECTOR
+from watchbill.install import installer
+from watchbill.install.operator_manifests import SELECTOR
 
 
 @pytest.fixture
@@ -57,12 +57,12 @@ def test_an_installed_operators_own_rights_are_checked(examine, kube):
 
 
 def test_a_crd_that_would_drop_a_field_is_reported(examine, kube):
-    [crd] = (each for each in install.crds() if each["spec"]["names"]["kind"] == "SpinnakerAccount")
+    [crd] = (each for each in installer.crds() if each["spec"]["names"]["kind"] == "SpinnakerAccount")
     assert examine("CRDs", "OK", None)
     path = "/spec/versions/0/schema/openAPIV3Schema/properties/spec/properties/suspend"
     kube.patch(crd, [{"op": "remove", "path": path}])
     try:
         [said] = examine("CRDs", "Failed", 1)
     finally:
-        install.apply_crds(kube.cluster, [crd])
+        installer.apply_crds(kube.cluster, [crd])
     assert "it has no spec.suspend" in said

@@ -2,9 +2,9 @@ import base64
 
 import pytest
 
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.secrets import Scrubber
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.report.masking import Scrubber, scrubbed_pair
 from tests.support.kube import config_map
-from watchbill.preview import config_files, masking
+from watchbill.preview import config_files
 
 
 @pytest.mark.parametrize(
@@ -24,7 +24,7 @@ from watchbill.preview import config_files, masking
 )
 def test_a_secret_and_what_it_replaces_are_hidden_and_a_change_still_shows(before, after, shown):
     sides = (config_map("s3cret-holder", {"key": value}) for value in (before, after))
-    masked = masking.pair(*sides, Scrubber(["s3cret", "73916482"]))
+    masked = scrubbed_pair(*sides, Scrubber(["s3cret", "73916482"]))
     assert tuple(side["data"]["key"] for side in masked) == shown
     assert masked[1]["metadata"]["name"] == "s3cret-holder"
 

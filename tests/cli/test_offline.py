@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from ansible_collections.watchbill.operator.plugins.module_utils.kube import built_in
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.client import built_in_kinds
 from tests.cli.samples import as_yaml, bundle, check, copier, entry, spinnaker
 from tests.support.kube import config_map, secret
 
@@ -85,5 +85,5 @@ def test_what_is_rendered_is_what_the_operator_applies_and_pingdom_is_not_asked(
 
 
 def test_the_table_of_built_in_kinds_agrees_with_the_server(kube):
-    served = {key: kube.cluster.resource(*key) for key in built_in.KINDS}
-    assert {key: resource and resource.namespaced for key, resource in served.items()} == built_in.KINDS
+    served = {key: kube.cluster.resource(*key) for key in built_in_kinds.KINDS}
+    assert {key: resource and resource.namespaced for key, resource in served.items()} == built_in_kinds.KINDS

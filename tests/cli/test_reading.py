@@ -8,7 +8,7 @@ import yaml
 
 from tests.cli.samples import as_yaml, bundle, check, entry
 from tests.support.kube import config_map
-from watchbill.resources import reading
+from watchbill.validation import documents
 
 SHOP = check("shop") | {"metadata": {"name": "shop", "annotations": {"note": "café"}}}
 OTHER = {"apiVersion": "example.com/v1", "kind": "Gadget", "metadata": {"name": "shop"}}
@@ -25,7 +25,7 @@ FORMS = {
 
 def read(tmp_path, content, name="données.yaml"):
     (tmp_path / name).write_bytes(content)
-    return reading.read([str(tmp_path)], "default")
+    return documents.read([str(tmp_path)], "default")
 
 
 @pytest.mark.parametrize("form", FORMS)

@@ -13,7 +13,7 @@ from tests.support.kube import Kube, config_map, eventually
 from tests.support.operator import Operator
 from tests.support.shipped import IMAGE, watchbill
 from tests.support.templates import object_template
-from watchbill import install, installed
+from watchbill.install import installed, installer
 from watchbill.sandbox import control
 
 DEFINITIONS = Scope("apiextensions.k8s.io/v1", "CustomResourceDefinition")
@@ -29,7 +29,7 @@ def sandbox():
 
 @pytest.fixture
 def kube(sandbox):
-    install.apply_crds(shipped.admin(sandbox), install.crds())
+    installer.apply_crds(shipped.admin(sandbox), installer.crds())
     return Kube(sandbox, f"test-{uuid.uuid4().hex[:10]}")
 
 
@@ -83,7 +83,7 @@ def test_helm_installs_upgrades_and_leaves_the_crds(sandbox, kube, home, tmp_pat
     template = kube.apply(object_template("kept", config_map("kept")))
     run("uninstall", "watchbill", "crds")
     assert "deletionTimestamp" not in kube.get(template)["metadata"]
-    assert len(kube.cluster.list(DEFINITIONS)) == len(install.crds())
+    assert len(kube.cluster.list(DEFINITIONS)) == len(installer.crds())
     assert installed.objects_in(kube.cluster, home.namespace) == []
 
 

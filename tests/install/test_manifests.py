@@ -10,8 +10,9 @@ from click.testing import CliRunner
 from tests.install.support import CHART, CRDS_CHART, ROOT, helm
 from tests.support import shipped
 from tests.support.shipped import IMAGE
-from watchbill import collection, deployment
+from watchbill import collection
 from watchbill.cli import watchbill
+from watchbill.install import operator_manifests
 
 SELECTED = {"WATCHBILL_LABEL_SELECTOR": "team in (a,b)", "WATCHBILL_CLUSTER_ID": "010"}
 OPTIONS = {
@@ -71,12 +72,12 @@ def test_the_charts_match_the_install(tmp_path, case):
 
 
 def test_the_install_is_the_default_kustomization_with_a_checksum_for_its_hash():
-    plain = yaml.dump_all(deployment.kustomize("default"))
+    plain = yaml.dump_all(operator_manifests.kustomize("default"))
     [hashed] = (name.partition("/")[2] for name in documents(plain) if name.startswith("ConfigMap/"))
     installed = printed("--image=watchbill", "--skip-crds")
     del installed["Deployment/watchbill"]["spec"]["template"]["metadata"]["annotations"]["watchbill.dev/settings"]
     assert installed == documents(plain.replace(hashed, "watchbill-settings"))
-    assert by_name(deployment.kustomize("crd")) == printed("--crds-only")
+    assert by_name(operator_manifests.kustomize("crd")) == printed("--crds-only")
 
 
 def test_shards_divide_the_resources_and_have_a_lease_each():

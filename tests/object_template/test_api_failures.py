@@ -2,9 +2,9 @@
 
 import pytest
 
-from ansible_collections.watchbill.operator.plugins.module_utils.kube import status
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.cluster import Cluster
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.client.cluster import Cluster
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import ApiError
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.report import status
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.run import Run
 from tests.object_template.templates import COPY, INVALID, manifest, source, template
 from tests.support.kube import condition, eventually

@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from ansible_collections.watchbill.operator.plugins.module_utils.kube import yaml_dialect
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.formats import yaml_dialect
 from ansible_collections.watchbill.operator.plugins.module_utils.template.errors import RenderError
 from ansible_collections.watchbill.operator.plugins.module_utils.template.jinja_engine import render
 

@@ -2,7 +2,7 @@ import pytest
 
 pytest.register_assert_rewrite("tests.reliability.lanes")
 
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.cluster import Cluster  # noqa: E402
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.client.cluster import Cluster  # noqa: E402
 from tests.reliability.lanes import Lane  # noqa: E402
 from tests.reliability.proxy import Proxy  # noqa: E402
 from tests.support.operator import Operator  # noqa: E402

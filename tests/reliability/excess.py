@@ -6,9 +6,9 @@ import sys
 import time
 
 from ansible_collections.watchbill.operator.plugins.module_utils.bundle import cel, placeholders
-from ansible_collections.watchbill.operator.plugins.module_utils.kube import jsonpath, yaml_dialect
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.durations import parse_duration
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import Terminal
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.formats import jsonpath, yaml_dialect
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.formats.durations import parse_duration
 from ansible_collections.watchbill.operator.plugins.module_utils.spinnaker import patching, references
 
 MEMORY_BYTES = 1024 * 2**20

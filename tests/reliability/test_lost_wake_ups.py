@@ -2,12 +2,12 @@
 
 import threading
 
-from ansible_collections.watchbill.operator.plugins.module_utils.kube import listwatch, readset
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.listwatch import State
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.cache import list_watch, read_set
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.cache.list_watch import State
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Scope
-from tests.cache.test_watching import engine_for, in_state, record
 from tests.reliability.lanes import only_in_full
 from tests.reliability.proxy import refusal
+from tests.runtime.cache.test_watching import engine_for, in_state, record
 from tests.support.kube import TIMEOUT, config_map, eventually
 
 
@@ -70,7 +70,7 @@ def test_a_read_that_hangs_holds_up_no_other_kind(kube, proxy, cluster):
 
 def test_a_malformed_record_wakes_its_owner_and_harms_no_other(kube, cluster):
     scope = Scope("v1", "ConfigMap", kube.namespace)
-    malformed = readset.selection_entry(scope, {"matchExpressions": [{"key": "a", "operator": "Near"}]}, [])
+    malformed = read_set.selection_entry(scope, {"matchExpressions": [{"key": "a", "operator": "Near"}]}, [])
     with engine_for(cluster) as (engine, woken):
         engine.track("malformed", [malformed])
         assert woken.get(timeout=TIMEOUT) == "malformed"
@@ -81,7 +81,7 @@ def test_a_malformed_record_wakes_its_owner_and_harms_no_other(kube, cluster):
 
 @only_in_full
 def test_a_stalled_watch_is_given_up_and_its_events_are_fetched_again(kube, proxy, cluster, monkeypatch):
-    monkeypatch.setattr(listwatch, "WATCH_SECONDS", 1)
+    monkeypatch.setattr(list_watch, "WATCH_SECONDS", 1)
     with engine_for(cluster) as (engine, woken):
         engine.track("owner", record(kube.apply(config_map("input"))))
         in_state(engine, State.WATCHING)

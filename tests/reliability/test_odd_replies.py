@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from ansible_collections.watchbill.operator.plugins.module_utils.kube import transport
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.client import transport
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import ApiError
 from tests.reliability.proxy import Reply, refusal
 from tests.support.kube import config_map

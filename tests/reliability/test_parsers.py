@@ -10,10 +10,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ansible_collections.watchbill.operator.plugins.module_utils.bundle import placeholders
-from ansible_collections.watchbill.operator.plugins.module_utils.kube import jsonpath, yaml_dialect
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.durations import parse_duration
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.client.transport import encode
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import Terminal
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.transport import encode
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.formats import jsonpath, yaml_dialect
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.formats.durations import parse_duration
 from ansible_collections.watchbill.operator.plugins.module_utils.spinnaker import patching, references
 from ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.findings import Findings
 from tests.support.kube import deployment

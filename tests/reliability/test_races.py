@@ -4,19 +4,19 @@ import itertools
 
 import pytest
 
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.contention import MOST_REPAIRS
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import (
     controller_of,
     dig,
     owners_of,
     uid_of,
 )
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.sync.contention import MOST_REPAIRS
 from tests.reliability.kinds import BUNDLE, CHECKS, KINDS, TEMPLATE
 from tests.reliability.lanes import FULL, PATIENCE, only_in_full
 from tests.reliability.proxy import refusal
 from tests.support.kube import condition, config_map, eventually, secret
 from tests.support.templates import copier, object_template, source
-from watchbill.cache.pacing import FREE_WAKES
+from watchbill.runtime.cache.pacing import FREE_WAKES
 
 pytestmark = pytest.mark.timeout(900)
 each_kind = pytest.mark.parametrize("kind", KINDS if FULL else [TEMPLATE], ids=lambda kind: kind.name)

@@ -5,7 +5,7 @@ import urllib.request
 import psutil
 import pytest
 
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.cluster import Cluster
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.client.cluster import Cluster
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Ref
 from tests.support.kube import TIMEOUT, config_map, eventually
 from tests.support.operator import Operator

@@ -10,8 +10,8 @@ from tests.support.kube import config_map, open_crd
 from tests.support.operator import sandbox_environment
 from tests.support.templates import making
 from tools import generate
-from tools.demo import venues
-from watchbill import install
+from tools.demo import clusters
+from watchbill.install import installer
 from watchbill.sandbox.credentials import CONTEXT
 
 
@@ -38,10 +38,10 @@ def test_it_leaves_another_controllers_crd_and_removes_only_its_own(kube, monkey
     theirs, ours = (open_crd(f"{kube.namespace}.example.com", kind) for kind in ("Their", "Our"))
     kube.install_crd(theirs)
     before = kube.get(theirs)["spec"]
-    monkeypatch.setattr(install, "crds", lambda: [theirs, ours])
+    monkeypatch.setattr(installer, "crds", lambda: [theirs, ours])
     monkeypatch.setenv("WATCHBILL_KUBECONFIG", str(kube.sandbox.kubeconfig))
     monkeypatch.setenv("PINGDOM_API_TOKEN_FILE", "/the/users/own")
-    with venues.borrowed(CONTEXT, print) as venue:
+    with clusters.borrowed(CONTEXT, print) as venue:
         assert venue.kinds == {"Our"} and "another controller's CRD" in venue.left_alone["Their"]
         assert venue.environment["PINGDOM_BASE_URL"].startswith("http://127.0.0.1:")
         assert "PINGDOM_API_TOKEN_FILE" not in venue.environment

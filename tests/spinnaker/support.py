@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.cluster import Resource
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.client.cluster import Resource
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import Terminal
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Ref, dig
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.reader import Reader

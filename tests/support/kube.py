@@ -8,17 +8,17 @@ import uuid
 
 import yaml
 
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.cluster import Cluster
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.client.cluster import Cluster
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.conditions import find
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import ReconcileError
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.names import RECONCILE_AT
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Ref, Scope, dig
-from watchbill import install
+from watchbill.install import installer
 
 TIMEOUT = 60
 OUR_KINDS = {
     crd["spec"]["names"]["kind"]: f"{crd['spec']['group']}/{crd['spec']['versions'][0]['name']}"
-    for crd in install.crds()
+    for crd in installer.crds()
 }
 BUILT_IN = {
     "apiextensions.k8s.io/v1": "CustomResourceDefinition",
@@ -122,7 +122,7 @@ class Kube:
 
     def install_crd(self, crd, *, keep=False):
         """Returns once the kind is served. Unless kept, it is removed after the test."""
-        [ref] = install.apply_crds(self.cluster, [crd])
+        [ref] = installer.apply_crds(self.cluster, [crd])
         spec = crd["spec"]
         self._versions[spec["names"]["kind"]] = f"{spec['group']}/{spec['versions'][0]['name']}"
         if not keep:

@@ -8,7 +8,7 @@ from unittest import mock
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Ref
 from tests.support.kube import eventually
 from tests.support.operator import BIN, sandbox_environment
-from watchbill import deployment, install
+from watchbill.install import installer, operator_manifests
 from watchbill.target import find_cluster
 
 IMAGE = "example.invalid/watchbill:1"
@@ -29,7 +29,7 @@ def watchbill(sandbox, *arguments, stdin="", status=0, **variables):
 
 def manifests(sandbox, **choices):
     with mock.patch.dict(os.environ, PATH=path_with_kubectl(sandbox)):
-        return deployment.manifests(deployment.Choices(IMAGE, **choices))
+        return operator_manifests.manifests(operator_manifests.Choices(IMAGE, **choices))
 
 
 def admin(sandbox):
@@ -41,10 +41,10 @@ def install_account(sandbox, directory, **choices):
     cluster = admin(sandbox)
     for obj in manifests(sandbox, **choices):
         if obj["apiVersion"] == _RBAC or obj["kind"] in ("Namespace", "ServiceAccount"):
-            cluster.apply(obj, manager=install.MANAGER)
+            cluster.apply(obj, manager=installer.MANAGER)
     for name in ("watchbill-controllers", "watchbill-workloads"):
         _wait_until_aggregated(cluster, cluster.get(Ref(_RBAC, "ClusterRole", "", name)))
-    return account_kubeconfig(sandbox, directory, choices.get("namespace", deployment.DEFAULT_NAMESPACE))
+    return account_kubeconfig(sandbox, directory, choices.get("namespace", operator_manifests.DEFAULT_NAMESPACE))
 
 
 def account_kubeconfig(sandbox, directory, namespace):

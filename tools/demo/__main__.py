@@ -6,7 +6,7 @@ from rich.console import Console
 from rich.text import Text
 
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import ReconcileError
-from tools.demo import operator, tours, venues
+from tools.demo import clusters, operator, tours
 from tools.demo.guide import Guide
 from watchbill.errors import UserError
 
@@ -37,7 +37,7 @@ def main(context: str | None, only: tuple[str, ...]) -> None:
     chosen = [tour for tour in tours.find() if not only or set(only) & set(tour.kinds)]
     _heading("Watchbill")
     try:
-        with venues.borrowed(context, console.print) if context else venues.sandbox(console.print) as venue:
+        with clusters.borrowed(context, console.print) if context else clusters.sandbox(console.print) as venue:
             _give(chosen, venue)
     except (UserError, ReconcileError) as error:
         console.print(Text.assemble("\n", ("The demo failed: ", "bold red"), str(error)))
@@ -47,7 +47,7 @@ def main(context: str | None, only: tuple[str, ...]) -> None:
     console.print(_IN_A_CONTEXT.format(context=context) if context else _IN_A_SANDBOX, style="cyan")
 
 
-def _give(chosen: list[tours.Tour], venue: venues.Venue) -> None:
+def _give(chosen: list[tours.Tour], venue: clusters.Venue) -> None:
     if all(_objection(tour, venue) for tour in chosen):
         raise UserError("; ".join(["no tour can be given", *(_objection(tour, venue) for tour in chosen)]))
     console.print("Starting the operator: watchbill run")
@@ -64,7 +64,7 @@ def _give(chosen: list[tours.Tour], venue: venues.Venue) -> None:
             venue.clear()
 
 
-def _objection(tour: tours.Tour, venue: venues.Venue) -> str:
+def _objection(tour: tours.Tour, venue: clusters.Venue) -> str:
     objections = [venue.left_alone.get(kind, "") for kind in tour.kinds]
     return next(filter(None, [*objections, "" if venue.sandboxed else tour.needs_sandbox]), "")
 

@@ -12,9 +12,9 @@ from rich.console import Console
 from rich.text import Text
 
 from ansible_collections.watchbill.operator.plugins.module_utils.converge import files
-from ansible_collections.watchbill.operator.plugins.module_utils.kube import readiness
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj, Ref, dig
-from tools.demo.venues import MANAGER, Venue
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.sync import readiness
+from tools.demo.clusters import MANAGER, Venue
 from watchbill.errors import UserError
 from watchbill.waiting import wait_for
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import yaml
 
-from tools.demo.venues import Venue
+from tools.demo.clusters import Venue
 from watchbill import collection
 from watchbill.errors import UserError
 

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from ..kube.objects import Obj, Ref, dig, group_of
-from ..kube.preflight import MOVED_GROUPS
+from ..kube.sync.preflight import MOVED_GROUPS
 from .shapes import maps_at, text_at
 
 FORMS = ("object", "plugin", "reference")

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import time
 
-from ..kube import changes, inventory, lifecycle, pruning, readset
+from ..kube.cache import read_set
 from ..kube.errors import Outcome, Problem, ReconcileError
 from ..kube.objects import Obj, Ref, annotation, finalizers_of, format_time, is_deleting, uid_of
 from ..kube.stage import Stage
-from . import retiring, sweeping
+from ..kube.sync import changes, inventory, lifecycle, pruning
+from . import prune_holds, unlisted_objects
 from .entries import Target
 from .names import DELETION_STAMP
 from .progress import Ledger
@@ -33,7 +34,7 @@ def before_pruning(stage: Stage) -> None:
     run.pruned = run.data["withheld"] = True
     for obj in dropped:
         ref = Ref.of(obj)
-        stage.reader.record(readset.output_entry(ref, stage.reader.peek(ref), None))
+        stage.reader.record(read_set.output_entry(ref, stage.reader.peek(ref), None))
 
 
 def before_deletion(stage: Stage) -> None:
@@ -49,7 +50,7 @@ def before_deletion(stage: Stage) -> None:
         # After `--cascade=orphan` the collector may have come first. It leaves the references between the objects.
         stage.changed |= bool(pruning.release(stage))
     run.data["dropped"] = [Ref.of(obj) for obj in found]
-    run.spared += sorted(retiring.still_needed(found, ledger.entries, ledger.targets()))
+    run.spared += sorted(prune_holds.still_needed(found, ledger.entries, ledger.targets()))
     _hold_delayed(found, stage)
     spared = set(run.spared)
     run.data["going"] = [Ref.of(obj) for obj in found if uid_of(obj) not in spared]
@@ -62,7 +63,7 @@ def deferred_problems(stage: Stage) -> list[Problem]:
 
 def _find(stage: Stage, targets: list[Target]) -> list[Obj]:
     run = stage.run
-    swept = sweeping.sweep(stage, targets)
+    swept = unlisted_objects.sweep(stage, targets)
     found = pruning.leftovers(stage)
     known = inventory.including(inventory.stored(run.last_status), map(Ref.of, found))
     run.status["inventory"] = inventory.as_status(known) or None
@@ -74,9 +75,9 @@ def _hold_delayed(objects: list[Obj], stage: Stage) -> None:
     run, now = stage.run, time.time()
     for obj in objects:
         try:
-            if is_deleting(obj) or (delay := retiring.delay_of(obj)) is None:
+            if is_deleting(obj) or (delay := prune_holds.delay_of(obj)) is None:
                 continue
-            since = retiring.stamp_of(obj)
+            since = prune_holds.stamp_of(obj)
             if since is None:
                 since = int(now)
                 # Pruning deletes only the version that it was given.

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 
-from ..kube.cluster import NotServed
+from ..kube.client.cluster import NotServed
 from ..kube.names import KINDS_WITH_ACCOUNT
 from ..kube.objects import Obj, Ref, Scope, dig
 from ..kube.reader import OutOfScope, Reader

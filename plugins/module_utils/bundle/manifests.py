@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 
 from ..kube.errors import Terminal
 from ..kube.objects import Obj, annotation, dig, owner_reference, uid_of
-from ..kube.preflight import flatten
+from ..kube.sync.preflight import flatten
 from . import catalog, workloads
 from .checksums import Read
 from .names import BINDING, DELETION_STAMP, INSTANCE, WORKLOADS

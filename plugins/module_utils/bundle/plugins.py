@@ -13,7 +13,7 @@ import yaml
 
 from ..kube.errors import Retry, Terminal
 from ..kube.objects import Obj
-from . import reshaping, schemas
+from . import reshape_secret, schemas
 from .shapes import put
 
 FindFilter: TypeAlias = Callable[[str], Callable[[Obj], Any] | None]
@@ -36,7 +36,7 @@ class Plugin(NamedTuple):
             schemas.validate(spec, self.schema, "spec.plugin.spec", f'plugin "{self.name}"')
 
 
-_BUILT_IN = (Plugin("reshape-secret", "watchbill.operator.reshape_secret", "v1", "Secret", reshaping.SCHEMA),)
+_BUILT_IN = (Plugin("reshape-secret", "watchbill.operator.reshape_secret", "v1", "Secret", reshape_secret.SCHEMA),)
 
 
 def registered(setting: Any) -> dict[str, Plugin]:

@@ -6,13 +6,13 @@ import json
 from collections.abc import Callable
 from typing import Protocol
 
-from ..kube import jsonpath
-from ..kube import readiness as shared
-from ..kube.conditions import find
+from ..kube.conditions import find, find_or_empty
 from ..kube.errors import Retry, Terminal
+from ..kube.formats import jsonpath
 from ..kube.objects import Obj, annotation, dig, is_deleting, parse_time
-from ..kube.readiness import READY, explain, failed, in_progress, is_behind, is_true
 from ..kube.run import Progress, Readiness
+from ..kube.sync import readiness as shared
+from ..kube.sync.readiness import READY, explain, failed, in_progress, is_behind, is_true
 from . import catalog
 from .entries import Entry, Target
 from .names import BINDING, DEPLOYMENT, INSTANCE, READY_PATH, READY_VALUE
@@ -114,7 +114,7 @@ def _autoscaler(obj: Obj, around: Surroundings) -> Readiness:
     # autoscaling/v1 has no field for conditions.
     if encoded := annotation(obj, "autoscaling.alpha.kubernetes.io/conditions"):
         obj = obj | {"status": {"conditions": json.loads(encoded)}}
-    able, active = (find(obj, name) or {} for name in ("AbleToScale", "ScalingActive"))
+    able, active = (find_or_empty(obj, name) for name in ("AbleToScale", "ScalingActive"))
     if able.get("status") == "False":
         raise _passing_failure(obj, "AbleToScale")
     if active.get("status") == "False" and (since := active.get("lastTransitionTime")):

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from ..kube import jsonpath
 from ..kube.errors import Terminal, Waiting
+from ..kube.formats import jsonpath
 from ..kube.objects import Obj
 from . import catalog
 from .checksums import Read, content_of

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..kube.cluster import NotServed
+from ..kube.client.cluster import NotServed
 from ..kube.errors import Outcome, Problem, ReconcileError, Terminal, Waiting
 from ..kube.objects import Obj, dig, is_controlled_by
-from ..kube.preflight import with_cure
 from ..kube.run import Output, Progress
 from ..kube.stage import Stage
+from ..kube.sync.preflight import with_cure
 from . import catalog, manifests, placeholders, plugins, readiness, references
 from .entries import Entry, Target
 from .lookups import Lookups

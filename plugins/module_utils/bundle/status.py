@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from ..kube.conditions import condition, listed, shortened, stamped
+from ..kube.conditions import Condition, condition, conditions_of, listed, shortened, stamped
 from ..kube.errors import Outcome
 from ..kube.objects import Obj, Ref, group_of
+from ..kube.report.masking import scrubber_for
+from ..kube.report.status import clean
 from ..kube.run import Mode, Run
-from ..kube.status import clean
 from .planning import MAX_ENTRIES
 from .progress import Ledger, State, Verdict
 from .shapes import maps_at, quoted
@@ -20,7 +21,7 @@ _MOST_NAMED = 3
 _UNSEEN = Verdict(State.IN_PROGRESS, "it has not been looked at yet")
 
 
-def entry_conditions(verdict: Verdict | None) -> list[Obj]:
+def entry_conditions(verdict: Verdict | None) -> list[Condition]:
     if verdict is None:
         return [condition(name, None) for name in _ENTRY_CONDITIONS]
     state, message = verdict.state, verdict.message or None
@@ -40,7 +41,7 @@ def resource_statuses(run: Run, ledger: Ledger, now: float) -> list[Obj]:
         return []
     verdicts = [(entry.name, ledger.verdict(entry.name)) for entry in ledger.entries]
     room = min(_LONGEST_MESSAGE, _ALL_MESSAGES // max(1, sum(bool(v and v.message) for _, v in verdicts)))
-    previous, scrubber = previous_conditions(run), run.scrubber()
+    previous, scrubber = previous_conditions(run), scrubber_for(run)
     statuses = []
     for name, verdict in verdicts:
         if verdict and verdict.message:
@@ -49,11 +50,11 @@ def resource_statuses(run: Run, ledger: Ledger, now: float) -> list[Obj]:
     return statuses
 
 
-def previous_conditions(run: Run) -> dict[str, list[Obj]]:
-    return {entry["name"]: maps_at(entry, "conditions") for entry in maps_at(run.last_status, "resourceStatuses")}
+def previous_conditions(run: Run) -> dict[str, list[Condition]]:
+    return {entry["name"]: conditions_of({"status": entry}) for entry in maps_at(run.last_status, "resourceStatuses")}
 
 
-def bundle_conditions(run: Run, ledger: Ledger) -> list[Obj]:
+def bundle_conditions(run: Run, ledger: Ledger) -> list[Condition]:
     """Smith leaves Ready bare when it is False. Here it says why, for `kubectl get`."""
     verdicts = {entry.name: ledger.verdict(entry.name) or _UNSEEN for entry in ledger.entries}
     failures = {name: verdict for name, verdict in verdicts.items() if verdict.state in _REASONS}
@@ -75,7 +76,7 @@ def bundle_conditions(run: Run, ledger: Ledger) -> list[Obj]:
     ]
 
 
-def _readiness(run: Run, verdicts: dict[str, Verdict]) -> Obj:
+def _readiness(run: Run, verdicts: dict[str, Verdict]) -> Condition:
     if run.mode == Mode.FINALIZE:
         # Objects that only wait their turn are not what holds the deletion up.
         going = sorted({Ref(*fields) for fields in run.data["going"]} & set(run.remaining))

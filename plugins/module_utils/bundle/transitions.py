@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from ..kube.conditions import conditions_of
+from ..kube.conditions import Condition, conditions_of
 from ..kube.objects import Obj, compact
+from ..kube.report.masking import scrubber_for
+from ..kube.report.status import clean
 from ..kube.run import Run
-from ..kube.status import clean
 from .names import EVENT_REASON, EVENT_RESOURCE
 from .status import previous_conditions
 
@@ -14,9 +15,9 @@ MAX_ENTRY_EVENTS = 25
 _PLAIN = {"InProgress": "is in progress", "Ready": "is ready", "Error": "has failed"}
 
 
-def announce(run: Run, conditions: list[Obj], statuses: list[Obj]) -> None:
+def announce(run: Run, conditions: list[Condition], statuses: list[Obj]) -> None:
     labels = {"namespace": run.namespace, "name": run.ref.name}
-    previous, scrubber = previous_conditions(run), run.scrubber()
+    previous, scrubber = previous_conditions(run), scrubber_for(run)
     changes = [
         (entry["name"], new)
         for entry in statuses
@@ -35,18 +36,18 @@ def announce(run: Run, conditions: list[Obj], statuses: list[Obj]) -> None:
         _add_event(run, new, None)
 
 
-def _news(conditions: list[Obj], previous: list[Obj]) -> list[Obj]:
-    def gist(entry: Obj) -> list[str]:
+def _news(conditions: list[Condition], previous: list[Condition]) -> list[Condition]:
+    def gist(entry: Condition) -> list[object]:
         return [entry.get(key) or "" for key in ("type", "status", "reason", "message")]
 
     return [new for new in conditions if new["status"] == "True" and gist(new) not in map(gist, previous)]
 
 
-def _labels(condition: Obj) -> dict[str, str]:
+def _labels(condition: Condition) -> dict[str, str]:
     return {"type": condition["type"], "reason": condition.get("reason", "")}
 
 
-def _add_event(run: Run, condition: Obj, entry: str | None) -> None:
+def _add_event(run: Run, condition: Condition, entry: str | None) -> None:
     kind, subject = condition["type"], "the Bundle" if entry is None else f'"{entry}"'
     run.add_event(
         ("Bundle" if entry is None else "Resource") + kind,

@@ -7,14 +7,17 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from ..kube import connection, preflight, readiness, readset
-from ..kube.diffs import comparable, masked_pair
+from ..kube.cache import read_set
+from ..kube.cache.waiting import until_stale
+from ..kube.client import connection
 from ..kube.errors import ApiError, Outcome, ReconcileError, Terminal
 from ..kube.objects import Obj, Ref, dig, is_deleting
+from ..kube.report import masking
+from ..kube.report.diffs import comparable
 from ..kube.run import Action, Output, Progress
 from ..kube.stage import Stage
-from ..kube.waiting import until_stale
-from . import files, masking
+from ..kube.sync import preflight, readiness
+from . import files
 from .kinds import Kinds
 
 # Not the outputs' manager: what a resource writes and what its user writes must stay apart.
@@ -82,7 +85,7 @@ def carry_out(changes: list[Change], stage: Stage, kinds: Kinds) -> None:
         if change.action == Action.NONE:
             continue
         before = None if change.action == Action.CREATE else change.live
-        pair = masking.without_values if change.ref in kinds else masked_pair
+        pair = masking.masked_spec_pair if change.ref in kinds else masking.masked_pair
         stage.add_diff(str(change.ref), *pair(before, change.result))
         if not stage.check_mode:
             try:
@@ -167,7 +170,7 @@ def _write(change: Change, stage: Stage, deadline: float) -> None:
         _wait(change.ref, lambda obj: not (obj and is_deleting(obj)), "is still being deleted", stage, deadline)
     if stage.cluster.resource(change.ref.api_version, change.ref.kind) is None:
         # Discovery can be a moment behind a CRD that is established.
-        until_stale(stage.cluster, [readset.unserved_entry(change.ref.scope)], deadline)
+        until_stale(stage.cluster, [read_set.unserved_entry(change.ref.scope)], deadline)
     body = _checked(change.body, change.ref.namespace, stage)
     stage.cluster.apply(body, manager=FIELD_MANAGER)
     if change.ref.kind == _DEFINITION:
@@ -183,5 +186,5 @@ def _is_established(definition: Obj | None) -> bool:
 
 def _wait(ref: Ref, holds: Callable[[Obj | None], bool], otherwise: str, stage: Stage, deadline: float) -> None:
     while not holds(obj := stage.cluster.get(ref)):
-        if not until_stale(stage.cluster, [readset.object_entry(ref, obj)], deadline):
+        if not until_stale(stage.cluster, [read_set.object_entry(ref, obj)], deadline):
             raise Terminal("Timeout", f"{ref} {otherwise} after {stage.params['timeout']:g} s")

@@ -15,11 +15,11 @@ from typing import Any, NamedTuple
 
 import yaml
 
-from ..kube import yaml_dialect
-from ..kube.diffs import LAST_APPLIED
 from ..kube.errors import Terminal
+from ..kube.formats import yaml_dialect
 from ..kube.objects import Obj, dig
-from ..kube.preflight import flatten
+from ..kube.report.diffs import LAST_APPLIED
+from ..kube.sync.preflight import flatten
 from .ambiguities import ambiguities
 
 _SUFFIXES = (".yaml", ".yml", ".json")

@@ -6,7 +6,7 @@ import json
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from ..kube import settled
+from ..kube.cache import settled
 from ..kube.conditions import find
 from ..kube.errors import Outcome
 from ..kube.names import ACKNOWLEDGEMENTS, is_suspended

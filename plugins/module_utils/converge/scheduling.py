@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import time
 
-from ..kube import readset, settled
-from ..kube.cluster import Cluster
+from ..kube.cache import read_set, settled
+from ..kube.cache.read_set import ReadEntry
+from ..kube.cache.waiting import until_stale
+from ..kube.client.cluster import Cluster
 from ..kube.errors import Outcome, ReconcileError
 from ..kube.objects import Obj, is_deleting
-from ..kube.waiting import until_stale
 from . import members
 from .kinds import Kinds
 from .progress import Progress, Standing, asked_of, due_at, standing_of, verdict
@@ -44,7 +45,7 @@ def preview(progress: Progress) -> None:
 
 def _decide(progress: Progress, live: dict[str, Obj], cluster: Cluster, kinds: Kinds, timeout: float) -> None:
     now, deadline = time.time(), progress.advanced_at + timeout
-    record: list[Obj] = []
+    record: list[ReadEntry] = []
     moments = [deadline]
     for key, resource in live.items():
         member = progress.members[key]
@@ -53,7 +54,7 @@ def _decide(progress: Progress, live: dict[str, Obj], cluster: Cluster, kinds: K
             member.standing == Standing.READY and progress.is_restless(member)
         ):
             continue
-        record.append(readset.object_entry(member.ref, resource))
+        record.append(read_set.object_entry(member.ref, resource))
         if progress.is_abandoned(resource) and not is_deleting(resource):
             member.standing, member.message = Standing.PENDING, "its owner has gone, but it has not been collected"
             continue
@@ -74,10 +75,10 @@ def _decide(progress: Progress, live: dict[str, Obj], cluster: Cluster, kinds: K
         progress.verdict = verdict(list(progress.members.values()), f" after {timeout:g} s")
 
 
-def _is_stale(record: list[Obj], cluster: Cluster) -> bool:
+def _is_stale(record: list[ReadEntry], cluster: Cluster) -> bool:
     for entry in record:
         try:
-            if readset.look_again(entry, cluster) != entry["version"]:
+            if read_set.look_again(entry, cluster) != entry["version"]:
                 return True
         except ReconcileError:
             continue  # The wait that follows keeps asking.

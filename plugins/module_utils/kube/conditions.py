@@ -2,27 +2,49 @@
 
 from __future__ import annotations
 
-from .objects import Obj, compact, dig, format_time
+from typing import TypedDict
+
+from .objects import Obj, dig, format_time
 
 MAX_MESSAGE = 4096
 
 
-def condition(condition_type: str, holds: bool | None, reason: str | None = None, message: str | None = None) -> Obj:
+class Condition(TypedDict, total=False):
+    type: str
+    status: str
+    reason: str
+    message: str
+    observedGeneration: int
+    lastTransitionTime: str
+    lastUpdateTime: str
+
+
+def condition(
+    condition_type: str, holds: bool | None, reason: str | None = None, message: str | None = None
+) -> Condition:
     """None is Unknown."""
-    status = "Unknown" if holds is None else str(holds)
-    return compact({"type": condition_type, "status": status, "reason": reason, "message": message})
+    made = Condition(type=condition_type, status="Unknown" if holds is None else str(holds))
+    if reason is not None:
+        made["reason"] = reason
+    if message is not None:
+        made["message"] = message
+    return made
 
 
-def conditions_of(obj: Obj | None) -> list[Obj]:
-    found = dig(obj, "status", "conditions")
+def conditions_of(obj: Obj | None) -> list[Condition]:
+    found: list[Condition] = dig(obj, "status", "conditions")
     return [entry for entry in found if isinstance(entry, dict)] if isinstance(found, list) else []
 
 
-def find(obj: Obj | None, condition_type: str) -> Obj | None:
+def find(obj: Obj | None, condition_type: str) -> Condition | None:
     return next((entry for entry in conditions_of(obj) if entry.get("type") == condition_type), None)
 
 
-def stamped(wanted: list[Obj], previous: list[Obj], now: float) -> list[Obj]:
+def find_or_empty(obj: Obj | None, condition_type: str) -> Condition:
+    return find(obj, condition_type) or {}
+
+
+def stamped(wanted: list[Condition], previous: list[Condition], now: float) -> list[Condition]:
     """Adds lastTransitionTime, which moves only when a condition's status does."""
     since = {(old.get("type"), old.get("status")): old.get("lastTransitionTime") for old in previous}
     return [

@@ -13,6 +13,11 @@ RECONCILE_AT = "watchbill.dev/reconcile-at"
 WAKE = "watchbill.dev/wake"
 OBSERVE_ONLY = "watchbill.dev/observe-only"
 
+# Values of status.outcome besides those of errors.Outcome.
+OUTCOME_SUSPENDED = "suspended"
+OUTCOME_OBSERVING = "observing"
+OBSERVE_ONLY_CONDITION = "ObserveOnly"
+
 # The template kinds' usual group, and the one for clusters where package-operator still serves that.
 TEMPLATE_GROUPS = ("package-operator.run", "watchbill.dev")
 

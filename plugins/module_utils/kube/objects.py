@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import base64
+import binascii
 import hashlib
 import json
+from collections.abc import Mapping
 from datetime import UTC, datetime
 from typing import Any, NamedTuple, TypeAlias
 
@@ -29,7 +32,7 @@ class Scope(NamedTuple):
         return compact({"apiVersion": self.api_version, "kind": self.kind, "namespace": self.namespace or None})
 
     @classmethod
-    def from_fields(cls, fields: Obj) -> Scope:
+    def from_fields(cls, fields: Mapping[str, Any]) -> Scope:
         return cls(fields["apiVersion"], fields["kind"], fields.get("namespace") or "")
 
     def __str__(self) -> str:
@@ -104,6 +107,26 @@ def is_deleting(obj: Obj) -> bool:
 
 def is_secret(obj: Obj) -> bool:
     return obj.get("kind") == "Secret" and obj.get("apiVersion") == "v1"
+
+
+def secret_values(obj: Obj) -> list[str]:
+    """A Secret's values, both as stored and decoded. Any other object has none."""
+    if not is_secret(obj):
+        return []
+    found = []
+    for section in ("data", "stringData"):
+        content = dig(obj, section, default={})
+        for value in content.values() if isinstance(content, dict) else [content]:
+            if value is not None:
+                found += [str(value), _decoded(str(value))] if section == "data" else [str(value)]
+    return [value for value in found if value]
+
+
+def _decoded(value: str) -> str:
+    try:
+        return base64.b64decode(value, validate=True).decode(errors="replace")
+    except (binascii.Error, ValueError):
+        return ""
 
 
 def owners_of(obj: Obj) -> list[Obj]:

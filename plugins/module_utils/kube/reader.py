@@ -6,13 +6,12 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Protocol
 
-from . import readset
-from .cluster import NotServed, Resource
+from .cache import read_set
+from .client.cluster import NotServed, Resource
 from .errors import ReconcileError, Terminal
-from .objects import Obj, Ref, Scope
+from .formats.selectors import Selector
+from .objects import Obj, Ref, Scope, secret_values
 from .run import Run
-from .secrets import values_of
-from .selectors import Selector
 
 # From this many objects of one kind and namespace, one list is cheaper than a request for each.
 _WORTH_A_LIST = 20
@@ -44,7 +43,7 @@ class Reader:
         """How a kind is served. If it is not, the run is woken once it is."""
         resource = self.source.resource(api_version, kind)
         if resource is None:
-            self.record(readset.unserved_entry(Scope(api_version, kind)))
+            self.record(read_set.unserved_entry(Scope(api_version, kind)))
         return resource
 
     def locate(self, api_version: str, kind: str, namespace: str | None = None) -> Scope:
@@ -65,7 +64,7 @@ class Reader:
     def get(self, ref: Ref) -> Obj | None:
         """Reads an input: a change to it, or its appearance, wakes the resource."""
         obj = self.peek(ref)
-        self.record(readset.object_entry(ref, obj))
+        self.record(read_set.object_entry(ref, obj))
         return obj
 
     def peek(self, ref: Ref) -> Obj | None:
@@ -86,8 +85,8 @@ class Reader:
             and Selector(selector).matches(obj["metadata"].get("labels"))
         ]
         for obj in members:
-            self._run.keep_secret(*values_of(obj))
-        self.record(readset.selection_entry(scope, selector, members))
+            self._run.keep_secret(*secret_values(obj))
+        self.record(read_set.selection_entry(scope, selector, members))
         return sorted(members, key=Ref.of)
 
     def prefetch(self, refs: Iterable[Ref]) -> None:
@@ -108,20 +107,20 @@ class Reader:
 
     def remember(self, ref: Ref, obj: Obj | None) -> None:
         self._run.objects[ref.key] = obj
-        self._run.keep_secret(*values_of(obj or {}))
+        self._run.keep_secret(*secret_values(obj or {}))
 
-    def record(self, entry: Obj) -> None:
-        key = readset.key_of(entry)
+    def record(self, entry: read_set.ReadEntry) -> None:
+        key = read_set.key_of(entry)
         # The first look at an input counts: if the run then changes it, it has to run again.
-        if entry.get("output") or key not in self._run.observed:
-            self._run.observed[key] = entry
+        if entry.get("output") or key not in self._run.reads:
+            self._run.reads[key] = entry
 
     @contextmanager
     def _waking_when_served(self) -> Iterator[None]:
         try:
             yield
         except NotServed as error:
-            self.record(readset.unserved_entry(error.scope._replace(namespace="")))
+            self.record(read_set.unserved_entry(error.scope._replace(namespace="")))
             raise
 
     @property

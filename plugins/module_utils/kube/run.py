@@ -5,15 +5,20 @@ from __future__ import annotations
 import json
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any
+from typing import Any, TypedDict, TypeVar
 
+import msgspec
+
+from .cache.read_set import ReadEntry
+from .conditions import Condition
 from .errors import Outcome, Problem
-from .objects import Obj, Ref, Scope, dig
-from .secrets import Scrubber, values_of
+from .objects import Obj, Ref, Scope, dig, secret_values
 
 # A run crosses Ansible as one string. Ansible would otherwise walk every manifest at every task, drop keys that
 # start with _ansible_, and retype text that looks like JSON.
 _PREFIX = "watchbill-run:"
+
+State = TypeVar("State")
 
 
 class Mode(StrEnum):
@@ -69,6 +74,28 @@ class Output:
         return self.readiness is not None and self.readiness.progress == Progress.READY
 
 
+class Event(TypedDict):
+    type: str
+    reason: str
+    message: str
+    annotations: dict[str, str] | None
+
+
+class Counter(TypedDict):
+    name: str
+    description: str
+    labels: dict[str, str]
+
+
+class Diff(TypedDict):
+    """One change, in the form that Ansible's `--diff` shows."""
+
+    before_header: str
+    after_header: str
+    before: Any
+    after: Any
+
+
 @dataclass
 class Policy:
     """What the administrator allows, and what the role says about its kind."""
@@ -89,7 +116,7 @@ class Run:
     mode: Mode = Mode.RECONCILE
     policy: Policy = field(default_factory=Policy)
     # Every stage runs in check mode, and the report says what they would have changed.
-    observing: bool = False
+    observe_only: bool = False
     # The service account that the run acts as, by name.
     account: str = ""
 
@@ -98,7 +125,8 @@ class Run:
     secrets: list[str] = field(default_factory=list)
     # Everything read so far, by Ref.key, so that all stages see the same version. Applies update it.
     objects: dict[str, Obj | None] = field(default_factory=dict)
-    observed: dict[str, Obj] = field(default_factory=dict)
+    # The read set of this run alone, by read_set.key_of.
+    reads: dict[str, ReadEntry] = field(default_factory=dict)
     # Objects that a preview takes as stored, by Ref.key, since they are being applied along with the resource.
     assumed: dict[str, Obj] = field(default_factory=dict)
 
@@ -118,23 +146,24 @@ class Run:
     # Leftovers that still exist after pruning.
     remaining: list[Ref] = field(default_factory=list)
 
-    # The controller's own: what one of its stages leaves for the next.
+    # What the controller's stages leave for each other: dataclasses by class name (see `state`), and plain JSON.
+    states: dict[str, Any] = field(default_factory=dict)
     data: Obj = field(default_factory=dict)
     # Fields to set in status. None removes one, and those not named are kept.
     status: Obj = field(default_factory=dict)
     # Replaces the resource's conditions. Ready is added unless it is here. None keeps them.
-    conditions: list[Obj] | None = None
-    events: list[Obj] = field(default_factory=list)
+    conditions: list[Condition] | None = None
+    events: list[Event] = field(default_factory=list)
     # Whether a change of Ready is announced by an Event. Off for kinds with their own vocabulary.
     announce: bool = True
-    counters: list[Obj] = field(default_factory=list)
+    counters: list[Counter] = field(default_factory=list)
     recheck_at: float | None = None
     recheck_every: float | None = None
 
-    # Left by dynamic_watch for the report.
-    record: list[Obj] | None = None
+    # The next status.observed, which dynamic_watch leaves for the report.
+    read_set: list[ReadEntry] | None = None
     unwatchable: list[str] = field(default_factory=list)
-    diffs: list[Obj] = field(default_factory=list)
+    diffs: list[Diff] = field(default_factory=list)
 
     @property
     def ref(self) -> Ref:
@@ -181,7 +210,7 @@ class Run:
         self.independent = independent
         for output in outputs:
             output.batch = self.batch
-            self.keep_secret(*values_of(output.manifest))
+            self.keep_secret(*secret_values(output.manifest))
         self.outputs += outputs
 
     def current_batch(self) -> list[Output]:
@@ -194,10 +223,13 @@ class Run:
     def keep_secret(self, *values: str) -> None:
         self.secrets += [value for value in dict.fromkeys(values) if value and value not in self.secrets]
 
-    def scrubber(self) -> Scrubber:
-        named = (Scope.from_fields(entry).named(entry["name"]) for entry in self.observed.values() if "name" in entry)
-        outputs = (output.ref for output in self.outputs if output.ref)
-        return Scrubber(self.secrets, map(str, [*named, *outputs]) if self.secrets else ())
+    def state(self, state_type: type[State]) -> State:
+        """The controller's own state: a dataclass whose fields all have defaults. Changes reach the later stages."""
+        name = state_type.__name__
+        if not isinstance(self.states.get(name), state_type):
+            self.states[name] = msgspec.convert(self.states.get(name, {}), state_type)
+        found: State = self.states[name]
+        return found
 
     def recheck_by(self, moment: float) -> None:
         """Asks for a run at this Unix time, unless an earlier one has been asked for."""
@@ -212,33 +244,16 @@ class Run:
         self.counters.append({"name": name, "description": description, "labels": labels})
 
     def encode(self) -> str:
-        return _PREFIX + json.dumps(self, default=vars, separators=(",", ":"))
+        # msgspec's own JSON refuses the lone surrogates that stand for the bytes of a binary Secret.
+        return _PREFIX + json.dumps(msgspec.to_builtins(self), separators=(",", ":"), check_circular=False)
 
     @classmethod
     def decode(cls, text: str) -> Run:
+        """Raises ValueError for any text that `encode` did not return."""
+        complaint = "run must be the value that an earlier stage returned"
         if not text.startswith(_PREFIX):
-            raise ValueError("run must be the value that an earlier stage returned")
-        run = cls(**json.loads(text[len(_PREFIX) :]))
-        stored: Any = run
-        run.mode = Mode(run.mode)
-        run.policy = Policy(**stored.policy)
-        run.problems = [_problem(fields) for fields in stored.problems]
-        run.outputs = [_output(fields) for fields in stored.outputs]
-        run.sweep = [Scope(*fields) for fields in run.sweep]
-        run.remaining = [Ref(*fields) for fields in run.remaining]
-        return run
-
-
-def _problem(fields: Obj) -> Problem:
-    return Problem(Outcome(fields.pop("outcome")), **fields)
-
-
-def _output(fields: Obj) -> Output:
-    ref, action, readiness, problem = (fields[key] for key in ("ref", "action", "readiness", "problem"))
-    revived: Obj = {
-        "ref": ref and Ref(*ref),
-        "action": action and Action(action),
-        "readiness": readiness and Readiness(Progress(readiness["progress"]), readiness["message"]),
-        "problem": problem and _problem(problem),
-    }
-    return Output(**fields | revived)
+            raise ValueError(complaint)
+        try:
+            return msgspec.convert(json.loads(text.removeprefix(_PREFIX)), cls)
+        except (json.JSONDecodeError, msgspec.ValidationError) as error:
+            raise ValueError(f"{complaint}: {error}") from error

@@ -16,14 +16,14 @@ from typing import Any
 
 from ansible.module_utils.basic import AnsibleModule
 
-from . import connection
-from .cluster import Cluster
+from .client import connection
+from .client.cluster import Cluster
+from .client.file_cluster import SCHEME, FileCluster
 from .errors import Outcome, Problem, ReconcileError, Terminal
-from .file_cluster import SCHEME, FileCluster
 from .objects import Obj, dig
 from .reader import Reader
-from .run import Mode, Run
-from .secrets import Scrubber
+from .report.masking import scrubbed_pair, scrubber_for
+from .run import Diff, Mode, Run
 
 
 @dataclass
@@ -38,11 +38,11 @@ class Stage:
 
     @property
     def check_mode(self) -> bool:
-        return self.play_checks or self.run.observing
+        return self.play_checks or self.run.observe_only
 
     @property
     def diff_mode(self) -> bool:
-        return self.play_diffs or self.run.observing
+        return self.play_diffs or self.run.observe_only
 
     @cached_property
     def operator(self) -> Cluster:
@@ -70,13 +70,9 @@ class Stage:
     def add_diff(self, header: str, before: Any, after: Any) -> None:
         """Shown by `--diff`, with the run's secrets masked. In a pipeline, `finish` shows them all."""
         if self.diff_mode:
-            diff = {
-                "before_header": header,
-                "after_header": header,
-                "before": before or {},
-                "after": after or {},
-            }
-            self.run.diffs.append(diff)
+            self.run.diffs.append(
+                Diff(before_header=header, after_header=header, before=before or {}, after=after or {})
+            )
 
 
 @dataclass
@@ -128,7 +124,7 @@ class Module:
             return result | {"run": run.encode(), "mode": run.mode.value}
         if returned is None or (not stage.in_pipeline and _errors(run)):
             result |= _failure(run)
-        return result | ({"diff": _masked(run)} if run.diffs and diff_mode else {})
+        return result | ({"diff": _masked_diffs(run)} if run.diffs and diff_mode else {})
 
     def _skips(self, run: Run) -> bool:
         halted = bool(run.problems) and not self.after_problems
@@ -161,17 +157,13 @@ def _errors(run: Run) -> list[Problem]:
 def _failure(run: Run) -> Obj:
     problems = _errors(run) or run.all_problems
     message = "; ".join(problem.message for problem in problems)
-    return {"failed": True, "reason": problems[0].reason, "msg": run.scrubber().text(message)}
+    return {"failed": True, "reason": problems[0].reason, "msg": scrubber_for(run).text(message)}
 
 
-def _masked(run: Run) -> list[Obj]:
-    scrubber = run.scrubber()
-    return [diff | {side: _masked_side(diff[side], scrubber) for side in ("before", "after")} for diff in run.diffs]
-
-
-def _masked_side(shown: Any, scrubber: Scrubber) -> Any:
-    """The diff's header names the object, so masking part of its name would give that secret away."""
-    masked = scrubber.data(shown)
-    if isinstance(dig(masked, "metadata"), dict):
-        masked["metadata"] |= {key: shown["metadata"][key] for key in ("name", "namespace") if key in shown["metadata"]}
+def _masked_diffs(run: Run) -> list[Diff]:
+    scrubber = scrubber_for(run)
+    masked: list[Diff] = []
+    for diff in run.diffs:
+        before, after = scrubbed_pair(diff["before"], diff["after"], scrubber)
+        masked.append(diff | {"before": before, "after": after})
     return masked

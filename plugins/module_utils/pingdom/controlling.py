@@ -6,9 +6,9 @@ import time
 
 from ..kube.errors import Outcome
 from ..kube.objects import Obj, compact, format_time
+from ..kube.report.status_store import write_status
 from ..kube.run import Run
 from ..kube.stage import Stage
-from ..kube.status_store import write_status
 from . import converging, tags, wire
 from .client import Client, RateLimited, Refused, Unanswered
 from .marker import marker_of
@@ -67,7 +67,7 @@ def _create(stage: Stage, client: Client, kind: str, settings: Obj, work: Work) 
     if not stage.check_mode:
         # From here on a check may exist, whatever becomes of this run.
         intent = {"createRequestedAt": format_time(time.time()), "optionalFields": run.status["optionalFields"]}
-        write_status(stage, run.last_status | compact(intent))
+        write_status(stage.run, stage.operator, run.last_status | compact(intent))
     try:
         check_id = converging.create(stage, client, kind, settings)
     except (RateLimited, Refused):
@@ -110,5 +110,5 @@ def _inputs_are_unchanged(run: Run) -> bool:
     return (
         last.get("outcome") == Outcome.OK
         and last.get("observedGeneration") == run.resource["metadata"]["generation"]
-        and all(entry in last.get("observed", []) for entry in run.observed.values() if entry.get("name") != marker)
+        and all(entry in last.get("observed", []) for entry in run.reads.values() if entry.get("name") != marker)
     )

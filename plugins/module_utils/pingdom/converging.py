@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from ..kube.errors import Retry, Terminal
 from ..kube.objects import Obj
-from ..kube.secrets import MASK
+from ..kube.report.masking import MASK
 from ..kube.stage import Stage
 from . import fields, wire
 from .client import Client

@@ -7,10 +7,11 @@ part of the finalizer's work, and so is written as the operator.
 
 from __future__ import annotations
 
-from ..kube import lifecycle, readset
+from ..kube.cache import read_set
 from ..kube.objects import Obj, Ref, is_controlled_by, owner_reference, uid_of
+from ..kube.report.status_store import write_status
 from ..kube.stage import Stage
-from ..kube.status_store import write_status
+from ..kube.sync import lifecycle
 
 
 def marker_of(resource: Obj) -> Ref:
@@ -32,7 +33,7 @@ def place(stage: Stage) -> None:
         about = f"If this loses its owner reference, deleting {stage.run.ref} keeps its Pingdom check."
         manifest = {"apiVersion": "v1", "kind": "ConfigMap", "metadata": metadata, "data": {"about": about}}
         marker, stage.changed = stage.operator.create(manifest), True
-    stage.reader.record(readset.object_entry(ref, marker))
+    stage.reader.record(read_set.object_entry(ref, marker))
 
 
 def orphans_check(stage: Stage) -> bool:
@@ -44,6 +45,6 @@ def orphans_check(stage: Stage) -> bool:
         return False
     if marker is not None and not stage.check_mode:
         # A crash after the marker has gone must not turn this into a deletion.
-        write_status(stage, run.last_status | {"orphaned": True})
+        write_status(stage.run, stage.operator, run.last_status | {"orphaned": True})
         stage.changed = stage.operator.delete(ref, uid_of(marker))
     return True

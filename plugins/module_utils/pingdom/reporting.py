@@ -5,10 +5,10 @@ from __future__ import annotations
 import time
 from dataclasses import replace
 
-from ..kube import events
 from ..kube.conditions import condition
 from ..kube.errors import ReconcileError
 from ..kube.objects import Ref, format_time, is_deleting, parse_time
+from ..kube.report import events
 from ..kube.run import Run
 from ..kube.stage import Stage
 from .work import Work
@@ -89,4 +89,4 @@ def _abandon(stage: Stage, message: str) -> None:
     event = run.events[-1] | {"message": f"{run.ref}: {message}"}
     if not stage.check_mode:
         # An operator that is confined to one namespace may not, and has only its log.
-        events.post(stage, [event], Ref("v1", "Namespace", "", run.namespace))
+        events.post(stage.run, stage.operator, [event], Ref("v1", "Namespace", "", run.namespace))

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from functools import cached_property
 
-from ..kube.durations import parse_duration
 from ..kube.errors import Terminal
+from ..kube.formats.durations import parse_duration
 from ..kube.objects import Obj
 from ..kube.stage import Module, Stage
 from . import access

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..kube.objects import Obj
-from ..kube.secrets import MASK
+from ..kube.report.masking import MASK
 from . import fields
 
 _BOT = "Pingdom.com_bot"

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from ..kube.conditions import condition, shortened
+from ..kube.formats.yaml_dialect import dump
 from ..kube.objects import Obj, dig, format_time
 from ..kube.run import Run
-from ..kube.yaml_dialect import dump
 from . import provider_checks
 from .documents import decoded, texts
 from .findings import Findings

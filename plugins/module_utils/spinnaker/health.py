@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from ..kube.objects import Obj, annotation, controller_of, dig, is_controlled_by, is_deleting, uid_of
-from ..kube.readiness import failed, in_progress, is_behind
 from ..kube.run import Readiness
+from ..kube.sync.readiness import failed, in_progress, is_behind
 
 CREATING = "ContainerCreating"
 _STARTING = (None, CREATING, "PodInitializing")

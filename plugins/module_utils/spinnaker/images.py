@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
+from ..kube.formats.yaml_dialect import YamlError, load
 from ..kube.objects import Obj, dig
-from ..kube.yaml_dialect import YamlError, load
 from . import versions
 from .catalog import MONITOR, SERVICES, VERSION_LABEL
 from .findings import CONFIG, Findings

@@ -6,8 +6,8 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
+from ..kube.formats.yaml_dialect import YamlError, load_all
 from ..kube.objects import Obj, dig, digest
-from ..kube.yaml_dialect import YamlError, load_all
 from .catalog import SERVICES
 from .documents import decoded, spring_value
 

@@ -10,8 +10,8 @@ from typing import Any
 import jsonpatch
 import jsonpointer
 
+from ..kube.formats.yaml_dialect import YamlError, load_all
 from ..kube.objects import Obj, dig
-from ..kube.yaml_dialect import YamlError, load_all
 from . import schema, strategic
 from .findings import Findings
 from .shapes import conform

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from ..kube import status as shared_status
-from ..kube.conditions import condition, find
+from ..kube.conditions import condition, find, find_or_empty
 from ..kube.errors import Outcome, ReconcileError
 from ..kube.objects import Obj, Scope, dig, format_time, is_controlled_by, parse_time
+from ..kube.report import status as shared_status
+from ..kube.report.masking import scrubber_for
 from ..kube.run import Output, Progress, Run
 from ..kube.stage import Stage
 from . import detectors, health
@@ -143,7 +144,7 @@ def _state(causes: dict[Progress, str], has_pods: bool) -> str:
 
 def _recheck_delay(run: Run, deployed: bool, now: float) -> float:
     """Grows with the time since the install was last changed or last ready."""
-    ready = find(run.resource, "Ready") or {}
+    ready = find_or_empty(run.resource, "Ready")
     moments = [dig(entry, "lastUpdatedAt") for entry in dig(run.last_status, "lastDeployed", default={}).values()]
     moments.append(ready.get("lastTransitionTime"))
     since = now if deployed or ready.get("status") != "False" else max(map(parse_time, filter(None, moments)))
@@ -155,7 +156,7 @@ def _report_problem(stage: Stage) -> None:
     run = stage.run
     is_error = run.outcome in (Outcome.RETRY, Outcome.TERMINAL)
     run.status["status"] = "Failure" if is_error else "Updating"
-    message = shared_status.clean(shared_status.ready_condition(run)["message"], run.scrubber())
+    message = shared_status.clean(shared_status.ready_condition(run)["message"], scrubber_for(run))
     if is_error and message != _last_message(run):
         run.add_event("DeployError", f"Error deploying spinnaker: {message}", warning=True)
     try:

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from ..kube import pruning
 from ..kube.objects import Obj, Ref, dig, is_secret, uid_of
-from ..kube.readiness import READY, judge
 from ..kube.run import Output, Run
 from ..kube.stage import Stage
-from ..kube.takeover import needs_takeover
+from ..kube.sync import pruning
+from ..kube.sync.readiness import READY, judge
+from ..kube.sync.takeover import needs_takeover
 from . import health
 from .catalog import SELECTOR, X509
 

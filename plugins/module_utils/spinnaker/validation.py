@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from typing import Any
 from urllib.parse import urlsplit
 
+from ..kube.formats.yaml_dialect import YamlError, load
 from ..kube.objects import Obj, dig, uid_of
-from ..kube.yaml_dialect import YamlError, load
 from . import aws, files, references, schema, versions
 from .catalog import MONITOR, SECURITY_SECTIONS, SERVICES, X509, is_on
 from .documents import decoded, merged, texts

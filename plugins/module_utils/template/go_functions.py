@@ -16,7 +16,7 @@ from gotpl.runtime.results import unwrap_function_result
 from gotpl.runtime.sync_vm import _builtin_functions
 from gotpl.runtime.values import INVALID, UNTYPED_NIL
 
-from ..kube import yaml_dialect
+from ..kube.formats import yaml_dialect
 from . import go_values, limits
 from .byte_strings import from_bytes, mended, to_bytes
 

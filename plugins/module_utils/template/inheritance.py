@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from contextlib import suppress
 
-from ..kube import inventory
 from ..kube.conditions import find
 from ..kube.objects import Obj, Scope, dig
 from ..kube.reader import OutOfScope, Reader
 from ..kube.run import Run
+from ..kube.sync import inventory
 from .status import INVALID
 
 

@@ -15,7 +15,7 @@ from jinja2.runtime import LoopContext
 from jinja2.sandbox import SandboxedEnvironment
 from jinja2.utils import Cycler, Namespace
 
-from ..kube import yaml_dialect
+from ..kube.formats import yaml_dialect
 from . import limits
 from .byte_strings import from_bytes, mended, to_bytes
 from .errors import RenderError

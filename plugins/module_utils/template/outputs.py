@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from ..kube import preflight
 from ..kube.errors import Terminal
 from ..kube.objects import Obj, dig
 from ..kube.run import Output
+from ..kube.sync import preflight
 from . import limits
 from .errors import TEMPLATE_ERROR
 

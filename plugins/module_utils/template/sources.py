@@ -8,12 +8,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from ..kube import jsonpath
-from ..kube.cluster import NotServed
+from ..kube.client.cluster import NotServed
 from ..kube.errors import Terminal
+from ..kube.formats import jsonpath
 from ..kube.objects import Obj, Scope, dig, is_controlled_by, uid_of
-from ..kube.preflight import with_cure
 from ..kube.reader import Reader
+from ..kube.sync.preflight import with_cure
 from . import limits
 from .errors import SOURCE_ERROR
 

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 
-from ..kube import preflight
-from ..kube.conditions import condition, conditions_of
+from ..kube.conditions import Condition, condition, conditions_of
 from ..kube.errors import Outcome
 from ..kube.objects import Obj, Ref, compact, dig
 from ..kube.run import Run
+from ..kube.sync import preflight
 from .errors import SOURCE_ERROR, TEMPLATE_ERROR
 
 INVALID = "package-operator.run/Invalid"
@@ -46,12 +46,12 @@ def describe(run: Run) -> None:
     run.status["phase"] = "Error" if invalid else "Active"
 
 
-def copied_conditions(output: Obj | None) -> list[Obj]:
+def copied_conditions(output: Obj | None) -> list[Condition]:
     """Those that describe the output's current generation, made fit for the template's schema."""
     generation = dig(output, "metadata", "generation", default=0)
     if dig(output, "status", "observedGeneration", default=generation) != generation:
         return []
-    by_type = {
+    by_type: dict[str, Condition] = {
         entry["type"]: {
             "type": entry["type"],
             "status": entry["status"] if entry.get("status") in ("True", "False") else "Unknown",
@@ -67,7 +67,7 @@ def copied_conditions(output: Obj | None) -> list[Obj]:
     return list(by_type.values())[:_MOST_COPIED]
 
 
-def _invalid(run: Run) -> list[Obj]:
+def _invalid(run: Run) -> list[Condition]:
     faults = [problem for problem in run.all_problems if problem.reason in _INVALID_REASONS]
     if not faults:
         return []

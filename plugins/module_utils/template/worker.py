@@ -70,7 +70,7 @@ def _engine(name: str) -> Callable[[str, dict[str, Any] | None], str]:
 
 
 def parse(text: str) -> list[dict[str, Any]]:
-    from ..kube import yaml_dialect
+    from ..kube.formats import yaml_dialect
 
     try:
         documents = [(line, value) for line, value in yaml_dialect.documents(text) if value is not None]

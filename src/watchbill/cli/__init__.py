@@ -8,18 +8,19 @@ from typing import Any
 import click
 
 from watchbill.cli.completion import completion
+from watchbill.cli.controls import reconcile, resume, suspend
 from watchbill.cli.diff import diff
 from watchbill.cli.files import render, validate
+from watchbill.cli.importing import import_
+from watchbill.cli.inspection import check, get, graph, trace, tree
 from watchbill.cli.install import install
-from watchbill.cli.looking import check, get, graph, trace, tree
 from watchbill.cli.run import run, stock, watch
 from watchbill.cli.sandbox import sandbox
-from watchbill.cli.steering import reconcile, resume, suspend
 from watchbill.cli.uninstall import uninstall
 from watchbill.errors import UserError
 
 _SECTIONS = {
-    "Before you apply": (validate, render, diff),
+    "Before you apply": (validate, render, diff, import_),
     "Looking": (get, tree, graph, trace, check),
     "Steering": (reconcile, suspend, resume),
     "The operator": (install, uninstall, run, stock, watch),

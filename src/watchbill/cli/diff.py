@@ -66,7 +66,7 @@ def _lines(effect: "Effect") -> Iterator[str]:
 
 
 def _details(change: "Change") -> Iterator[str]:
-    from ansible_collections.watchbill.operator.plugins.module_utils.kube.yaml_dialect import dump
+    from ansible_collections.watchbill.operator.plugins.module_utils.kube.formats.yaml_dialect import dump
 
     before, after = (dump(side).splitlines() if side else [] for side in (change.before, change.after))
     # The first two lines name files, and a new object needs no line numbers either.

@@ -10,17 +10,17 @@ from watchbill.cli.options import output_option, paths_argument
 from watchbill.errors import UserError
 
 if TYPE_CHECKING:
-    from watchbill.resources.reading import Finding, Input
+    from watchbill.validation.documents import Finding, Input
 
 _namespace = click.option("-n", "--namespace", help="For objects that name none. By default `default`.")
 
 
 def read(paths: Sequence[str], given_namespace: str | None, fallback: str = "default") -> "Input":
-    from watchbill.resources import reading
+    from watchbill.validation import documents
 
     if not paths:
         raise click.UsageError("Name a file or a folder, or - for standard input.")
-    given = reading.read(paths, given_namespace or fallback, only=bool(given_namespace))
+    given = documents.read(paths, given_namespace or fallback, only=bool(given_namespace))
     if not (given.objects or given.findings):
         raise UserError(f"there is no manifest in {', '.join(paths)}")
     return given

@@ -66,8 +66,8 @@ def install(
     """
     import yaml
 
-    from watchbill import deployment
-    from watchbill import install as installing
+    from watchbill.install import installer as installing
+    from watchbill.install import operator_manifests
     from watchbill.target import find_cluster
 
     if crds_only and skip_crds:
@@ -80,8 +80,8 @@ def install(
     definitions = [] if skip_crds else definitions
     objects = []
     if not crds_only:
-        objects = deployment.manifests(
-            deployment.Choices(
+        objects = operator_manifests.manifests(
+            operator_manifests.Choices(
                 image or "", namespace, runtime, single_namespace, replicas, shards, monitoring, settings
             )
         )

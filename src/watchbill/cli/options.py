@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 if TYPE_CHECKING:
-    from watchbill.resources.live import Place
+    from watchbill.inspection.live import Place
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -25,7 +25,7 @@ class _Duration(click.ParamType[float]):
     name = "duration"
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> float:
-        from ansible_collections.watchbill.operator.plugins.module_utils.kube.durations import parse_duration
+        from ansible_collections.watchbill.operator.plugins.module_utils.kube.formats.durations import parse_duration
 
         try:
             return value if isinstance(value, float) else parse_duration(value)
@@ -67,7 +67,7 @@ def targets_argument(metavar: str, *, required: bool = True) -> Callable[[Comman
 
 
 def place_of(kubeconfig: str | None, context: str | None, namespace: str | None, everywhere: bool = False) -> "Place":
-    from watchbill.resources.live import Place
+    from watchbill.inspection.live import Place
     from watchbill.target import find_cluster
 
     return Place(find_cluster(kubeconfig, context), namespace, everywhere)
@@ -75,7 +75,7 @@ def place_of(kubeconfig: str | None, context: str | None, namespace: str | None,
 
 def complete_target(ctx: click.Context, _param: click.Parameter, typed: str) -> list[str]:
     """Kinds need no cluster. Names are left out when it cannot be asked."""
-    from watchbill.resources import kinds
+    from watchbill import kinds
 
     word, slash, _ = typed.partition("/")
     earlier = [each for each in ctx.params.get("words") or ctx.args if "/" not in each]

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 if TYPE_CHECKING:
-    from watchbill.resources.tree import Node
+    from watchbill.inspection.tree import Node
 
 _COLOURS = {
     **dict.fromkeys(("OK", "Ready"), "green"),
@@ -34,7 +34,7 @@ def one_line(text: str) -> str:
 
 
 def data(value: Any, form: str) -> None:
-    from ansible_collections.watchbill.operator.plugins.module_utils.kube.yaml_dialect import dump
+    from ansible_collections.watchbill.operator.plugins.module_utils.kube.formats.yaml_dialect import dump
 
     # As bytes, so that the result is UTF-8 whatever the locale.
     click.echo(

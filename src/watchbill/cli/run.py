@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from watchbill.cli import hosting
+from watchbill.cli import host_options
 from watchbill.cli.options import DURATION
 
 # Each worker takes about 100 MiB, and a pod sees all of its node's processors.
@@ -15,7 +15,7 @@ _WAKERS = 2
 
 
 @click.command()
-@hosting.host_options(metrics_port=8443, health_port=6789)
+@host_options.host_options(metrics_port=8443, health_port=6789)
 @click.option(
     "--executor",
     type=click.Choice(["warm", "runner"]),
@@ -58,20 +58,20 @@ def run(
     from watchbill.runtime.operator import Operator, Settings
 
     settings = Settings(executor, max_concurrent_reconciles, worker_memory * 2**20, reconcile_period, run_timeout)
-    Operator(hosting.set_up("run", shared), settings).run()
+    Operator(host_options.set_up("run", shared), settings).run()
 
 
 @click.command()
-@hosting.host_options(metrics_port=8444, health_port=6790)
+@host_options.host_options(metrics_port=8444, health_port=6790)
 def watch(**shared: Any) -> None:
     """Wake resources for ansible-operator, as its sidecar.
 
     It watches what each resource last read, and keeps its timers. It runs no role.
     """
-    from watchbill.cache.waker import Waker
+    from watchbill.runtime.cache.waker import Waker
     from watchbill.runtime.host import Host
 
-    setup = hosting.set_up("watch", shared)
+    setup = host_options.set_up("watch", shared)
     host = Host(setup, workers=_WAKERS, period=0, fingerprint=lambda watch: None)
     waker = Waker(setup.cluster, host.tracker, host.queue)
     host.tracker.on_gone.append(waker.forget)
@@ -79,8 +79,8 @@ def watch(**shared: Any) -> None:
 
 
 @click.command(context_settings={"ignore_unknown_options": True})
-@hosting.watches_file
-@hosting.label_selector
+@host_options.watches_file
+@host_options.label_selector
 @click.argument("arguments", nargs=-1, type=click.UNPROCESSED)
 def stock(watches_file: Path | None, watch_label_selector: str, arguments: tuple[str, ...]) -> None:
     """Start operator-sdk's ansible-operator on the kinds that are turned on and served.

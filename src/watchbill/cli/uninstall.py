@@ -21,8 +21,8 @@ def uninstall(
     Resources stay, for another controller or a reinstall, and lose Watchbill's finalizers so that they can be deleted.
     Stop any `watchbill run` outside the cluster first: it would put them back.
     """
+    from watchbill.install.uninstaller import Departure
     from watchbill.target import find_cluster
-    from watchbill.uninstall import Departure
 
     warned: set[str] = set()
 

@@ -10,7 +10,7 @@ from typing import Any
 import ansible_runner
 
 from watchbill.executor.base import Job, Result, past_deadline, write_inventory
-from watchbill.executor.families import kill_family, marked
+from watchbill.executor.process_tree import kill_family, marked
 
 _FAILURES = ("runner_on_failed", "runner_on_unreachable")
 

@@ -4,13 +4,20 @@ from collections import deque
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.diffs import comparable
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.cache.read_set import ReadEntry
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.names import OBSERVE_ONLY
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj, Ref, dig, digest
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.report.diffs import comparable
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.report.masking import (
+    Scrubber,
+    likely_credentials,
+    scrubber_for,
+)
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.run import Action, Run
+from watchbill import kinds
+from watchbill.inspection.live import reads
 from watchbill.preview.roles import Roles
-from watchbill.resources import kinds, schemas
-from watchbill.resources.live import reads
+from watchbill.validation import schemas
 
 # Resources that feed each other in a ring may never settle.
 _MOST_RUNS = 20
@@ -34,8 +41,18 @@ class Preview:
         return Ref.of(self.resource)
 
     @property
-    def record(self) -> list[Obj]:
-        return list(self.run.observed.values())
+    def record(self) -> list[ReadEntry]:
+        return list(self.run.reads.values())
+
+    def scrubber(self) -> Scrubber:
+        """Also masks credentials that are written into Spinnaker's config, or into a resource that the run makes."""
+        run = self.run
+        run.keep_secret(*likely_credentials(run.spec.get("spinnakerConfig")))
+        for diff in run.diffs:
+            for side in (diff["before"], diff["after"]):
+                if dig(side, "apiVersion") and kinds.of(side):
+                    run.keep_secret(*likely_credentials(side.get("spec")))
+        return scrubber_for(run)
 
     def made(self) -> list[Obj]:
         """Its outputs that would change, as they would then be."""

@@ -3,16 +3,27 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from ansible_collections.watchbill.operator.plugins.module_utils.converge.masking import likely_credentials
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.cluster import Cluster
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.client.cluster import Cluster
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import Outcome, ReconcileError
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.lifecycle import orphans_outputs
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj, Ref, compact, dig, is_secret
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import (
+    Obj,
+    Ref,
+    compact,
+    dig,
+    is_secret,
+    secret_values,
+)
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.report.masking import (
+    Scrubber,
+    likely_credentials,
+    scrubbed_pair,
+)
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.run import Action, Mode, Run
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.secrets import Scrubber, values_of
-from watchbill.preview import config_files, masking
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.sync.lifecycle import orphans_outputs
+from watchbill import kinds
+from watchbill.inspection import tree
+from watchbill.preview import config_files
 from watchbill.preview.chain import Preview
-from watchbill.resources import kinds, tree
 
 _WORKLOADS = ("DaemonSet", "Deployment", "StatefulSet")
 
@@ -46,7 +57,7 @@ class Effect:
 
 def effect_of(preview: Preview, cluster: Cluster) -> Effect:
     run = preview.run
-    scrubber = masking.scrubber_for(run)
+    scrubber = preview.scrubber()
     effect = Effect(preview.ref, [], [], [])
     labelled = [("", problem) for problem in run.problems]
     labelled += [(output.label, output.problem) for output in run.outputs if output.problem]
@@ -66,7 +77,7 @@ def effect_of(preview: Preview, cluster: Cluster) -> Effect:
         action = "recreate" if subject in recreated else _action(before, after)
         change = Change(scrubber.text(subject) if "kind" not in before | after else subject, action, {}, {})
         if action != "delete":
-            change.before, change.after = masking.pair(before, after, scrubber)
+            change.before, change.after = scrubbed_pair(before, after, scrubber)
         if before and after.get("kind") in _WORKLOADS:
             change.restarts_pods = action == "recreate" or _rolls(before, after)
         if change.restarts_pods and preview.ref.kind == "SpinnakerService":
@@ -109,6 +120,6 @@ def _config_changes(before: Obj, after: Obj, run: Run, cluster: Cluster) -> list
     # The run takes every line of the files for a secret. Here only what is secret in its own right is hidden.
     users = [obj for obj in run.objects.values() if obj and obj["metadata"]["name"] not in wanted]
     users = [obj for obj in users if "-files-" not in obj["metadata"]["name"]]
-    scrubber = Scrubber([*(value for obj in users for value in values_of(obj)), *likely_credentials(run.spec)])
+    scrubber = Scrubber([*(value for obj in users for value in secret_values(obj)), *likely_credentials(run.spec)])
     running = config_files.mounted(before, lambda name: cluster.get(Ref("v1", "Secret", run.namespace, name)))
     return config_files.compare(running, config_files.mounted(after, wanted.get), scrubber)

@@ -2,22 +2,23 @@
 
 import json
 import posixpath
-import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from ansible_collections.watchbill.operator.plugins.module_utils.kube import yaml_dialect
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.formats import yaml_dialect
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj, compact, dig
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.secrets import MASK, Scrubber
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.report.masking import (
+    MASK,
+    Scrubber,
+    changed_mask,
+    may_be_credential,
+)
 from ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.catalog import (
     CONFIG_DIRECTORY,
     MONITOR_DIRECTORY,
 )
 from ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.documents import decoded
 
-_CREDENTIAL = re.compile(r"(?i)pass|secret|token|key|credential|auth|cert|content|webhook|header|connection|sas|pin$")
-# Several lines, a login or a query in a URL, or a long run of characters that is no word.
-_LOOKS_SECRET = re.compile(r"\n|://[^/\s]*@|://\S*[?;]|hooks\.|(?=[A-Za-z+/=]*\d)[A-Za-z0-9+=_]{20}")
 _ABSENT = object()
 
 
@@ -84,9 +85,6 @@ def _change(key: str, old: Obj, new: Obj, scrubber: Scrubber) -> Obj:
     sides = {side: values[key] for side, values in (("before", old), ("after", new)) if key in values}
     texts = {side: json.dumps(value, ensure_ascii=False) for side, value in sides.items()}
     is_flag = all(isinstance(value, bool | None | list) for value in sides.values())
-    *_, parent, last = ["", *key.split(".")]
-    is_named_so = _CREDENTIAL.search(last) or re.search(r"(?i)header|secret|password|token|credential", parent)
-    is_secret = any(_LOOKS_SECRET.search(str(v)) or scrubber.data(str(v)) != str(v) for v in sides.values())
-    if not is_flag and (is_named_so or is_secret):
-        texts = {side: MASK if len(sides) == 1 else f"{MASK} ({side})" for side in sides}
+    if not is_flag and any(may_be_credential(key, str(value), scrubber) for value in sides.values()):
+        texts = {side: MASK if len(sides) == 1 else changed_mask(side) for side in sides}
     return compact({"key": scrubber.text(key)} | texts)

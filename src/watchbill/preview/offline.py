@@ -3,17 +3,20 @@
 import re
 from collections.abc import Iterator
 
-from ansible_collections.watchbill.operator.plugins.module_utils.kube import built_in
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.client import built_in_kinds
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import Outcome, Problem, ReconcileError
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.names import OBSERVE_ONLY, SUSPEND
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj, Ref, dig
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.report.masking import scrubber_for
 from ansible_collections.watchbill.operator.plugins.module_utils.template import renderer
 from ansible_collections.watchbill.operator.plugins.module_utils.template.errors import TEMPLATE_ERROR
+from watchbill import kinds
+from watchbill.inspection import graph
 from watchbill.preview import roles
 from watchbill.preview.chain import Chain, Preview
-from watchbill.resources import fields, graph, kinds, schemas
-from watchbill.resources.fields import Path
-from watchbill.resources.reading import Finding, Input, Written
+from watchbill.validation import fields, schemas
+from watchbill.validation.documents import Finding, Input, Written
+from watchbill.validation.fields import Path
 
 NOT_RENDERED = "so it cannot be rendered without a cluster"
 # One problem can hold several complaints, each of which starts with its subject.
@@ -63,7 +66,7 @@ def _new(findings: Iterator[tuple[str, Finding]], written: Written, known: list[
 
 
 def _findings(preview: Preview, written: Written) -> Iterator[tuple[str, Finding]]:
-    scrubber = preview.run.scrubber()
+    scrubber = scrubber_for(preview.run)
     for reason, text, label, is_fault in _complaints(preview):
         path, message = _field(text, label, preview.resource), scrubber.text(text)
         if preview.makers:
@@ -102,7 +105,7 @@ def _reworded(absence: re.Match[str]) -> str:
 def _needs_cluster(text: str, problem: Problem) -> bool:
     if unplaced := _NEEDS_NAMESPACE.search(text):
         # Whether someone else's kind has a namespace was only a guess.
-        return unplaced[1] not in {kind for _, kind in built_in.KINDS} | {kind.name for kind in kinds.usual()}
+        return unplaced[1] not in {kind for _, kind in built_in_kinds.KINDS} | {kind.name for kind in kinds.usual()}
     waits = problem.outcome == Outcome.WAITING and "has no key" not in text
     return waits or bool(_ABSENT.search(text) or _FILLED_LATER.search(text))
 

@@ -4,19 +4,25 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.cluster import Cluster
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.diffs import LAST_APPLIED, comparable
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.client.cluster import Cluster
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.client.file_cluster import as_stored
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import ApiError
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.file_cluster import as_stored
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.names import FIELD_MANAGER
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj, Ref, annotation, dig
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.secrets import values_of
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import (
+    Obj,
+    Ref,
+    annotation,
+    dig,
+    secret_values,
+)
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.report.diffs import LAST_APPLIED, comparable
+from watchbill import kinds
 from watchbill.errors import UserError
+from watchbill.inspection import operators
+from watchbill.inspection.live import Place
 from watchbill.preview import roles
 from watchbill.preview.chain import Chain, Preview
-from watchbill.resources import kinds, operators
-from watchbill.resources.live import Place
-from watchbill.resources.reading import Input
+from watchbill.validation.documents import Input
 
 
 def of_stored(resources: Sequence[Obj], place: Place) -> list[Preview]:
@@ -40,7 +46,7 @@ def of_files(given: Input, place: Place) -> list[Preview]:
                 applied = _as_applied(written.manifest, live, cluster)
                 if live is None or comparable(applied) != comparable(live):
                     assumed.append(applied)
-                    replaced_secrets += values_of(live or {})
+                    replaced_secrets += secret_values(live or {})
         namespaces = {Ref.of(obj).namespace for obj in assumed}
         around = {Ref.of(each): each for namespace in sorted(namespaces) for each in place.around(namespace)[0]}
         first = [Preview(written.manifest, is_stored=False) for written in given.resources]

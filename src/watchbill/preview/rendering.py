@@ -1,11 +1,14 @@
 """What a previewed run would apply, as text."""
 
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.diffs import masked_pair
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.formats.yaml_dialect import dump
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj, owners_of, uid_of
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.yaml_dialect import dump
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.report.masking import (
+    masked_pair,
+    scrubbed_pair,
+    scrubber_for,
+)
 from ansible_collections.watchbill.operator.plugins.module_utils.pingdom import wire
 from ansible_collections.watchbill.operator.plugins.module_utils.pingdom.work import work_of
-from watchbill.preview import masking
 from watchbill.preview.chain import Preview
 
 
@@ -13,13 +16,13 @@ def manifests(preview: Preview, *, masked: bool) -> list[Obj]:
     """Without the owner references that the operator adds, whose UIDs only a cluster can give."""
     run = preview.run
     invented = {uid_of(run.resource), *(uid_of(run.live(output) or {}) for output in run.outputs)}
-    scrubber, found = masking.scrubber_for(run), []
+    scrubber, found = preview.scrubber(), []
     for manifest in (output.manifest for output in run.outputs):
         metadata = {key: value for key, value in manifest["metadata"].items() if key != "ownerReferences"}
         if owners := [owner for owner in owners_of(manifest) if owner.get("uid") not in invented]:
             metadata["ownerReferences"] = owners
         manifest = manifest | {"metadata": metadata}
-        found.append(masking.pair(*masked_pair(None, manifest), scrubber)[1] if masked else manifest)
+        found.append(scrubbed_pair(*masked_pair(None, manifest), scrubber)[1] if masked else manifest)
     return found
 
 
@@ -28,7 +31,7 @@ def as_yaml(preview: Preview, *, masked: bool) -> str:
     text = "".join(f"---\n# From {preview.ref}\n{dump(manifest)}" for manifest in manifests(preview, masked=masked))
     with work_of(preview.run) as work:
         if wanted := work.wanted:
-            settings = preview.run.scrubber().data(wire.masked(wanted.settings)) if masked else wanted.settings
+            settings = scrubber_for(preview.run).data(wire.masked(wanted.settings)) if masked else wanted.settings
             lines = dump({"type": wanted.type} | settings | wanted.names).splitlines()
             text += f"# The Pingdom check of {preview.ref}:\n" + "".join(f"#   {line}\n" for line in lines)
     return text

@@ -10,14 +10,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.cluster import Cluster
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.client.cluster import Cluster
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.client.file_cluster import SCHEME, as_stored
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import Outcome, Problem
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.file_cluster import SCHEME, as_stored
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj, Ref
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.run import Run
+from watchbill import kinds
 from watchbill.executor.base import HANDOVER, Executor, Job
 from watchbill.executor.choice import make_executor
-from watchbill.resources import kinds
 from watchbill.target import role_environment
 
 _DEADLINE_SECONDS = 300

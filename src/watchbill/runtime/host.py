@@ -10,14 +10,14 @@ from dataclasses import dataclass
 
 from prometheus_client import generate_latest
 
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.cluster import Cluster, NotServed
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.cache.list_watch import State
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.client.cluster import Cluster, NotServed
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import ReconcileError
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.listwatch import State
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.settings import watched_namespaces
-from watchbill.cache.tracker import Fingerprints, Key, Tracker
 from watchbill.errors import UserError
 from watchbill.runtime import listeners
+from watchbill.runtime.cache.tracker import Fingerprints, Key, Tracker
 from watchbill.runtime.lease import Lease
 from watchbill.runtime.metrics import Metrics
 from watchbill.runtime.watches import Watch

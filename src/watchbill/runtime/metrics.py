@@ -11,7 +11,7 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metri
 from prometheus_client.registry import Collector
 
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj
-from watchbill.cache.tracker import Key, Tracker
+from watchbill.runtime.cache.tracker import Key, Tracker
 from watchbill.runtime.lease import Lease
 from watchbill.runtime.watches import Watch
 from watchbill.runtime.workqueue import WorkQueue

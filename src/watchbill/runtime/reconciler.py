@@ -3,10 +3,8 @@
 import logging
 import time
 
-from ansible_collections.watchbill.operator.plugins.module_utils.kube import events, status
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.cluster import Cluster
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.client.cluster import Cluster
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import Retry
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.lifecycle import set_finalizer
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import (
     Obj,
     dig,
@@ -14,13 +12,14 @@ from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects im
     is_deleting,
     uid_of,
 )
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.report import events, status
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.report.status_store import write_status
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.run import Run
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.settings import is_observed_only
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.stage import Stage
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.status_store import write_status
-from watchbill.cache.tracker import SLOWED, Fingerprints, Key, Tracker
-from watchbill.cache.warnings import StatusRivals, warn_of_slowing
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.sync.lifecycle import set_finalizer
 from watchbill.executor.base import Executor, Result
+from watchbill.runtime.cache.tracker import SLOWED, Fingerprints, Key, Tracker
+from watchbill.runtime.cache.warnings import StatusRivals, warn_of_slowing
 from watchbill.runtime.jobs import Jobs
 from watchbill.runtime.metrics import Metrics
 from watchbill.runtime.workqueue import Request
@@ -93,12 +92,12 @@ class Reconciler:
             return
         problem = Retry("RunFailed", "; ".join(result.failures)).problem
         run = Run(before | {"status": after["status"]}, self._cluster.options, problems=[problem])
-        run.observing = is_observed_only(before)
-        stage, old, new = Stage({}, run), run.last_status, status.compose(run, time.time())
+        run.observe_only = is_observed_only(before)
+        old, new = run.last_status, status.compose(run, time.time())
         if new != old:
-            write_status(stage, new)
+            write_status(run, self._cluster, new)
             events.announce_ready(run, old, new)
-            events.emit(stage)
+            events.emit(run, self._cluster)
             after["status"] = new
 
 

@@ -9,9 +9,9 @@ from typing import Any
 
 import yaml
 
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.durations import parse_duration
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.formats.durations import parse_duration
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.formats.selectors import Selector, parse_selector
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj, Scope, dig
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.selectors import Selector, parse_selector
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.settings import entries_in_force
 from watchbill.errors import UserError
 

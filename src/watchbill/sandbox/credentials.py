@@ -11,7 +11,7 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.x509.oid import NameOID
 
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.connection import kubeconfig_for
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.client.connection import kubeconfig_for
 
 CONTEXT = "watchbill-sandbox"
 # All are administrators. They differ so that the audit log can tell them apart.

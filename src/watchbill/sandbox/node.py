@@ -12,9 +12,9 @@ import time
 import zlib
 from collections.abc import Iterator
 
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.cluster import Cluster
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.cache.list_watch import ListWatch, State
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.client.cluster import Cluster
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import ReconcileError
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.listwatch import ListWatch, State
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import (
     Obj,
     Ref,

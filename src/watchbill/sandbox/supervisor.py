@@ -14,11 +14,11 @@ from typing import cast
 
 import psutil
 
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.cluster import Cluster
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.client.cluster import Cluster
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import ApiError
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Ref
-from watchbill import install
 from watchbill.errors import UserError
+from watchbill.install import installer
 from watchbill.sandbox import binaries, commands, credentials
 from watchbill.sandbox.node import SimulatedNode
 from watchbill.sandbox.pingdom.server import StandIn
@@ -48,7 +48,7 @@ class Supervisor:
         self._spawn("kube-apiserver", commands.api_server(directory, ports))
         wait_for(lambda: self._serving(cluster), "the API server", _START_SECONDS)
         # The garbage collector looks for new kinds only twice a minute, so ours go in before it starts.
-        install.apply_crds(cluster, install.crds())
+        installer.apply_crds(cluster, installer.crds())
         self._spawn("kube-controller-manager", commands.controller_manager(directory))
         SimulatedNode(cluster).start()
         account = Ref("v1", "ServiceAccount", "default", "default")

@@ -1,6 +1,6 @@
 from ansible_collections.watchbill.operator.plugins.module_utils.bundle.names import ENV_HASH
-from ansible_collections.watchbill.operator.plugins.module_utils.kube import readiness
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj, Ref, Scope, annotation, dig
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.sync import readiness
 from tools.demo.guide import Guide
 from tools.demo.tours import Tour
 

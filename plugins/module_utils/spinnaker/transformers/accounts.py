@@ -5,8 +5,8 @@ from __future__ import annotations
 import copy
 from typing import Any
 
+from ...kube.formats.yaml_dialect import YamlError, load_all
 from ...kube.objects import Obj, compact
-from ...kube.yaml_dialect import YamlError, load_all
 from ..catalog import CONFIG_DIRECTORY, SERVICES
 from ..documents import decoded, spring_value
 from ..findings import SETTINGS, Findings

@@ -14,7 +14,7 @@ from pathlib import Path
 import psutil
 
 from watchbill.executor.base import Job, Result, past_deadline, write_inventory
-from watchbill.executor.families import kill_family, marked
+from watchbill.executor.process_tree import kill_family, marked
 
 log = logging.getLogger("watchbill")
 

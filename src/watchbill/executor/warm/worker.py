@@ -9,7 +9,7 @@ import time
 from contextlib import suppress
 from multiprocessing.connection import Connection
 
-from watchbill.executor.families import kill_family
+from watchbill.executor.process_tree import kill_family
 from watchbill.executor.warm import keywords, lookups, modules, tasks, templates
 from watchbill.executor.warm.plays import Player
 

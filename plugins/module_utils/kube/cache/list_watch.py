@@ -1,0 +1,142 @@
+"""Lists one kind and then follows it, for as long as it takes. The client's own informer loses events."""
+
+from __future__ import annotations
+
+import logging
+import random
+import threading
+from collections.abc import Iterator
+from enum import StrEnum
+from typing import Protocol
+
+from ..client.cluster import Cluster, NotServed, Stream
+from ..errors import ApiError, ReconcileError
+from ..objects import Obj, Scope
+
+log = logging.getLogger("watchbill.watch")
+
+# A stalled connection is noticed when a request outlasts this.
+WATCH_SECONDS = 45
+DISCOVERY_SECONDS = 1.0
+POLL_SECONDS = 10.0
+_LONGEST_BACKOFF = 10.0
+
+
+class State(StrEnum):
+    STARTING = "starting"
+    WATCHING = "watching"
+    NOT_SERVED = "not-served"
+    FORBIDDEN = "forbidden"
+    FAILING = "failing"
+
+
+class Listener(Protocol):
+    """Called on the watch's own thread."""
+
+    def listed(self, objects: Iterator[Obj]) -> None:
+        """All that exists. The iterator raises if a later page cannot be read."""
+
+    def changed(self, obj: Obj, *, deleted: bool) -> None: ...
+
+    def unavailable(self, state: State) -> None:
+        """The kind is not served, or may not be watched. Repeated at each attempt, which allows polling."""
+
+
+class ListWatch:
+    def __init__(
+        self, cluster: Cluster, scope: Scope, listener: Listener, *, metadata_only: bool, selector: str = ""
+    ) -> None:
+        self.scope = scope
+        self.state = State.STARTING
+        self._cluster = cluster
+        self._listener = listener
+        self._metadata_only = metadata_only
+        self._selector = selector
+        self._version: str | None = None
+        self._stream: Stream | None = None
+        self._stopping = threading.Event()
+        self._thread = threading.Thread(target=self._follow, name=f"watch {scope}", daemon=True)
+
+    def start(self) -> None:
+        self._thread.start()
+
+    def stop(self) -> None:
+        self._stopping.set()
+        if stream := self._stream:
+            stream.stop()
+
+    def _follow(self) -> None:
+        backoff = 0.0
+        while not self._stopping.is_set():
+            try:
+                if self._version is None:
+                    self._list()
+                # A server that ends every watch at once must not be asked in a tight loop.
+                pause, backoff = (0.0 if self._watch() else 0.2), 0.0
+            except Exception as error:
+                if self._stopping.is_set():
+                    return
+                backoff = min(_LONGEST_BACKOFF, backoff * 2 or 0.1)
+                pause = self._recover(error) or backoff * random.uniform(0.5, 1)
+            self._stopping.wait(pause)
+
+    def _list(self) -> None:
+        resource = self._cluster.resource(self.scope.api_version, self.scope.kind, fresh=True)
+        if resource is None:
+            raise NotServed(self.scope)
+        versions = []
+
+        def objects() -> Iterator[Obj]:
+            for items, version in self._cluster.pages(
+                self.scope, selector=self._selector, metadata_only=self._metadata_only
+            ):
+                versions.append(version)
+                yield from items
+
+        self._listener.listed(objects())
+        self._version = versions[-1]
+
+    def _watch(self) -> bool:
+        """Whether anything arrived."""
+        before = self._version
+        self._stream = self._cluster.watch(
+            self.scope,
+            before or "",
+            seconds=WATCH_SECONDS,
+            selector=self._selector,
+            metadata_only=self._metadata_only,
+        )
+        if self._stopping.is_set():
+            self._stream.stop()
+        self._enter(State.WATCHING)
+        for event, obj in self._stream:
+            if event != "BOOKMARK":
+                kind = {"apiVersion": self.scope.api_version, "kind": self.scope.kind}
+                self._listener.changed(obj | kind, deleted=event == "DELETED")
+            self._version = obj["metadata"]["resourceVersion"]
+        return self._version != before
+
+    def _recover(self, error: Exception) -> float | None:
+        """How long to pause, or None to back off."""
+        code = error.code if isinstance(error, ApiError) else None
+        if code not in (0, 429):
+            self._version = None
+        if isinstance(error, NotServed):
+            self._enter(State.NOT_SERVED)
+            self._listener.unavailable(self.state)
+            return DISCOVERY_SECONDS
+        if code in (403, 405):
+            self._enter(State.FORBIDDEN, error)
+            self._listener.unavailable(self.state)
+            return POLL_SECONDS
+        if code not in (404, 410):
+            self._enter(State.FAILING, error)
+        return None
+
+    def _enter(self, state: State, error: Exception | None = None) -> None:
+        if state == self.state:
+            return
+        self.state = state
+        fields = self.scope.fields() | {"state": state.value} | ({"error": str(error)} if error else {})
+        bug = error if error and not isinstance(error, ReconcileError) else None
+        log.log(logging.WARNING if error else logging.INFO, "watch", extra={"fields": fields}, exc_info=bug)

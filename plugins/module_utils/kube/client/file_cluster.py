@@ -1,0 +1,110 @@
+"""Objects from files in the place of a cluster, so that the roles run with no server."""
+
+from __future__ import annotations
+
+import builtins
+import copy
+import json
+import uuid
+from functools import lru_cache
+from pathlib import Path
+
+from ..errors import Terminal
+from ..formats.selectors import Selector, parse_selector
+from ..names import FIELD_MANAGER
+from ..objects import Obj, Ref, Scope, dig, group_of
+from . import built_in_kinds
+from .cluster import Cluster, Resource
+
+# The connection's `host` is this and the path of a JSON list of objects. No HTTP client would take it.
+SCHEME = "files:"
+# From the range that is reserved for documentation.
+SERVICE_ADDRESS = "192.0.2.1"
+# Templates ask for these to learn what platform they are on, so they count as served only if the files have one.
+_PLATFORM_GROUPS = ("config.openshift.io", "hypershift.openshift.io")
+
+
+class Discovery:
+    """What a cluster that holds these objects would serve. Of a kind that nothing describes, it has to guess."""
+
+    def __init__(self, objects: list[Obj]) -> None:
+        self._present = {(obj["apiVersion"], obj["kind"]) for obj in objects}
+        self._known = dict(built_in_kinds.KINDS)
+        for spec in (obj.get("spec") for obj in objects if obj["kind"] == "CustomResourceDefinition"):
+            versions = dig(spec, "versions")
+            for version in versions if isinstance(versions, list) else []:
+                api_version = f"{dig(spec, 'group')}/{dig(version, 'name')}"
+                self._known[api_version, str(dig(spec, "names", "kind"))] = dig(spec, "scope") != "Cluster"
+
+    def is_namespaced(self, api_version: str, kind: str) -> bool | None:
+        """None if the kind is not served."""
+        group = group_of(api_version)
+        if (api_version, kind) in self._known or group in built_in_kinds.GROUPS:
+            return self._known.get((api_version, kind))
+        if group in _PLATFORM_GROUPS and (api_version, kind) not in self._present:
+            return None
+        return not (kind.startswith("Cluster") or group == _PLATFORM_GROUPS[0])
+
+    def served_version(self, group: str, kind: str) -> str | None:
+        return next((version for version, each in self._known if (group_of(version), each) == (group, kind)), None)
+
+
+def stand_in_uid(ref: Ref) -> str:
+    return str(uuid.uuid5(uuid.NAMESPACE_URL, "/".join(ref.identity)))
+
+
+def as_stored(manifest: Obj) -> Obj:
+    """With what a server adds and a role relies on. It is the same every time, and so is what is rendered."""
+    uid = stand_in_uid(Ref.of(manifest))
+    stored = manifest | {"metadata": manifest["metadata"] | {"uid": uid, "resourceVersion": "2", "generation": 1}}
+    spec = stored.get("spec")
+    if Ref.of(stored)[:2] == ("v1", "Service") and isinstance(spec, dict) and spec.get("type") != "ExternalName":
+        stored["spec"] = {"clusterIP": SERVICE_ADDRESS} | spec
+    return stored
+
+
+@lru_cache(maxsize=1)
+def _load(path: str) -> tuple[Discovery, dict[Ref, Obj]]:
+    objects = json.loads(Path(path).read_bytes())
+    return Discovery(objects), {Ref.of(obj): obj for obj in objects}
+
+
+class FileCluster(Cluster):
+    """It answers reads and dry runs, for every identity alike."""
+
+    def __init__(self, options: Obj) -> None:
+        super().__init__(options)
+        self._kinds, self._objects = _load(options["host"].removeprefix(SCHEME))
+
+    def acting_as(self, user: str | None) -> Cluster:
+        return self
+
+    def resource(self, api_version: str, kind: str, *, fresh: bool = False) -> Resource | None:
+        namespaced = self._kinds.is_namespaced(api_version, kind)
+        return None if namespaced is None else Resource(f"{kind.lower()}s", namespaced, frozenset(), scales=False)
+
+    def served_version(self, group: str, kind: str) -> str | None:
+        return self._kinds.served_version(group, kind)
+
+    def version(self) -> str:
+        return built_in_kinds.VERSION
+
+    def get(self, ref: Ref) -> Obj | None:
+        self._path(ref.scope, ref.name)
+        return copy.deepcopy(self._objects.get(ref))
+
+    def list(self, scope: Scope, *, selector: str = "", metadata_only: bool = False) -> builtins.list[Obj]:
+        self._path(scope)
+        chosen = Selector(parse_selector(selector))
+        return [
+            copy.deepcopy(obj)
+            for ref, obj in self._objects.items()
+            if ref[:2] == scope[:2] and scope.namespace in ("", ref.namespace)
+            if chosen.matches(dig(obj, "metadata", "labels"))
+        ]
+
+    def apply(self, obj: Obj, *, dry_run: bool = False, manager: str = FIELD_MANAGER) -> Obj:
+        if not dry_run:
+            raise Terminal("Offline", f"cannot apply {Ref.of(obj)}: files stand for the cluster only in check mode")
+        self._path(Ref.of(obj).scope, Ref.of(obj).name)
+        return as_stored(obj)

@@ -1,0 +1,135 @@
+"""Requests to the API server: encoding, timeouts, and errors with their real status codes."""
+
+from __future__ import annotations
+
+import json
+import re
+import time
+from typing import Any
+from urllib.parse import urlencode
+
+import urllib3
+
+from ..errors import ApiError
+from ..objects import Obj, compact, dig
+from .connection import Connection, connect
+
+JSON = "application/json"
+_CONNECT_TIMEOUT = 10.0
+_READ_TIMEOUT = 30.0
+# A busy server names a pause. Past this many seconds of them, the request fails and its run backs off.
+_MOST_PAUSED = 10.0
+# The server reads an apply as YAML, which refuses both surrogate pairs and raw control characters.
+_NEEDS_ESCAPE = re.compile("[\x7f-\uffff]")
+
+
+def encode(body: Any) -> bytes:
+    text = json.dumps(body, ensure_ascii=False, separators=(",", ":"), allow_nan=False)
+    return _NEEDS_ESCAPE.sub(lambda match: f"\\u{ord(match[0]):04x}", text).encode()
+
+
+class Transport:
+    _writes_forbidden = False
+
+    @classmethod
+    def forbid_writes(cls) -> None:
+        """For a process that has lost its lease. Nothing that it still has in hand may reach the cluster."""
+        cls._writes_forbidden = True
+
+    def __init__(self, options: Obj, user: str | None) -> None:
+        self._options = {name: value for name, value in options.items() if name != "impersonate_user"}
+        self._user = user or options.get("impersonate_user")
+
+    @property
+    def connection(self) -> Connection:
+        return connect(self._options)
+
+    def request(self, method: str, path: str, doing: str, **details: Any) -> Obj:
+        """The reply's JSON. `doing` completes "cannot ..." in the error."""
+        response = self.open(method, path, doing, **details)
+        try:
+            reply = json.loads(response.data)
+        except ValueError:
+            reply = None
+        # Any other JSON would read as an empty answer.
+        if not isinstance(reply, dict) or not reply.keys() & {"kind", "resources", "gitVersion"}:
+            raise ApiError(0, "the reply did not come from a Kubernetes API server", doing)
+        return reply
+
+    def open(
+        self,
+        method: str,
+        path: str,
+        doing: str,
+        *,
+        query: Obj | None = None,
+        body: Any = None,
+        content_type: str = JSON,
+        accept: str = JSON,
+        timeout: float = _READ_TIMEOUT,
+        stream: bool = False,
+    ) -> urllib3.BaseHTTPResponse:
+        headers = compact(
+            {
+                "Accept": accept,
+                "Content-Type": content_type,
+                "User-Agent": "watchbill",
+                "Impersonate-User": self._user,
+            }
+        )
+        target = f"{path}?{urlencode(compact(query))}" if query else path
+        connection, reloaded, patience = self.connection, False, min(timeout, _MOST_PAUSED)
+        while True:
+            if self._writes_forbidden and method != "GET":
+                raise ApiError(0, "this process is no longer the leader", doing)
+            try:
+                response = connection.pool.urlopen(
+                    method,
+                    connection.configuration.host + target,
+                    body=None if body is None else encode(body),
+                    headers=headers | connection.headers(),
+                    timeout=urllib3.Timeout(connect=min(timeout, _CONNECT_TIMEOUT), read=timeout),
+                    retries=False,
+                    redirect=False,
+                    preload_content=not stream,
+                )
+                if response.status < 300:
+                    return response
+                error = _refusal(response, doing)
+            except (urllib3.exceptions.HTTPError, OSError) as failure:
+                raise ApiError(0, f"the API server did not answer ({_cause(failure)})", doing) from failure
+            if error.code == 401 and not reloaded:
+                # An expired token is worth one more try, with credentials read afresh.
+                connection, reloaded = connect(self._options, reload=True), True
+            elif error.code == 429 and 0 < (pause := _pause_asked_by(response)) <= patience:
+                patience -= pause
+                time.sleep(pause)
+            else:
+                raise error
+
+
+def _pause_asked_by(response: urllib3.BaseHTTPResponse) -> int:
+    seconds = response.headers.get("Retry-After", "")
+    return int(seconds) if re.fullmatch("[0-9]{1,9}", seconds) else 0
+
+
+def _refusal(response: urllib3.BaseHTTPResponse, doing: str) -> ApiError:
+    try:
+        status = json.loads(response.data)
+        causes = [cause.get("message", "") for cause in dig(status, "details", "causes", default=[])]
+        if status["kind"] == "Status":
+            return ApiError(response.status, str(status["message"]), doing, causes, dig(status, "details", "name"))
+        text = ""
+    except (ValueError, KeyError, TypeError):
+        text = response.data.decode(errors="replace").strip()
+    # Only the API server may say that something is absent, and not a proxy or load balancer before it.
+    if response.status == 404 and text != "404 page not found":
+        return ApiError(0, "something other than the API server answered 404", doing)
+    return ApiError(response.status, f"HTTP {response.status} {text[:200]}", doing)
+
+
+def _cause(failure: BaseException) -> str:
+    """The innermost error, whose text has no object address and so is the same on every attempt."""
+    while failure.__cause__ or failure.__context__:
+        failure = failure.__cause__ or failure.__context__ or failure
+    return str(failure) or type(failure).__name__

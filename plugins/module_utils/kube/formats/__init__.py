@@ -1,0 +1,1 @@
+"""Text formats that Kubernetes and Go define: YAML, JSONPath, durations and label selectors."""

@@ -1,0 +1,1 @@
+"""What a run tells its users: status, Events and diffs, with secret values masked."""

@@ -1,0 +1,136 @@
+"""What a run has to say: its Ready condition and the rest of status."""
+
+from __future__ import annotations
+
+import math
+from typing import Any
+
+from ..conditions import Condition, condition, conditions_of, find, listed, shortened, stamped
+from ..errors import Outcome
+from ..formats.durations import format_duration
+from ..names import ACKNOWLEDGEMENTS, OBSERVE_ONLY_CONDITION, OUTCOME_OBSERVING, OUTCOME_SUSPENDED, SUSPEND
+from ..objects import Obj, annotation, compact, dig, format_time, parse_time
+from ..run import Mode, Progress, Run
+from . import observe_only
+from .masking import Scrubber, scrubber_for
+
+_SHARED_CONDITIONS = ("Suspended", "Watched", OBSERVE_ONLY_CONDITION)
+_MOST_NAMED = 5
+_SLOW_RETRY = (5.0, 300.0)
+
+
+def ready_condition(run: Run) -> Condition:
+    outcome = run.outcome
+    if outcome == Outcome.OK:
+        # A controller may have better words for it, as when what it keeps is no object.
+        own = find({"status": {"conditions": run.conditions}}, "Ready")
+        if own and own["status"] == "True" and own.get("message"):
+            return own
+        count = len(run.outputs)
+        message = f"{run.outputs[0].ref} is ready" if count == 1 else f"all {count} objects are ready"
+        return condition("Ready", True, "Reconciled", message if count else "there is nothing left to do")
+    # Errors come first, then failed outputs, and only without either what the resource is waiting for.
+    causes = [(p.reason, p.message) for p in run.all_problems if p.outcome != Outcome.WAITING]
+    causes += _outputs_that_are(Progress.FAILED, "OutputFailed", "has failed", run)
+    causes = causes or [(problem.reason, problem.message) for problem in run.all_problems]
+    causes = causes or _outputs_that_are(Progress.IN_PROGRESS, "Progressing", "is not ready", run)
+    messages = list(dict.fromkeys(message for _, message in causes))
+    reason = causes[0][0] if causes else "Progressing"
+    return condition("Ready", False, reason, listed(messages, _MOST_NAMED) or "work is in progress")
+
+
+def _outputs_that_are(progress: Progress, reason: str, verb: str, run: Run) -> list[tuple[str, str]]:
+    return [
+        (reason, f"{output.ref} {verb}: {output.readiness.message}")
+        for output in run.outputs
+        if output.readiness and output.readiness.progress == progress
+    ]
+
+
+def only_lost_a_race(run: Run) -> bool:
+    retries = [problem for problem in run.all_problems if problem.outcome == Outcome.RETRY]
+    return bool(retries) and all(problem.is_conflict for problem in retries)
+
+
+def compose(run: Run, now: float) -> Obj:
+    """The whole of the resource's next status."""
+    last = run.last_status
+    acknowledged = {field: annotation(run.resource, key) or last.get(field) for key, field in ACKNOWLEDGEMENTS.items()}
+    if run.mode == Mode.SUSPENDED:
+        fields: Obj = {"outcome": OUTCOME_SUSPENDED, "recheckAt": None}
+    else:
+        processed = {"observedGeneration": run.resource["metadata"]["generation"], "outcome": run.outcome.value}
+        # Observing leaves the rest of status as it is, to whichever controller wrote it.
+        observed = {"outcome": run.outcome.value if run.outcome == Outcome.RETRY else OUTCOME_OBSERVING}
+        fields = (observed if run.observe_only else _scrubbed(run.status, scrubber_for(run)) | processed) | {
+            "observed": (last.get("observed") if run.read_set is None else run.read_set) or None,
+            "recheckAt": _recheck_at(run, now),
+            "recheckEvery": None if run.recheck_every is None else format_duration(run.recheck_every),
+        }
+    conditions = stamped(_conditions(run), conditions_of(run.resource), now)
+    status = compact(last | fields | acknowledged | {"conditions": conditions})
+    # A run from a playbook has no fingerprint. If it changed anything, the operator has to look again.
+    if run.policy.fingerprint or status != last:
+        status = compact(status | {"fingerprint": run.policy.fingerprint or None})
+    return status
+
+
+def _conditions(run: Run) -> list[Condition]:
+    generation = Condition(observedGeneration=run.resource["metadata"]["generation"])
+    previous = [entry for entry in conditions_of(run.resource) if entry.get("type") not in _SHARED_CONDITIONS]
+    if run.mode == Mode.SUSPENDED:
+        cause = "spec.suspend" if run.spec.get("suspend") else f"the annotation {SUSPEND}"
+        suspended = condition("Suspended", True, "Suspended", f"nothing is changed while {cause} is true") | generation
+        unknown = [] if find(run.resource, "Ready") else [suspended | {"type": "Ready", "status": "Unknown"}]
+        return [*previous, *unknown, suspended]
+
+    if run.observe_only:
+        return [*previous, _scrubbed(observe_only.findings(run), scrubber_for(run)) | generation]
+
+    ready = ready_condition(run) | generation
+    if run.conditions is None:
+        wanted = [ready if entry["type"] == "Ready" else entry for entry in previous]
+    else:
+        wanted = [entry | generation for entry in run.conditions]
+    if all(entry["type"] != "Ready" for entry in wanted):
+        wanted.insert(0, ready)
+    if run.unwatchable:
+        wanted.append(condition("Watched", False, "MissingPermission", "; ".join(run.unwatchable)) | generation)
+    scrubbed: list[Condition] = _scrubbed(wanted, scrubber_for(run))
+    return scrubbed
+
+
+def _scrubbed(value: Any, scrubber: Scrubber) -> Any:
+    """Cleans each `message` at any depth. Other fields hold names, which masking would only break."""
+    if isinstance(value, list):
+        return [_scrubbed(item, scrubber) for item in value]
+    if not isinstance(value, dict):
+        return value
+    return {
+        key: clean(item, scrubber) if key == "message" and isinstance(item, str) else _scrubbed(item, scrubber)
+        for key, item in value.items()
+    }
+
+
+def clean(message: str, scrubber: Scrubber) -> str:
+    return shortened(scrubber.text(message)).encode(errors="replace").decode()
+
+
+def _recheck_at(run: Run, now: float) -> str | None:
+    """After a failure, a time here replaces the host's own backoff."""
+    moment = None if run.observe_only else run.recheck_at
+    retries = [problem for problem in run.all_problems if problem.outcome == Outcome.RETRY]
+    if retries:
+        if not all(problem.slow or problem.after is not None for problem in retries):
+            return None
+        delay = min(_slow_delay(run, now) if problem.after is None else problem.after for problem in retries)
+        moment = min(now + delay, moment or math.inf)
+    return None if moment is None else format_time(math.ceil(moment))
+
+
+def _slow_delay(run: Run, now: float) -> float:
+    """Half as long as the resource has been unready, within bounds."""
+    ready = find(run.resource, "Ready")
+    since = dig(ready, "lastTransitionTime") if dig(ready, "status") == "False" else None
+    shortest, longest = _SLOW_RETRY
+    return min(longest, max(shortest, (now - parse_time(since)) / 2 if since else 0))

@@ -1,0 +1,1 @@
+"""The write path: preflight, change detection, apply, ownership, readiness and pruning."""

@@ -1,0 +1,103 @@
+"""The writes around the `kubernetes.core.k8s` task: what must come before it, and what it cannot do."""
+
+from __future__ import annotations
+
+import json
+import re
+from typing import Any
+
+from ..cache import read_set
+from ..errors import Outcome, Problem, ReconcileError
+from ..objects import Obj, Ref, dig, is_controlled_by, uid_of
+from ..run import Action, Output, Run
+from ..stage import Stage
+from . import inventory
+from .changes import settle
+from .preflight import apply_order
+from .takeover import takeover_patch
+
+# kubernetes.core spells an emoji in a way that the server refuses, and Ansible drops or interprets these keys.
+_BEYOND_ANSIBLE = re.compile('[\U00010000-\U0010ffff]|"__?ansible_')
+
+
+def prepare(due: list[Output], stage: Stage) -> None:
+    """Stores the inventory, takes objects over, and deletes those that must be created again."""
+    if due and stage.in_pipeline:
+        inventory.store(stage, [output.ref for output in due if output.ref])
+    for output in due:
+        live = stage.run.live(output)
+        if not (live and output.ref and output.body):
+            continue
+        try:
+            if output.action == Action.RECREATE:
+                _delete_for_recreation(output, output.ref, live, stage)
+            elif patch := takeover_patch(live, stage.run.policy.legacy_managers):
+                taken = stage.cluster.patch_metadata(live, patch)
+                output.body["metadata"]["resourceVersion"] = taken["metadata"]["resourceVersion"]
+        except ReconcileError as error:
+            output.body, output.problem = None, error.problem
+
+
+def _delete_for_recreation(output: Output, ref: Ref, live: Obj, stage: Stage) -> None:
+    """The deletion wakes the resource, and that run creates the object."""
+    stage.cluster.delete(ref, uid_of(live), version=live["metadata"]["resourceVersion"])
+    stage.changed = True
+    stage.run.add_event("Recreating", f"deleted {ref} to change an immutable field")
+    stage.reader.record(read_set.output_entry(ref, live, None))
+    output.body, output.problem = (
+        None,
+        Problem(Outcome.WAITING, "Recreating", f"{ref} is being created again"),
+    )
+
+
+def _due_outputs(run: Run) -> list[Output]:
+    return sorted((output for output in run.current_batch() if output.body), key=apply_order)
+
+
+def _fits_ansible(value: Any) -> bool:
+    return not _BEYOND_ANSIBLE.search(json.dumps(value, ensure_ascii=False))
+
+
+def for_k8s_task(run: Run) -> list[Obj]:
+    # The live object counts too, since it comes back through Ansible as the reply.
+    return [
+        _as_definition(output.body)
+        for output in _due_outputs(run)
+        if output.body and _fits_ansible([output.body, run.live(output)])
+    ]
+
+
+def _as_definition(body: Obj) -> Obj:
+    """Wrapped, because kubernetes.core takes any kind that ends in "List" for a list of other objects."""
+    return {"apiVersion": "v1", "kind": "List", "items": [body]} if body["kind"].endswith("List") else body
+
+
+def complete(stage: Stage, task_result: Obj | None) -> list[Output]:
+    """Takes the k8s task's replies, and applies whatever has none. Returns the outputs that were written."""
+    run = stage.run
+    replies = _replies(task_result or {})
+    written = []
+    for output in _due_outputs(run):
+        if not (output.ref and output.body):
+            continue
+        try:
+            # The task's errors have no status code, so sending the same guarded body again is how to get one.
+            reply = output.body if stage.check_mode else replies.get(output.ref) or stage.cluster.apply(output.body)
+        except ReconcileError as error:
+            output.body, output.problem = None, error.problem
+            continue
+        before = run.live(output)
+        if before and run.resource and not is_controlled_by(before, run.resource):
+            run.add_event("Adopted", f"took over {output.ref}")
+        settle(output, reply, stage)
+        written.append(output)
+    if not run.independent and not all(output.applied for output in run.current_batch()):
+        run.partial = True
+    return written
+
+
+def _replies(task_result: Obj) -> dict[Ref, Obj]:
+    """One object gives a flat result, and several give a list."""
+    results = dig(task_result, "result", "results") if "method" not in task_result else None
+    objects = (result.get("result") for result in results or [task_result] if not result.get("error"))
+    return {Ref.of(obj): obj for obj in objects if dig(obj, "metadata", "uid")}

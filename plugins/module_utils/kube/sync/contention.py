@@ -1,0 +1,71 @@
+"""`status.repairs`: notices another controller that keeps rewriting an output, so as not to fight it."""
+
+from __future__ import annotations
+
+from ..cache import read_set
+from ..errors import Outcome, Problem
+from ..names import ACKNOWLEDGEMENTS, BOOKKEEPER, FIELD_MANAGER, RECONCILE_AT
+from ..objects import Obj, Ref, annotation, dig, format_time, parse_time
+from ..run import Output, Run
+
+# More repairs in a row than a person would cause, each this soon after the last.
+MOST_REPAIRS = 8
+_IN_A_ROW_SECONDS = 30
+TRUCE_SECONDS = 600
+_MOST_ENTRIES = 20
+
+
+def contested(ref: Ref, output: Output, run: Run, now: float) -> Problem | None:
+    """Counts an update that only undoes someone else's, and refuses it when there have been too many."""
+    last = run.last_status
+    # A Secret's digest leaves out its values, so new ones would look like a repair although nobody has touched it.
+    if read_set.output_entry(ref, run.live(output), output.manifest_digest) in last.get("observed", []):
+        return None
+    repairs = {entry["object"]: entry for entry in _recent(run, now)}
+    earlier = repairs.get(str(ref))
+    if earlier and earlier["manifest"] != output.manifest_digest:
+        earlier = None
+    if earlier and earlier["count"] >= MOST_REPAIRS:
+        until = parse_time(earlier["lastAt"]) + TRUCE_SECONDS
+        run.recheck_by(until)
+        return Problem(
+            Outcome.TERMINAL,
+            "Contested",
+            f"{ref} keeps being rewritten by {_rival(run.live(output))}, so it is left alone until "
+            f"{format_time(until)}: stop the other writer, then set the annotation {RECONCILE_AT}",
+        )
+    applied_before = read_set.output_entry(ref, None, output.manifest_digest) | {"version": None}
+    if earlier or any(entry | {"version": None} == applied_before for entry in last.get("observed", [])):
+        count = dig(earlier, "count", default=0) + 1
+        repairs[str(ref)] = {
+            "object": str(ref),
+            "manifest": output.manifest_digest,
+            "count": count,
+            "lastAt": format_time(now),
+        }
+        run.status["repairs"] = sorted(repairs.values(), key=lambda entry: -entry["count"])[:_MOST_ENTRIES]
+    return None
+
+
+def _recent(run: Run, now: float) -> list[Obj]:
+    """The repairs that still count."""
+    return [
+        entry
+        for entry in (run.last_status | run.status).get("repairs") or []
+        if now - parse_time(entry["lastAt"]) < (TRUCE_SECONDS if entry["count"] >= MOST_REPAIRS else _IN_A_ROW_SECONDS)
+    ]
+
+
+def call_off_truce(run: Run) -> None:
+    """Asking for a run wipes the slate."""
+    if annotation(run.resource, RECONCILE_AT) not in (None, run.last_status.get(ACKNOWLEDGEMENTS[RECONCILE_AT])):
+        run.status.setdefault("repairs", None)
+
+
+def _rival(live: Obj | None) -> str:
+    others = [
+        entry
+        for entry in dig(live, "metadata", "managedFields", default=[])
+        if entry.get("manager") not in (FIELD_MANAGER, BOOKKEEPER) and not entry.get("subresource")
+    ]
+    return f"the field manager {max(others, key=lambda e: e.get('time', ''))['manager']}" if others else "someone else"

@@ -1,0 +1,67 @@
+"""`status.inventory`: where a resource may have left objects. Stored before the first write to each."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import NotRequired, TypedDict, cast
+
+from ..objects import Obj, Ref, Scope
+from ..report.status_store import write_status
+from ..stage import Stage
+
+# Past this many names in one kind and namespace, none is kept and pruning lists the kind instead.
+MAX_NAMES = 1000
+# Status is stored with the spec in at most 1.5 MiB. Past this many characters, the longest lists of names go too.
+MAX_CHARACTERS = 200_000
+# Past this many kinds and namespaces, each kind is searched in all namespaces.
+MAX_SCOPES = 500
+
+# None stands for "any name".
+Inventory = dict[Scope, set[str] | None]
+
+
+class InventoryEntry(TypedDict):
+    """One entry of `status.inventory`. Without `names`, any object of that kind there may be an output."""
+
+    apiVersion: str
+    kind: str
+    namespace: NotRequired[str]
+    names: NotRequired[list[str]]
+
+
+def stored(status: Obj) -> Inventory:
+    return {
+        Scope.from_fields(entry): set(entry["names"]) if "names" in entry else None
+        for entry in status.get("inventory", [])
+    }
+
+
+def including(inventory: Inventory, refs: Iterable[Ref]) -> Inventory:
+    grown = {scope: None if names is None else set(names) for scope, names in inventory.items()}
+    for ref in refs:
+        if ref.namespace and ref.scope._replace(namespace="") in grown:
+            continue
+        if (names := grown.setdefault(ref.scope, set())) is not None:
+            names.add(ref.name)
+    return grown
+
+
+def as_status(inventory: Inventory) -> list[InventoryEntry]:
+    if len(inventory) > MAX_SCOPES and len({scope.namespace for scope in inventory}) > 1:
+        inventory = dict.fromkeys(scope._replace(namespace="") for scope in inventory)
+    named, room = {}, MAX_CHARACTERS
+    listable = {scope: names for scope, names in inventory.items() if names is not None and len(names) <= MAX_NAMES}
+    for size, scope in sorted((sum(len(name) + 3 for name in names), scope) for scope, names in listable.items()):
+        if (room := room - size) >= 0:
+            named[scope] = {"names": sorted(listable[scope])}
+    return [cast(InventoryEntry, scope.fields() | named.get(scope, {})) for scope in sorted(inventory)]
+
+
+def store(stage: Stage, refs: Iterable[Ref]) -> None:
+    """Makes sure that a crash after writing these objects cannot lose them."""
+    status = stage.run.last_status
+    unswept: Inventory = dict.fromkeys(stage.run.sweep)
+    # What an upstream controller left must not be forgotten either, now that status will look like ours.
+    inventory = as_status(including(stored(status) | ({} if "outcome" in status else unswept), refs))
+    if inventory != status.get("inventory", []):
+        write_status(stage.run, stage.operator, status | {"inventory": inventory})

@@ -1,0 +1,157 @@
+"""The commands that show how things stand."""
+
+import time
+from pathlib import Path
+
+import click
+
+from watchbill.cli import files
+from watchbill.cli import output as out
+from watchbill.cli.options import output_option, place_of, place_options, selection_options, targets_argument
+from watchbill.errors import UserError
+
+_AGES = (("d", 86400), ("h", 3600), ("m", 60))
+
+
+@click.command()
+@targets_argument("[KIND [NAME]... | KIND/NAME...]", required=False)
+@selection_options
+@output_option("text", "json", "yaml", "name")
+def get(
+    words: tuple[str, ...],
+    kubeconfig: str | None,
+    context: str | None,
+    namespace: str | None,
+    all_namespaces: bool,
+    selector: str,
+    output: str,
+) -> None:
+    """List resources of every kind, and whether each is ready."""
+    from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Ref, parse_time
+    from watchbill.inspection import live
+
+    place = place_of(kubeconfig, context, namespace, all_namespaces)
+    resources = place.select(words, selector)
+    if output in ("json", "yaml"):
+        for resource in resources:
+            resource["metadata"].pop("managedFields", None)
+        is_one = len(live.targets(words)) == 1
+        out.data(resources[0] if is_one else {"apiVersion": "v1", "kind": "List", "items": resources}, output)
+    elif not resources:
+        click.echo("No resources found" + ("" if all_namespaces else f" in {place.namespace}: try -A"), err=True)
+    elif output == "name":
+        click.echo("\n".join(f"{ref.kind.lower()}.{ref.group}/{ref.name}" for ref in map(Ref.of, resources)))
+    else:
+        rows = [["NAMESPACE", "NAME", "STATE", "AGE", "MESSAGE"]]
+        for resource in sorted(resources, key=lambda each: Ref.of(each).namespace):
+            ref, (state, message) = Ref.of(resource), live.standing(resource)
+            age = _age(time.time() - parse_time(resource["metadata"]["creationTimestamp"]))
+            rows.append([ref.namespace, live.title(ref), out.state(state), age, out.one_line(message)])
+        out.table([row if all_namespaces else row[1:] for row in rows])
+
+
+def _age(seconds: float) -> str:
+    return next(
+        (f"{seconds // size:.0f}{unit}" for unit, size in _AGES if seconds >= 2 * size), f"{max(0, seconds):.0f}s"
+    )
+
+
+@click.command()
+@targets_argument("KIND/NAME")
+@place_options
+@output_option("text", "json", "yaml")
+def tree(
+    words: tuple[str, ...], kubeconfig: str | None, context: str | None, namespace: str | None, output: str
+) -> None:
+    """Show one resource's sources and objects, and what blocks what."""
+    from watchbill.inspection.tree import of
+
+    place = place_of(kubeconfig, context, namespace)
+    out.tree(of(place.one(words), place.cluster), output)
+
+
+@click.command()
+@targets_argument("KIND/NAME")
+@place_options
+@output_option("text", "json", "yaml")
+def trace(
+    words: tuple[str, ...], kubeconfig: str | None, context: str | None, namespace: str | None, output: str
+) -> None:
+    """Show which resource made an object of any kind, and which ones read it."""
+    from watchbill.inspection.live import targets
+    from watchbill.inspection.trace import of
+
+    if len(named := targets(words)) != 1:
+        raise UserError("name one object, as KIND/NAME")
+    root, hidden = of(*named[0], place_of(kubeconfig, context, namespace))
+    out.tree(root, output)
+    if hidden:
+        click.echo(f"You may not list {', '.join(hidden)}, so readers of those kinds are not shown", err=True)
+
+
+@click.command()
+@click.argument("words", metavar="[PATH] [NAME]", nargs=-1, type=click.Path(allow_dash=True, readable=False))
+@click.option("-f", "--filename", type=click.Path(allow_dash=True, readable=False), help="The same as PATH.")
+@place_options
+@output_option("mermaid", "dot", "json", "yaml")
+def graph(
+    words: tuple[str, ...],
+    filename: str | None,
+    kubeconfig: str | None,
+    context: str | None,
+    namespace: str | None,
+    output: str,
+) -> None:
+    """Draw a Bundle's graph.
+
+    With a PATH, of the Bundle in those files, or the one called NAME. With only NAME or bundle/NAME, of the live
+    Bundle, coloured by state. An arrow points to the entry that waits.
+    """
+    from watchbill.inspection import graph as graphs
+
+    if not filename and words and _is_path(words[0]):
+        filename, words = words[0], words[1:]
+    if filename:
+        given = files.read([filename], namespace)
+        files.stop_at_faults(given)
+        bundles = [each.manifest for each in given.resources if graphs.is_bundle(each.manifest)]
+        chosen = [each for each in bundles if not words or each["metadata"]["name"] == words[-1].rpartition("/")[2]]
+        if len(chosen) != 1:
+            names = ", ".join(each["metadata"]["name"] for each in bundles)
+            raise UserError(f"after the path, name one of these Bundles: {names}" if names else "there is no Bundle")
+        bundle = chosen[0]
+    elif not words:
+        raise click.UsageError("Name a file, or a live Bundle.")
+    else:
+        is_bare = len(words) == 1 and "/" not in words[0]
+        bundle = place_of(kubeconfig, context, namespace).one(["bundle", *words] if is_bare else words)
+        if not graphs.is_bundle(bundle):
+            raise UserError(f"only a Bundle has a graph: for a {bundle['kind']}, use `watchbill tree`")
+    vertices = graphs.vertices(bundle)
+    if output in ("json", "yaml"):
+        out.data({"entries": [vertex.fields() for vertex in vertices]}, output)
+    else:
+        drawing = graphs.mermaid(vertices) if output == "mermaid" else graphs.dot(vertices, bundle["metadata"]["name"])
+        click.echo(drawing.encode())
+
+
+def _is_path(word: str) -> bool:
+    return word == "-" or word.lower().endswith((".yaml", ".yml", ".json")) or Path(word).exists()
+
+
+@click.command()
+@place_options
+@output_option("text", "json", "yaml")
+def check(kubeconfig: str | None, context: str | None, namespace: str | None, output: str) -> None:
+    """Check the cluster, CRDs, permissions and collections, and look for what other controllers left.
+
+    It also lists Pingdom checks that have this cluster's tag and no resource. Exits with 1 if something has failed.
+    """
+    from watchbill.inspection import diagnostics
+
+    results = list(diagnostics.examine(place_of(kubeconfig, context, namespace)))
+    if output == "text":
+        out.table([[out.state(result.state), result.topic, out.one_line(result.message)] for result in results])
+    else:
+        out.data({"results": [result._asdict() for result in results]}, output)
+    raise SystemExit(int(any(result.state == diagnostics.FAILED for result in results)))

@@ -1,0 +1,1 @@
+"""Shows the state of resources in a cluster, and suspends, resumes or reconciles them."""

@@ -1,0 +1,193 @@
+"""Whether a cluster is fit for Watchbill. It changes nothing."""
+
+import json
+import os
+import re
+from collections.abc import Callable, Iterator
+from importlib.metadata import version
+from importlib.util import find_spec
+from pathlib import Path
+from typing import NamedTuple
+
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import ReconcileError
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj, Ref, Scope, dig
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.sync import readiness
+from watchbill.inspection import operators, orphaned_checks
+from watchbill.inspection.live import Place
+from watchbill.kinds import Kind
+
+OK, WARNING, FAILED = "OK", "Warning", "Failed"
+_WEBHOOK = Ref("admissionregistration.k8s.io/v1", "ValidatingWebhookConfiguration", "", "spinnakervalidatingwebhook")
+# The replaced controllers, by the last part of their images' names, with a kind that each one acts on.
+_REPLACED = {
+    "armory-operator": "SpinnakerService",
+    "package-operator-manager": "ObjectTemplate",
+    "pingdom-operator": "Checks",
+    "smith": "Bundle",
+    "spinnaker-operator": "SpinnakerService",
+}
+Verdicts = Iterator[tuple[str, str]]
+
+
+class Result(NamedTuple):
+    topic: str
+    state: str
+    message: str
+
+
+def examine(place: Place) -> Iterator[Result]:
+    yield from _results("Collections", _collections)
+    try:
+        server = place.cluster.version()
+    except ReconcileError as error:
+        yield Result("Cluster", FAILED, str(error))
+        return
+    yield Result("Cluster", OK, f"Kubernetes {server}, context {place.cluster.options.get('context', 'of this pod')}")
+    examiner = _Examiner(place)
+    yield from _results("CRDs", examiner.crds)
+    yield from _results("Operator", examiner.operator)
+    yield from _results("Permissions", examiner.permissions)
+    yield from _results("Replaced controllers", examiner.replaced)
+    yield from _results("Webhook", examiner.webhook)
+    yield from _results("Pingdom", examiner.pingdom)
+
+
+def _results(topic: str, look: Callable[[], Verdicts]) -> Iterator[Result]:
+    try:
+        yield from (Result(topic, *verdict) for verdict in look())
+    except ReconcileError as error:
+        yield Result(topic, WARNING, f"not checked: {error}")
+
+
+def _collections() -> Verdicts:
+    try:
+        spec = find_spec("ansible_collections.kubernetes.core")
+    except ModuleNotFoundError:
+        spec = None
+    if spec is None or not spec.submodule_search_locations:
+        yield FAILED, "kubernetes.core is not installed beside Watchbill: pip install ansible"
+        return
+    manifest = Path(next(iter(spec.submodule_search_locations)), "MANIFEST.json")
+    core = json.loads(manifest.read_bytes())["collection_info"]["version"] if manifest.is_file() else "from source"
+    yield (
+        OK,
+        f"watchbill.operator {version('watchbill')}, kubernetes.core {core}, ansible-core {version('ansible-core')}",
+    )
+
+
+def _lacking(ours: Obj, theirs: Obj | None, path: str = "") -> Iterator[str]:
+    """The fields of our schema that the installed one would drop."""
+    for name, field in ours.get("properties", {}).items():
+        installed = dig(theirs, "properties", name)
+        yield from [f"{path}{name}"] if installed is None else _lacking(field, installed, f"{path}{name}.")
+    if "items" in ours:
+        yield from _lacking(ours["items"], dig(theirs, "items"), path)
+
+
+class _Examiner:
+    def __init__(self, place: Place) -> None:
+        self._place, self._cluster = place, place.cluster
+
+    def _settings(self) -> dict[str, str]:
+        return operators.settings(self._cluster) | dict(os.environ)
+
+    def _kinds(self) -> list[Kind]:
+        disabled = re.split(r"\s*,\s*", self._settings().get("WATCHBILL_DISABLED_KINDS", ""))
+        return [kind for kind in self._place.kinds if kind.name not in disabled]
+
+    def _served(self) -> list[Kind]:
+        return [kind for kind in self._kinds() if self._cluster.resource(kind.api_version, kind.name)]
+
+    def crds(self) -> Verdicts:
+        faults = [fault for kind in self._kinds() if (fault := self._fault_of(kind))]
+        yield from ((FAILED, f"{fault}: run `watchbill install --crds-only`") for fault in faults)
+        if not faults:
+            yield OK, f"all {len(self._kinds())} are installed and current"
+
+    def _fault_of(self, kind: Kind) -> str | None:
+        ref = Ref.of(kind.crd)
+        if (crd := self._cluster.get(ref)) is None or not self._cluster.resource(kind.api_version, kind.name):
+            return f"{ref.name} is not installed" if crd is None else f"{ref.name} does not serve {kind.api_version}"
+        served = next(each for each in crd["spec"]["versions"] if kind.api_version.endswith(f"/{each['name']}"))
+        lacking = next(_lacking(kind.schema, dig(served, "schema", "openAPIV3Schema")), None)
+        return lacking and f"{ref.name} is another controller's, or an older release's: it has no {lacking}"
+
+    def operator(self) -> Verdicts:
+        if not (found := operators.deployments(self._cluster)):
+            yield WARNING, "no Deployment of it can be seen: use `watchbill install`, unless `watchbill run` is running"
+        for deployment in found:
+            judged, ref = readiness.judge(deployment), Ref.of(deployment)
+            if not deployment["spec"].get("replicas"):
+                yield FAILED, f"{ref} is scaled to zero"
+            else:
+                yield (OK, f"{ref} is ready") if judged == readiness.READY else (FAILED, f"{ref}: {judged.message}")
+
+    def permissions(self) -> Verdicts:
+        """The operator's if it is installed, and else the user's, whose rights `watchbill run` would have."""
+        subjects: dict[str, str] = {}
+        for deployment in operators.deployments(self._cluster):
+            account = dig(deployment, "spec", "template", "spec", "serviceAccountName", default="default")
+            confined = operators.variables(deployment, self._cluster).get("WATCH_NAMESPACE", "")
+            subjects[f"system:serviceaccount:{Ref.of(deployment).namespace}:{account}"] = confined
+        for user, confined in (subjects or {"": self._place.given_namespace or ""}).items():
+            namespaces = [name.strip() for name in confined.split(",")]
+            denied = [text for name in namespaces for text, rule in self._needs(name) if not self._allows(user, rule)]
+            if denied:
+                yield FAILED, f"{user or 'you'} may not {', '.join(denied)}"
+            else:
+                yield OK, f"{user or 'you'} may run every controller" + (f" in {confined}" if confined else "")
+
+    def _needs(self, namespace: str) -> Iterator[tuple[str, Obj]]:
+        needs = [("create", "", "events")]
+        for kind in (kind for kind in self._kinds() if kind.namespaced or not namespace):
+            plural = kind.crd["spec"]["names"]["plural"]
+            needs += [(verb, kind.group, plural) for verb in ("get", "list", "watch", "patch")]
+            needs.append(("patch", kind.group, f"{plural}/status"))
+        for verb, group, name in needs:
+            resource, _, subresource = name.partition("/")
+            rule = {"verb": verb, "group": group, "resource": resource, "subresource": subresource}
+            yield f"{verb} {name}" + (f" in {namespace}" if namespace else ""), rule | {"namespace": namespace}
+
+    def _allows(self, user: str, rule: Obj) -> bool:
+        kind = "SelfSubjectAccessReview"
+        spec: Obj = {"resourceAttributes": rule}
+        if user:
+            groups = ["system:authenticated", "system:serviceaccounts", f"system:serviceaccounts:{user.split(':')[2]}"]
+            kind, spec = "SubjectAccessReview", spec | {"user": user, "groups": groups}
+        review = {"apiVersion": "authorization.k8s.io/v1", "kind": kind, "spec": spec}
+        path = f"/apis/authorization.k8s.io/v1/{kind.lower()}s"
+        return bool(
+            self._cluster.transport.request("POST", path, "check permissions", body=review)["status"]["allowed"]
+        )
+
+    def replaced(self) -> Verdicts:
+        # With the template kinds under our own group, package-operator is meant to stay.
+        contested = {kind.name for kind in self._kinds() if kind.group != "watchbill.dev"}
+        running = {}
+        for deployment in self._cluster.list(Scope("apps/v1", "Deployment")):
+            if deployment["spec"].get("replicas") or dig(deployment, "status", "replicas"):
+                for container in deployment["spec"]["template"]["spec"]["containers"]:
+                    image = re.split("[:@]", container.get("image", "").rpartition("/")[2])[0]
+                    if _REPLACED.get(image) in contested:
+                        running[Ref.of(deployment)] = image
+        for ref, image in running.items():
+            cure = f"kubectl scale deployment {ref.name} --namespace {ref.namespace} --replicas 0"
+            yield FAILED, f"{ref} runs {image}, which acts on the same resources: stop it with `{cure}`"
+        if not running:
+            yield OK, "no Deployment runs one"
+
+    def webhook(self) -> Verdicts:
+        if self._cluster.get(_WEBHOOK) is None:
+            yield OK, f"there is no {_WEBHOOK.name}"
+        elif any(kind.name == "SpinnakerService" for kind in self._kinds()):
+            cause = "blocks every change to a SpinnakerService once spinnaker-operator has stopped"
+            yield FAILED, f"{_WEBHOOK.name} {cause}: `kubectl delete validatingwebhookconfiguration {_WEBHOOK.name}`"
+
+    def pingdom(self) -> Verdicts:
+        for kind in (kind for kind in self._served() if kind.name == "Checks"):
+            search = orphaned_checks.search(self._cluster, kind.within(""), self._settings())
+            yield from ((WARNING, line) for line in [*search.strays, *search.obstacles])
+            if not search.accounts and not search.obstacles:
+                yield OK, "there is no token, so no account was searched"
+            elif not search.strays and search.accounts:
+                yield OK, f"every check with this cluster's tag has a resource (accounts searched: {search.accounts})"

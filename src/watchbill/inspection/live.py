@@ -1,0 +1,137 @@
+"""Finds resources in a cluster by what a user types, and says how they stand."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.cache import read_set
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.cache.read_set import ReadEntry
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.client import connection
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.client.cluster import Cluster
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.conditions import find, find_or_empty
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.names import (
+    OBSERVE_ONLY_CONDITION,
+    OUTCOME_OBSERVING,
+    TEMPLATE_GROUPS,
+    is_suspended,
+)
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import (
+    Obj,
+    Ref,
+    Scope,
+    controller_of,
+    dig,
+    is_deleting,
+)
+from watchbill import kinds
+from watchbill.errors import UserError
+from watchbill.kinds import Kind
+
+
+@dataclass
+class Place:
+    """A cluster, and the namespace that a command is about."""
+
+    cluster: Cluster
+    given_namespace: str | None = None
+    all_namespaces: bool = False
+
+    @cached_property
+    def namespace(self) -> str:
+        return self.given_namespace or connection.default_namespace(self.cluster.options)
+
+    @cached_property
+    def kinds(self) -> list[Kind]:
+        """Where the template kinds are served under our own group, those of the usual one are package-operator's."""
+        usual, own = TEMPLATE_GROUPS
+        chosen = os.environ.get("WATCHBILL_TEMPLATE_GROUP")
+        return kinds.in_group(chosen or (own if self.cluster.served_version(own, "ObjectTemplate") else usual))
+
+    @cached_property
+    def served(self) -> list[Kind]:
+        if found := [kind for kind in self.kinds if self.cluster.resource(kind.api_version, kind.name)]:
+            return found
+        raise UserError("the cluster has none of Watchbill's CRDs: add them with `watchbill install --crds-only`")
+
+    def select(self, words: Sequence[str], selector: str = "") -> list[Obj]:
+        """Takes nothing, `KIND`, `KIND,KIND`, `KIND NAME...` or `KIND/NAME...`."""
+        if names := targets(words):
+            if self.all_namespaces or selector:
+                raise UserError("a name cannot go with --all-namespaces or --selector: leave one out")
+            return [self._one(kinds.require(word, self.kinds), name) for word, name in names]
+        everything = not words or words[0] in ("all", "watchbill")
+        wanted = self.served if everything else [kinds.require(word, self.kinds) for word in words[0].split(",")]
+        # A namespace's listing has no cluster-scoped kind, unless that was asked for.
+        wanted = [kind for kind in wanted if kind.namespaced or self.all_namespaces or not everything]
+        namespace = "" if self.all_namespaces else self.namespace
+        return [obj for kind in wanted for obj in self.cluster.list(kind.within(namespace), selector=selector)]
+
+    def one(self, words: Sequence[str]) -> Obj:
+        if len(targets(words)) != 1:
+            raise UserError("name one resource, as KIND/NAME")
+        return self.select(words)[0]
+
+    def around(self, namespace: str) -> tuple[list[Obj], list[str]]:
+        """The resources that could read an object in that namespace, and the kinds that the user may not list."""
+        found, hidden = [], []
+        for kind in self.served:
+            if self.cluster.may("list", kind.within(namespace)):
+                found += self.cluster.list(kind.within(namespace))
+            else:
+                hidden.append(kind.name)
+        return found, hidden
+
+    def _one(self, kind: Kind, name: str) -> Obj:
+        ref = kind.within(self.namespace).named(name)
+        if obj := self.cluster.get(ref):
+            return obj
+        listed = self.cluster.list(ref.scope, metadata_only=True) if self.cluster.may("list", ref.scope) else []
+        hint = kinds.suggestion(name, (each["metadata"]["name"] for each in listed))
+        raise UserError(f"there is no {ref}: {hint or 'see what there is with `watchbill get -A`'}")
+
+
+def targets(words: Sequence[str]) -> list[tuple[str, str]]:
+    """Each kind and name. None for a kind alone."""
+    if not any("/" in word for word in words):
+        return [(words[0], name) for name in words[1:]]
+    pairs = [(word.partition("/")[0], word.partition("/")[2]) for word in words]
+    if not all(kind and name and "/" not in name for kind, name in pairs):
+        raise UserError("name each one as KIND/NAME, and give the namespace with --namespace")
+    return pairs
+
+
+def title(ref: Ref) -> str:
+    return f"{ref.kind}/{ref.name}"
+
+
+def standing(resource: Obj) -> tuple[str, str]:
+    """One word for a resource's state, and why."""
+    status, ready = dig(resource, "status", default={}), find_or_empty(resource, "Ready")
+    message = str(ready.get("message", ""))
+    if is_deleting(resource):
+        return "Deleting", message if ready.get("status") == "False" else ""
+    if is_suspended(resource):
+        return "Suspended", message
+    if status.get("outcome") == OUTCOME_OBSERVING:
+        return "Observing", str(dig(find(resource, OBSERVE_ONLY_CONDITION), "message", default=""))
+    if "outcome" not in status:
+        return "Pending", "Watchbill has not reported on it yet"
+    if status.get("observedGeneration") != resource["metadata"].get("generation"):
+        return "Pending", "Watchbill has not reported on its last edit yet"
+    if ready.get("status") == "True":
+        return "Ready", message
+    return "Failed" if status["outcome"] in ("retry", "terminal") else "Progressing", message
+
+
+def reads(record: Sequence[ReadEntry], obj: Obj) -> bool:
+    """Whether a read set has the object among its inputs."""
+    ref, controller = Ref.of(obj), dig(controller_of(obj), "uid")
+    for entry in record:
+        scope = Scope.from_fields(entry)
+        if entry.get("output") or "controller" in entry or (scope.group, scope.kind) != (ref.group, ref.kind):
+            continue
+        is_there = scope.namespace in ("", ref.namespace) and entry.get("name", ref.name) == ref.name
+        if is_there and read_set.membership(entry)(obj["metadata"].get("labels"), controller):
+            return True
+    return False

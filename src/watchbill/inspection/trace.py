@@ -1,0 +1,86 @@
+"""From any object to the resource that made it, and to those that read it."""
+
+from collections.abc import Iterator
+
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.client.cluster import Cluster
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import ApiError
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import (
+    Obj,
+    Ref,
+    Scope,
+    controller_of,
+    dig,
+    group_of,
+    uid_of,
+)
+from watchbill import kinds
+from watchbill.errors import UserError
+from watchbill.inspection import graph
+from watchbill.inspection.live import Place, reads, standing, title
+from watchbill.inspection.tree import Node
+
+
+def of(word: str, name: str, place: Place) -> tuple[Node, list[str]]:
+    """Also the kinds that could not be searched. An absent object can still have readers, who wait for it."""
+    ref = _scope_of(word, place).named(name)
+    obj = place.cluster.get(ref)
+    subject = obj or ref.scope.fields() | {"metadata": {"name": name, "namespace": ref.namespace}}
+    resources, hidden = place.around(ref.namespace)
+    readers = [each for each in resources if reads(dig(each, "status", "observed", default=[]), subject)]
+    if obj is None and not readers:
+        raise UserError(f"there is no {ref}, and no resource waits for it")
+    node = _node(obj, "", ref) if obj else Node(title(ref), state="Missing")
+    node.children = [*_owners(subject, place.cluster, set()), *(_node(each, "read by", ref) for each in readers)]
+    if obj and not node.children and not node.message:
+        node.message = "no resource made it, and none reads it"
+    return node, hidden
+
+
+def _node(obj: Obj, relation: str, origin: Ref) -> Node:
+    ref = Ref.of(obj)
+    name = title(ref) + (f" in {ref.namespace}" if ref.namespace not in ("", origin.namespace) else "")
+    return Node(name, relation, *standing(obj)) if kinds.of(obj) else Node(name, relation)
+
+
+def _owners(obj: Obj, cluster: Cluster, seen: set[str]) -> Iterator[Node]:
+    """The object's controller, with that one's as its child."""
+    named, ref = controller_of(obj), Ref.of(obj)
+    if named is None or named["uid"] in seen:
+        return
+    api_version = cluster.served_version(group_of(named["apiVersion"]), named["kind"])
+    owner = cluster.get(Ref(api_version, named["kind"], ref.namespace, named["name"])) if api_version else None
+    if owner is None or uid_of(owner) != named["uid"]:
+        yield Node(f"{named['kind']}/{named['name']}", "made by", "Missing", "it has been deleted")
+        return
+    node = _node(owner, "made by", ref)
+    for vertex in graph.vertices(owner) if graph.is_bundle(owner) else []:
+        if vertex.ref and vertex.ref.identity == ref.identity:
+            node.name += f" (entry {vertex.name})"
+    node.children = list(_owners(owner, cluster, seen | {named["uid"]}))
+    yield node
+
+
+def _scope_of(word: str, place: Place) -> Scope:
+    if ours := kinds.spelt(word, place.kinds):
+        return ours.within(place.namespace)
+    name, _, group = word.lower().partition(".")
+    known = []
+    for api_version, entry in _served(place.cluster, group):
+        spellings = [entry["kind"].lower(), entry["name"], entry.get("singularName"), *entry.get("shortNames", [])]
+        if name in spellings:
+            return Scope(api_version, entry["kind"], place.namespace if entry["namespaced"] else "")
+        known.append(entry["kind"].lower())
+    raise UserError(f"the cluster has no kind {word}: {kinds.suggestion(name, known) or 'see `kubectl api-resources`'}")
+
+
+def _served(cluster: Cluster, prefix: str) -> Iterator[tuple[str, Obj]]:
+    """The kinds of the groups that start so, in the order in which kubectl prefers them."""
+    groups = cluster.transport.request("GET", "/apis", "list the API groups")["groups"]
+    versions = [version["groupVersion"] for group in groups for version in group["versions"]]
+    for api_version in (version for version in ["v1", *versions] if group_of(version).startswith(prefix)):
+        try:
+            path = f"/apis/{api_version}" if "/" in api_version else "/api/v1"
+            entries = cluster.transport.request("GET", path, f"discover {api_version}")["resources"]
+        except ApiError:
+            continue  # One broken aggregated API must not hide the others.
+        yield from ((api_version, entry) for entry in entries if "/" not in entry["name"])

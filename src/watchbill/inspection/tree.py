@@ -1,0 +1,122 @@
+"""One resource's sources and objects, down through the resources that it makes."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.cache import read_set
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.client.cluster import Cluster
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import ReconcileError
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.formats.selectors import Selector
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import (
+    Obj,
+    Ref,
+    Scope,
+    compact,
+    dig,
+    is_controlled_by,
+    is_deleting,
+    uid_of,
+)
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.run import Progress
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.sync import inventory, readiness
+from ansible_collections.watchbill.operator.plugins.module_utils.pingdom.marker import marker_of
+from watchbill import kinds
+from watchbill.inspection import graph
+from watchbill.inspection.live import standing, title
+
+_STATES = {Progress.READY: "Ready", Progress.IN_PROGRESS: "Progressing", Progress.FAILED: "Failed"}
+
+
+@dataclass
+class Node:
+    name: str
+    # How it stands to its parent, such as "reads" or "makes".
+    relation: str = ""
+    state: str = ""
+    message: str = ""
+    children: list["Node"] = field(default_factory=list)
+
+    def fields(self) -> Obj:
+        own = {key: value or None for key, value in vars(self).items()}
+        return compact(own | {"children": [child.fields() for child in self.children] or None})
+
+
+def of(resource: Obj, cluster: Cluster, above: frozenset[str] = frozenset()) -> Node:
+    node = Node(title(Ref.of(resource)), "", *standing(resource))
+    if uid_of(resource) in above:
+        return node
+    above |= {uid_of(resource)}
+    entries = graph.vertices(resource) if graph.is_bundle(resource) else []
+    named = {vertex.ref.identity for vertex in entries if vertex.ref}
+    node.children += _sources(resource, named)
+    node.children += [_entry(vertex, entries, cluster, above) for vertex in entries]
+    made = (ref for ref in outputs_of(resource, cluster) if ref.identity not in named)
+    node.children += [_output(ref, Ref.of(resource), cluster, above) for ref in made]
+    if check_id := dig(resource, "status", "ID"):
+        state = dig(resource, "status", "state")
+        node.children.append(Node(f"Pingdom check {check_id}", "makes", "", f"last seen {state}" if state else ""))
+    return node
+
+
+def _label(ref: Ref, parent: Ref) -> str:
+    return title(ref) + (f" in {ref.namespace}" if ref.namespace not in ("", parent.namespace) else "")
+
+
+def _sources(resource: Obj, shown_elsewhere: set[tuple[str, str, str, str]]) -> Iterator[Node]:
+    for entry in dig(resource, "status", "observed", default=[]):
+        ref = Scope.from_fields(entry).named(entry.get("name", "*"))
+        if entry.get("output") or "controller" in entry or ref.identity in shown_elsewhere:
+            continue
+        if ref == marker_of(resource):
+            continue
+        node = Node(_label(ref, Ref.of(resource)), "reads")
+        if entry["version"] == read_set.ABSENT:
+            node.state = "Missing"
+        elif entry["version"] == read_set.NOT_SERVED:
+            node.state, node.message = "Missing", "the cluster does not serve this kind"
+        elif "selector" in entry:
+            node.message = f"with the labels {Selector(entry['selector'])}"
+        yield node
+
+
+def outputs_of(resource: Obj, cluster: Cluster) -> Iterator[Ref]:
+    for scope, names in inventory.stored(dig(resource, "status", default={})).items():
+        if names is not None:
+            yield from map(scope.named, sorted(names))
+        elif cluster.resource(scope.api_version, scope.kind):
+            listed = cluster.list(scope, metadata_only=True)
+            yield from (Ref.of(obj) for obj in listed if is_controlled_by(obj, resource))
+
+
+def _output(ref: Ref, parent: Ref, cluster: Cluster, above: frozenset[str]) -> Node:
+    node = Node(_label(ref, parent), "makes")
+    try:
+        obj = cluster.get(ref)
+    except ReconcileError as error:
+        node.state, node.message = "Unknown", str(error)
+        return node
+    if obj is None:
+        node.state = "Missing"
+    elif kinds.of(obj):
+        child = of(obj, cluster, above)
+        node.state, node.message, node.children = child.state, child.message, child.children
+    elif is_deleting(obj):
+        node.state = "Deleting"
+    else:
+        judged = readiness.judge(obj)
+        node.state, node.message = _STATES[judged.progress], judged.message
+    return node
+
+
+def _entry(vertex: graph.Vertex, entries: list[graph.Vertex], cluster: Cluster, above: frozenset[str]) -> Node:
+    """An entry's state is the Bundle's to say, since it may have rules of its own."""
+    name = f"{title(vertex.ref)} ({vertex.name})" if vertex.ref else f"({vertex.name})"
+    node = Node(name, "reads" if vertex.is_read_only else "makes", vertex.state, vertex.message)
+    if blockers := [other.name for other in entries if other.name in vertex.needs and other.state != "Ready"]:
+        node.message = f"waits for {', '.join(blockers)}" if vertex.state == "Blocked" else node.message
+    blocked = [other.name for other in entries if other.state == "Blocked" and vertex.name in other.needs]
+    if blocked and vertex.state != "Ready":
+        node.message = "; ".join(filter(None, [node.message, f"blocks {', '.join(blocked)}"]))
+    if vertex.ref and not vertex.is_read_only and kinds.of(vertex.ref.scope.fields()):
+        node.children = _output(vertex.ref, vertex.ref, cluster, above).children
+    return node

@@ -1,0 +1,1 @@
+"""Installs, upgrades and uninstalls the CRDs and the operator."""

@@ -1,0 +1,145 @@
+"""Takes Watchbill out of a cluster, and leaves all that it made running. Any step can be repeated after a failure."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+
+import yaml
+
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.client.cluster import Cluster
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import ApiError
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.names import BOOKKEEPER
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import (
+    Obj,
+    Ref,
+    Scope,
+    dig,
+    finalizers_of,
+    is_deleting,
+    owners_of,
+    uid_of,
+)
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.sync.lifecycle import (
+    orphans_outputs,
+    set_finalizer,
+)
+from ansible_collections.watchbill.operator.plugins.module_utils.pingdom.marker import marker_of
+from watchbill import collection
+from watchbill.errors import UserError
+from watchbill.install import installed, owner_references
+from watchbill.waiting import wait_for
+
+_DEFINITIONS = Scope("apiextensions.k8s.io/v1", "CustomResourceDefinition")
+# The stock runtime adds finalizers under its own name.
+_MANAGERS = (BOOKKEEPER, "ansible-operator")
+
+
+@dataclass(frozen=True)
+class Step:
+    """Reads as "would <verb> <target>"."""
+
+    verb: str
+    target: Ref
+    take: Callable[[], object]
+
+
+class Departure:
+    def __init__(self, cluster: Cluster, namespace: str, *, with_crds: bool, warn: Callable[[str], None]) -> None:
+        self._cluster, self._namespace, self._with_crds, self._warn = cluster, namespace, with_crds, warn
+        self._finalizers = {
+            entry["kind"]: entry["finalizer"]["name"] for entry in yaml.safe_load(collection.watches_file().read_text())
+        }
+        self._objects = installed.objects_in(cluster, namespace)
+        self._others = installed.reach(cluster)
+        self._others.pop(namespace, None)
+        if self._others and (with_crds or not self._objects):
+            raise UserError(
+                f"Watchbill is installed in {', '.join(sorted(self._others))}: "
+                + ("uninstall it there before removing the CRDs" if with_crds else "name that with --namespace")
+            )
+        installed.refuse_if_managed(self._objects, "remove the operator with {} first, then run this again")
+
+    def steps(self) -> Iterator[Step]:
+        """Resources are read only after the Deployments' steps, when no operator can put a finalizer back."""
+        deployments = [obj for obj in self._objects if obj["kind"] == "Deployment"]
+        yield from self._deletions(deployments)
+        definitions = [crd for crd in self._cluster.list(_DEFINITIONS) if self._is_ours(crd)]
+        resources = [resource for crd in definitions for resource in self._cluster.list(_scope_of(crd))]
+        if self._with_crds:
+            yield from self._remove_resources(resources)
+        else:
+            yield from self._let_go([resource for resource in resources if self._was_served(resource)])
+        yield from self._deletions([obj for obj in self._objects if obj not in deployments])
+        yield from self._deletions([] if self._others else installed.cluster_roles(self._cluster))
+        yield from self._deletions(definitions if self._with_crds else [])
+
+    def _let_go(self, resources: list[Obj]) -> Iterator[Step]:
+        # A deletion that is under way ends when the finalizer goes, and the garbage collector knows no policy.
+        yield from self._releases([each for each in resources if is_deleting(each) and orphans_outputs(each)])
+        for resource in resources:
+            if dig(resource, "spec", "deletionPolicy") == "Orphan" and not is_deleting(resource):
+                self._warn(
+                    f"with no operator, only kubectl delete --cascade=orphan spares what {Ref.of(resource)} made"
+                )
+            if self._finalizers[resource["kind"]] in finalizers_of(resource):
+                yield Step("remove the finalizer of", Ref.of(resource), partial(self._unblock, resource))
+
+    def _remove_resources(self, resources: list[Obj]) -> Iterator[Step]:
+        markers = set(map(marker_of, resources))
+        yield from self._releases(resources, markers)
+        for resource in resources:
+            yield Step("delete", Ref.of(resource), partial(self._delete_alone, resource))
+
+    def _releases(self, resources: list[Obj], bookkeeping: set[Ref] | None = None) -> Iterator[Step]:
+        for obj, owners in owner_references.ties(self._cluster, resources, self._warn):
+            if Ref.of(obj) not in (bookkeeping or ()):
+                attempt = partial(self._release, obj, owners)
+                yield Step("release", Ref.of(obj), partial(wait_for, attempt, f"{Ref.of(obj)} to hold still", 30))
+
+    def _deletions(self, objects: list[Obj]) -> Iterator[Step]:
+        return (Step("delete", Ref.of(obj), partial(installed.remove, self._cluster, obj)) for obj in objects)
+
+    def _is_ours(self, crd: Obj) -> bool:
+        """A CRD that an upstream controller installed has the same name, but not the category."""
+        names = crd["spec"]["names"]
+        return "watchbill" in names.get("categories", ()) and names["kind"] in self._finalizers
+
+    def _was_served(self, resource: Obj) -> bool:
+        """The finalizers have upstream's names, so one counts as ours only where Watchbill has been at work."""
+        if any(everywhere or home == Ref.of(resource).namespace for home, everywhere in self._others.items()):
+            return False
+        return any(
+            entry.get("manager") in _MANAGERS for entry in dig(resource, "metadata", "managedFields", default=[])
+        )
+
+    def _release(self, obj: Obj, owners: set[str]) -> bool:
+        """False if someone else wrote first."""
+        live = self._cluster.get(Ref.of(obj))
+        try:
+            if live is not None:
+                kept = [owner for owner in owners_of(live) if owner["uid"] not in owners]
+                self._cluster.patch_metadata(live, {"ownerReferences": kept})
+        except ApiError as error:
+            if error.code == 404 or error.problem.is_conflict:
+                return False
+            raise
+        return True
+
+    def _unblock(self, resource: Obj) -> None:
+        if live := self._cluster.get(Ref.of(resource)):
+            set_finalizer(self._cluster, live, self._finalizers[live["kind"]], present=False)
+
+    def _delete_alone(self, resource: Obj) -> None:
+        """The finalizer goes first, so that no controller cleans up. Orphaning covers an output made meanwhile."""
+        self._unblock(resource)
+        self._cluster.delete(Ref.of(resource), uid_of(resource), propagation="Orphan")
+        self._unblock(resource)
+        installed.wait_until_gone(self._cluster, resource)
+        if Ref.of(resource).namespace:
+            self._cluster.delete(marker_of(resource), None)
+
+
+def _scope_of(crd: Obj) -> Scope:
+    spec = crd["spec"]
+    version = next(version["name"] for version in spec["versions"] if version["storage"])
+    return Scope(f"{spec['group']}/{version}", spec["names"]["kind"])

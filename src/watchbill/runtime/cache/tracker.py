@@ -1,0 +1,318 @@
+"""Follows every resource of the watched kinds, and asks for a run when one is due.
+
+It keeps a few digests for each resource, and never the resource.
+"""
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import NamedTuple, Protocol, cast
+
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.cache import settled
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.cache.engine import Engine
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.cache.list_watch import ListWatch, State
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.client.cluster import Cluster
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.conditions import find
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.formats.durations import parse_duration
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import (
+    Obj,
+    Ref,
+    Scope,
+    annotation,
+    dig,
+    digest,
+    finalizers_of,
+    is_deleting,
+    uid_of,
+)
+from watchbill.runtime.cache.pacing import WakeLimiter, backoff
+from watchbill.runtime.watches import Watch
+from watchbill.runtime.workqueue import Request, WorkQueue
+
+log = logging.getLogger("watchbill")
+
+PERIOD_ANNOTATION = "ansible.sdk.operatorframework.io/reconcile-period"
+INPUT_CHANGED, SLOWED, TIMER = "input changed", "input keeps changing", "timer"
+_SPOILT_SECONDS = 1.0
+_BY_A_PERSON = ("new", "edited", "deleted", "asked", "suspension changed")
+
+
+class Key(NamedTuple):
+    watch: Watch
+    namespace: str
+    name: str
+
+    @property
+    def ref(self) -> Ref:
+        return Ref(self.watch.scope.api_version, self.watch.scope.kind, self.namespace, self.name)
+
+    def fields(self) -> Obj:
+        return {"kind": self.watch.scope.kind, "namespace": self.namespace, "name": self.name}
+
+
+class _Triggers(NamedTuple):
+    """The parts of a resource whose change asks for a run."""
+
+    uid: str
+    # Kinds with no generation, such as ConfigMap, count every change.
+    generation: int | str
+    annotations: str
+    deleting: bool
+    has_finalizer: bool
+
+    @classmethod
+    def of(cls, resource: Obj, watch: Watch) -> "_Triggers":
+        meta = resource["metadata"]
+        return cls(
+            uid_of(resource),
+            meta.get("generation") or meta["resourceVersion"],
+            digest(meta.get("annotations")) if watch.watch_annotations else "",
+            is_deleting(resource),
+            watch.finalizer in finalizers_of(resource),
+        )
+
+    def since(self, before: "_Triggers") -> Request | None:
+        changes = (
+            (self.deleting != before.deleting, Request("deleted", urgent=True)),
+            (self.annotations != before.annotations, Request("annotated", urgent=True, forced=True)),
+            (self.generation != before.generation, Request("edited", urgent=True)),
+            (before.has_finalizer and not self.has_finalizer and not self.deleting, Request("finalizer missing")),
+        )
+        return next((request for changed, request in changes if changed), None)
+
+
+def _status_digest(resource: Obj) -> str:
+    """Empty for a status that no role of ours wrote."""
+    return digest(resource["status"]) if dig(resource, "status", "outcome") else ""
+
+
+def _until_recheck(resource: Obj) -> float | None:
+    now = time.time()
+    try:
+        moment = settled.next_recheck(resource, now)
+    except ValueError:
+        # Someone has spoilt status. That must not end the list of its kind, and a run writes a sound one.
+        return _SPOILT_SECONDS
+    return None if moment is None else moment - now
+
+
+@dataclass(slots=True)
+class _Known:
+    triggers: _Triggers
+    ready: bool = False
+    # A digest of the status that the watches and timers were last set from.
+    followed: str = ""
+    record: str = ""
+    # The record that last went stale. A failing role may be unable to replace it.
+    stale_record: str = ""
+    failures: int = 0
+    running: bool = False
+    limiter: WakeLimiter = field(default_factory=WakeLimiter)
+
+
+class Fingerprints(Protocol):
+    def __call__(self, watch: Watch) -> str | None: ...
+
+
+class Tracker:
+    def __init__(
+        self,
+        cluster: Cluster,
+        watches: list[Watch],
+        queue: WorkQueue[Key],
+        *,
+        namespaces: list[str],
+        period: float,
+        fingerprint: Fingerprints,
+    ) -> None:
+        self._queue = queue
+        self._period = period
+        self._fingerprint = fingerprint
+        self.on_gone: list[Callable[[Key], None]] = []
+        self._lock = threading.RLock()
+        self._known: dict[Key, _Known] = {}
+        self.engine = Engine(cluster, self._stale, per_namespace=bool(namespaces))
+        self._listeners = [
+            _Listener(self, cluster, watch, namespace) for watch in watches for namespace in namespaces or [""]
+        ]
+
+    def start(self) -> None:
+        for listener in self._listeners:
+            listener.source.start()
+
+    def stop(self) -> None:
+        for listener in self._listeners:
+            listener.source.stop()
+        self.engine.stop()
+
+    def states(self) -> dict[Scope, State]:
+        return {listener.source.scope: listener.source.state for listener in self._listeners}
+
+    def readiness(self) -> dict[Key, bool]:
+        with self._lock:
+            return {key: known.ready for key, known in self._known.items()}
+
+    def is_known(self, key: Key) -> bool:
+        return key in self._known
+
+    def why_unsettled(self, key: Key, resource: Obj) -> str | None:
+        return settled.why_unsettled(resource, key.watch.finalizer, self._fingerprint(key.watch))
+
+    def has_foreign_status(self, key: Key, resource: Obj) -> bool:
+        """Whether its status is no longer what the last run left."""
+        known = self._known.get(key)
+        return known is not None and known.followed not in ("", _status_digest(resource))
+
+    def recheck_all(self, reason: str) -> None:
+        for key in self.readiness():
+            self._queue.add(key, Request(reason))
+
+    @contextmanager
+    def running(self, key: Key) -> Iterator[None]:
+        """A run's own writes must not wake it. Whatever else changes meanwhile shows in its new record."""
+        self.engine.mute(key)
+        known = self._known.get(key)
+        if known:
+            known.running = True
+        try:
+            yield
+        finally:
+            if known:
+                known.running = False
+
+    def follow(self, key: Key, resource: Obj) -> None:
+        """Sets the watches and timers of a resource that has just run well, or has no need to."""
+        with self._lock:
+            if known := self._known.get(key):
+                known.failures = 0
+                self._track(key, known, resource)
+                if (seconds := _until_recheck(resource)) is not None:
+                    self._queue.add_after(key, Request(TIMER, forced=True), seconds)
+                if (period := self._period_of(key, resource)) > 0:
+                    self._queue.add_after(key, Request("period"), period)
+
+    def retry(self, key: Key, resource: Obj | None, *, status_is_new: bool) -> float:
+        """Arranges the next attempt after a failure, and returns the seconds until it."""
+        with self._lock:
+            known = self._known.get(key)
+            if known is None:
+                return 0.0
+            known.failures += 1
+            delay = backoff(known.failures)
+            if resource is None:
+                # A run may have written a status that was never seen here, and that is no rival's.
+                known.followed = ""
+            else:
+                known.followed = _status_digest(resource)
+                if digest(settled.record_of(resource)) != known.stale_record:
+                    self._track(key, known, resource)
+                asked = settled.deadline_of(resource)
+                if asked is not None and (status_is_new or asked > time.time()):
+                    waits_for_it = status_is_new and dig(resource, "status", "outcome") == "retry"
+                    delay = max(asked - time.time(), 0.05) if waits_for_it else min(delay, max(asked - time.time(), 1))
+            self._queue.add_after(key, Request("retry", forced=True), delay)
+            return delay
+
+    def forget(self, key: Key) -> None:
+        with self._lock:
+            if self._known.pop(key, None):
+                self.engine.release(key)
+                self._queue.forget(key)
+                for tell in self.on_gone:
+                    tell(key)
+
+    def saw(self, key: Key, resource: Obj, *, listed: bool) -> None:
+        triggers = _Triggers.of(resource, key.watch)
+        with self._lock:
+            known = self._known.get(key)
+            if known and known.triggers.uid != triggers.uid:
+                self.forget(key)
+                known = None
+            if known is None:
+                known = self._known[key] = _Known(triggers)
+                self._meet(key, resource, listed)
+            elif request := triggers.since(known.triggers):
+                self._queue.add(key, request)
+            elif self._status_was_rewritten(key, known, resource):
+                # Another host has run it, or someone has edited its status. Or this is a late event of our own.
+                self._queue.add(key, Request("status changed"))
+            known.triggers, known.ready = triggers, dig(find(resource, "Ready"), "status") == "True"
+
+    def forget_others(self, watch: Watch, namespace: str, present: set[Key]) -> None:
+        with self._lock:
+            for key in [key for key in self._known if key.watch is watch and namespace in ("", key.namespace)]:
+                if key not in present:
+                    self.forget(key)
+
+    def _meet(self, key: Key, resource: Obj, listed: bool) -> None:
+        reason = self.why_unsettled(key, resource)
+        if reason is None:
+            self.follow(key, resource)
+        elif reason == "retry" and (settled.deadline_of(resource) or 0) > time.time():
+            # A restart must not cut short a wait that a rate limit asked for.
+            self.retry(key, resource, status_is_new=True)
+        else:
+            # At start-up, every resource of a role that keeps no record looks new.
+            urgent = reason in _BY_A_PERSON and not (listed and reason == "new")
+            self._queue.add(key, Request(reason, urgent=urgent))
+
+    def _status_was_rewritten(self, key: Key, known: _Known, resource: Obj) -> bool:
+        return not known.failures and not known.running and _status_digest(resource) != known.followed
+
+    def _track(self, key: Key, known: _Known, resource: Obj) -> None:
+        record, known.followed = settled.record_of(resource), _status_digest(resource)
+        known.record, known.stale_record = digest(record), ""
+        self.engine.track(key, record)
+
+    def _stale(self, owner: Hashable) -> None:
+        key = cast(Key, owner)
+        with self._lock:
+            if known := self._known.get(key):
+                known.stale_record = known.record
+                now = time.monotonic()
+                pause = known.limiter.pause(now)
+                reason = SLOWED if pause and known.limiter.should_report(now) else INPUT_CHANGED
+                self._queue.add_after(key, Request(reason, forced=True), pause)
+
+    def _period_of(self, key: Key, resource: Obj) -> float:
+        try:
+            own = annotation(resource, PERIOD_ANNOTATION)
+            return (key.watch.period or self._period) if own is None else parse_duration(own)
+        except ValueError as error:
+            log.warning(f"ignoring {PERIOD_ANNOTATION}", extra={"fields": key.fields() | {"error": str(error)}})
+            return key.watch.period or self._period
+
+
+class _Listener:
+    """Passes one kind's resources, in one namespace or all, to the tracker."""
+
+    def __init__(self, tracker: Tracker, cluster: Cluster, watch: Watch, namespace: str) -> None:
+        self._tracker, self._watch, self._namespace = tracker, watch, namespace
+        scope = watch.scope._replace(namespace=namespace)
+        self.source = ListWatch(cluster, scope, self, metadata_only=False, selector=watch.selector)
+
+    def listed(self, objects: Iterator[Obj]) -> None:
+        present = set()
+        for resource in objects:
+            if key := self._key(resource):
+                present.add(key)
+                self._tracker.saw(key, resource, listed=True)
+        self._tracker.forget_others(self._watch, self._namespace, present)
+
+    def changed(self, obj: Obj, *, deleted: bool) -> None:
+        if (key := self._key(obj)) and deleted:
+            self._tracker.forget(key)
+        elif key:
+            self._tracker.saw(key, obj, listed=False)
+
+    def unavailable(self, state: State) -> None:
+        if state == State.NOT_SERVED:
+            self._tracker.forget_others(self._watch, self._namespace, set())
+
+    def _key(self, resource: Obj) -> Key | None:
+        """None for a cluster-scoped resource while the operator is confined to namespaces."""
+        namespace = resource["metadata"].get("namespace", "")
+        return Key(self._watch, namespace, resource["metadata"]["name"]) if self._namespace in ("", namespace) else None

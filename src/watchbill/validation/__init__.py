@@ -1,0 +1,1 @@
+"""Reads the objects in users' files, and validates them against their schemas."""

@@ -1,0 +1,172 @@
+"""The objects in a user's files, each placed in its namespace and held against its schema."""
+
+import re
+import sys
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from ansible_collections.watchbill.operator.plugins.module_utils.converge import files
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.client.file_cluster import Discovery
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import ReconcileError
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.names import TEMPLATE_GROUPS
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj, Ref, dig, group_of, is_secret
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.sync import preflight
+from watchbill import kinds
+from watchbill.validation import schemas
+from watchbill.validation.fields import Lines, Path, spelling
+
+_WRITTEN = ("name", "namespace", "labels", "annotations")
+# Others have kinds of their own in package-operator's group.
+_SHARED_GROUP = TEMPLATE_GROUPS[0]
+
+
+@dataclass(frozen=True)
+class Finding:
+    source: str
+    line: int
+    message: str
+    subject: str = ""
+    field: str = ""
+    # False for a warning.
+    is_fault: bool = True
+
+    def __str__(self) -> str:
+        place = f"{self.source}:{self.line}" if self.line else self.source
+        return ": ".join(filter(None, [place, "error" if self.is_fault else "warning", self.subject, self.message]))
+
+    def fields(self) -> Obj:
+        severity = "error" if self.is_fault else "warning"
+        place = {"file": self.source, "line": self.line or None, "field": self.field or None}
+        return place | {"severity": severity, "resource": self.subject or None, "message": self.message}
+
+
+@dataclass
+class Written:
+    """An object as it would be stored, and where it came from."""
+
+    manifest: Obj
+    document: files.Document
+    lines: Lines
+
+    @property
+    def ref(self) -> Ref:
+        return Ref.of(self.manifest)
+
+    def finding(self, path: Path, message: str, *, within: int = 0, is_fault: bool = True) -> Finding:
+        written = self.document.manifest
+        line = self.lines.of(self.document.line, written, path, within)
+        subject = f"{written['kind']} {dig(written, 'metadata', 'name', default='')}".strip()
+        return Finding(self.document.source, line, message, subject, spelling(path), is_fault)
+
+
+@dataclass
+class Input:
+    objects: dict[Ref, Written] = field(default_factory=dict)
+    findings: list[Finding] = field(default_factory=list)
+
+    @property
+    def resources(self) -> list[Written]:
+        return [written for written in self.objects.values() if kinds.of(written.manifest)]
+
+
+def read(paths: Sequence[str], namespace: str, *, only: bool = False) -> Input:
+    """`namespace` is for objects that name none. With `only`, a resource in another one is a fault."""
+    given = Input()
+    parsed = list(_parse_all(paths, given.findings))
+    discovery = Discovery([written.manifest for written in parsed])
+    makers = {_named(each.manifest, "metadata") for each in parsed if kinds.of(each.manifest)}
+    for written in parsed:
+        if _is_output(written.manifest, makers) or not _check(written, given.findings):
+            continue
+        kind, metadata = kinds.of(written.manifest), written.manifest["metadata"]
+        own = metadata.pop("namespace", None) or namespace
+        if kind.namespaced if kind else discovery.is_namespaced(*written.ref[:2]) is not False:
+            metadata["namespace"] = own
+            if only and kind and own != namespace:
+                message = f"it is in the namespace {own}, and --namespace says {namespace}"
+                given.findings.append(written.finding(("metadata", "namespace"), message))
+        first = given.objects.setdefault(written.ref, written)
+        if first is not written and (kind or first.manifest != written.manifest):
+            message = f"it is also defined at {first.document.place}: keep one"
+            given.findings.append(written.finding((), message, is_fault=kind is not None))
+    return given
+
+
+def _parse_all(paths: Sequence[str], findings: list[Finding]) -> Iterator[Written]:
+    seen = set()
+    for given in dict.fromkeys(paths):
+        try:
+            found = [None] if given == "-" else [path for path in files.sources(given) if path.resolve() not in seen]
+        except files.BadFiles as error:
+            findings += map(_located, error.faults)
+            continue
+        seen |= {path.resolve() for path in found if path}
+        for path in found:
+            try:
+                content, source = files.load(path) if path else (sys.stdin.buffer.read(), "<stdin>")
+                documents, lines = files.parse(content, source), Lines(files.decode(content, source))
+            except files.BadFiles as error:
+                findings += map(_located, error.faults)
+                continue
+            yield from (Written(_as_text(each.manifest), each, lines) for each in documents)
+
+
+def _located(fault: str) -> Finding:
+    place = re.fullmatch(r"(?s)(.+?)(?::(\d+))?: (.*)", fault)
+    return Finding(place[1], int(place[2] or 0), place[3]) if place else Finding("", 0, fault)
+
+
+def _as_text(manifest: Obj) -> Obj:
+    return manifest | {key: str(manifest[key]) for key in ("apiVersion", "kind")}
+
+
+def _named(fields: Obj, *holder: str) -> str:
+    return f"{dig(fields, 'kind')}/{dig(fields, *holder, 'name')}"
+
+
+def _is_output(manifest: Obj, makers: set[str]) -> bool:
+    """`kubectl get` prints what a resource has made along with it. That is rendered again, and is no input."""
+    owners = dig(manifest, "metadata", "ownerReferences")
+    return isinstance(owners, list) and any(dig(each, "controller") and _named(each) in makers for each in owners)
+
+
+def _check(written: Written, findings: list[Finding]) -> bool:
+    """Brings the manifest to its stored form. False if it cannot be used."""
+    manifest = written.manifest
+    if kind := kinds.of(manifest):
+        manifest = schemas.defaulted(manifest | {"status": None}, schemas.json_schema(kind))
+        findings += [written.finding(path, text) for path, text in schemas.faults(manifest, kind)]
+        manifest["apiVersion"] = kind.api_version
+    elif mistake := _mistaken_kind(manifest):
+        findings.append(written.finding(*mistake))
+        return False
+    metadata = manifest.get("metadata")
+    if not isinstance(metadata, dict):
+        return False
+    metadata = {key: metadata[key] for key in _WRITTEN if metadata.get(key) is not None}
+    written.manifest = manifest | {"metadata": metadata}
+    if kind or "name" not in metadata:
+        shapes = zip(_WRITTEN, (str, str, dict, dict), strict=True)
+        return "name" in metadata and all(isinstance(metadata.get(key, shape()), shape) for key, shape in shapes)
+    try:
+        preflight.check_shape(written.manifest)
+        if is_secret(manifest):
+            preflight.fold_secret(written.manifest)
+    except ReconcileError as error:
+        findings.append(written.finding((), str(error)))
+        return False
+    return True
+
+
+def _mistaken_kind(manifest: Obj) -> tuple[Path, str] | None:
+    """A near miss would otherwise pass as someone else's kind."""
+    group, name = group_of(manifest["apiVersion"]), manifest["kind"]
+    for kind in kinds.usual():
+        is_near = kinds.suggestion(group, [kind.group]) or not group
+        if name == kind.name and is_near:
+            return ("apiVersion",), f"apiVersion must be {kind.api_version}"
+    siblings = [kind.name for kind in kinds.usual() if kind.group == group]
+    hint = kinds.suggestion(name, siblings)
+    if siblings and (group != _SHARED_GROUP or (hint and "empl" in name.lower())):
+        return ("kind",), f"kind is not one of {group}: {hint or 'use ' + ' or '.join(siblings)}"
+    return None

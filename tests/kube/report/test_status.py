@@ -1,0 +1,105 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.cache import settled
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import Retry, Terminal, Waiting
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.names import RECONCILE_AT
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Ref, format_time, parse_time
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.report.status import compose
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.run import Mode, Output, Progress, Readiness, Run
+from tests.support.kube import condition
+
+NOW = 1_700_000_000
+
+
+def run_of(*errors, status=None, **fields):
+    metadata = {"name": "reef", "uid": "u", "generation": 3, "finalizers": ["f"]}
+    resource = {"apiVersion": "example.com/v1", "kind": "Knot", "metadata": metadata, "status": status or {}}
+    return Run(resource, {}, problems=[error.problem for error in errors], **fields)
+
+
+def ready(run):
+    return condition({"status": compose(run, NOW)})
+
+
+def output(progress):
+    return Output({}, ref=Ref("v1", "Pod", "deck", "p"), applied=True, readiness=Readiness(progress, "why"))
+
+
+@pytest.mark.parametrize(
+    ("run", "outcome", "reason"),
+    [
+        (run_of(outputs=[output(Progress.READY)]), "ok", "Reconciled"),
+        (run_of(outputs=[output(Progress.IN_PROGRESS)]), "waiting", "Progressing"),
+        (run_of(partial=True), "waiting", "Progressing"),
+        (run_of(Waiting("Missing", "m"), outputs=[output(Progress.FAILED)]), "terminal", "OutputFailed"),
+        (run_of(Waiting("Missing", "m"), Terminal("Bad", "b")), "terminal", "Bad"),
+        (run_of(Retry("Away", "a"), Terminal("Bad", "b")), "retry", "Away"),
+    ],
+)
+def test_ready_gives_the_gravest_cause(run, outcome, reason):
+    assert compose(run, NOW)["outcome"] == outcome
+    assert (ready(run)["status"], ready(run)["reason"]) == (str(outcome == "ok"), reason)
+
+
+def test_the_same_result_later_is_the_same_status():
+    first = compose(run_of(Terminal("Bad", "b")), NOW)
+    assert compose(run_of(Terminal("Bad", "b"), status=first), NOW + 60) == first
+
+
+def test_the_transition_time_moves_only_with_the_conditions_status():
+    first = compose(run_of(Terminal("Bad", "b")), NOW - 60)
+    assert ready(run_of(Terminal("Worse", "w"), status=first))["lastTransitionTime"] == format_time(NOW - 60)
+    assert ready(run_of(status=first))["lastTransitionTime"] == format_time(NOW)
+
+
+def test_a_message_is_scrubbed_and_bounded():
+    assert ready(run_of(Terminal("Bad", "got hunter2"), secrets=["hunter2"]))["message"] == "got ***"
+    assert ready(run_of(*(Terminal("Bad", str(i)) for i in range(9))))["message"] == "0; 1; 2; 3; 4; and 4 more"
+    message = ready(run_of(Terminal("Bad", f"place {'x' * 99_999} cause")))["message"]
+    assert len(message) <= 4096 and message.startswith("place") and message.endswith("cause")
+
+
+def test_a_lasting_refusal_is_retried_ever_more_slowly_and_for_ever():
+    refused = Retry("Forbidden", "no", slow=True)
+    first = compose(run_of(refused), NOW)
+    delays = [
+        parse_time(compose(run_of(refused, status=first), NOW + t)["recheckAt"]) - NOW - t for t in (0, 100, 10**6)
+    ]
+    assert delays == [5, 50, 300]
+    assert "recheckAt" not in compose(run_of(Retry("Away", "a")), NOW)
+
+
+def test_suspension_claims_no_generation_and_stops_timers():
+    status = compose(run_of(status={"observedGeneration": 2, "recheckAt": format_time(NOW)}, mode=Mode.SUSPENDED), NOW)
+    assert (status["observedGeneration"], status["outcome"], "recheckAt" in status) == (2, "suspended", False)
+
+
+@pytest.mark.parametrize(
+    ("metadata", "why"),
+    [
+        ({}, None),
+        ({"generation": 4}, "edited"),
+        ({"finalizers": []}, "finalizer missing"),
+        ({"deletionTimestamp": "now"}, "deleted"),
+        ({"annotations": {RECONCILE_AT: "now"}}, "asked"),
+        ({"annotations": {"watchbill.dev/suspend": "True"}}, "suspension changed"),
+    ],
+)
+def test_a_resource_is_settled_until_something_is_asked_of_it(metadata, why):
+    resource = run_of(status=compose(run_of(), NOW)).resource
+    resource["metadata"] |= metadata
+    assert settled.why_unsettled(resource, "f", None) == why
+
+
+@given(st.floats(0.001, 10**8), st.uuids())
+def test_any_period_survives_status_and_comes_round(period, uid):
+    resource = {"metadata": {"uid": str(uid)}, "status": compose(run_of(recheck_every=period), NOW)}
+    assert NOW <= settled.next_recheck(resource, NOW) <= NOW + period * 1.001 + 0.001
+
+
+@given(st.text())
+def test_a_run_crosses_ansible_unchanged(text):
+    run = run_of(Retry("Away", text, after=2), outputs=[output(Progress.READY)], data={text: [text, None]})
+    assert Run.decode(run.encode()) == run

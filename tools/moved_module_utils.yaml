@@ -1,0 +1,40 @@
+---
+# Each module of plugins/module_utils that was released under another name, and its name now.
+# `make generate` turns these into redirects in meta/runtime.yml.
+bundle.reshaping: bundle.reshape_secret
+bundle.retiring: bundle.prune_holds
+bundle.sweeping: bundle.unlisted_objects
+converge.masking: kube.report.masking
+kube.applying: kube.sync.applying
+kube.batches: kube.sync.batches
+kube.built_in: kube.client.built_in_kinds
+kube.changes: kube.sync.changes
+kube.cluster: kube.client.cluster
+kube.connection: kube.client.connection
+kube.contention: kube.sync.contention
+kube.diffs: kube.report.diffs
+kube.durations: kube.formats.durations
+kube.engine: kube.cache.engine
+kube.events: kube.report.events
+kube.file_cluster: kube.client.file_cluster
+kube.go_text: kube.formats.go_text
+kube.inventory: kube.sync.inventory
+kube.jsonpath: kube.formats.jsonpath
+kube.lifecycle: kube.sync.lifecycle
+kube.listwatch: kube.cache.list_watch
+kube.observing: kube.report.observe_only
+kube.ownership: kube.sync.ownership
+kube.preflight: kube.sync.preflight
+kube.pruning: kube.sync.pruning
+kube.readiness: kube.sync.readiness
+kube.readset: kube.cache.read_set
+kube.recording: kube.report.read_set_builder
+kube.secrets: kube.report.masking
+kube.selectors: kube.formats.selectors
+kube.settled: kube.cache.settled
+kube.status: kube.report.status
+kube.status_store: kube.report.status_store
+kube.takeover: kube.sync.takeover
+kube.transport: kube.client.transport
+kube.waiting: kube.cache.waiting
+kube.yaml_dialect: kube.formats.yaml_dialect
