@@ -129,6 +129,7 @@ class ListWatch:
             self._enter(State.FORBIDDEN, error)
             self._listener.unavailable(self.state)
             return POLL_SECONDS
+        # 410 means that the watch's version, or a list's continue token, has expired. The list starts again.
         if code not in (404, 410):
             self._enter(State.FAILING, error)
         return None

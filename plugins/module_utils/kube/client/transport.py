@@ -17,10 +17,13 @@ from .connection import Connection, connect
 JSON = "application/json"
 _CONNECT_TIMEOUT = 10.0
 _READ_TIMEOUT = 30.0
-# A busy server names a pause. Past this many seconds of them, the request fails and its run backs off.
+# A busy server asks for a pause with Retry-After. Once the pauses add up to this many seconds, the request fails.
 _MOST_PAUSED = 10.0
 # The server reads an apply as YAML, which refuses both surrogate pairs and raw control characters.
 _NEEDS_ESCAPE = re.compile("[\x7f-\uffff]")
+# RFC 7234: a code, an agent and a quoted text. Kubernetes uses only the code 299.
+_WARNING = re.compile(r'\b299 \S+ "((?:[^"\\]|\\.)*)"')
+_MOST_WARNINGS = 100
 
 
 def encode(body: Any) -> bytes:
@@ -33,12 +36,18 @@ class Transport:
 
     @classmethod
     def forbid_writes(cls) -> None:
-        """For a process that has lost its lease. Nothing that it still has in hand may reach the cluster."""
+        """Refuses every later write. For a process that has lost leader election but still has runs in progress."""
         cls._writes_forbidden = True
 
     def __init__(self, options: Obj, user: str | None) -> None:
         self._options = {name: value for name, value in options.items() if name != "impersonate_user"}
         self._user = user or options.get("impersonate_user")
+        self._warnings: dict[str, None] = {}
+
+    def take_warnings(self) -> list[str]:
+        """The server's `Warning` headers since the last call, each text once. They can quote secret values."""
+        taken, self._warnings = self._warnings, {}
+        return list(taken)
 
     @property
     def connection(self) -> Connection:
@@ -93,6 +102,9 @@ class Transport:
                     redirect=False,
                     preload_content=not stream,
                 )
+                # A long-lived caller may never take them.
+                if len(self._warnings) < _MOST_WARNINGS:
+                    self._warnings |= dict.fromkeys(_warnings_of(response))
                 if response.status < 300:
                     return response
                 error = _refusal(response, doing)
@@ -106,6 +118,12 @@ class Transport:
                 time.sleep(pause)
             else:
                 raise error
+
+
+def _warnings_of(response: urllib3.BaseHTTPResponse) -> list[str]:
+    # The server sends UTF-8, and http.client reads headers as Latin-1.
+    header = response.headers.get("Warning", "").encode("latin-1").decode(errors="replace")
+    return [re.sub(r"\\(.)", r"\1", text) for text in _WARNING.findall(header)]
 
 
 def _pause_asked_by(response: urllib3.BaseHTTPResponse) -> int:
