@@ -164,6 +164,28 @@ plugin_routing:
       redirect: watchbill.operator.kube.cache.waiting
     kube.yaml_dialect:
       redirect: watchbill.operator.kube.formats.yaml_dialect
+    pingdom.access:
+      redirect: watchbill.operator.pingdom.api.access
+    pingdom.client:
+      redirect: watchbill.operator.pingdom.api.client
+    pingdom.controlling:
+      redirect: watchbill.operator.pingdom.controller.reconcile
+    pingdom.converging:
+      redirect: watchbill.operator.pingdom.sync
+    pingdom.finding:
+      redirect: watchbill.operator.pingdom.controller.lookup
+    pingdom.limits:
+      redirect: watchbill.operator.pingdom.api.rate_limit
+    pingdom.marker:
+      redirect: watchbill.operator.pingdom.controller.marker
+    pingdom.reporting:
+      redirect: watchbill.operator.pingdom.controller.status
+    pingdom.shell:
+      redirect: watchbill.operator.pingdom.module_base
+    pingdom.wire:
+      redirect: watchbill.operator.pingdom.api.wire
+    pingdom.work:
+      redirect: watchbill.operator.pingdom.controller.state
 import_redirection:
   ansible_collections.watchbill.operator.plugins.module_utils.bundle.reshaping:
     redirect: ansible_collections.watchbill.operator.plugins.module_utils.bundle.reshape_secret
@@ -239,3 +261,25 @@ import_redirection:
     redirect: ansible_collections.watchbill.operator.plugins.module_utils.kube.cache.waiting
   ansible_collections.watchbill.operator.plugins.module_utils.kube.yaml_dialect:
     redirect: ansible_collections.watchbill.operator.plugins.module_utils.kube.formats.yaml_dialect
+  ansible_collections.watchbill.operator.plugins.module_utils.pingdom.access:
+    redirect: ansible_collections.watchbill.operator.plugins.module_utils.pingdom.api.access
+  ansible_collections.watchbill.operator.plugins.module_utils.pingdom.client:
+    redirect: ansible_collections.watchbill.operator.plugins.module_utils.pingdom.api.client
+  ansible_collections.watchbill.operator.plugins.module_utils.pingdom.controlling:
+    redirect: ansible_collections.watchbill.operator.plugins.module_utils.pingdom.controller.reconcile
+  ansible_collections.watchbill.operator.plugins.module_utils.pingdom.converging:
+    redirect: ansible_collections.watchbill.operator.plugins.module_utils.pingdom.sync
+  ansible_collections.watchbill.operator.plugins.module_utils.pingdom.finding:
+    redirect: ansible_collections.watchbill.operator.plugins.module_utils.pingdom.controller.lookup
+  ansible_collections.watchbill.operator.plugins.module_utils.pingdom.limits:
+    redirect: ansible_collections.watchbill.operator.plugins.module_utils.pingdom.api.rate_limit
+  ansible_collections.watchbill.operator.plugins.module_utils.pingdom.marker:
+    redirect: ansible_collections.watchbill.operator.plugins.module_utils.pingdom.controller.marker
+  ansible_collections.watchbill.operator.plugins.module_utils.pingdom.reporting:
+    redirect: ansible_collections.watchbill.operator.plugins.module_utils.pingdom.controller.status
+  ansible_collections.watchbill.operator.plugins.module_utils.pingdom.shell:
+    redirect: ansible_collections.watchbill.operator.plugins.module_utils.pingdom.module_base
+  ansible_collections.watchbill.operator.plugins.module_utils.pingdom.wire:
+    redirect: ansible_collections.watchbill.operator.plugins.module_utils.pingdom.api.wire
+  ansible_collections.watchbill.operator.plugins.module_utils.pingdom.work:
+    redirect: ansible_collections.watchbill.operator.plugins.module_utils.pingdom.controller.state

@@ -38,3 +38,14 @@ kube.takeover: kube.sync.takeover
 kube.transport: kube.client.transport
 kube.waiting: kube.cache.waiting
 kube.yaml_dialect: kube.formats.yaml_dialect
+pingdom.access: pingdom.api.access
+pingdom.client: pingdom.api.client
+pingdom.controlling: pingdom.controller.reconcile
+pingdom.converging: pingdom.sync
+pingdom.finding: pingdom.controller.lookup
+pingdom.limits: pingdom.api.rate_limit
+pingdom.marker: pingdom.controller.marker
+pingdom.reporting: pingdom.controller.status
+pingdom.shell: pingdom.module_base
+pingdom.wire: pingdom.api.wire
+pingdom.work: pingdom.controller.state

@@ -54,10 +54,11 @@ from ..module_utils.kube.errors import ApiError, Retry, Terminal
 from ..module_utils.kube.objects import Ref, uid_of
 from ..module_utils.kube.run import Mode
 from ..module_utils.kube.stage import Stage
-from ..module_utils.pingdom import access, spec, tags
-from ..module_utils.pingdom.client import Client
-from ..module_utils.pingdom.shell import PingdomModule, seconds
-from ..module_utils.pingdom.work import work_of
+from ..module_utils.pingdom import spec, tags
+from ..module_utils.pingdom.api import access
+from ..module_utils.pingdom.api.client import Client
+from ..module_utils.pingdom.controller.state import CheckState
+from ..module_utils.pingdom.module_base import PingdomModule, seconds
 
 
 def execute(stage: Stage) -> None:
@@ -66,10 +67,10 @@ def execute(stage: Stage) -> None:
     run.keep_secret(token, *spec.written_secrets(run.spec))
     root = access.root_for(run.spec.get("base-url"), access.own_root(params["base_url"]), params["allowed_base_urls"])
     timeout = seconds(params["timeout"], "WATCHBILL_PINGDOM_TIMEOUT", least=1)
-    with work_of(run) as work:
-        work.owner_tag = tags.owner_tag(params["cluster_id"] or _cluster_id(stage), run.namespace, run.ref.name)
-        work.client = Client(root, token, timeout)
-        work.shared_token, work.may_adopt = not run.spec.get("tokenSecretRef"), params["allow_adoption"]
+    state = run.state(CheckState)
+    state.owner_tag = tags.owner_tag(params["cluster_id"] or _cluster_id(stage), run.namespace, run.ref.name)
+    state.client = Client(root, token, timeout)
+    state.shared_token, state.may_adopt = not run.spec.get("tokenSecretRef"), params["allow_adoption"]
 
 
 def _token(stage: Stage) -> str:

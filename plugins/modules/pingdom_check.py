@@ -176,21 +176,22 @@ check:
 from ..module_utils.kube.objects import Obj
 from ..module_utils.kube.run import Mode
 from ..module_utils.kube.stage import Stage
-from ..module_utils.pingdom import controlling, fields, standalone
-from ..module_utils.pingdom.shell import API_OPTIONS, PingdomModule, client_from_options
-from ..module_utils.pingdom.work import work_of
+from ..module_utils.pingdom import fields, standalone
+from ..module_utils.pingdom.controller import reconcile
+from ..module_utils.pingdom.controller.state import CheckState
+from ..module_utils.pingdom.module_base import API_OPTIONS, PingdomModule, client_from_options
 
 
 def execute(stage: Stage) -> Obj:
     if not stage.in_pipeline:
         return standalone.ensure(stage, client_from_options(stage))
-    with work_of(stage.run) as work:
-        if not work.searched:
-            raise ValueError("pingdom_check_info has to run first")
-        if stage.run.mode == Mode.FINALIZE:
-            controlling.finalize(stage, work.connected(), work)
-        elif work.wanted:
-            controlling.converge(stage, work.connected(), work.wanted, work)
+    state = stage.run.state(CheckState)
+    if not state.searched:
+        raise ValueError("pingdom_check_info has to run first")
+    if stage.run.mode == Mode.FINALIZE:
+        reconcile.finalize(stage, state.connected(), state)
+    elif state.wanted:
+        reconcile.converge(stage, state.connected(), state.wanted, state)
     return {}
 
 

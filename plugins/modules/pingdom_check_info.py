@@ -64,16 +64,16 @@ checks:
 from ..module_utils.kube.objects import Obj
 from ..module_utils.kube.run import Mode
 from ..module_utils.kube.stage import Stage
-from ..module_utils.pingdom import finding
-from ..module_utils.pingdom.shell import API_OPTIONS, PingdomModule, client_from_options
-from ..module_utils.pingdom.work import work_of
+from ..module_utils.pingdom.controller import lookup
+from ..module_utils.pingdom.controller.state import CheckState
+from ..module_utils.pingdom.module_base import API_OPTIONS, PingdomModule, client_from_options
 
 
 def execute(stage: Stage) -> Obj:
     if not stage.in_pipeline:
         return {"checks": _checks(stage)}
-    with work_of(stage.run) as work:
-        finding.find(stage, work.connected(), work)
+    state = stage.run.state(CheckState)
+    lookup.find(stage, state.connected(), state)
     return {}
 
 

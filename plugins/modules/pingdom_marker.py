@@ -30,15 +30,15 @@ run:
 
 from ..module_utils.kube.run import Mode
 from ..module_utils.kube.stage import Stage
-from ..module_utils.pingdom import marker
-from ..module_utils.pingdom.shell import PingdomModule
-from ..module_utils.pingdom.work import work_of
+from ..module_utils.pingdom.controller import marker
+from ..module_utils.pingdom.controller.state import CheckState
+from ..module_utils.pingdom.module_base import PingdomModule
 
 
 def execute(stage: Stage) -> None:
     if stage.run.mode == Mode.FINALIZE:
-        with work_of(stage.run) as work:
-            work.orphaning = marker.orphans_check(stage)
+        state = stage.run.state(CheckState)
+        state.orphaning = marker.orphans_check(stage)
     elif not stage.check_mode:
         marker.place(stage)
 

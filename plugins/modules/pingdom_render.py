@@ -2,7 +2,7 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: pingdom_render
-short_description: Work out the check that a Checks resource asks for
+short_description: CheckState out the check that a Checks resource asks for
 version_added: 0.1.0
 description:
   - Validates the spec, fills in defaults, and reads the Secrets and the Ingress that the check refers to.
@@ -29,16 +29,16 @@ run:
 
 from ..module_utils.kube.stage import Stage
 from ..module_utils.pingdom import fields, spec
-from ..module_utils.pingdom.shell import PingdomModule
-from ..module_utils.pingdom.work import work_of
+from ..module_utils.pingdom.controller.state import CheckState
+from ..module_utils.pingdom.module_base import PingdomModule
 
 
 def execute(stage: Stage) -> None:
     run = stage.run
     run.keep_secret(*spec.written_secrets(run.spec))
-    with work_of(run) as work:
-        work.wanted = spec.render(run.spec, run.namespace, run.last_status.get("optionalFields", []), stage.reader)
-        run.keep_secret(*fields.secrets_in(work.wanted.settings))
+    state = run.state(CheckState)
+    state.wanted = spec.render(run.spec, run.namespace, run.last_status.get("optionalFields", []), stage.reader)
+    run.keep_secret(*fields.secrets_in(state.wanted.settings))
 
 
 MODULE = PingdomModule(execute, alone_needs=None)

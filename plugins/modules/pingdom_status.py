@@ -38,18 +38,18 @@ run:
 
 from ..module_utils.kube.run import Mode
 from ..module_utils.kube.stage import Stage
-from ..module_utils.pingdom import reporting
-from ..module_utils.pingdom.shell import PingdomModule, seconds
-from ..module_utils.pingdom.work import work_of
+from ..module_utils.pingdom.controller import status
+from ..module_utils.pingdom.controller.state import CheckState
+from ..module_utils.pingdom.module_base import PingdomModule, seconds
 
 
 def execute(stage: Stage) -> None:
     run, params = stage.run, stage.params
-    with work_of(run) as work:
-        if run.mode == Mode.FINALIZE:
-            reporting.judge_deletion(stage, work, seconds(params["deletion_grace"], "WATCHBILL_PINGDOM_DELETION_GRACE"))
-        else:
-            reporting.describe(run, work, seconds(params["drift_period"], "WATCHBILL_PINGDOM_DRIFT_PERIOD"))
+    state = run.state(CheckState)
+    if run.mode == Mode.FINALIZE:
+        status.judge_deletion(stage, state, seconds(params["deletion_grace"], "WATCHBILL_PINGDOM_DELETION_GRACE"))
+    else:
+        status.describe(run, state, seconds(params["drift_period"], "WATCHBILL_PINGDOM_DRIFT_PERIOD"))
 
 
 MODULE = PingdomModule(

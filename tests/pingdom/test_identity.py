@@ -2,7 +2,8 @@
 
 import pytest
 
-from ansible_collections.watchbill.operator.plugins.module_utils.pingdom import client, tags
+from ansible_collections.watchbill.operator.plugins.module_utils.pingdom import tags
+from ansible_collections.watchbill.operator.plugins.module_utils.pingdom.api import client
 from tests.pingdom.support import FINALIZER, SHOP, checks, event, left_by_upstream, settled, tag_of
 from tests.support.kube import condition, eventually
 

@@ -7,7 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import ReconcileError
-from ansible_collections.watchbill.operator.plugins.module_utils.pingdom import access, fields, limits, spec, tags, wire
+from ansible_collections.watchbill.operator.plugins.module_utils.pingdom import fields, spec, tags
+from ansible_collections.watchbill.operator.plugins.module_utils.pingdom.api import access, rate_limit, wire
 from tests.pingdom.support import checks
 from watchbill.sandbox.pingdom.account import Account
 
@@ -92,7 +93,7 @@ def test_the_owner_tag_never_changes():
     ],
 )
 def test_how_long_a_reply_asks_to_wait(status, headers, last, pause):
-    assert limits.pause_after(status, headers, last) == pause
+    assert rate_limit.pause_after(status, headers, last) == pause
 
 
 @pytest.mark.parametrize(

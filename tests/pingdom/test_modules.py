@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from ansible_collections.watchbill.operator.plugins.module_utils.pingdom import client, tags
+from ansible_collections.watchbill.operator.plugins.module_utils.pingdom import tags
+from ansible_collections.watchbill.operator.plugins.module_utils.pingdom.api import client
 from tests.support.playbooks import call_module, run_tasks
 
 SHOP = {"name": "Shop", "hostname": "shop.example.com"}

@@ -9,7 +9,7 @@ from ..kube.errors import Terminal, Waiting
 from ..kube.objects import Obj, Ref, dig
 from ..kube.reader import Reader
 from . import fields
-from .converging import RECIPIENTS
+from .sync import RECIPIENTS
 
 # People set these in Pingdom, so they are left alone until the spec names them, and reset when it stops.
 OPTIONAL = ("custom_message", "ipv6", "paused", "ssl_down_days_before", "verify_certificate")

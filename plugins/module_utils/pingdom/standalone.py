@@ -5,9 +5,10 @@ from __future__ import annotations
 from ..kube.errors import Terminal
 from ..kube.objects import Obj, compact
 from ..kube.stage import Stage
-from . import converging, fields, tags, wire
-from .client import Client
-from .wire import Check
+from . import fields, sync, tags
+from .api import wire
+from .api.client import Client
+from .api.wire import Check
 
 
 def ensure(stage: Stage, client: Client) -> Obj:
@@ -17,7 +18,7 @@ def ensure(stage: Stage, client: Client) -> Obj:
     check = _find(stage, client)
     if params["state"] == "absent":
         if check:
-            converging.delete(stage, client, check)
+            sync.delete(stage, client, check)
         return {"id": check.id} if check else {}
     if check is None and params["id"]:
         raise Terminal("CheckNotFound", f"the account has no check {params['id']}: correct id, or omit it")
@@ -25,19 +26,19 @@ def ensure(stage: Stage, client: Client) -> Obj:
     kind = params["type"] or (check and check.type) or "http"
     absent = [] if check else [f"{name} is required to create a check" for name in fields.missing(kind, settings)]
     _refuse(absent + list(fields.complaints(kind, settings)))
-    names = {group: params[group] or [] for group in converging.RECIPIENTS}
-    settings = converging.with_recipients(settings, converging.look_up(client, names))
+    names = {group: params[group] or [] for group in sync.RECIPIENTS}
+    settings = sync.with_recipients(settings, sync.look_up(client, names))
     present = check.tags if check else []
     settings["tags"] = sorted(
         {*settings.get("tags", present), *tags.reserved(present), params["identity_tag"] or ""} - {""}
     )
     if check is None:
-        if (check_id := converging.create(stage, client, kind, settings)) is None:
+        if (check_id := sync.create(stage, client, kind, settings)) is None:
             return {"check": {"type": kind} | wire.masked(settings)}
-        check = converging.read_back(stage, client, check_id)
-    converging.require_type(check, kind)
-    check = converging.correct(stage, client, check, settings)
-    converging.require_applied(check, settings)
+        check = sync.read_back(stage, client, check_id)
+    sync.require_type(check, kind)
+    check = sync.correct(stage, client, check, settings)
+    sync.require_applied(check, settings)
     return {"id": check.id, "check": check.shown()}
 
 
@@ -47,7 +48,7 @@ def _settings(params: Obj) -> Obj:
         _refuse(["username and password go together: give both"])
     if params["username"] is not None:
         settings["auth"] = params["username"] and f"{params['username']}:{params['password']}"
-    for group, name in converging.RECIPIENTS.items():
+    for group, name in sync.RECIPIENTS.items():
         if params[group] is not None:
             settings.setdefault(name, [])
     if params["identity_tag"] is not None:
@@ -58,11 +59,11 @@ def _settings(params: Obj) -> Obj:
 def _find(stage: Stage, client: Client) -> Check | None:
     check_id, tag, name = (stage.params[option] for option in ("id", "identity_tag", "name"))
     if check_id is not None:
-        return converging.read(stage, client, check_id)
+        return sync.read(stage, client, check_id)
     if not (tag or name):
         _refuse(["one of id, identity_tag and name is required"])
     listed = client.search([tag]) if tag else [item for item in client.search() if item.settings["name"] == name]
-    found = [check for item in listed if (check := converging.read(stage, client, item.id))]
+    found = [check for item in listed if (check := sync.read(stage, client, item.id))]
     found = [check for check in found if not tag or tag.lower() in map(str.lower, check.tags)]
     if len(found) > 1:
         ids = ", ".join(str(check.id) for check in found)

@@ -8,8 +8,9 @@ from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors imp
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Ref, Scope, dig, uid_of
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.reader import Reader
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.run import Run
-from ansible_collections.watchbill.operator.plugins.module_utils.pingdom import access, spec, tags
-from ansible_collections.watchbill.operator.plugins.module_utils.pingdom.client import Client
+from ansible_collections.watchbill.operator.plugins.module_utils.pingdom import spec, tags
+from ansible_collections.watchbill.operator.plugins.module_utils.pingdom.api import access
+from ansible_collections.watchbill.operator.plugins.module_utils.pingdom.api.client import Client
 
 
 @dataclass

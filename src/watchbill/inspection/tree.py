@@ -19,7 +19,7 @@ from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects im
 )
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.run import Progress
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.sync import inventory, readiness
-from ansible_collections.watchbill.operator.plugins.module_utils.pingdom.marker import marker_of
+from ansible_collections.watchbill.operator.plugins.module_utils.pingdom.controller.marker import marker_of
 from watchbill import kinds
 from watchbill.inspection import graph
 from watchbill.inspection.live import standing, title

@@ -23,7 +23,7 @@ from ansible_collections.watchbill.operator.plugins.module_utils.kube.sync.lifec
     orphans_outputs,
     set_finalizer,
 )
-from ansible_collections.watchbill.operator.plugins.module_utils.pingdom.marker import marker_of
+from ansible_collections.watchbill.operator.plugins.module_utils.pingdom.controller.marker import marker_of
 from watchbill import collection
 from watchbill.errors import UserError
 from watchbill.install import installed, owner_references

@@ -7,8 +7,8 @@ from ansible_collections.watchbill.operator.plugins.module_utils.kube.report.mas
     scrubbed_pair,
     scrubber_for,
 )
-from ansible_collections.watchbill.operator.plugins.module_utils.pingdom import wire
-from ansible_collections.watchbill.operator.plugins.module_utils.pingdom.work import work_of
+from ansible_collections.watchbill.operator.plugins.module_utils.pingdom.api import wire
+from ansible_collections.watchbill.operator.plugins.module_utils.pingdom.controller.state import work_of
 from watchbill.preview.chain import Preview
 
 

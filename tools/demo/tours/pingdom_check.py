@@ -2,7 +2,7 @@ import time
 
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.names import RECONCILE_AT
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import dig
-from ansible_collections.watchbill.operator.plugins.module_utils.pingdom.client import Client
+from ansible_collections.watchbill.operator.plugins.module_utils.pingdom.api.client import Client
 from tools.demo.guide import Guide
 from tools.demo.tours import Tour
 

@@ -1,19 +1,19 @@
-"""What each stage of the Checks controller leaves for the next."""
+"""What each stage of the Checks controller passes to the next. A stage gets it with `run.state(CheckState)`."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 
-from ..kube.run import Run
-from .client import Client
-from .spec import Wanted
-from .wire import Check
+from ...kube.run import Run
+from ..api.client import Client
+from ..api.wire import Check
+from ..spec import Wanted
 
 
 @dataclass
-class Work:
+class CheckState:
     wanted: Wanted | None = None
     # The resource is being deleted, and its check is to stay.
     orphaning: bool = False
@@ -36,14 +36,5 @@ class Work:
 
 
 @contextmanager
-def work_of(run: Run) -> Iterator[Work]:
-    """What the block has done is kept even if it raises."""
-    work = Work(**run.data.get("pingdom", {}))
-    stored = vars(work)
-    for name, shape in (("wanted", Wanted), ("client", Client), ("check", Check)):
-        stored[name] = stored[name] and shape(**stored[name])
-    work.duplicates = [Check(**entry) for entry in stored["duplicates"]]
-    try:
-        yield work
-    finally:
-        run.data["pingdom"] = asdict(work)
+def work_of(run: Run) -> Iterator[CheckState]:
+    yield run.state(CheckState)

@@ -8,8 +8,8 @@ from ..kube.errors import Terminal
 from ..kube.formats.durations import parse_duration
 from ..kube.objects import Obj
 from ..kube.stage import Module, Stage
-from . import access
-from .client import Client
+from .api import access
+from .api.client import Client
 
 API_OPTIONS: dict[str, Obj] = {
     "api_token": {"type": "str", "no_log": True},

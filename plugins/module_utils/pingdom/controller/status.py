@@ -5,13 +5,13 @@ from __future__ import annotations
 import time
 from dataclasses import replace
 
-from ..kube.conditions import condition
-from ..kube.errors import ReconcileError
-from ..kube.objects import Ref, format_time, is_deleting, parse_time
-from ..kube.report import events
-from ..kube.run import Run
-from ..kube.stage import Stage
-from .work import Work
+from ...kube.conditions import condition
+from ...kube.errors import ReconcileError
+from ...kube.objects import Ref, format_time, is_deleting, parse_time
+from ...kube.report import events
+from ...kube.run import Run
+from ...kube.stage import Stage
+from .state import CheckState
 
 # With these, no request can be made until a person acts.
 _NO_ACCESS = ("BaseURLNotAllowed", "CheckNotFound", "InvalidSecret", "SecretMissing", "TokenMissing", "TokenRejected")
@@ -19,11 +19,11 @@ _ORPHAN = "to leave the check in Pingdom, set spec.deletionPolicy to Orphan"
 _MOST_DUPLICATES = 20
 
 
-def describe(run: Run, work: Work, drift_period: float) -> None:
+def describe(run: Run, state: CheckState, drift_period: float) -> None:
     # Without an account nothing in Pingdom can help, and what can is watched.
-    run.recheck_every = drift_period if work.client and drift_period > 0 else None
-    check = work.check
-    if not work.searched:
+    run.recheck_every = drift_period if state.client and drift_period > 0 else None
+    check = state.check
+    if not state.searched:
         return
     run.status |= {"state": None, "type": None, "hostname": None}
     run.conditions = []
@@ -31,7 +31,7 @@ def describe(run: Run, work: Work, drift_period: float) -> None:
         run.status |= {"state": check.state, "type": check.type, "hostname": check.settings["hostname"]}
         if not run.problems:
             run.conditions.append(condition("Ready", True, "Reconciled", f"check {check.id} matches the spec"))
-    ids = [duplicate.id for duplicate in work.duplicates[:_MOST_DUPLICATES]]
+    ids = [duplicate.id for duplicate in state.duplicates[:_MOST_DUPLICATES]]
     run.status["duplicateIDs"] = ids or None
     if ids:
         message = f"other checks have this resource's owner tag: delete {', '.join(map(str, ids))} in Pingdom"
@@ -40,7 +40,7 @@ def describe(run: Run, work: Work, drift_period: float) -> None:
             run.add_event("DuplicateChecks", message, warning=True)
 
 
-def judge_deletion(stage: Stage, work: Work, grace: float) -> None:
+def judge_deletion(stage: Stage, state: CheckState, grace: float) -> None:
     """Clears the run's problems, which lets the finalizer go, where waiting would help nobody."""
     run, status = stage.run, stage.run.last_status
     if not run.problems:
@@ -48,7 +48,7 @@ def judge_deletion(stage: Stage, work: Work, grace: float) -> None:
     problem = run.problems[0]
     may_exist = status.get("ID") or status.get("createRequestedAt")
     subject = f"check {status['ID']}" if status.get("ID") else "any check that it made"
-    if work.orphaning:
+    if state.orphaning:
         if may_exist:
             run.add_event(
                 "Orphaned", f"{subject} is kept, and still has its owner tag: {problem.message}", warning=True

@@ -4,20 +4,20 @@ from __future__ import annotations
 
 import time
 
-from ..kube.errors import Retry, Terminal
-from ..kube.objects import parse_time
-from ..kube.run import Mode, Run
-from ..kube.stage import Stage
-from . import tags
-from .client import Client
-from .converging import read
-from .wire import Check
-from .work import Work
+from ...kube.errors import Retry, Terminal
+from ...kube.objects import parse_time
+from ...kube.run import Mode, Run
+from ...kube.stage import Stage
+from .. import tags
+from ..api.client import Client
+from ..api.wire import Check
+from ..sync import read
+from .state import CheckState
 
 
-def find(stage: Stage, client: Client, work: Work) -> None:
+def find(stage: Stage, client: Client, state: CheckState) -> None:
     """By `status.ID`, else the oldest with the owner tag, else the one to adopt."""
-    run, tag = stage.run, work.owner_tag
+    run, tag = stage.run, state.owner_tag
     known_id = run.last_status.get("ID")
     check = read(stage, client, known_id) if known_id else None
     if check and _claimed_by_others(check, tag):
@@ -28,16 +28,16 @@ def find(stage: Stage, client: Client, work: Work) -> None:
     # A tag's count shows that there is no duplicate, so a settled check costs one request.
     if check is None or check.tag_use.get(tag) != 1:
         others = [found for found in _tagged(stage, client, tag, known_id) if not _claimed_by_others(found, tag)]
-        work.duplicates = [found for found in others if tag in found.tags]
+        state.duplicates = [found for found in others if tag in found.tags]
         # An orphan is taken back by a namesake, but never deleted by one.
-        candidates = work.duplicates or (others if run.mode == Mode.RECONCILE else [])
+        candidates = state.duplicates or (others if run.mode == Mode.RECONCILE else [])
         if check is None and candidates:
-            check, work.duplicates = candidates[0], work.duplicates[1:]
+            check, state.duplicates = candidates[0], state.duplicates[1:]
     if run.mode == Mode.RECONCILE:
-        check = _adopting(stage, client, work, check)
+        check = _adopting(stage, client, state, check)
     if check is None:
-        _require_certain_absence(run, client, work)
-    work.check, work.searched = check, True
+        _require_certain_absence(run, client, state)
+    state.check, state.searched = check, True
 
 
 def _tagged(stage: Stage, client: Client, tag: str, known_id: int | None) -> list[Check]:
@@ -47,12 +47,12 @@ def _tagged(stage: Stage, client: Client, tag: str, known_id: int | None) -> lis
     return [check for check in found if check and set(handles) & set(check.tags)]
 
 
-def _adopting(stage: Stage, client: Client, work: Work, own: Check | None) -> Check | None:
+def _adopting(stage: Stage, client: Client, state: CheckState, own: Check | None) -> Check | None:
     run = stage.run
     wanted_id = run.spec.get("adoptCheckID")
     if not wanted_id or wanted_id == run.last_status.get("adoptedCheckID"):
         return own
-    if own is None and work.shared_token and not work.may_adopt:
+    if own is None and state.shared_token and not state.may_adopt:
         raise Terminal(
             "AdoptionNotAllowed",
             "spec.adoptCheckID would take a check from the operator's account: set spec.tokenSecretRef, or have the "
@@ -66,12 +66,12 @@ def _adopting(stage: Stage, client: Client, work: Work, own: Check | None) -> Ch
         raise Terminal("InvalidSpec", message)
     if own is None and other is None:
         raise Terminal("CheckNotFound", f"spec.adoptCheckID: the account has no check {wanted_id}: correct the id")
-    if other and _claimed_by_others(other, work.owner_tag):
-        raise _not_owned(other, work.owner_tag)
+    if other and _claimed_by_others(other, state.owner_tag):
+        raise _not_owned(other, state.owner_tag)
     return own or other
 
 
-def _require_certain_absence(run: Run, client: Client, work: Work) -> None:
+def _require_certain_absence(run: Run, client: Client, state: CheckState) -> None:
     status = run.last_status
     # A create that was not answered may still be on its way. The stored time is rounded down.
     if requested := status.get("createRequestedAt"):
@@ -81,7 +81,7 @@ def _require_certain_absence(run: Run, client: Client, work: Work) -> None:
             raise Retry("PingdomUnavailable", message, after=wait)
     # Another account's check looks just like a deleted one.
     inherited = status.get("ID") and "ownerTag" not in status
-    if inherited and run.spec.get("user") and work.shared_token:
+    if inherited and run.spec.get("user") and state.shared_token:
         raise Terminal(
             "CheckNotFound",
             f"check {status['ID']} was made in the account of spec.user, and the operator's token cannot see it: set "

@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
-from ..kube.objects import Obj
-from ..kube.report.masking import MASK
-from . import fields
+from ...kube.objects import Obj
+from ...kube.report.masking import MASK
+from .. import fields
 
 _BOT = "Pingdom.com_bot"
 _HIDDEN = ("auth", "postdata", "stringtosend")

@@ -8,9 +8,10 @@ from ..kube.errors import Retry, Terminal
 from ..kube.objects import Obj
 from ..kube.report.masking import MASK
 from ..kube.stage import Stage
-from . import fields, wire
-from .client import Client
-from .wire import Check
+from . import fields
+from .api import wire
+from .api.client import Client
+from .api.wire import Check
 
 # The setting that each group of names adds to.
 RECIPIENTS = {"contacts": "userids", "teams": "teamids"}

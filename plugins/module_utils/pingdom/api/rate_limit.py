@@ -13,7 +13,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from ..kube.objects import digest
+from ...kube.objects import digest
 
 _HEADER = re.compile(r"Remaining:\s*(-?\d{1,12})\s+Time until reset:\s*(\d{1,12})", re.IGNORECASE)
 _BACKOFF = (5.0, 300.0)

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from ..kube.errors import Retry, Terminal
+from ...kube.errors import Retry, Terminal
 
 PINGDOM = "https://api.pingdom.com/api/3.1"
 DEFAULT_TIMEOUT = 15

@@ -13,10 +13,10 @@ from urllib.parse import urlsplit
 
 import requests
 
-from ..kube.errors import Outcome, Problem, ReconcileError, Retry
-from ..kube.objects import Obj, dig, format_time
+from ...kube.errors import Outcome, Problem, ReconcileError, Retry
+from ...kube.objects import Obj, dig, format_time
 from . import wire
-from .limits import Gate
+from .rate_limit import Gate
 from .wire import Check
 
 PAGE = 250

@@ -7,11 +7,11 @@ part of the finalizer's work, and so is written as the operator.
 
 from __future__ import annotations
 
-from ..kube.cache import read_set
-from ..kube.objects import Obj, Ref, is_controlled_by, owner_reference, uid_of
-from ..kube.report.status_store import write_status
-from ..kube.stage import Stage
-from ..kube.sync import lifecycle
+from ...kube.cache import read_set
+from ...kube.objects import Obj, Ref, is_controlled_by, owner_reference, uid_of
+from ...kube.report.status_store import write_status
+from ...kube.stage import Stage
+from ...kube.sync import lifecycle
 
 
 def marker_of(resource: Obj) -> Ref:
