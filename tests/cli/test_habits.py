@@ -15,11 +15,11 @@ import sys
 from watchbill.cli import watchbill
 for words in [[], *([name] for name in watchbill.commands)]:
     watchbill([*words, "--help"], standalone_mode=False)
-sys.exit(", ".join(name for name in sys.modules if name.startswith(("ansible", "kubernetes"))) or None)
+sys.exit(", ".join(name for name in sys.modules if name.startswith(("ansible", "kubernetes", "rich"))) or None)
 """
 
 
-def test_help_imports_neither_ansible_nor_the_kubernetes_client():
+def test_help_imports_no_slow_library():
     done = subprocess.run([sys.executable, "-c", HELP_FOR_ALL], capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")
     assert done.stdout.count("Usage: ") == len(command.commands) + 1
@@ -57,7 +57,7 @@ def test_a_mistake_about_the_cluster_is_explained(watchbill, words, said):
     assert said in watchbill(*words.split(), status=2).output
 
 
-def test_no_color_turns_colour_off_and_a_message_cannot_steer_the_terminal(monkeypatch):
+def test_no_color_turns_colour_off_and_control_characters_are_escaped(monkeypatch):
     monkeypatch.delenv("NO_COLOR", raising=False)
     assert output.state("Ready") == "\x1b[32mReady\x1b[0m"
     monkeypatch.setenv("NO_COLOR", "1")

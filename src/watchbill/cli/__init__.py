@@ -21,9 +21,9 @@ from watchbill.errors import UserError
 
 _SECTIONS = {
     "Before you apply": (validate, render, diff, import_),
-    "Looking": (get, tree, graph, trace, check),
-    "Steering": (reconcile, suspend, resume),
-    "The operator": (install, uninstall, run, stock, watch),
+    "Inspect resources": (get, tree, graph, trace, check),
+    "Reconcile and suspend": (reconcile, suspend, resume),
+    "Install and run the operator": (install, uninstall, run, stock, watch),
     "Other": (sandbox, completion),
 }
 _LEADING_OPTIONS = ("-n", "--namespace", "--context", "--kubeconfig")
@@ -31,7 +31,7 @@ _LEADING_OPTIONS = ("-n", "--namespace", "--context", "--kubeconfig")
 
 class _Commands(click.Group):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        """As with kubectl, the options that say where may come before the command."""
+        """As with kubectl, the namespace and cluster options may come before the command."""
         taken = 0
         while taken < len(args) and args[taken].partition("=")[0] in _LEADING_OPTIONS:
             taken += 1 if "=" in args[taken] else 2
@@ -55,7 +55,7 @@ class _Commands(click.Group):
 
 
 def _report(error: Exception) -> int:
-    """The exit status. Only a fault in Watchbill itself has a traceback."""
+    """Prints the error and returns the exit status. Only a bug in Watchbill gets a traceback."""
     from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import ReconcileError
 
     if isinstance(error, UserError | ReconcileError):
@@ -77,6 +77,6 @@ def watchbill() -> None:
 
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
-        # The locale may have no way to write a path or a value.
+        # The locale's encoding may be unable to represent a path or a value.
         sys.stdout.reconfigure(errors="backslashreplace")
     watchbill()

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from watchbill.cli import output as out
-from watchbill.cli.options import DURATION, Command, place_of, selection_options, targets_argument
+from watchbill.cli.options import DURATION, Command, finder_for, selection_options, targets_argument
 from watchbill.errors import UserError
 
 if TYPE_CHECKING:
@@ -86,10 +86,10 @@ def _choose(
     are_named = bool(targets(words))
     if are_named == bool(every or selector):
         raise click.UsageError("Name resources as KIND/NAME, or else choose them with --all or --selector.")
-    place = place_of(kubeconfig, context, namespace, all_namespaces)
-    if not (resources := place.select(words, selector)):
-        raise UserError("no resource matches" + ("" if all_namespaces else f" in {place.namespace}"))
-    return place.cluster, resources, are_named
+    finder = finder_for(kubeconfig, context, namespace, all_namespaces)
+    if not (resources := finder.select(words, selector)):
+        raise UserError("no resource matches" + ("" if all_namespaces else f" in {finder.namespace}"))
+    return finder.cluster, resources, are_named
 
 
 def _fit(resources: list["Obj"], require: "Callable[[Obj], None]", are_named: bool) -> list["Obj"]:
@@ -114,7 +114,11 @@ def _follow(requests: list["Obj"], cluster: "Cluster", timeout: float | None) ->
             _tell(request, "Pending", "a run has been asked for")
         return
     deadline = time.time() + timeout
-    results = [controls.follow(request, cluster, deadline, partial(_tell, request)) for request in requests]
+    results = []
+    with out.progress("Waiting for the operator") as describe:
+        for position, request in enumerate(requests, 1):
+            describe(f"Waiting for {request['kind']} {request['metadata']['name']} ({position} of {len(requests)})")
+            results.append(controls.follow(request, cluster, deadline, partial(_tell, request)))
     raise SystemExit(int(not all(results)))
 
 

@@ -7,7 +7,7 @@ import click
 
 from watchbill.cli import files
 from watchbill.cli import output as out
-from watchbill.cli.options import output_option, paths_argument, place_of, selection_options
+from watchbill.cli.options import finder_for, output_option, paths_argument, selection_options
 
 if TYPE_CHECKING:
     from watchbill.preview.changes import Change, Effect
@@ -36,16 +36,16 @@ def diff(
     """
     from watchbill.preview import changes, online
 
-    place = place_of(kubeconfig, context, namespace, all_namespaces or not namespace)
+    finder = finder_for(kubeconfig, context, namespace, all_namespaces or not namespace)
     if not (paths or filenames):
-        previews = online.of_stored(place.select([], selector), place)
+        previews = online.of_stored(finder.select([], selector), finder)
     elif selector:
         raise click.UsageError("--selector chooses among live resources, so it cannot go with a PATH.")
     else:
-        given = files.read(paths + filenames, namespace, place.namespace)
+        given = files.read(paths + filenames, namespace, finder.namespace)
         files.stop_at_faults(given)
-        previews = online.of_files(given, place)
-    effects = [changes.effect_of(preview, place.cluster) for preview in previews]
+        previews = online.of_files(given, finder)
+    effects = [changes.effect_of(preview, finder.cluster) for preview in previews]
     if output == "text":
         click.echo("\n".join([*(line for effect in effects for line in _lines(effect)), _summary(effects)]))
     else:

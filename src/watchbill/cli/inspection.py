@@ -1,4 +1,4 @@
-"""The commands that show how things stand."""
+"""The commands that show the state of resources: get, tree, trace, graph and check."""
 
 import time
 from pathlib import Path
@@ -7,7 +7,7 @@ import click
 
 from watchbill.cli import files
 from watchbill.cli import output as out
-from watchbill.cli.options import output_option, place_of, place_options, selection_options, targets_argument
+from watchbill.cli.options import finder_for, location_options, output_option, selection_options, targets_argument
 from watchbill.errors import UserError
 
 _AGES = (("d", 86400), ("h", 3600), ("m", 60))
@@ -30,24 +30,25 @@ def get(
     from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Ref, parse_time
     from watchbill.inspection import live
 
-    place = place_of(kubeconfig, context, namespace, all_namespaces)
-    resources = place.select(words, selector)
+    finder = finder_for(kubeconfig, context, namespace, all_namespaces)
+    resources = finder.select(words, selector)
     if output in ("json", "yaml"):
         for resource in resources:
             resource["metadata"].pop("managedFields", None)
         is_one = len(live.targets(words)) == 1
         out.data(resources[0] if is_one else {"apiVersion": "v1", "kind": "List", "items": resources}, output)
     elif not resources:
-        click.echo("No resources found" + ("" if all_namespaces else f" in {place.namespace}: try -A"), err=True)
+        click.echo("No resources found" + ("" if all_namespaces else f" in {finder.namespace}: try -A"), err=True)
     elif output == "name":
         click.echo("\n".join(f"{ref.kind.lower()}.{ref.group}/{ref.name}" for ref in map(Ref.of, resources)))
     else:
-        rows = [["NAMESPACE", "NAME", "STATE", "AGE", "MESSAGE"]]
+        header, rows = ["NAMESPACE", "NAME", "STATE", "AGE", "MESSAGE"], []
         for resource in sorted(resources, key=lambda each: Ref.of(each).namespace):
-            ref, (state, message) = Ref.of(resource), live.standing(resource)
+            ref, (state, message) = Ref.of(resource), live.state_of(resource)
             age = _age(time.time() - parse_time(resource["metadata"]["creationTimestamp"]))
             rows.append([ref.namespace, live.title(ref), out.state(state), age, out.one_line(message)])
-        out.table([row if all_namespaces else row[1:] for row in rows])
+        first = 0 if all_namespaces else 1
+        out.table([row[first:] for row in rows], header[first:])
 
 
 def _age(seconds: float) -> str:
@@ -58,7 +59,7 @@ def _age(seconds: float) -> str:
 
 @click.command()
 @targets_argument("KIND/NAME")
-@place_options
+@location_options
 @output_option("text", "json", "yaml")
 def tree(
     words: tuple[str, ...], kubeconfig: str | None, context: str | None, namespace: str | None, output: str
@@ -66,13 +67,13 @@ def tree(
     """Show one resource's sources and objects, and what blocks what."""
     from watchbill.inspection.tree import of
 
-    place = place_of(kubeconfig, context, namespace)
-    out.tree(of(place.one(words), place.cluster), output)
+    finder = finder_for(kubeconfig, context, namespace)
+    out.tree(of(finder.one(words), finder.cluster), output)
 
 
 @click.command()
 @targets_argument("KIND/NAME")
-@place_options
+@location_options
 @output_option("text", "json", "yaml")
 def trace(
     words: tuple[str, ...], kubeconfig: str | None, context: str | None, namespace: str | None, output: str
@@ -83,7 +84,7 @@ def trace(
 
     if len(named := targets(words)) != 1:
         raise UserError("name one object, as KIND/NAME")
-    root, hidden = of(*named[0], place_of(kubeconfig, context, namespace))
+    root, hidden = of(*named[0], finder_for(kubeconfig, context, namespace))
     out.tree(root, output)
     if hidden:
         click.echo(f"You may not list {', '.join(hidden)}, so readers of those kinds are not shown", err=True)
@@ -92,7 +93,7 @@ def trace(
 @click.command()
 @click.argument("words", metavar="[PATH] [NAME]", nargs=-1, type=click.Path(allow_dash=True, readable=False))
 @click.option("-f", "--filename", type=click.Path(allow_dash=True, readable=False), help="The same as PATH.")
-@place_options
+@location_options
 @output_option("mermaid", "dot", "json", "yaml")
 def graph(
     words: tuple[str, ...],
@@ -124,7 +125,7 @@ def graph(
         raise click.UsageError("Name a file, or a live Bundle.")
     else:
         is_bare = len(words) == 1 and "/" not in words[0]
-        bundle = place_of(kubeconfig, context, namespace).one(["bundle", *words] if is_bare else words)
+        bundle = finder_for(kubeconfig, context, namespace).one(["bundle", *words] if is_bare else words)
         if not graphs.is_bundle(bundle):
             raise UserError(f"only a Bundle has a graph: for a {bundle['kind']}, use `watchbill tree`")
     vertices = graphs.vertices(bundle)
@@ -140,7 +141,7 @@ def _is_path(word: str) -> bool:
 
 
 @click.command()
-@place_options
+@location_options
 @output_option("text", "json", "yaml")
 def check(kubeconfig: str | None, context: str | None, namespace: str | None, output: str) -> None:
     """Check the cluster, CRDs, permissions and collections, and look for what other controllers left.
@@ -149,7 +150,8 @@ def check(kubeconfig: str | None, context: str | None, namespace: str | None, ou
     """
     from watchbill.inspection import diagnostics
 
-    results = list(diagnostics.examine(place_of(kubeconfig, context, namespace)))
+    with out.progress("Checking the cluster"):
+        results = list(diagnostics.run_checks(finder_for(kubeconfig, context, namespace)))
     if output == "text":
         out.table([[out.state(result.state), result.topic, out.one_line(result.message)] for result in results])
     else:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 if TYPE_CHECKING:
-    from watchbill.inspection.live import Place
+    from watchbill.inspection.live import ResourceFinder
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -40,14 +40,14 @@ def namespace_option(command: Command) -> Command:
     return click.option("-n", "--namespace", help="By default the context's.")(command)
 
 
-def place_options(command: Command) -> Command:
+def location_options(command: Command) -> Command:
     return cluster_options(namespace_option(command))
 
 
 def selection_options(command: Command) -> Command:
     everywhere = click.option("-A", "--all-namespaces", is_flag=True, help="In every namespace, and those with none.")
     selector = click.option("-l", "--selector", default="", help="Only those with these labels, as in team=shop.")
-    return place_options(everywhere(selector(command)))
+    return location_options(everywhere(selector(command)))
 
 
 def output_option(*formats: str) -> Callable[[Command], Command]:
@@ -66,11 +66,13 @@ def targets_argument(metavar: str, *, required: bool = True) -> Callable[[Comman
     return click.argument("words", metavar=metavar, nargs=-1, required=required, shell_complete=complete_target)
 
 
-def place_of(kubeconfig: str | None, context: str | None, namespace: str | None, everywhere: bool = False) -> "Place":
-    from watchbill.inspection.live import Place
+def finder_for(
+    kubeconfig: str | None, context: str | None, namespace: str | None, everywhere: bool = False
+) -> "ResourceFinder":
+    from watchbill.inspection.live import ResourceFinder
     from watchbill.target import find_cluster
 
-    return Place(find_cluster(kubeconfig, context), namespace, everywhere)
+    return ResourceFinder(find_cluster(kubeconfig, context), namespace, everywhere)
 
 
 def complete_target(ctx: click.Context, _param: click.Parameter, typed: str) -> list[str]:
@@ -82,8 +84,8 @@ def complete_target(ctx: click.Context, _param: click.Parameter, typed: str) -> 
     if not (slash or earlier):
         return sorted({name for kind in kinds.usual() for name in kind.spellings if name.startswith(typed.lower())})
     try:
-        place = place_of(ctx.params.get("kubeconfig"), ctx.params.get("context"), ctx.params.get("namespace"))
-        names = [obj["metadata"]["name"] for obj in place.select([word if slash else earlier[0]])]
+        finder = finder_for(ctx.params.get("kubeconfig"), ctx.params.get("context"), ctx.params.get("namespace"))
+        names = [obj["metadata"]["name"] for obj in finder.select([word if slash else earlier[0]])]
     except Exception:
         return []
     return [each for each in (f"{word}/{name}" if slash else name for name in names) if each.startswith(typed)]

@@ -1,9 +1,15 @@
-"""How commands print. Colour is for terminals, and NO_COLOR turns it off."""
+"""How commands print.
+
+A terminal gets colour (unless NO_COLOR is set), wrapped tables and a spinner. A pipe gets plain text with one line for
+each row. `rich` is imported only when it is used, so that `--help` stays quick.
+"""
 
 import json
 import os
 import re
-from collections.abc import Iterable, Sequence
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -17,10 +23,13 @@ _COLOURS = {
     **dict.fromkeys(("Blocked", "Deleting", "Pending", "Progressing", "Unknown", "Warning"), "yellow"),
 }
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_COLUMN_GAP = 3
+# With less room than this, the last column is not wrapped: its lines would be too short to read.
+_NARROWEST_WRAP = 24
 
 
 def paint(text: str, colour: str | None = None, *, bold: bool = False) -> str:
-    """Text from a cluster must not steer the terminal, so its control characters are spelt out."""
+    """Also escapes control characters, so that text from a cluster cannot send commands to the terminal."""
     text = _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
     return text if os.environ.get("NO_COLOR") or not (colour or bold) else click.style(text, colour, bold=bold or None)
 
@@ -42,11 +51,61 @@ def data(value: Any, form: str) -> None:
     )
 
 
-def table(rows: Sequence[Sequence[str]]) -> None:
-    widths = [max(len(click.unstyle(cell)) for cell in column) for column in zip(*rows, strict=True)]
-    for row in rows:
-        cells = (cell + " " * (width - len(click.unstyle(cell))) for cell, width in zip(row, widths, strict=True))
-        click.echo("   ".join(cells).rstrip())
+def table(rows: Sequence[Sequence[str]], header: Sequence[str] = ()) -> None:
+    """Cells are plain text, or come from `paint`, `state` or `one_line`. On a terminal the last column wraps."""
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    titles = [[paint(title, bold=True) for title in header]] if header else []
+    cells = [[Text.from_ansi(cell) for cell in row] for row in [*titles, *rows]]
+    if not cells:
+        return
+    *widths, last = (max(1, *(cell.cell_len for cell in column)) for column in zip(*cells, strict=True))
+    console = Console(force_terminal=sys.stdout.isatty())
+    indent = sum(width + _COLUMN_GAP for width in widths)
+    if console.is_terminal and console.width - indent >= _NARROWEST_WRAP:
+        last = min(last, console.width - indent)
+    grid = Table.grid(padding=(0, _COLUMN_GAP, 0, 0))
+    for width in (*widths, last):
+        grid.add_column(width=width, overflow="fold")
+    for row in cells:
+        grid.add_row(*row)
+    console.size = (indent + last, console.height)
+    with console.capture() as captured:
+        console.print(grid)
+    click.echo("\n".join(line.rstrip() for line in captured.get().splitlines()))
+
+
+@contextmanager
+def progress(description: str) -> Iterator[Callable[[str], None]]:
+    """Shows a spinner and the elapsed time during a long wait, and yields a function that changes its text.
+
+    It is drawn on standard error, only on a terminal, and is erased at the end. So print with `click.echo` whatever
+    the user must still see afterwards, or in a log.
+    """
+    if not sys.stderr.isatty():
+        yield lambda _: None
+        return
+    from rich.console import Console
+    from rich.file_proxy import FileProxy
+    from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
+    from rich.table import Column
+
+    class AboveSpinner(FileProxy):
+        # click writes straight to the terminal, over the spinner, if a stream does not declare these.
+        encoding, errors = "utf-8", "strict"
+
+    console = Console(file=sys.stderr, soft_wrap=True)
+    text = TextColumn("{task.description}", markup=False, table_column=Column(no_wrap=True, ratio=1))
+    columns = (SpinnerColumn("line"), TimeElapsedColumn(), text)
+    with (
+        Progress(*columns, console=console, expand=True, transient=True, redirect_stdout=False) as shown,
+        redirect_stdout(AboveSpinner(console, sys.stdout) if sys.stdout.isatty() else sys.stdout),
+        redirect_stderr(AboveSpinner(console, console.file)),
+    ):
+        task = shown.add_task(one_line(description))
+        yield lambda news: shown.update(task, description=one_line(news))
 
 
 def tree(root: "Node", form: str) -> None:

@@ -15,7 +15,7 @@ from ansible_collections.watchbill.operator.plugins.module_utils.kube.names impo
 )
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj, Ref, annotation, dig, uid_of
 from watchbill.errors import UserError
-from watchbill.inspection.live import standing
+from watchbill.inspection.live import state_of
 
 _LOOK_SECONDS = 0.25
 _PATIENCE_SECONDS = 15
@@ -58,7 +58,7 @@ def follow(requested: Obj, cluster: Cluster, deadline: float, tell: Callable[[st
         # Someone may have asked again since, and the answer to that is as good.
         answered = dig(resource, "status", ACKNOWLEDGEMENTS[RECONCILE_AT]) == annotation(resource, RECONCILE_AT)
         slow = time.time() - started > _PATIENCE_SECONDS
-        news = standing(resource) if answered else ("Pending", _NO_ANSWER if slow else "waiting for the operator")
+        news = state_of(resource) if answered else ("Pending", _NO_ANSWER if slow else "waiting for the operator")
         if news != told:
             tell(*(told := news))
         if news[0] in ("Ready", "Observing", "Failed", "Suspended"):

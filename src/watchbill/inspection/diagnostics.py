@@ -13,7 +13,7 @@ from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors imp
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj, Ref, Scope, dig
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.sync import readiness
 from watchbill.inspection import operators, orphaned_checks
-from watchbill.inspection.live import Place
+from watchbill.inspection.live import ResourceFinder
 from watchbill.kinds import Kind
 
 OK, WARNING, FAILED = "OK", "Warning", "Failed"
@@ -35,15 +35,15 @@ class Result(NamedTuple):
     message: str
 
 
-def examine(place: Place) -> Iterator[Result]:
+def run_checks(finder: ResourceFinder) -> Iterator[Result]:
     yield from _results("Collections", _collections)
     try:
-        server = place.cluster.version()
+        server = finder.cluster.version()
     except ReconcileError as error:
         yield Result("Cluster", FAILED, str(error))
         return
-    yield Result("Cluster", OK, f"Kubernetes {server}, context {place.cluster.options.get('context', 'of this pod')}")
-    examiner = _Examiner(place)
+    yield Result("Cluster", OK, f"Kubernetes {server}, context {finder.cluster.options.get('context', 'of this pod')}")
+    examiner = _Examiner(finder)
     yield from _results("CRDs", examiner.crds)
     yield from _results("Operator", examiner.operator)
     yield from _results("Permissions", examiner.permissions)
@@ -85,15 +85,15 @@ def _lacking(ours: Obj, theirs: Obj | None, path: str = "") -> Iterator[str]:
 
 
 class _Examiner:
-    def __init__(self, place: Place) -> None:
-        self._place, self._cluster = place, place.cluster
+    def __init__(self, finder: ResourceFinder) -> None:
+        self._finder, self._cluster = finder, finder.cluster
 
     def _settings(self) -> dict[str, str]:
         return operators.settings(self._cluster) | dict(os.environ)
 
     def _kinds(self) -> list[Kind]:
         disabled = re.split(r"\s*,\s*", self._settings().get("WATCHBILL_DISABLED_KINDS", ""))
-        return [kind for kind in self._place.kinds if kind.name not in disabled]
+        return [kind for kind in self._finder.kinds if kind.name not in disabled]
 
     def _served(self) -> list[Kind]:
         return [kind for kind in self._kinds() if self._cluster.resource(kind.api_version, kind.name)]
@@ -129,7 +129,7 @@ class _Examiner:
             account = dig(deployment, "spec", "template", "spec", "serviceAccountName", default="default")
             confined = operators.variables(deployment, self._cluster).get("WATCH_NAMESPACE", "")
             subjects[f"system:serviceaccount:{Ref.of(deployment).namespace}:{account}"] = confined
-        for user, confined in (subjects or {"": self._place.given_namespace or ""}).items():
+        for user, confined in (subjects or {"": self._finder.given_namespace or ""}).items():
             namespaces = [name.strip() for name in confined.split(",")]
             denied = [text for name in namespaces for text, rule in self._needs(name) if not self._allows(user, rule)]
             if denied:

@@ -30,7 +30,7 @@ from watchbill.kinds import Kind
 
 
 @dataclass
-class Place:
+class ResourceFinder:
     """A cluster, and the namespace that a command is about."""
 
     cluster: Cluster
@@ -105,7 +105,7 @@ def title(ref: Ref) -> str:
     return f"{ref.kind}/{ref.name}"
 
 
-def standing(resource: Obj) -> tuple[str, str]:
+def state_of(resource: Obj) -> tuple[str, str]:
     """One word for a resource's state, and why."""
     status, ready = dig(resource, "status", default={}), find_or_empty(resource, "Ready")
     message = str(ready.get("message", ""))

@@ -16,21 +16,21 @@ from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects im
 from watchbill import kinds
 from watchbill.errors import UserError
 from watchbill.inspection import graph
-from watchbill.inspection.live import Place, reads, standing, title
+from watchbill.inspection.live import ResourceFinder, reads, state_of, title
 from watchbill.inspection.tree import Node
 
 
-def of(word: str, name: str, place: Place) -> tuple[Node, list[str]]:
+def of(word: str, name: str, finder: ResourceFinder) -> tuple[Node, list[str]]:
     """Also the kinds that could not be searched. An absent object can still have readers, who wait for it."""
-    ref = _scope_of(word, place).named(name)
-    obj = place.cluster.get(ref)
+    ref = _scope_of(word, finder).named(name)
+    obj = finder.cluster.get(ref)
     subject = obj or ref.scope.fields() | {"metadata": {"name": name, "namespace": ref.namespace}}
-    resources, hidden = place.around(ref.namespace)
+    resources, hidden = finder.around(ref.namespace)
     readers = [each for each in resources if reads(dig(each, "status", "observed", default=[]), subject)]
     if obj is None and not readers:
         raise UserError(f"there is no {ref}, and no resource waits for it")
     node = _node(obj, "", ref) if obj else Node(title(ref), state="Missing")
-    node.children = [*_owners(subject, place.cluster, set()), *(_node(each, "read by", ref) for each in readers)]
+    node.children = [*_owners(subject, finder.cluster, set()), *(_node(each, "read by", ref) for each in readers)]
     if obj and not node.children and not node.message:
         node.message = "no resource made it, and none reads it"
     return node, hidden
@@ -39,7 +39,7 @@ def of(word: str, name: str, place: Place) -> tuple[Node, list[str]]:
 def _node(obj: Obj, relation: str, origin: Ref) -> Node:
     ref = Ref.of(obj)
     name = title(ref) + (f" in {ref.namespace}" if ref.namespace not in ("", origin.namespace) else "")
-    return Node(name, relation, *standing(obj)) if kinds.of(obj) else Node(name, relation)
+    return Node(name, relation, *state_of(obj)) if kinds.of(obj) else Node(name, relation)
 
 
 def _owners(obj: Obj, cluster: Cluster, seen: set[str]) -> Iterator[Node]:
@@ -60,15 +60,15 @@ def _owners(obj: Obj, cluster: Cluster, seen: set[str]) -> Iterator[Node]:
     yield node
 
 
-def _scope_of(word: str, place: Place) -> Scope:
-    if ours := kinds.spelt(word, place.kinds):
-        return ours.within(place.namespace)
+def _scope_of(word: str, finder: ResourceFinder) -> Scope:
+    if ours := kinds.spelt(word, finder.kinds):
+        return ours.within(finder.namespace)
     name, _, group = word.lower().partition(".")
     known = []
-    for api_version, entry in _served(place.cluster, group):
+    for api_version, entry in _served(finder.cluster, group):
         spellings = [entry["kind"].lower(), entry["name"], entry.get("singularName"), *entry.get("shortNames", [])]
         if name in spellings:
-            return Scope(api_version, entry["kind"], place.namespace if entry["namespaced"] else "")
+            return Scope(api_version, entry["kind"], finder.namespace if entry["namespaced"] else "")
         known.append(entry["kind"].lower())
     raise UserError(f"the cluster has no kind {word}: {kinds.suggestion(name, known) or 'see `kubectl api-resources`'}")
 

@@ -22,7 +22,7 @@ from ansible_collections.watchbill.operator.plugins.module_utils.kube.sync impor
 from ansible_collections.watchbill.operator.plugins.module_utils.pingdom.controller.marker import marker_of
 from watchbill import kinds
 from watchbill.inspection import graph
-from watchbill.inspection.live import standing, title
+from watchbill.inspection.live import state_of, title
 
 _STATES = {Progress.READY: "Ready", Progress.IN_PROGRESS: "Progressing", Progress.FAILED: "Failed"}
 
@@ -42,7 +42,7 @@ class Node:
 
 
 def of(resource: Obj, cluster: Cluster, above: frozenset[str] = frozenset()) -> Node:
-    node = Node(title(Ref.of(resource)), "", *standing(resource))
+    node = Node(title(Ref.of(resource)), "", *state_of(resource))
     if uid_of(resource) in above:
         return node
     above |= {uid_of(resource)}

@@ -19,22 +19,22 @@ from ansible_collections.watchbill.operator.plugins.module_utils.kube.report.dif
 from watchbill import kinds
 from watchbill.errors import UserError
 from watchbill.inspection import operators
-from watchbill.inspection.live import Place
+from watchbill.inspection.live import ResourceFinder
 from watchbill.preview import roles
 from watchbill.preview.chain import Chain, Preview
 from watchbill.validation.documents import Input
 
 
-def of_stored(resources: Sequence[Obj], place: Place) -> list[Preview]:
+def of_stored(resources: Sequence[Obj], finder: ResourceFinder) -> list[Preview]:
     if not resources:
         return []
-    with roles.against_cluster(place.cluster, operators.settings(place.cluster)) as playing:
+    with roles.against_cluster(finder.cluster, operators.settings(finder.cluster)) as playing:
         return Chain(playing).preview(map(Preview, resources))
 
 
-def of_files(given: Input, place: Place) -> list[Preview]:
+def of_files(given: Input, finder: ResourceFinder) -> list[Preview]:
     """The files' own resources, and those in the cluster that read something that the files change."""
-    cluster = place.cluster
+    cluster = finder.cluster
     for ref in (written.ref for written in given.resources):
         if cluster.resource(ref.api_version, ref.kind) is None:
             raise UserError(f"the cluster does not serve {ref.kind}: run `watchbill install --crds-only` first")
@@ -48,7 +48,7 @@ def of_files(given: Input, place: Place) -> list[Preview]:
                     assumed.append(applied)
                     replaced_secrets += secret_values(live or {})
         namespaces = {Ref.of(obj).namespace for obj in assumed}
-        around = {Ref.of(each): each for namespace in sorted(namespaces) for each in place.around(namespace)[0]}
+        around = {Ref.of(each): each for namespace in sorted(namespaces) for each in finder.around(namespace)[0]}
         first = [Preview(written.manifest, is_stored=False) for written in given.resources]
         previews = Chain(playing, assumed, list(around.values())).preview(first)
     for preview in previews:
