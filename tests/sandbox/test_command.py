@@ -71,7 +71,7 @@ def test_where_the_programs_cannot_be_installed_those_on_path_are_used(monkeypat
 
 
 def test_a_failed_download_says_what_to_do_and_is_not_taken_for_done(monkeypatch, tmp_path):
-    async def offline(packages, prefix):
+    async def offline(*arguments):
         raise OSError("no network")
 
     monkeypatch.setattr(binaries, "_solve_and_install", offline)

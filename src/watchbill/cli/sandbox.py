@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import click
 
 if TYPE_CHECKING:
-    from watchbill.sandbox.control import Sandbox
+    from watchbill.sandbox.control import NodeKind, Sandbox
 
 _directory = click.option(
     "--dir",
@@ -20,26 +20,51 @@ _directory = click.option(
 def sandbox() -> None:
     """A real control plane on loopback, to try things on.
 
-    It has etcd, kube-apiserver and kube-controller-manager, with Watchbill's CRDs. Its node is simulated and runs no
-    containers. Your own kubeconfig is neither read nor changed. Use it with: eval "$(watchbill sandbox up)"
+    It has etcd, kube-apiserver and kube-controller-manager, with Watchbill's CRDs. By default its node is simulated
+    and runs no containers. Your own kubeconfig is neither read nor changed. Use it with: eval "$(watchbill sandbox up)"
     """
 
 
 @sandbox.command()
 @_directory
-def up(directory: Path | None) -> None:
+@click.option(
+    "--node",
+    type=click.Choice(["simulated", "real"]),
+    help="simulated, the default, only reports pods as running. real runs containers, and needs root on Linux.",
+)
+def up(directory: Path | None, node: "NodeKind | None") -> None:
     """Start it in the background, and print the variables that point at it."""
     box = _at(directory)
     if not box.details():
         click.echo("Starting the sandbox", err=True)
-        box.up()
+    box.up(node=node)
     _describe(box)
 
 
 @sandbox.command()
 @_directory
+@click.argument(
+    "archives",
+    metavar="ARCHIVE...",
+    nargs=-1,
+    required=True,
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+)
+def load(directory: Path | None, archives: tuple[Path, ...]) -> None:
+    """Load images into the real node, from archives such as `docker save` writes.
+
+    The node can pull no image. Use a tag other than latest, which the kubelet would try to pull.
+    """
+    box = _at(directory)
+    for archive in archives:
+        for name in box.load_image(archive):
+            click.echo(f"Loaded {name}")
+
+
+@sandbox.command()
+@_directory
 def down(directory: Path | None) -> None:
-    """Stop it, and delete all that it holds."""
+    """Stop it, and delete all of its data."""
     click.echo("The sandbox has been removed" if _at(directory).down() else "There is no sandbox", err=True)
 
 
@@ -63,7 +88,7 @@ def _at(directory: Path | None) -> "Sandbox":
 def _describe(box: "Sandbox") -> None:
     server = (box.details() or {}).get("server")
     click.echo(
-        f"The sandbox is up at {server}. Its node is simulated, and Pingdom is a stand-in.",
+        f"The sandbox is up at {server}. Its node is {box.node}, and Pingdom is a stand-in.",
         err=True,
     )
     for name, value in box.environment().items():

@@ -1,1 +1,1 @@
-"""A real Kubernetes control plane on loopback, with a simulated node in place of a container runtime."""
+"""A real Kubernetes control plane on loopback, with one node that is simulated or, as root, real."""

@@ -4,9 +4,24 @@ import json
 from pathlib import Path
 
 from watchbill.sandbox.credentials import USERS
+from watchbill.sandbox.real_node.network import NODE_ADDRESS, SERVICE_RANGE
 
 # With no kubelet to report in, these would mark the simulated node as lost and evict its Pods.
 _WITHOUT_KUBELET = "*,-node-lifecycle-controller,-taint-eviction-controller"
+_API_SERVER_WITH_SIMULATED_NODE = (
+    "--bind-address=127.0.0.1",
+    "--advertise-address=127.0.0.1",
+    "--endpoint-reconciler-type=none",
+    # Only a kubelet could lift the taint that this puts on a new node.
+    "--disable-admission-plugins=TaintNodesByCondition",
+)
+_API_SERVER_WITH_REAL_NODE = (
+    # It runs in the node's network namespace, so these are the node's addresses and not the host's.
+    "--bind-address=0.0.0.0",
+    f"--advertise-address={NODE_ADDRESS}",
+    # The node's host name is its loopback address, where the kubelet listens.
+    "--kubelet-preferred-address-types=Hostname",
+)
 _SHIPPED_ACCOUNT = "system:serviceaccount:watchbill-system:watchbill"
 
 
@@ -25,7 +40,7 @@ def etcd(directory: Path, ports: dict[str, int]) -> list[str]:
     ]
 
 
-def api_server(directory: Path, ports: dict[str, int]) -> list[str]:
+def api_server(directory: Path, ports: dict[str, int], *, real_node: bool) -> list[str]:
     # The operator's requests are logged, so that anyone can count its writes.
     rules = [{"level": "Metadata", "users": [USERS["operator.kubeconfig"], _SHIPPED_ACCOUNT]}, {"level": "None"}]
     policy = {
@@ -37,9 +52,7 @@ def api_server(directory: Path, ports: dict[str, int]) -> list[str]:
     (directory / "audit-policy.json").write_text(json.dumps(policy))
     return [
         f"--etcd-servers=http://127.0.0.1:{ports['etcd']}",
-        "--bind-address=127.0.0.1",
-        "--advertise-address=127.0.0.1",
-        "--endpoint-reconciler-type=none",
+        *(_API_SERVER_WITH_REAL_NODE if real_node else _API_SERVER_WITH_SIMULATED_NODE),
         f"--secure-port={ports['api']}",
         f"--tls-cert-file={directory / 'serving.crt'}",
         f"--tls-private-key-file={directory / 'serving.key'}",
@@ -48,9 +61,7 @@ def api_server(directory: Path, ports: dict[str, int]) -> list[str]:
         "--service-account-issuer=https://kubernetes.default.svc",
         f"--service-account-key-file={directory / 'signing.key'}",
         f"--service-account-signing-key-file={directory / 'signing.key'}",
-        "--service-cluster-ip-range=10.96.0.0/16",
-        # Only a kubelet could lift the taint that this puts on a new node.
-        "--disable-admission-plugins=TaintNodesByCondition",
+        f"--service-cluster-ip-range={SERVICE_RANGE}",
         "--allow-privileged=true",
         "--profiling=false",
         f"--audit-policy-file={directory / 'audit-policy.json'}",
@@ -60,10 +71,10 @@ def api_server(directory: Path, ports: dict[str, int]) -> list[str]:
     ]
 
 
-def controller_manager(directory: Path) -> list[str]:
+def controller_manager(directory: Path, *, real_node: bool) -> list[str]:
     return [
         f"--kubeconfig={directory / 'system.kubeconfig'}",
-        f"--controllers={_WITHOUT_KUBELET}",
+        f"--controllers={'*' if real_node else _WITHOUT_KUBELET}",
         f"--root-ca-file={directory / 'ca.crt'}",
         f"--service-account-private-key-file={directory / 'signing.key'}",
         f"--flex-volume-plugin-dir={directory / 'volume-plugins'}",

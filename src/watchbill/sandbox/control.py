@@ -8,23 +8,28 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 import psutil
 
 from watchbill.errors import UserError
 from watchbill.sandbox import binaries
+from watchbill.sandbox.real_node import images, namespaces, programs
+from watchbill.sandbox.real_node.network import NODE_ADDRESS, PINGDOM_PORT, Relay
 from watchbill.waiting import wait_for
 
-# Also the mark of a directory that is a sandbox's, and so may be deleted.
+# Only a directory that has this file is a sandbox, and may be deleted.
 _PROCESS_FILE = "watchbill-sandbox.pid"
+
+NodeKind = Literal["simulated", "real"]
 
 
 def without_settings(environment: Mapping[str, str]) -> dict[str, str]:
     foreign = ("K8S_AUTH_", "KUBERNETES_", "PINGDOM_", "WATCHBILL_", "WATCH_NAMESPACE")
-    # Should no stand-in be named in its place, the default would be Pingdom itself.
+    # Without a URL, the operator's default would be the real Pingdom.
     nowhere = {"PINGDOM_BASE_URL": "http://127.0.0.1:1/api/3.1"}
     return {name: value for name, value in environment.items() if not name.startswith(foreign)} | nowhere
 
@@ -43,7 +48,7 @@ class Sandbox:
 
     @property
     def operator_kubeconfig(self) -> Path:
-        """An administrator whose every request goes to the audit log."""
+        """The kubeconfig of an administrator whose requests all go to the audit log."""
         return self.directory / "operator.kubeconfig"
 
     @property
@@ -63,17 +68,30 @@ class Sandbox:
         return details
 
     def environment(self) -> dict[str, str]:
-        """What points kubectl and the operator at this sandbox, and at nothing else."""
+        """The variables that point kubectl and the operator at this sandbox."""
         variables = {name: value for name, value in (self.details() or {}).items() if name.isupper()}
         return {"KUBECONFIG": str(self.kubeconfig)} | variables
 
     def confined_environment(self) -> dict[str, str]:
-        """This process's environment, without the settings that could lead past the sandbox."""
+        """This process's environment, without the settings that could name another cluster or the real Pingdom."""
         return without_settings(os.environ) | self.environment()
 
-    def up(self, *, ends_with_caller: bool = False) -> None:
-        if self.details():
+    @property
+    def node(self) -> NodeKind | None:
+        """Which node it has, if it is up."""
+        details = self.details()
+        return None if details is None else "real" if "init_pid" in details else "simulated"
+
+    def up(self, *, node: NodeKind | None = None, ends_with_caller: bool = False) -> None:
+        """Without `node`, a sandbox that is up is kept as it is, and a new one gets the simulated node."""
+        if running := self.node:
+            if node not in (None, running):
+                raise UserError(f"the sandbox is already up with a {running} node: run `watchbill sandbox down` first")
             return
+        # Downloads happen here, where the user sees their progress, and not in the supervisor.
+        if node == "real":
+            programs.check_machine(self.directory)
+            programs.find()
         binaries.control_plane()
         self.down()
         self.directory.mkdir(0o700, parents=True, exist_ok=True)
@@ -82,7 +100,7 @@ class Sandbox:
         log = self.directory / "supervisor.log"
         with log.open("wb") as output:
             supervisor = subprocess.Popen(
-                [sys.executable, "-m", "watchbill.sandbox.supervisor", str(self.directory), *owner],
+                [sys.executable, "-m", "watchbill.sandbox.supervisor", self.directory, node or "simulated", *owner],
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=output,
@@ -98,12 +116,31 @@ class Sandbox:
             raise
 
     def restart_api_server(self) -> None:
-        """Has it killed and started again, and returns before either. What it stored is kept."""
+        """Asks the supervisor to kill and restart the API server, and does not wait. Stored objects are kept."""
         if supervisor := self._supervisor():
             supervisor.send_signal(signal.SIGUSR1)
 
+    def load_image(self, archive: Path) -> list[str]:
+        """Imports an archive such as `docker save` writes into the real node, and returns its images' names."""
+        return images.load(archive, namespaces.enter_command(self.directory, self._init_pid()), programs.find())
+
+    @contextmanager
+    def forward(self, address: str, port: int) -> Iterator[int]:
+        """A port on 127.0.0.1 that leads to a Service's cluster IP, or a pod's IP, on the real node."""
+        with closing(Relay.into_node(self._init_pid(), (address, port))) as relay:
+            yield relay.port
+
+    def in_node_network(self) -> list[str]:
+        """The start of a command line that runs a program of the host in the real node's network namespace."""
+        return ["nsenter", f"--target={self._init_pid()}", "--net", "--"]
+
+    @property
+    def pingdom_url_in_pods(self) -> str:
+        """The PINGDOM_BASE_URL that leads from a pod on the real node to the stand-in."""
+        return f"http://{NODE_ADDRESS}:{PINGDOM_PORT}/api/3.1"
+
     def down(self) -> bool:
-        """Whether there was anything to remove."""
+        """Stops the sandbox and deletes its directory. Returns whether there was one."""
         if not (self.directory / _PROCESS_FILE).exists():
             if self.directory.exists() and any(self.directory.iterdir()):
                 raise UserError(f"{self.directory} holds files that are not a sandbox's: name another directory")
@@ -112,30 +149,38 @@ class Sandbox:
         if supervisor:
             supervisor.terminate()
             psutil.wait_procs([supervisor], timeout=10)
-        # Programs outlive a supervisor that was killed. They are known by its session and by their arguments.
+        # Programs outlive a supervisor that was killed. Find them by its session and by their arguments.
         session = int((self.directory / _PROCESS_FILE).read_text())
         for process in psutil.process_iter():
             with suppress(psutil.Error, OSError):
                 if os.getsid(process.pid) == session and str(self.directory) in " ".join(process.cmdline()):
                     process.kill()
+        namespaces.clean_up(self.directory)
         shutil.rmtree(self.directory)
         return True
+
+    def _init_pid(self) -> int:
+        if pid := (self.details() or {}).get("init_pid"):
+            return int(pid)
+        raise UserError(
+            f"no sandbox with a real node is up in {self.directory}: run `watchbill sandbox up --node real`"
+        )
 
     def _supervisor(self) -> psutil.Process | None:
         with suppress(OSError, ValueError, psutil.Error):
             process = psutil.Process(int((self.directory / _PROCESS_FILE).read_text()))
-            # The number may have gone to another process since.
+            # The process ID may have been reused.
             if str(self.directory) in process.cmdline():
                 return process
         return None
 
 
 @contextmanager
-def temporary() -> Iterator[Sandbox]:
+def temporary(node: NodeKind = "simulated") -> Iterator[Sandbox]:
     """A sandbox that ends with this block, or at the latest with this process."""
     sandbox = Sandbox(Path(tempfile.mkdtemp(prefix="watchbill-sandbox-")))
     try:
-        sandbox.up(ends_with_caller=True)
+        sandbox.up(node=node, ends_with_caller=True)
         yield sandbox
     finally:
         sandbox.down()

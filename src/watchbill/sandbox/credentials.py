@@ -12,6 +12,7 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.x509.oid import NameOID
 
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.client.connection import kubeconfig_for
+from watchbill.sandbox.real_node.network import API_SERVICE_ADDRESS, CLUSTER_DOMAIN, NODE_ADDRESS
 
 CONTEXT = "watchbill-sandbox"
 # All are administrators. They differ so that the audit log can tell them apart.
@@ -20,6 +21,10 @@ USERS = {
     "operator.kubeconfig": "sandbox-operator",
     "system.kubeconfig": "sandbox-system",
 }
+# All but the first of each are how pods on a real node reach the API server.
+_ADDRESSES = ("127.0.0.1", NODE_ADDRESS, API_SERVICE_ADDRESS)
+_SERVICE = "kubernetes.default.svc"
+_HOST_NAMES = ("localhost", "kubernetes", "kubernetes.default", _SERVICE, f"{_SERVICE}.{CLUSTER_DOMAIN}")
 
 
 def generate(directory: Path, server: str) -> None:
@@ -33,7 +38,7 @@ def generate(directory: Path, server: str) -> None:
         .add_extension(usage, critical=True)
         .add_extension(x509.SubjectKeyIdentifier.from_public_key(issuer), critical=False)
     )
-    names = [x509.IPAddress(ipaddress.ip_address("127.0.0.1")), x509.DNSName("localhost")]
+    names = [*(x509.IPAddress(ipaddress.ip_address(each)) for each in _ADDRESSES), *map(x509.DNSName, _HOST_NAMES)]
     serving = (
         _certificate(
             x509.Name([x509.NameAttribute(NameOID.COMMON_NAME, "localhost")]),

@@ -1,16 +1,14 @@
-"""The background process that holds a sandbox: `python -m watchbill.sandbox.supervisor DIRECTORY [OWNER_PID]`."""
+"""The background process that runs a sandbox: `python -m watchbill.sandbox.supervisor DIRECTORY NODE [OWNER_PID]`."""
 
 import json
 import logging
 import os
 import signal
 import socket
-import subprocess
 import sys
 import threading
 from contextlib import ExitStack
 from pathlib import Path
-from typing import cast
 
 import psutil
 
@@ -20,11 +18,10 @@ from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects im
 from watchbill.errors import UserError
 from watchbill.install import installer
 from watchbill.sandbox import binaries, commands, credentials
-from watchbill.sandbox.node import SimulatedNode
 from watchbill.sandbox.pingdom.server import StandIn
-from watchbill.waiting import wait_for
-
-_START_SECONDS = 180
+from watchbill.sandbox.processes import Processes
+from watchbill.sandbox.real_node.node import RealNode
+from watchbill.sandbox.simulated_node import SimulatedNode
 
 
 def free_ports(*names: str) -> dict[str, int]:
@@ -37,67 +34,61 @@ class Supervisor:
     def __init__(self, directory: Path) -> None:
         self._directory = directory
         self._programs = binaries.control_plane()
-        self._children: dict[str, subprocess.Popen[bytes]] = {}
+        self._real_node: RealNode | None = None
+        self.processes = Processes(directory)
 
-    def start(self) -> None:
+    def start(self, *, real: bool) -> None:
         directory, ports = self._directory, free_ports("etcd", "etcd-peer", "api")
         server = f"https://127.0.0.1:{ports['api']}"
         credentials.generate(directory, server)
+        pingdom = StandIn().start()
+        details = {"server": server, "PINGDOM_BASE_URL": pingdom.base_url, "PINGDOM_API_TOKEN": "sandbox-operator"}
+        if real:
+            self._real_node = RealNode(directory, self.processes)
+            self._real_node.expose_api_server(ports["api"])
+            self._real_node.expose_pingdom(pingdom.server_address[1])
+            details["init_pid"] = str(self._real_node.init_pid)
+
         cluster = Cluster({"kubeconfig": str(directory / "system.kubeconfig")})
-        self._spawn("etcd", commands.etcd(directory, ports))
-        self._spawn("kube-apiserver", commands.api_server(directory, ports))
-        wait_for(lambda: self._serving(cluster), "the API server", _START_SECONDS)
-        # The garbage collector looks for new kinds only twice a minute, so ours go in before it starts.
+        self._start("etcd", commands.etcd(directory, ports))
+        self._start("kube-apiserver", commands.api_server(directory, ports, real_node=real))
+        self.processes.wait_for(lambda: _is_serving(cluster), "the API server")
+        # The garbage collector looks for new kinds only twice a minute, so our CRDs go in before it starts.
         installer.apply_crds(cluster, installer.crds())
-        self._spawn("kube-controller-manager", commands.controller_manager(directory))
-        SimulatedNode(cluster).start()
+        self._start("kube-controller-manager", commands.controller_manager(directory, real_node=real))
+        if self._real_node:
+            self._real_node.start(cluster)
+        else:
+            SimulatedNode(cluster).start()
         account = Ref("v1", "ServiceAccount", "default", "default")
-        wait_for(lambda: self.check() and cluster.get(account), "the controller manager", _START_SECONDS)
+        self.processes.wait_for(lambda: cluster.get(account), "the controller manager")
         (directory / "bin").mkdir()
         (directory / "bin/kubectl").symlink_to(self._programs["kubectl"])
-        pingdom = {"PINGDOM_BASE_URL": StandIn().start().base_url, "PINGDOM_API_TOKEN": "sandbox-operator"}
-        self._publish({"server": server} | pingdom)
-
-    def check(self) -> bool:
-        """Raises if a program has ended."""
-        for name, child in self._children.items():
-            if child.poll() is not None:
-                last_lines = (self._directory / f"{name}.log").read_text(errors="replace").splitlines()[-5:]
-                raise UserError("\n".join([f"{name} ended with status {child.returncode}:", *last_lines]))
-        return True
-
-    def restart_api_server(self) -> None:
-        child = self._children["kube-apiserver"]
-        child.kill()
-        child.wait()
-        self._spawn("kube-apiserver", cast(list[str], child.args)[1:])
+        self._publish(details)
 
     def stop(self) -> None:
-        # Nothing of a sandbox is kept, so there is no state for a gentle stop to protect.
-        for child in reversed(self._children.values()):
-            child.kill()
-            child.wait()
+        self.processes.stop()
+        if self._real_node:
+            self._real_node.stop()
 
-    def _spawn(self, name: str, arguments: list[str]) -> None:
-        with (self._directory / f"{name}.log").open("wb") as output:
-            command = [str(self._programs[name]), *arguments]
-            self._children[name] = subprocess.Popen(command, stdout=output, stderr=output, env={})
+    def _start(self, name: str, arguments: list[str]) -> None:
+        self.processes.start(self._programs[name], arguments)
 
-    def _serving(self, cluster: Cluster) -> bool:
-        self.check()
-        try:
-            cluster.transport.open("GET", "/readyz", "ask whether it is ready", timeout=2)
-        except ApiError:
-            return False
-        return True
-
-    def _publish(self, addresses: dict[str, str]) -> None:
+    def _publish(self, details: dict[str, str]) -> None:
         draft = self._directory / "ready.tmp"
-        draft.write_text(json.dumps(addresses))
+        draft.write_text(json.dumps(details))
         draft.rename(self._directory / "ready.json")
 
 
-def main(directory: str, owner_pid: str | None = None) -> None:
+def _is_serving(cluster: Cluster) -> bool:
+    try:
+        cluster.transport.open("GET", "/readyz", "ask whether it is ready", timeout=2)
+    except ApiError:
+        return False
+    return True
+
+
+def main(directory: str, node: str, owner_pid: str | None = None) -> None:
     logging.basicConfig(level=logging.WARNING)
     os.umask(0o077)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
@@ -106,12 +97,12 @@ def main(directory: str, owner_pid: str | None = None) -> None:
     restart = threading.Event()
     signal.signal(signal.SIGUSR1, lambda *_: restart.set())
     try:
-        supervisor.start()
+        supervisor.start(real=node == "real")
         while owner is None or owner.is_running():
-            supervisor.check()
+            supervisor.processes.check()
             if restart.is_set():
                 restart.clear()
-                supervisor.restart_api_server()
+                supervisor.processes.restart("kube-apiserver")
             threading.Event().wait(0.5)
     except UserError as error:
         sys.exit(str(error))
