@@ -29,8 +29,8 @@ stringData:
   oauth-secret: replace-me
   jenkins-token: replace-me
   slack-token: replace-me
-  front50-db: replace-me
-  front50-db-schema: replace-me
+  database: replace-me
+  database-schema: replace-me
   storefront-eu.kubeconfig: replace-me
 ---
 apiVersion: spinnaker.io/v1alpha2
@@ -74,10 +74,18 @@ spec:
       features:
         pipelineTemplates: true
       persistentStorage:
-        persistentStoreType: s3  # mandatory; profiles.front50 swaps it for SQL
-        s3:
-          bucket: example-spinnaker-prod
-          region: eu-central-1
+        persistentStoreType: sql
+        sql:
+          jdbcUrl: jdbc:mysql://db.example.com:3306/front50
+          user: spinnaker_app
+          password: encrypted:k8s!n:prod-credentials!k:database
+          migration:  # the account that may change the schema
+            user: spinnaker_schema
+            password: encrypted:k8s!n:prod-credentials!k:database-schema
+          orca: {enabled: true}  # in the database orca of the same server
+          clouddriver:
+            enabled: true
+            jdbcUrl: jdbc:mysql://cache-db.example.com:3306/clouddriver
       deploymentEnvironment:
         haServices:
           clouddriver:
@@ -204,8 +212,8 @@ spec:
                 rootFolder: canary
                 supportedTypes: [CONFIGURATION_STORE, OBJECT_STORE]
     service-settings:
-      spinnaker:  # the nine JVM base services; not the HA variants or deck
-        env:
+      spinnaker:  # the nine JVM base services; the HA variants below repeat it
+        env: &java
           JAVA_OPTS: -XX:MaxRAMPercentage=70.0
       redis:
         skipLifeCycleManagement: true
@@ -220,18 +228,21 @@ spec:
           deploymentStrategy:
             type: rollingUpdate
             strategySettings: {maxSurge: "1", maxUnavailable: "0"}
-      front50:
-        kubernetes: {serviceAccountName: spin-storage}
       kayenta:
         kubernetes: {serviceAccountName: spin-storage}
       clouddriver-caching:
+        env: *java
         kubernetes:
           serviceAccountName: spin-deployer
           nodeSelector: {pool: delivery}
       clouddriver-rw:
+        env: *java
         kubernetes: {serviceAccountName: spin-deployer}
       clouddriver-ro:
+        env: *java
         kubernetes: {serviceAccountName: spin-deployer}
+      echo-scheduler: {env: *java}
+      echo-worker: {env: *java}
     profiles:
       spinnaker:
         logging:
@@ -242,21 +253,6 @@ spec:
       gate:
         server:
           forward-headers-strategy: native
-      front50:
-        spinnaker:
-          s3: {enabled: false}
-        sql:
-          enabled: true
-          connectionPools:
-            default:
-              default: true
-              jdbcUrl: jdbc:mysql://db.example.com:3306/front50
-              user: front50_app
-              password: encrypted:k8s!n:prod-credentials!k:front50-db
-          migration:
-            jdbcUrl: jdbc:mysql://db.example.com:3306/front50
-            user: front50_schema
-            password: encrypted:k8s!n:prod-credentials!k:front50-db-schema
     files:
       team-roles.yml: |
         users:

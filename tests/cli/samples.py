@@ -38,6 +38,7 @@ def check(name, **http):
 
 
 def spinnaker(**sections):
-    config = {"version": "2026.2.3", "persistentStorage": {"persistentStoreType": "redis"}}
+    store = {"persistentStoreType": "s3", "s3": {"bucket": "pipelines", "region": "eu-west-1"}}
+    config = {"version": "2026.2.3", "persistentStorage": store}
     spec = {"spinnakerConfig": {"config": config} | sections}
     return resource("spinnaker.io/v1alpha2", "SpinnakerService", "trial", spec)

@@ -103,7 +103,7 @@ def test_settings_turn_a_service_on_or_off():
 
 def test_an_external_redis_is_used_but_not_deployed():
     made = render(
-        {"persistentStorage.persistentStoreType": "Redis"},
+        {"version": "2026.1.2", "persistentStorage.persistentStoreType": "Redis"},
         settings={"redis": {"skipLifeCycleManagement": True, "overrideBaseUrl": "redis://cache:6380"}},
     )
     assert "spin-redis" not in {obj["metadata"]["name"] for obj in made.objects}

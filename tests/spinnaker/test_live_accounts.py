@@ -58,4 +58,4 @@ def test_an_accounts_own_run_only_validates_it(kube, operator):
 
 
 def test_the_example_account_is_valid(kube, operator):
-    assert "warnings" not in kube.wait_ready(kube.apply(example("accounts")[0]))["status"]
+    assert "warnings" not in kube.wait_ready(kube.apply(example("accounts")[1]))["status"]

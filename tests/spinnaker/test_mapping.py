@@ -167,16 +167,6 @@ def test_metrics_are_served_even_without_the_daemon():
     )
 
 
-def test_sql_storage_turns_every_other_store_off():
-    config = {"persistentStorage.persistentStoreType": "sql"}
-    made = render(config, {"front50.sql.enabled": True})
-    assert not any(
-        made.config("front50")["spinnaker"][name]["enabled"] for name in ("azs", "gcs", "oracle", "redis", "s3")
-    )
-    assert (made.config("front50", "front50-local.yml")["sql"], made.warnings) == ({"enabled": True}, [])
-    assert "does not set sql.enabled" in render(config).warnings[0]
-
-
 def test_stats_are_on_by_default_with_a_lasting_identity():
     stats = render().config("echo")["stats"]
     assert re.fullmatch("[0-7][0-9A-HJKMNP-TV-Z]{25}", stats.pop("instanceId"))

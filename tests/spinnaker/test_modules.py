@@ -11,7 +11,7 @@ def call(kube, module, definition, **options):
     return call_module(module, kubeconfig=str(kube.sandbox.kubeconfig), definition=definition, **options)
 
 
-@pytest.mark.parametrize(("name", "count"), [("minimal", 8), ("accounts", 8), ("exposed-with-secrets", 9)])
+@pytest.mark.parametrize(("name", "count"), [("minimal", 8), ("accounts", 9), ("exposed-with-secrets", 9)])
 def test_generate_writes_nothing_and_the_server_accepts_each_examples_manifests(kube, name, count):
     *inputs, resource = example(name)
     for obj in inputs:

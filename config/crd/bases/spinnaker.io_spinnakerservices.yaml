@@ -89,7 +89,8 @@ spec:
                   type: object
                   properties:
                     config:
-                      description: One Halyard deployment configuration. It needs version and persistentStorage.persistentStoreType.
+                      description: One Halyard deployment configuration. It needs version and a store
+                        in persistentStorage.
                       type: object
                       x-kubernetes-preserve-unknown-fields: true
                     profiles:

@@ -6,6 +6,13 @@ metadata:
 stringData:
   bot.token: molecule-token
 ---
+apiVersion: v1
+kind: Secret
+metadata:
+  name: database
+stringData:
+  password: molecule-password
+---
 apiVersion: spinnaker.io/v1alpha2
 kind: SpinnakerAccount
 metadata:
@@ -29,7 +36,11 @@ spec:
     config:
       version: "2026.2.3"
       persistentStorage:
-        persistentStoreType: redis
+        persistentStoreType: sql
+        sql:
+          jdbcUrl: jdbc:mysql://database:3306/front50
+          user: spinnaker
+          password: encrypted:k8s!n:database!k:password
       notifications:
         slack:
           enabled: true

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from ..kube.objects import Obj, compact
-from . import login
+from . import login, sql
 from .catalog import BAKING_PROVIDERS, CI_SYSTEMS, JVM_BASES, METRIC_STORES, MONITOR, PROVIDERS, STORES, is_on
 from .documents import merged, nested, picked
 from .model import Install
@@ -120,6 +120,10 @@ def _storage(on: _For) -> Obj:
     return {"spinnaker": stores}
 
 
+def _sql(on: _For) -> Obj:
+    return sql.properties(on.service.base, on.install)
+
+
 def _basic_login(on: _For) -> Obj:
     settings = on.service.settings
     if not settings.get("basicAuthEnabled", True):
@@ -158,6 +162,7 @@ _DERIVED: tuple[tuple[Callable[[_For], Obj], tuple[str, ...]], ...] = (
     (_aws_defaults, ("orca",)),
     (_docker_polling, ("igor",)),
     (_storage, ("front50",)),
+    (_sql, sql.SERVICES),
     (_basic_login, ("gate", "kayenta")),
     (_login, ("gate",)),
     (_echo, ("echo",)),

@@ -117,6 +117,9 @@ _INTEGRATION = _SWITCH | {
     **dict.fromkeys(("gcsEnabled", "s3Enabled", "stackdriverEnabled"), bool),
 }
 
+_SQL_ACCOUNT = {"user": str, "password": str}
+_DATABASE = _SQL_ACCOUNT | {"jdbcUrl": str, "dialect": Choice(("MYSQL", "POSTGRES")), "migration": _SQL_ACCOUNT}
+
 CONFIG: Obj = {
     "artifacts": dict.fromkeys(_ARTIFACT_KINDS, Open(_SWITCH | {"accounts": [_MAP]})) | {"templates": [_MAP]},
     "canary": {"serviceIntegrations": [_INTEGRATION]}
@@ -137,6 +140,7 @@ CONFIG: Obj = {
         "oracle": _MAP,
         "redis": {"host": str, "port": int},
         "s3": _AWS_KEYS | fields("bucket endpoint pathStyleAccess region rootFolder serverSideEncryption"),
+        "sql": _DATABASE | dict.fromkeys(("clouddriver", "orca"), _SWITCH | _DATABASE),
     },
     "providers": PROVIDER_SECTIONS,
     "pubsub": _SWITCH | {"google": _SECTION},

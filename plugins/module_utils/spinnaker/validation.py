@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 from ..kube.formats.yaml_dialect import YamlError, load
 from ..kube.objects import Obj, dig, uid_of
-from . import aws, files, references, schema, versions
+from . import aws, files, references, releases, schema, sql, versions
 from .catalog import MONITOR, SECURITY_SECTIONS, SERVICES, X509, is_on
 from .documents import decoded, merged, texts
 from .findings import CONFIG, FILES, PROFILES, SETTINGS, Findings
@@ -116,8 +116,13 @@ def _check_storage(install: Install, findings: Findings) -> None:
     path, store = f"{CONFIG}.persistentStorage.persistentStoreType", install.at("persistentStorage.persistentStoreType")
     if not store:
         findings.fault(path, "is missing: set it to azs, gcs, oracle, redis, s3 or sql")
-    elif store == "sql" and not install.profile_value("front50", "sql.enabled"):
-        findings.warn(path, f"is sql, but {PROFILES}.front50 does not set sql.enabled")
+    elif store in releases.of(install.version).broken_stores:
+        findings.fault(path, f"is {store}, with which Front50 {install.version} cannot start: use sql")
+    for base in sql.SERVICES:
+        in_profile = install.profile_value(base, "sql.migration.jdbcUrl")
+        if sql.is_chosen(base, install) and not (sql.connection(base, install).get("jdbcUrl") or in_profile):
+            field = "jdbcUrl" if base == "front50" else f"{base}.jdbcUrl"
+            findings.fault(f"{CONFIG}.{sql.SECTION}.{field}", f"is missing: set it, or sql.* in {PROFILES}.{base}")
 
 
 def _is_web_url(text: str) -> bool:

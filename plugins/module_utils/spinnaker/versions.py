@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-Release = tuple[int, int, int]
+Number = tuple[int, int, int]
 _NUMBER = re.compile(r"(\d{1,4})\.(\d{1,4})(?:\.(\d{1,4}))?")
 
 
@@ -13,7 +13,7 @@ def bare(version: str) -> str:
     return version.removeprefix("local:")
 
 
-def is_at_least(version: str, release: Release) -> bool:
+def is_at_least(version: str, release: Number) -> bool:
     """A version with no number in it, such as main-latest, counts as the newest."""
     match = _NUMBER.search(version)
     return match is None or tuple(int(part or 0) for part in match.groups()) >= release

@@ -4,7 +4,7 @@ metadata:
   labels:
     app: spin
     cluster: spin-clouddriver
-  name: spin-clouddriver-files-2c274a1871
+  name: spin-clouddriver-files-ef626e0cca
   namespace: spinnaker-accounts
 stringData:
   clouddriver-accounts.yml: |
@@ -135,7 +135,7 @@ stringData:
         port: 8089
       fiat:
         baseUrl: "http://spin-fiat.spinnaker-accounts:7003"
-        enabled: false
+        enabled: true
         host: "0.0.0.0"
         port: 7003
       front50:
@@ -186,7 +186,7 @@ metadata:
   labels:
     app: spin
     cluster: spin-deck
-  name: spin-deck-files-7814d22053
+  name: spin-deck-files-675fcb16f0
   namespace: spinnaker-accounts
 stringData:
   settings.js: |
@@ -195,7 +195,7 @@ stringData:
     window.spinnakerSettings = {
       version: "2026.2.3",
       gateUrl: "http://localhost:8084",
-      authEnabled: false,
+      authEnabled: true,
       authEndpoint: "http://localhost:8084/auth/user",
       bakeryDetailUrl: "http://localhost:8084/bakery/logs/{{context.region}}/{{context.status.resourceId}}",
       defaultInstancePort: 80,
@@ -204,7 +204,7 @@ stringData:
         canary: false,
         chaosMonkey: false,
         dynamicRollbackTimeout: false,
-        fiatEnabled: false,
+        fiatEnabled: true,
         pipelineTemplates: false,
         roscoMode: true,
       },
@@ -256,7 +256,7 @@ metadata:
   labels:
     app: spin
     cluster: spin-echo
-  name: spin-echo-files-1561a91e6c
+  name: spin-echo-files-3dcfe0c3b7
   namespace: spinnaker-accounts
 stringData:
   echo-local.yml: |
@@ -355,7 +355,7 @@ stringData:
         port: 8089
       fiat:
         baseUrl: "http://spin-fiat.spinnaker-accounts:7003"
-        enabled: false
+        enabled: true
         host: "0.0.0.0"
         port: 7003
       front50:
@@ -405,41 +405,31 @@ kind: Secret
 metadata:
   labels:
     app: spin
-    cluster: spin-front50
-  name: spin-front50-files-b2dc59af33
+    cluster: spin-fiat
+  name: spin-fiat-files-3f7a0bbde5
   namespace: spinnaker-accounts
 stringData:
-  front50-local.yml: |
+  fiat-local.yml: |
     archaius:
       fixedDelayPollingScheduler:
         delayMills: 2147483647
         initialDelayMills: 2147483647
-  front50.yml: |
+  fiat.yml: |
+    auth:
+      enabled: true
+      groupMembership:
+        service: EXTERNAL
     server:
       address: "0.0.0.0"
-      port: 8080
+      port: 7003
     spectator:
       applicationName: "${spring.application.name}"
       webEndpoint:
         enabled: false
     spinnaker:
-      azs:
-        enabled: false
       extensibility:
-        plugins-root-path: "/opt/front50/plugins"
+        plugins-root-path: "/opt/fiat/plugins"
         strict-plugin-loading: false
-      gcs:
-        enabled: false
-        rootFolder: front50
-      oracle:
-        enabled: false
-      redis:
-        enabled: true
-        host: spin-redis.spinnaker-accounts
-        port: 6379
-      s3:
-        enabled: false
-        rootFolder: front50
   spinnaker.yml: |
     global:
       spinnaker:
@@ -492,7 +482,156 @@ stringData:
         port: 8089
       fiat:
         baseUrl: "http://spin-fiat.spinnaker-accounts:7003"
+        enabled: true
+        host: "0.0.0.0"
+        port: 7003
+      front50:
+        baseUrl: "http://spin-front50.spinnaker-accounts:8080"
+        enabled: true
+        host: "0.0.0.0"
+        port: 8080
+      gate:
+        baseUrl: "http://localhost:8084"
+        enabled: true
+        host: "0.0.0.0"
+        port: 8084
+      igor:
+        baseUrl: "http://spin-igor.spinnaker-accounts:8088"
         enabled: false
+        host: "0.0.0.0"
+        port: 8088
+      kayenta:
+        baseUrl: "http://spin-kayenta.spinnaker-accounts:8090"
+        enabled: false
+        host: "0.0.0.0"
+        port: 8090
+      monitoringDaemon:
+        baseUrl: "http://spin-monitoring-daemon.spinnaker-accounts:8008"
+        enabled: false
+        host: "0.0.0.0"
+        port: 8008
+      orca:
+        baseUrl: "http://spin-orca.spinnaker-accounts:8083"
+        enabled: true
+        host: "0.0.0.0"
+        port: 8083
+      redis:
+        baseUrl: "redis://spin-redis.spinnaker-accounts:6379"
+        enabled: true
+        host: "0.0.0.0"
+        port: 6379
+      rosco:
+        baseUrl: "http://spin-rosco.spinnaker-accounts:8087"
+        enabled: true
+        host: "0.0.0.0"
+        port: 8087
+type: Opaque
+---
+apiVersion: v1
+kind: Secret
+metadata:
+  labels:
+    app: spin
+    cluster: spin-front50
+  name: spin-front50-files-737e4a8c4f
+  namespace: spinnaker-accounts
+stringData:
+  front50-local.yml: |
+    archaius:
+      fixedDelayPollingScheduler:
+        delayMills: 2147483647
+        initialDelayMills: 2147483647
+  front50.yml: |
+    server:
+      address: "0.0.0.0"
+      port: 8080
+    spectator:
+      applicationName: "${spring.application.name}"
+      webEndpoint:
+        enabled: false
+    spinnaker:
+      azs:
+        enabled: false
+      extensibility:
+        plugins-root-path: "/opt/front50/plugins"
+        strict-plugin-loading: false
+      gcs:
+        enabled: false
+        rootFolder: front50
+      oracle:
+        enabled: false
+      redis:
+        enabled: false
+        host: spin-redis.spinnaker-accounts
+        port: 6379
+      s3:
+        enabled: false
+        rootFolder: front50
+    sql:
+      connectionPools:
+        default:
+          default: true
+          jdbcUrl: "jdbc:mysql://db.example.com:3306/front50"
+          password: "${FRONT50_DATABASE_PASSWORD}"
+          user: spinnaker
+      enabled: true
+      migration:
+        jdbcUrl: "jdbc:mysql://db.example.com:3306/front50"
+        password: "${FRONT50_DATABASE_PASSWORD}"
+        user: spinnaker
+  spinnaker.yml: |
+    global:
+      spinnaker:
+        timezone: America/Los_Angeles
+    services:
+      clouddriver:
+        baseUrl: "http://spin-clouddriver.spinnaker-accounts:7002"
+        enabled: true
+        host: "0.0.0.0"
+        port: 7002
+      clouddriverCaching:
+        baseUrl: "http://spin-clouddriver-caching.spinnaker-accounts:7002"
+        enabled: false
+        host: "0.0.0.0"
+        port: 7002
+      clouddriverRo:
+        baseUrl: "http://spin-clouddriver-ro.spinnaker-accounts:7002"
+        enabled: false
+        host: "0.0.0.0"
+        port: 7002
+      clouddriverRoDeck:
+        baseUrl: "http://spin-clouddriver-ro-deck.spinnaker-accounts:7002"
+        enabled: false
+        host: "0.0.0.0"
+        port: 7002
+      clouddriverRw:
+        baseUrl: "http://spin-clouddriver-rw.spinnaker-accounts:7002"
+        enabled: false
+        host: "0.0.0.0"
+        port: 7002
+      deck:
+        baseUrl: "http://localhost:9000"
+        enabled: true
+        host: "0.0.0.0"
+        port: 9000
+      echo:
+        baseUrl: "http://spin-echo.spinnaker-accounts:8089"
+        enabled: true
+        host: "0.0.0.0"
+        port: 8089
+      echoScheduler:
+        baseUrl: "http://spin-echo-scheduler.spinnaker-accounts:8089"
+        enabled: false
+        host: "0.0.0.0"
+        port: 8089
+      echoWorker:
+        baseUrl: "http://spin-echo-worker.spinnaker-accounts:8089"
+        enabled: false
+        host: "0.0.0.0"
+        port: 8089
+      fiat:
+        baseUrl: "http://spin-fiat.spinnaker-accounts:7003"
+        enabled: true
         host: "0.0.0.0"
         port: 7003
       front50:
@@ -543,7 +682,7 @@ metadata:
   labels:
     app: spin
     cluster: spin-gate
-  name: spin-gate-files-8cff1d1e89
+  name: spin-gate-files-b1fe286fed
   namespace: spinnaker-accounts
 stringData:
   gate-local.yml: |
@@ -556,6 +695,10 @@ stringData:
       gremlin:
         baseUrl: "https://api.gremlin.com/v1"
         enabled: false
+    ldap:
+      enabled: true
+      url: "ldaps://people.example.com/dc=example,dc=com"
+      userDnPattern: "uid={0},ou=people"
     security:
       basic:
         enabled: true
@@ -624,7 +767,7 @@ stringData:
         port: 8089
       fiat:
         baseUrl: "http://spin-fiat.spinnaker-accounts:7003"
-        enabled: false
+        enabled: true
         host: "0.0.0.0"
         port: 7003
       front50:
@@ -675,7 +818,7 @@ metadata:
   labels:
     app: spin
     cluster: spin-orca
-  name: spin-orca-files-8cf93400d1
+  name: spin-orca-files-67206b3703
   namespace: spinnaker-accounts
 stringData:
   orca-local.yml: |
@@ -760,7 +903,7 @@ stringData:
         port: 8089
       fiat:
         baseUrl: "http://spin-fiat.spinnaker-accounts:7003"
-        enabled: false
+        enabled: true
         host: "0.0.0.0"
         port: 7003
       front50:
@@ -828,7 +971,7 @@ metadata:
   labels:
     app: spin
     cluster: spin-rosco
-  name: spin-rosco-files-a63b765c5a
+  name: spin-rosco-files-5f85415e0c
   namespace: spinnaker-accounts
 stringData:
   rosco-local.yml: |
@@ -902,7 +1045,7 @@ stringData:
         port: 8089
       fiat:
         baseUrl: "http://spin-fiat.spinnaker-accounts:7003"
-        enabled: false
+        enabled: true
         host: "0.0.0.0"
         port: 7003
       front50:
@@ -1003,12 +1146,12 @@ spec:
             - http://localhost:7002/health
         volumeMounts:
         - mountPath: /opt/spinnaker/config
-          name: spin-clouddriver-files-2c274a1871
+          name: spin-clouddriver-files-ef626e0cca
       terminationGracePeriodSeconds: 720
       volumes:
-      - name: spin-clouddriver-files-2c274a1871
+      - name: spin-clouddriver-files-ef626e0cca
         secret:
-          secretName: spin-clouddriver-files-2c274a1871
+          secretName: spin-clouddriver-files-ef626e0cca
 ---
 apiVersion: v1
 kind: Service
@@ -1075,12 +1218,12 @@ spec:
             port: 9000
         volumeMounts:
         - mountPath: /opt/spinnaker/config
-          name: spin-deck-files-7814d22053
+          name: spin-deck-files-675fcb16f0
       terminationGracePeriodSeconds: 60
       volumes:
-      - name: spin-deck-files-7814d22053
+      - name: spin-deck-files-675fcb16f0
         secret:
-          secretName: spin-deck-files-7814d22053
+          secretName: spin-deck-files-675fcb16f0
 ---
 apiVersion: v1
 kind: Service
@@ -1157,12 +1300,12 @@ spec:
             - http://localhost:8089/health
         volumeMounts:
         - mountPath: /opt/spinnaker/config
-          name: spin-echo-files-1561a91e6c
+          name: spin-echo-files-3dcfe0c3b7
       terminationGracePeriodSeconds: 60
       volumes:
-      - name: spin-echo-files-1561a91e6c
+      - name: spin-echo-files-3dcfe0c3b7
         secret:
-          secretName: spin-echo-files-1561a91e6c
+          secretName: spin-echo-files-3dcfe0c3b7
 ---
 apiVersion: v1
 kind: Service
@@ -1181,6 +1324,88 @@ spec:
   selector:
     app: spin
     cluster: spin-echo
+  type: ClusterIP
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  annotations:
+    moniker.spinnaker.io/application: '"spin"'
+    moniker.spinnaker.io/cluster: '"fiat"'
+  labels:
+    app: spin
+    app.kubernetes.io/managed-by: spinnaker-operator
+    app.kubernetes.io/name: fiat
+    app.kubernetes.io/part-of: spinnaker
+    app.kubernetes.io/version: 2026.2.3
+    cluster: spin-fiat
+  name: spin-fiat
+  namespace: spinnaker-accounts
+spec:
+  replicas: 1
+  selector:
+    matchLabels:
+      app: spin
+      cluster: spin-fiat
+  strategy:
+    rollingUpdate:
+      maxSurge: 25%
+      maxUnavailable: 25%
+    type: RollingUpdate
+  template:
+    metadata:
+      labels:
+        app: spin
+        app.kubernetes.io/managed-by: spinnaker-operator
+        app.kubernetes.io/name: fiat
+        app.kubernetes.io/part-of: spinnaker
+        app.kubernetes.io/version: 2026.2.3
+        cluster: spin-fiat
+    spec:
+      containers:
+      - env:
+        - name: JAVA_OPTS
+          value: -XX:MaxRAMPercentage=50.0
+        - name: SPRING_PROFILES_ACTIVE
+          value: local
+        image: ghcr.io/spinnaker/fiat:2026.2.3
+        name: fiat
+        ports:
+        - containerPort: 7003
+        readinessProbe:
+          exec:
+            command:
+            - wget
+            - --no-check-certificate
+            - --spider
+            - -q
+            - http://localhost:7003/health
+        volumeMounts:
+        - mountPath: /opt/spinnaker/config
+          name: spin-fiat-files-3f7a0bbde5
+      terminationGracePeriodSeconds: 60
+      volumes:
+      - name: spin-fiat-files-3f7a0bbde5
+        secret:
+          secretName: spin-fiat-files-3f7a0bbde5
+---
+apiVersion: v1
+kind: Service
+metadata:
+  labels:
+    app: spin
+    cluster: spin-fiat
+  name: spin-fiat
+  namespace: spinnaker-accounts
+spec:
+  ports:
+  - name: http
+    port: 7003
+    protocol: TCP
+    targetPort: 7003
+  selector:
+    app: spin
+    cluster: spin-fiat
   type: ClusterIP
 ---
 apiVersion: apps/v1
@@ -1211,6 +1436,8 @@ spec:
     type: RollingUpdate
   template:
     metadata:
+      annotations:
+        watchbill.dev/secrets-digest: a83d51df94481cb0bf5e
       labels:
         app: spin
         app.kubernetes.io/managed-by: spinnaker-operator
@@ -1223,6 +1450,11 @@ spec:
       - env:
         - name: JAVA_OPTS
           value: -XX:MaxRAMPercentage=50.0
+        - name: FRONT50_DATABASE_PASSWORD
+          valueFrom:
+            secretKeyRef:
+              key: password
+              name: database
         image: ghcr.io/spinnaker/front50:2026.2.3
         name: front50
         ports:
@@ -1237,12 +1469,12 @@ spec:
             - http://localhost:8080/health
         volumeMounts:
         - mountPath: /opt/spinnaker/config
-          name: spin-front50-files-b2dc59af33
+          name: spin-front50-files-737e4a8c4f
       terminationGracePeriodSeconds: 60
       volumes:
-      - name: spin-front50-files-b2dc59af33
+      - name: spin-front50-files-737e4a8c4f
         secret:
-          secretName: spin-front50-files-b2dc59af33
+          secretName: spin-front50-files-737e4a8c4f
 ---
 apiVersion: v1
 kind: Service
@@ -1319,12 +1551,12 @@ spec:
             - http://localhost:8084/health
         volumeMounts:
         - mountPath: /opt/spinnaker/config
-          name: spin-gate-files-8cff1d1e89
+          name: spin-gate-files-b1fe286fed
       terminationGracePeriodSeconds: 60
       volumes:
-      - name: spin-gate-files-8cff1d1e89
+      - name: spin-gate-files-b1fe286fed
         secret:
-          secretName: spin-gate-files-8cff1d1e89
+          secretName: spin-gate-files-b1fe286fed
 ---
 apiVersion: v1
 kind: Service
@@ -1407,14 +1639,14 @@ spec:
             - http://localhost:8083/health
         volumeMounts:
         - mountPath: /opt/spinnaker/config
-          name: spin-orca-files-8cf93400d1
+          name: spin-orca-files-67206b3703
         - mountPath: /opt/spinnaker/scripts
           name: spin-orca-files-65bcc8c6c0
       terminationGracePeriodSeconds: 60
       volumes:
-      - name: spin-orca-files-8cf93400d1
+      - name: spin-orca-files-67206b3703
         secret:
-          secretName: spin-orca-files-8cf93400d1
+          secretName: spin-orca-files-67206b3703
       - name: spin-orca-files-65bcc8c6c0
         secret:
           secretName: spin-orca-files-65bcc8c6c0
@@ -1563,12 +1795,12 @@ spec:
             - http://localhost:8087/health
         volumeMounts:
         - mountPath: /opt/spinnaker/config
-          name: spin-rosco-files-a63b765c5a
+          name: spin-rosco-files-5f85415e0c
       terminationGracePeriodSeconds: 60
       volumes:
-      - name: spin-rosco-files-a63b765c5a
+      - name: spin-rosco-files-5f85415e0c
         secret:
-          secretName: spin-rosco-files-a63b765c5a
+          secretName: spin-rosco-files-5f85415e0c
 ---
 apiVersion: v1
 kind: Service

@@ -391,7 +391,7 @@ metadata:
   labels:
     app: spin
     cluster: spin-front50
-  name: spin-front50-files-2c593b14dc
+  name: spin-front50-files-6c04d40b2e
   namespace: spinnaker-trial
 stringData:
   front50-local.yml: |
@@ -419,12 +419,24 @@ stringData:
       oracle:
         enabled: false
       redis:
-        enabled: true
+        enabled: false
         host: spin-redis.spinnaker-trial
         port: 6379
       s3:
         enabled: false
         rootFolder: front50
+    sql:
+      connectionPools:
+        default:
+          default: true
+          jdbcUrl: "jdbc:mysql://database:3306/front50"
+          password: "${FRONT50_DATABASE_PASSWORD}"
+          user: spinnaker
+      enabled: true
+      migration:
+        jdbcUrl: "jdbc:mysql://database:3306/front50"
+        password: "${FRONT50_DATABASE_PASSWORD}"
+        user: spinnaker
   spinnaker.yml: |
     global:
       spinnaker:
@@ -1196,6 +1208,8 @@ spec:
     type: RollingUpdate
   template:
     metadata:
+      annotations:
+        watchbill.dev/secrets-digest: 6d8681d24ac24e22ed4d
       labels:
         app: spin
         app.kubernetes.io/managed-by: spinnaker-operator
@@ -1208,6 +1222,11 @@ spec:
       - env:
         - name: JAVA_OPTS
           value: -XX:MaxRAMPercentage=50.0
+        - name: FRONT50_DATABASE_PASSWORD
+          valueFrom:
+            secretKeyRef:
+              key: password
+              name: database
         image: ghcr.io/spinnaker/front50:2026.2.3
         name: front50
         ports:
@@ -1222,12 +1241,12 @@ spec:
             - http://localhost:8080/health
         volumeMounts:
         - mountPath: /opt/spinnaker/config
-          name: spin-front50-files-2c593b14dc
+          name: spin-front50-files-6c04d40b2e
       terminationGracePeriodSeconds: 60
       volumes:
-      - name: spin-front50-files-2c593b14dc
+      - name: spin-front50-files-6c04d40b2e
         secret:
-          secretName: spin-front50-files-2c593b14dc
+          secretName: spin-front50-files-6c04d40b2e
 ---
 apiVersion: v1
 kind: Service

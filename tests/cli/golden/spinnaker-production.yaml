@@ -4,7 +4,7 @@ metadata:
   labels:
     app: spin
     cluster: spin-clouddriver-caching
-  name: spin-clouddriver-caching-files-27d64bf1f0
+  name: spin-clouddriver-caching-files-5fe452fac4
   namespace: spinnaker
 stringData:
   clouddriver-caching.yml: |
@@ -73,6 +73,11 @@ stringData:
     oracle:
       accounts: []
       enabled: false
+    redis:
+      cache:
+        enabled: false
+      taskRepository:
+        enabled: false
     server:
       address: "0.0.0.0"
       port: 7002
@@ -84,6 +89,22 @@ stringData:
       extensibility:
         plugins-root-path: "/opt/clouddriver/plugins"
         strict-plugin-loading: false
+    sql:
+      cache:
+        enabled: true
+      connectionPools:
+        default:
+          default: true
+          jdbcUrl: "jdbc:mysql://cache-db.example.com:3306/clouddriver"
+          password: "${CLOUDDRIVER_CACHING_PROD_CREDENTIALS_DATABASE}"
+          user: spinnaker_app
+      enabled: true
+      migration:
+        jdbcUrl: "jdbc:mysql://cache-db.example.com:3306/clouddriver"
+        password: "${CLOUDDRIVER_CACHING_PROD_CREDENTIALS_DATABASE_SCHEMA}"
+        user: spinnaker_schema
+      taskRepository:
+        enabled: true
     tencentcloud:
       accounts: []
       enabled: false
@@ -158,6 +179,11 @@ stringData:
     oracle:
       accounts: []
       enabled: false
+    redis:
+      cache:
+        enabled: false
+      taskRepository:
+        enabled: false
     server:
       address: "0.0.0.0"
       port: 7002
@@ -169,6 +195,22 @@ stringData:
       extensibility:
         plugins-root-path: "/opt/clouddriver/plugins"
         strict-plugin-loading: false
+    sql:
+      cache:
+        enabled: true
+      connectionPools:
+        default:
+          default: true
+          jdbcUrl: "jdbc:mysql://cache-db.example.com:3306/clouddriver"
+          password: "${CLOUDDRIVER_CACHING_PROD_CREDENTIALS_DATABASE}"
+          user: spinnaker_app
+      enabled: true
+      migration:
+        jdbcUrl: "jdbc:mysql://cache-db.example.com:3306/clouddriver"
+        password: "${CLOUDDRIVER_CACHING_PROD_CREDENTIALS_DATABASE_SCHEMA}"
+        user: spinnaker_schema
+      taskRepository:
+        enabled: true
     tencentcloud:
       accounts: []
       enabled: false
@@ -279,7 +321,7 @@ metadata:
   labels:
     app: spin
     cluster: spin-clouddriver-ro
-  name: spin-clouddriver-ro-files-e0ea267bc4
+  name: spin-clouddriver-ro-files-c7a8cdff59
   namespace: spinnaker
 stringData:
   clouddriver-local.yml: |
@@ -355,6 +397,11 @@ stringData:
     oracle:
       accounts: []
       enabled: false
+    redis:
+      cache:
+        enabled: false
+      taskRepository:
+        enabled: false
     server:
       address: "0.0.0.0"
       port: 7002
@@ -366,6 +413,22 @@ stringData:
       extensibility:
         plugins-root-path: "/opt/clouddriver/plugins"
         strict-plugin-loading: false
+    sql:
+      cache:
+        enabled: true
+      connectionPools:
+        default:
+          default: true
+          jdbcUrl: "jdbc:mysql://cache-db.example.com:3306/clouddriver"
+          password: "${CLOUDDRIVER_RO_PROD_CREDENTIALS_DATABASE}"
+          user: spinnaker_app
+      enabled: true
+      migration:
+        jdbcUrl: "jdbc:mysql://cache-db.example.com:3306/clouddriver"
+        password: "${CLOUDDRIVER_RO_PROD_CREDENTIALS_DATABASE_SCHEMA}"
+        user: spinnaker_schema
+      taskRepository:
+        enabled: true
     tencentcloud:
       accounts: []
       enabled: false
@@ -435,6 +498,11 @@ stringData:
     oracle:
       accounts: []
       enabled: false
+    redis:
+      cache:
+        enabled: false
+      taskRepository:
+        enabled: false
     server:
       address: "0.0.0.0"
       port: 7002
@@ -446,6 +514,22 @@ stringData:
       extensibility:
         plugins-root-path: "/opt/clouddriver/plugins"
         strict-plugin-loading: false
+    sql:
+      cache:
+        enabled: true
+      connectionPools:
+        default:
+          default: true
+          jdbcUrl: "jdbc:mysql://cache-db.example.com:3306/clouddriver"
+          password: "${CLOUDDRIVER_RO_PROD_CREDENTIALS_DATABASE}"
+          user: spinnaker_app
+      enabled: true
+      migration:
+        jdbcUrl: "jdbc:mysql://cache-db.example.com:3306/clouddriver"
+        password: "${CLOUDDRIVER_RO_PROD_CREDENTIALS_DATABASE_SCHEMA}"
+        user: spinnaker_schema
+      taskRepository:
+        enabled: true
     tencentcloud:
       accounts: []
       enabled: false
@@ -556,7 +640,7 @@ metadata:
   labels:
     app: spin
     cluster: spin-clouddriver-rw
-  name: spin-clouddriver-rw-files-5dd1682142
+  name: spin-clouddriver-rw-files-88a3b4639b
   namespace: spinnaker
 stringData:
   clouddriver-local.yml: |
@@ -632,6 +716,11 @@ stringData:
     oracle:
       accounts: []
       enabled: false
+    redis:
+      cache:
+        enabled: false
+      taskRepository:
+        enabled: false
     server:
       address: "0.0.0.0"
       port: 7002
@@ -643,6 +732,22 @@ stringData:
       extensibility:
         plugins-root-path: "/opt/clouddriver/plugins"
         strict-plugin-loading: false
+    sql:
+      cache:
+        enabled: true
+      connectionPools:
+        default:
+          default: true
+          jdbcUrl: "jdbc:mysql://cache-db.example.com:3306/clouddriver"
+          password: "${CLOUDDRIVER_RW_PROD_CREDENTIALS_DATABASE}"
+          user: spinnaker_app
+      enabled: true
+      migration:
+        jdbcUrl: "jdbc:mysql://cache-db.example.com:3306/clouddriver"
+        password: "${CLOUDDRIVER_RW_PROD_CREDENTIALS_DATABASE_SCHEMA}"
+        user: spinnaker_schema
+      taskRepository:
+        enabled: true
     tencentcloud:
       accounts: []
       enabled: false
@@ -712,6 +817,11 @@ stringData:
     oracle:
       accounts: []
       enabled: false
+    redis:
+      cache:
+        enabled: false
+      taskRepository:
+        enabled: false
     server:
       address: "0.0.0.0"
       port: 7002
@@ -723,6 +833,22 @@ stringData:
       extensibility:
         plugins-root-path: "/opt/clouddriver/plugins"
         strict-plugin-loading: false
+    sql:
+      cache:
+        enabled: true
+      connectionPools:
+        default:
+          default: true
+          jdbcUrl: "jdbc:mysql://cache-db.example.com:3306/clouddriver"
+          password: "${CLOUDDRIVER_RW_PROD_CREDENTIALS_DATABASE}"
+          user: spinnaker_app
+      enabled: true
+      migration:
+        jdbcUrl: "jdbc:mysql://cache-db.example.com:3306/clouddriver"
+        password: "${CLOUDDRIVER_RW_PROD_CREDENTIALS_DATABASE_SCHEMA}"
+        user: spinnaker_schema
+      taskRepository:
+        enabled: true
     tencentcloud:
       accounts: []
       enabled: false
@@ -1484,7 +1610,7 @@ metadata:
   labels:
     app: spin
     cluster: spin-front50
-  name: spin-front50-files-5248bafe36
+  name: spin-front50-files-c8ca8defa8
   namespace: spinnaker
 stringData:
   front50-local.yml: |
@@ -1492,21 +1618,6 @@ stringData:
       fixedDelayPollingScheduler:
         delayMills: 2147483647
         initialDelayMills: 2147483647
-    spinnaker:
-      s3:
-        enabled: false
-    sql:
-      connectionPools:
-        default:
-          default: true
-          jdbcUrl: "jdbc:mysql://db.example.com:3306/front50"
-          password: "${FRONT50_PROD_CREDENTIALS_FRONT50_DB}"
-          user: front50_app
-      enabled: true
-      migration:
-        jdbcUrl: "jdbc:mysql://db.example.com:3306/front50"
-        password: "${FRONT50_PROD_CREDENTIALS_FRONT50_DB_SCHEMA}"
-        user: front50_schema
   front50.yml: |
     server:
       address: "0.0.0.0"
@@ -1531,10 +1642,20 @@ stringData:
         host: cache.example.com
         port: 6379
       s3:
-        bucket: example-spinnaker-prod
-        enabled: true
-        region: eu-central-1
+        enabled: false
         rootFolder: front50
+    sql:
+      connectionPools:
+        default:
+          default: true
+          jdbcUrl: "jdbc:mysql://db.example.com:3306/front50"
+          password: "${FRONT50_PROD_CREDENTIALS_DATABASE}"
+          user: spinnaker_app
+      enabled: true
+      migration:
+        jdbcUrl: "jdbc:mysql://db.example.com:3306/front50"
+        password: "${FRONT50_PROD_CREDENTIALS_DATABASE_SCHEMA}"
+        user: spinnaker_schema
   spinnaker-local.yml: |
     logging:
       level:
@@ -2124,7 +2245,7 @@ metadata:
   labels:
     app: spin
     cluster: spin-orca
-  name: spin-orca-files-73f29cd359
+  name: spin-orca-files-2c2b0b3b64
   namespace: spinnaker
 stringData:
   orca-local.yml: |
@@ -2144,10 +2265,18 @@ stringData:
     clouddriver:
       readonly:
         baseUrl: "http://spin-clouddriver-ro.spinnaker:7002"
+    executionRepository:
+      redis:
+        enabled: false
+      sql:
+        enabled: true
     integrations:
       gremlin:
         baseUrl: "https://api.gremlin.com/v1"
         enabled: false
+    monitor:
+      activeExecutions:
+        redis: false
     pipelineTemplate:
       enabled: true
     pipelineTemplates:
@@ -2165,6 +2294,18 @@ stringData:
       extensibility:
         plugins-root-path: "/opt/orca/plugins"
         strict-plugin-loading: false
+    sql:
+      connectionPools:
+        default:
+          default: true
+          jdbcUrl: "jdbc:mysql://db.example.com:3306/orca"
+          password: "${ORCA_PROD_CREDENTIALS_DATABASE}"
+          user: spinnaker_app
+      enabled: true
+      migration:
+        jdbcUrl: "jdbc:mysql://db.example.com:3306/orca"
+        password: "${ORCA_PROD_CREDENTIALS_DATABASE_SCHEMA}"
+        user: spinnaker_schema
     webhook:
       trust:
         enabled: false
@@ -2463,7 +2604,7 @@ spec:
   template:
     metadata:
       annotations:
-        watchbill.dev/secrets-digest: 2b760705e7e598926779
+        watchbill.dev/secrets-digest: 78d733d4f85ca4e50558
       labels:
         app: spin
         app.kubernetes.io/managed-by: spinnaker-operator
@@ -2475,9 +2616,19 @@ spec:
       containers:
       - env:
         - name: JAVA_OPTS
-          value: -XX:MaxRAMPercentage=50.0
+          value: -XX:MaxRAMPercentage=70.0
         - name: SPRING_PROFILES_ACTIVE
           value: caching,local,caching-local
+        - name: CLOUDDRIVER_CACHING_PROD_CREDENTIALS_DATABASE
+          valueFrom:
+            secretKeyRef:
+              key: database
+              name: prod-credentials
+        - name: CLOUDDRIVER_CACHING_PROD_CREDENTIALS_DATABASE_SCHEMA
+          valueFrom:
+            secretKeyRef:
+              key: database-schema
+              name: prod-credentials
         image: ghcr.io/spinnaker/clouddriver:2026.2.3
         livenessProbe:
           exec:
@@ -2507,7 +2658,7 @@ spec:
             memory: 6Gi
         volumeMounts:
         - mountPath: /opt/spinnaker/config
-          name: spin-clouddriver-caching-files-27d64bf1f0
+          name: spin-clouddriver-caching-files-5fe452fac4
         - mountPath: /opt/clouddriver-caching/secrets/prod-credentials
           name: volume-prod-credentials
       nodeSelector:
@@ -2520,9 +2671,9 @@ spec:
         operator: Equal
         value: delivery
       volumes:
-      - name: spin-clouddriver-caching-files-27d64bf1f0
+      - name: spin-clouddriver-caching-files-5fe452fac4
         secret:
-          secretName: spin-clouddriver-caching-files-27d64bf1f0
+          secretName: spin-clouddriver-caching-files-5fe452fac4
       - name: volume-prod-credentials
         secret:
           items:
@@ -2578,7 +2729,7 @@ spec:
   template:
     metadata:
       annotations:
-        watchbill.dev/secrets-digest: 2b760705e7e598926779
+        watchbill.dev/secrets-digest: 78d733d4f85ca4e50558
       labels:
         app: spin
         app.kubernetes.io/managed-by: spinnaker-operator
@@ -2590,9 +2741,19 @@ spec:
       containers:
       - env:
         - name: JAVA_OPTS
-          value: -XX:MaxRAMPercentage=50.0
+          value: -XX:MaxRAMPercentage=70.0
         - name: SPRING_PROFILES_ACTIVE
           value: ro,local,ro-local
+        - name: CLOUDDRIVER_RO_PROD_CREDENTIALS_DATABASE
+          valueFrom:
+            secretKeyRef:
+              key: database
+              name: prod-credentials
+        - name: CLOUDDRIVER_RO_PROD_CREDENTIALS_DATABASE_SCHEMA
+          valueFrom:
+            secretKeyRef:
+              key: database-schema
+              name: prod-credentials
         image: ghcr.io/spinnaker/clouddriver:2026.2.3
         livenessProbe:
           exec:
@@ -2616,7 +2777,7 @@ spec:
             - http://localhost:7002/health
         volumeMounts:
         - mountPath: /opt/spinnaker/config
-          name: spin-clouddriver-ro-files-e0ea267bc4
+          name: spin-clouddriver-ro-files-c7a8cdff59
         - mountPath: /opt/clouddriver-ro/secrets/prod-credentials
           name: volume-prod-credentials
       serviceAccountName: spin-deployer
@@ -2627,9 +2788,9 @@ spec:
         operator: Equal
         value: delivery
       volumes:
-      - name: spin-clouddriver-ro-files-e0ea267bc4
+      - name: spin-clouddriver-ro-files-c7a8cdff59
         secret:
-          secretName: spin-clouddriver-ro-files-e0ea267bc4
+          secretName: spin-clouddriver-ro-files-c7a8cdff59
       - name: volume-prod-credentials
         secret:
           items:
@@ -2685,7 +2846,7 @@ spec:
   template:
     metadata:
       annotations:
-        watchbill.dev/secrets-digest: 2b760705e7e598926779
+        watchbill.dev/secrets-digest: 78d733d4f85ca4e50558
       labels:
         app: spin
         app.kubernetes.io/managed-by: spinnaker-operator
@@ -2697,9 +2858,19 @@ spec:
       containers:
       - env:
         - name: JAVA_OPTS
-          value: -XX:MaxRAMPercentage=50.0
+          value: -XX:MaxRAMPercentage=70.0
         - name: SPRING_PROFILES_ACTIVE
           value: rw,local,rw-local
+        - name: CLOUDDRIVER_RW_PROD_CREDENTIALS_DATABASE
+          valueFrom:
+            secretKeyRef:
+              key: database
+              name: prod-credentials
+        - name: CLOUDDRIVER_RW_PROD_CREDENTIALS_DATABASE_SCHEMA
+          valueFrom:
+            secretKeyRef:
+              key: database-schema
+              name: prod-credentials
         image: ghcr.io/spinnaker/clouddriver:2026.2.3
         livenessProbe:
           exec:
@@ -2723,7 +2894,7 @@ spec:
             - http://localhost:7002/health
         volumeMounts:
         - mountPath: /opt/spinnaker/config
-          name: spin-clouddriver-rw-files-5dd1682142
+          name: spin-clouddriver-rw-files-88a3b4639b
         - mountPath: /opt/clouddriver-rw/secrets/prod-credentials
           name: volume-prod-credentials
       serviceAccountName: spin-deployer
@@ -2734,9 +2905,9 @@ spec:
         operator: Equal
         value: delivery
       volumes:
-      - name: spin-clouddriver-rw-files-5dd1682142
+      - name: spin-clouddriver-rw-files-88a3b4639b
         secret:
-          secretName: spin-clouddriver-rw-files-5dd1682142
+          secretName: spin-clouddriver-rw-files-88a3b4639b
       - name: volume-prod-credentials
         secret:
           items:
@@ -2882,7 +3053,7 @@ spec:
       containers:
       - env:
         - name: JAVA_OPTS
-          value: -XX:MaxRAMPercentage=50.0
+          value: -XX:MaxRAMPercentage=70.0
         - name: SPRING_PROFILES_ACTIVE
           value: scheduler,local,scheduler-local
         - name: ECHO_SCHEDULER_PROD_CREDENTIALS_SLACK_TOKEN
@@ -2980,7 +3151,7 @@ spec:
       containers:
       - env:
         - name: JAVA_OPTS
-          value: -XX:MaxRAMPercentage=50.0
+          value: -XX:MaxRAMPercentage=70.0
         - name: SPRING_PROFILES_ACTIVE
           value: worker,local,worker-local
         - name: ECHO_WORKER_PROD_CREDENTIALS_SLACK_TOKEN
@@ -3162,7 +3333,7 @@ spec:
   template:
     metadata:
       annotations:
-        watchbill.dev/secrets-digest: a4919fefcdbccb4dcae0
+        watchbill.dev/secrets-digest: 83b969e5f746fb191510
       labels:
         app: spin
         app.kubernetes.io/managed-by: spinnaker-operator
@@ -3175,15 +3346,15 @@ spec:
       - env:
         - name: JAVA_OPTS
           value: -XX:MaxRAMPercentage=70.0
-        - name: FRONT50_PROD_CREDENTIALS_FRONT50_DB
+        - name: FRONT50_PROD_CREDENTIALS_DATABASE
           valueFrom:
             secretKeyRef:
-              key: front50-db
+              key: database
               name: prod-credentials
-        - name: FRONT50_PROD_CREDENTIALS_FRONT50_DB_SCHEMA
+        - name: FRONT50_PROD_CREDENTIALS_DATABASE_SCHEMA
           valueFrom:
             secretKeyRef:
-              key: front50-db-schema
+              key: database-schema
               name: prod-credentials
         image: ghcr.io/spinnaker/front50:2026.2.3
         livenessProbe:
@@ -3208,19 +3379,18 @@ spec:
             - http://localhost:8080/health
         volumeMounts:
         - mountPath: /opt/spinnaker/config
-          name: spin-front50-files-5248bafe36
+          name: spin-front50-files-c8ca8defa8
       initContainers:
       - args:
         - db.example.com
         - '3306'
         image: registry.example.com/tools/netcheck:2.1
         name: await-database
-      serviceAccountName: spin-storage
       terminationGracePeriodSeconds: 60
       volumes:
-      - name: spin-front50-files-5248bafe36
+      - name: spin-front50-files-c8ca8defa8
         secret:
-          secretName: spin-front50-files-5248bafe36
+          secretName: spin-front50-files-c8ca8defa8
 ---
 apiVersion: v1
 kind: Service
@@ -3570,6 +3740,8 @@ spec:
     type: RollingUpdate
   template:
     metadata:
+      annotations:
+        watchbill.dev/secrets-digest: 83b969e5f746fb191510
       labels:
         app: spin
         app.kubernetes.io/managed-by: spinnaker-operator
@@ -3584,6 +3756,16 @@ spec:
           value: -XX:MaxRAMPercentage=70.0
         - name: SPRING_PROFILES_ACTIVE
           value: overrides,local
+        - name: ORCA_PROD_CREDENTIALS_DATABASE
+          valueFrom:
+            secretKeyRef:
+              key: database
+              name: prod-credentials
+        - name: ORCA_PROD_CREDENTIALS_DATABASE_SCHEMA
+          valueFrom:
+            secretKeyRef:
+              key: database-schema
+              name: prod-credentials
         image: ghcr.io/spinnaker/orca:2026.2.3
         lifecycle:
           preStop:
@@ -3619,14 +3801,14 @@ spec:
             memory: 3Gi
         volumeMounts:
         - mountPath: /opt/spinnaker/config
-          name: spin-orca-files-73f29cd359
+          name: spin-orca-files-2c2b0b3b64
         - mountPath: /opt/spinnaker/scripts
           name: spin-orca-files-65bcc8c6c0
       terminationGracePeriodSeconds: 60
       volumes:
-      - name: spin-orca-files-73f29cd359
+      - name: spin-orca-files-2c2b0b3b64
         secret:
-          secretName: spin-orca-files-73f29cd359
+          secretName: spin-orca-files-2c2b0b3b64
       - name: spin-orca-files-65bcc8c6c0
         secret:
           secretName: spin-orca-files-65bcc8c6c0

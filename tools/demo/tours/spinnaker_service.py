@@ -11,7 +11,7 @@ def walk(guide: Guide) -> None:
         listed = guide.cluster.list(Scope("apps/v1", "Deployment", resource.namespace), selector="app=spin")
         return {each["metadata"]["name"]: each["metadata"]["generation"] for each in listed}
 
-    guide.step("One SpinnakerService installs all of Spinnaker, with no Halyard.")
+    guide.step("One SpinnakerService installs all of Spinnaker, with no Halyard. The example brings its database.")
     guide.note("The node is simulated: Deployments roll out for real, but Spinnaker's containers are not started.")
     [resource] = guide.apply("spinnaker-minimal.yaml")
     guide.wait_ready(resource)

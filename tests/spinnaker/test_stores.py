@@ -1,0 +1,91 @@
+"""Where Front50, Orca and Clouddriver keep their data."""
+
+import pytest
+
+from tests.spinnaker.support import HA, example, refusal, render, render_resource
+from tests.support.kube import secret
+
+URL = "jdbc:mysql://db:3306/front50?useSSL=true"
+DATABASE = {"jdbcUrl": URL, "user": "app", "password": "encrypted:k8s!n:db!k:password"}
+PASSWORD = [secret("db", {"password": "one"})]
+IN_PROFILE = {"connectionPools": {"default": {"jdbcUrl": URL}}, "migration": {"jdbcUrl": URL}}
+
+
+def on_sql(**sql):
+    return {"persistentStorage": {"persistentStoreType": "sql", "sql": sql}}
+
+
+def test_one_block_gives_front50_its_pool_and_its_migration_and_turns_the_other_stores_off():
+    made = render(on_sql(**DATABASE), objects=PASSWORD)
+    account = DATABASE | {"password": "${FRONT50_DB_PASSWORD}"}
+    front50 = made.config("front50")
+    assert front50["sql"] == {
+        "enabled": True,
+        "connectionPools": {"default": account | {"default": True}},
+        "migration": account,
+    }
+    assert not any(front50["spinnaker"][name]["enabled"] for name in ("azs", "gcs", "oracle", "redis", "s3"))
+    assert made.env("front50")["FRONT50_DB_PASSWORD"] == {"secretKeyRef": {"name": "db", "key": "password"}}
+    assert ("sql" in made.config("orca"), "sql" in made.config("clouddriver"), made.warnings) == (False, False, [])
+
+
+def test_orca_and_clouddriver_get_a_database_of_their_own_name_on_the_same_server():
+    config = on_sql(**DATABASE, migration={"user": "schema"}, orca={"enabled": True}, clouddriver={"enabled": True})
+    made = render(config | HA, objects=PASSWORD)
+    orca, clouddriver = made.config("orca"), made.config("clouddriver-ro", "clouddriver.yml")
+    assert orca["sql"]["connectionPools"]["default"]["jdbcUrl"] == "jdbc:mysql://db:3306/orca?useSSL=true"
+    assert (orca["sql"]["connectionPools"]["default"]["user"], orca["sql"]["migration"]["user"]) == ("app", "schema")
+    assert orca["executionRepository"] == {"sql": {"enabled": True}, "redis": {"enabled": False}}
+    assert clouddriver["sql"]["migration"]["jdbcUrl"] == "jdbc:mysql://db:3306/clouddriver?useSSL=true"
+    assert (clouddriver["sql"]["cache"], clouddriver["redis"]["cache"]) == ({"enabled": True}, {"enabled": False})
+
+
+def test_a_service_may_have_another_server_and_postgresql_gets_its_dialect():
+    own = {"enabled": True, "jdbcUrl": "jdbc:postgresql://other/runs", "user": "orca"}
+    made = render(on_sql(jdbcUrl=URL, user="app", orca=own))
+    expected = {"default": True, "dialect": "POSTGRES", "jdbcUrl": own["jdbcUrl"], "user": "orca"}
+    assert made.config("orca")["sql"]["connectionPools"]["default"] == expected
+
+
+def test_a_new_password_rolls_only_the_services_that_use_the_database():
+    config = on_sql(**DATABASE, orca={"enabled": True})
+    rotated = render(config, objects=[secret("db", {"password": "two"})])
+    assert rotated.changed_since(render(config, objects=PASSWORD)) == {"front50", "orca"}
+
+
+def test_a_database_in_the_profile_still_works_and_sql_is_turned_on_for_it():
+    assert "sql" not in render(on_sql(), {"front50.sql": IN_PROFILE | {"enabled": True}}).config("front50")
+    assert render(on_sql(), {"front50.sql": IN_PROFILE}).config("front50")["sql"] == {"enabled": True}
+
+
+@pytest.mark.parametrize(
+    ("sql", "field"),
+    [
+        ({}, "sql.jdbcUrl"),
+        ({"enabled": True, "connectionPools": {"default": {"jdbcUrl": URL}}}, "sql.jdbcUrl"),
+        ({"jdbcUrl": "encrypted:k8s!n:db!k:password", "orca": {"enabled": True}}, "sql.orca.jdbcUrl"),
+    ],
+)
+def test_sql_with_no_database_is_refused(sql, field):
+    message = refusal(on_sql(**sql), objects=PASSWORD).message
+    assert f"persistentStorage.{field} is missing" in message
+    assert "spec.spinnakerConfig.profiles." in message
+
+
+def test_the_redis_store_is_refused_from_the_release_that_cannot_start_with_it():
+    redis = {"persistentStorage.persistentStoreType": "redis"}
+    assert render(redis | {"version": "2026.1.2"}).config("front50")["spinnaker"]["redis"]["enabled"]
+    assert "Front50 2026.2.0 cannot start" in refusal(redis | {"version": "2026.2.0"}).message
+
+
+def test_the_minimal_example_points_front50_at_the_database_that_it_brings():
+    *objects, resource = example("minimal")
+    given = {obj["kind"]: obj for obj in objects}
+    made = render_resource(resource, objects)
+    pod = given["Deployment"]["spec"]["template"]["spec"]
+    env = {each["name"]: each.get("value") or each["valueFrom"] for each in pod["containers"][0]["env"]}
+    pool = made.config("front50")["sql"]["connectionPools"]["default"]
+    address = f"{given['Service']['metadata']['name']}:{given['Service']['spec']['ports'][0]['port']}"
+    assert (pool["jdbcUrl"], pool["user"]) == (f"jdbc:mysql://{address}/{env['MARIADB_DATABASE']}", env["MARIADB_USER"])
+    assert made.env("front50")[pool["password"][2:-1]] == env["MARIADB_PASSWORD"]
+    assert pod["volumes"][0]["persistentVolumeClaim"]["claimName"] == given["PersistentVolumeClaim"]["metadata"]["name"]
