@@ -81,6 +81,14 @@ def test_a_fault_names_its_line_and_cause_and_no_value(addition, told):
     assert not any(value in fault for value in ("hunter2", "1.30", "0451"))
 
 
+@pytest.mark.parametrize("between", ["", "---\napiVersion: v1\nkind: A\ndata:\n"])
+def test_an_anchor_that_is_defined_again_turns_no_check_off(between):
+    text = f"{TEXT}  a: &same one\n  b: &same {{c: &same two}}\n  d: *same\n{between}"
+    assert files.parse(text.encode(), "in.yaml")[0].manifest["data"]["d"] == "two"
+    fault = fault_of(f"{text}  version: 1.30\n  e: 1\n  e: 2\n")
+    assert "version would be read as a number" in fault and "the key e is also on line" in fault
+
+
 @pytest.mark.parametrize(
     ("line", "value"),
     [

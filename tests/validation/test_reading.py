@@ -19,6 +19,7 @@ FORMS = {
     "empty documents": lambda obj: f"# A comment\n---\n---\n{as_yaml(obj)}---\n".encode(),
     "json": lambda obj: json.dumps(obj, indent="\t").encode(),
     "list": lambda obj: as_yaml({"apiVersion": "v1", "kind": "List", "items": [OTHER, obj]}).encode(),
+    "anchor defined again": lambda obj: f"{as_yaml(OTHER)}a: &x 1\nb: &x 2\n---\n{as_yaml(obj)}".encode(),
     "unrelated kinds": lambda obj: as_yaml(OTHER, {"apiVersion": "a/v1", "kind": "Nameless"}, obj).encode(),
 }
 

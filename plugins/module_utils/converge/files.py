@@ -30,7 +30,6 @@ _USUAL_CAUSES = {
     r"([ -]*|[^:#]*:)\xa0": "it has a no-break space, as text from a web page does: type an ordinary space",
     r"```": "it is a Markdown fence: remove it",
 }
-_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 
 class Document(NamedTuple):
@@ -179,24 +178,21 @@ def _json_values(text: str, source: str) -> list[_Value]:
 def _repeated_keys(json_text: str) -> list[tuple[int, str]]:
     as_yaml = re.sub(r"\\u(?=[dD][89a-fA-F])", "u", json_text).replace("\t", " ")
     try:
-        return list(ambiguities(yaml.compose(as_yaml, _LOADER), numbers=False))
-    except yaml.YAMLError:
+        return list(ambiguities(yaml_dialect.syntax_trees(as_yaml)[0], numbers=False))
+    except (yaml.YAMLError, RecursionError):
         return []
 
 
 def _yaml_values(text: str, source: str) -> list[_Value]:
     try:
         values = list(yaml_dialect.documents(text))
-        nodes = yaml.compose_all(text, _LOADER)
+        nodes = yaml_dialect.syntax_trees(text)
         return [
             _Value(line, value, list(ambiguities(node, numbers=True)))
             for (line, value), node in zip(values, nodes, strict=True)
         ]
     except yaml_dialect.YamlError as error:
         raise BadFiles(_syntax_fault(error, text.split("\n"), source)) from None
-    except yaml.composer.ComposerError:
-        # PyYAML alone refuses an anchor that is defined again.
-        return [_Value(line, value, []) for line, value in values]
 
 
 def _syntax_fault(error: yaml_dialect.YamlError, lines: list[str], source: str) -> str:

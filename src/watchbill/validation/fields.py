@@ -5,9 +5,9 @@ from typing import Any
 
 import yaml
 
-Path = tuple[str | int, ...]
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.formats import yaml_dialect
 
-_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+Path = tuple[str | int, ...]
 
 
 def spelling(path: Path) -> str:
@@ -48,8 +48,8 @@ class Lines:
             try:
                 # JSON may have tabs, and spells an emoji in a way that YAML refuses.
                 text = re.sub(r"\\u(?=[dD][89a-fA-F])", "u", self._text).replace("\t", " ")
-                self._roots = list(yaml.compose_all(text, _LOADER))
-            except yaml.YAMLError:
+                self._roots = yaml_dialect.syntax_trees(text)
+            except (yaml.YAMLError, RecursionError):
                 self._roots = []
         root = next((root for root in self._roots if root.start_mark.line + 1 == start), None)
         objects = _objects_in(root) if root else []

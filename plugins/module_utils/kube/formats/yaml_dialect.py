@@ -85,6 +85,18 @@ def documents(text: str) -> Iterator[tuple[int, Any]]:
         raise _error_at(error.problem_mark, f"{problem} {error.context or ''}".strip()) from None
 
 
+def syntax_trees(text: str) -> list[yaml.Node]:
+    """Each document's nodes, which keep their positions and their spelling. Raises yaml.YAMLError.
+
+    Nesting is limited only by Python's recursion, so pass only text that `documents` or a JSON parser has accepted.
+    """
+    composer = _Composer(yaml.parse(text.encode(), _LOADER))
+    trees = []
+    while composer.check_node():
+        trees.append(composer.get_node())
+    return [tree for tree in trees if tree]
+
+
 def dump(value: Any) -> str:
     """Block YAML with sorted keys and a final newline, as `kubectl -o yaml` writes it."""
     opening = (yaml.StreamStartEvent(), yaml.DocumentStartEvent())
@@ -95,6 +107,31 @@ def dump(value: Any) -> str:
 
 def _error_at(mark: Any, problem: str) -> YamlError:
     return YamlError(problem, mark.line + 1, mark.column + 1)
+
+
+class _Composer(yaml.composer.Composer, yaml.resolver.Resolver):
+    """PyYAML's composer on libyaml's events. Unlike PyYAML, YAML and Kubernetes let an anchor be defined again."""
+
+    def __init__(self, events: Iterator[Any]) -> None:
+        yaml.composer.Composer.__init__(self)
+        yaml.resolver.Resolver.__init__(self)
+        self._events = events
+        self._next = next(events)
+
+    def check_event(self, *types: type) -> bool:
+        return isinstance(self._next, types)
+
+    def peek_event(self) -> Any:
+        return self._next
+
+    def get_event(self) -> Any:
+        event, self._next = self._next, next(self._events, None)
+        return event
+
+    def compose_node(self, parent: yaml.Node | None, index: int) -> yaml.Node | None:
+        if not isinstance(self._next, yaml.AliasEvent):
+            self.anchors.pop(self._next.anchor, None)
+        return super().compose_node(parent, index)
 
 
 class _Builder:
@@ -125,7 +162,8 @@ class _Builder:
             self._seen.append(event)
             if not isinstance(event, yaml.CollectionStartEvent):
                 anchor, start = opened.pop()
-                if anchor:
+                # An alias means the anchor that started last, which may be inside the node that ends here.
+                if anchor and self._anchors.get(anchor, slice(0, 0)).start <= start:
                     self._anchors[anchor] = slice(start, len(self._seen))
             yield event
 
