@@ -1,37 +1,30 @@
-"""Reads watches.yaml. What the stock runtime would do and we cannot is refused, never ignored."""
+"""The entries of watches.yaml as `watchbill run` and `watchbill watch` use them.
 
-import os
-import re
-import sys
+An option that ansible-operator honours and these hosts do not is refused, never ignored.
+"""
+
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
-import yaml
-
+from ansible_collections.watchbill.operator.plugins.module_utils.kube import watches
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.formats.durations import parse_duration
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.formats.selectors import Selector, parse_selector
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj, Scope, dig
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.settings import entries_in_force
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.formats.selectors import Selector
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj, Scope
 from watchbill.errors import UserError
 
-_TARGET_TYPES = {"role": str, "playbook": str, "vars": dict}
-_FINALIZER_TYPES = _TARGET_TYPES | {"name": str}
-# Each must be false. Its default under the stock runtime is given, and why.
+# Options that must be false, each with its default under ansible-operator and the reason.
 _MUST_BE_OFF = {
     "manageStatus": (True, "roles write their own status"),
     "snakeCaseParameters": (True, "keys are passed as they are"),
     "watchDependentResources": (True, "roles record what to watch with watchbill.operator.dynamic_watch"),
     "watchClusterScopedResources": (False, "roles record what to watch with watchbill.operator.dynamic_watch"),
 }
-_ENTRY_TYPES = (
-    _TARGET_TYPES
-    | dict.fromkeys(("group", "version", "kind", "reconcilePeriod"), str)
+_OPTIONS = (
+    watches.COMMON_OPTIONS
+    | {"reconcilePeriod": str}
     | dict.fromkeys(("markUnsafe", "watchAnnotationsChanges", *_MUST_BE_OFF), bool)
-    | dict.fromkeys(("finalizer", "selector"), dict)
 )
-_NOUNS = {str: "text", bool: "true or false", dict: "a map"}
-_VARIABLE = re.compile(r"\$(?:\{(\w+)\}|(\w+))")
 
 
 @dataclass(frozen=True)
@@ -61,122 +54,67 @@ class Watch:
         return f"{self.scope.kind}-{self.scope.api_version.rpartition('/')[2]}-controller".lower()
 
 
-def read_entries(path: Path, label_selector: str = "") -> list[Any]:
-    """The file's entries as the settings leave them."""
-    try:
-        entries = yaml.safe_load(_VARIABLE.sub(_substitute, path.read_text(encoding="utf-8-sig")))
-    except (OSError, UnicodeDecodeError, yaml.YAMLError) as error:
-        raise UserError(f"cannot read {path}: {error}") from error
-    if not isinstance(entries, list) or not entries:
-        raise UserError(f"{path} must hold a list with an entry for each kind")
-    try:
-        shard = parse_selector(label_selector)["matchExpressions"]
-    except ValueError as error:
-        raise UserError(f"the label selector is not valid: {error}") from error
-    in_force = [_narrowed(entry, shard) if shard else entry for entry in entries_in_force(entries)]
-    if not in_force:
-        raise UserError("WATCHBILL_DISABLED_KINDS turns every kind off")
-    return in_force
-
-
-def _narrowed(entry: Any, expressions: list[Obj]) -> Any:
-    selector = dig(entry, "selector", default={})
-    if not isinstance(entry, dict) or not isinstance(selector, dict):
-        return entry
-    return entry | {
-        "selector": selector | {"matchExpressions": [*(selector.get("matchExpressions") or []), *expressions]}
-    }
-
-
-def load(path: Path, label_selector: str = "") -> list[Watch]:
-    watches: list[Watch] = []
-    for position, entry in enumerate(read_entries(path, label_selector), 1):
-        try:
-            watch = _watch(entry)
-            if any(other.name == watch.name for other in watches):
-                raise ValueError("this kind and version have an entry already")
-        except ValueError as error:
-            kind = f" ({entry['kind']})" if isinstance(entry, dict) and "kind" in entry else ""
-            raise UserError(f"{path}, entry {position}{kind}: {error}") from error
-        watches.append(watch)
-    return watches
+def read_entries(path: Path, label_selector: str = "") -> list[Obj]:
+    """The enabled entries as they are written, for passing on to ansible-operator."""
+    return [entry.options for entry in _read(path, label_selector)]
 
 
 def api_version_of(entry: Obj) -> str:
     return "/".join(filter(None, (entry.get("group"), entry.get("version"))))
 
 
-def _substitute(match: re.Match[str]) -> str:
-    name = match[1] or match[2]
-    return os.environ.get(name, f"${{{name}}}")
+def load(path: Path, label_selector: str = "") -> list[Watch]:
+    loaded = []
+    for entry in _read(path, label_selector):
+        try:
+            loaded.append(_watch(entry))
+        except ValueError as error:
+            raise UserError(f"{entry.location}: {error}") from error
+    return loaded
 
 
-def _watch(entry: Any) -> Watch:
-    entry = _checked(entry, _ENTRY_TYPES, "", required=("version", "kind"))
+def _read(path: Path, label_selector: str) -> list[watches.Entry]:
+    try:
+        return watches.read(path, label_selector)
+    except watches.InvalidWatches as error:
+        raise UserError(str(error)) from error
+
+
+def _watch(entry: watches.Entry) -> Watch:
+    options, finalizer = entry.options, entry.options.get("finalizer", {})
+    _refuse_unknown(options, _OPTIONS, "")
+    _refuse_unknown(finalizer, watches.FINALIZER_OPTIONS, "finalizer.")
+    watches.check_types(options, _OPTIONS)
     for option, (default, why) in _MUST_BE_OFF.items():
-        if entry.get(option, default):
+        if options.get(option, default):
             raise ValueError(f"{option} is not supported ({why}): set it to false")
-    target = _target(entry)
-    if target is None:
-        raise ValueError("it needs a role or a playbook")
-    finalizer: Obj = {}
-    if "finalizer" in entry:
-        finalizer = _checked(entry["finalizer"], _FINALIZER_TYPES, "finalizer.", required=("name",))
-        if not any(finalizer.get(key) for key in _TARGET_TYPES):
-            raise ValueError("finalizer needs a role, a playbook or vars")
+    if finalizer and not any(finalizer.get(option) for option in ("role", "playbook", "vars")):
+        raise ValueError("finalizer needs a role, a playbook or vars")
     return Watch(
-        scope=Scope(api_version_of(entry), entry["kind"]),
-        target=target,
-        variables=entry.get("vars", {}),
-        finalizer=finalizer.get("name"),
-        finalizer_target=_target(finalizer),
-        finalizer_variables=finalizer.get("vars", {}),
-        period=parse_duration(entry.get("reconcilePeriod", "0")),
-        mark_unsafe=entry.get("markUnsafe", False),
-        watch_annotations=entry.get("watchAnnotationsChanges", False),
-        selector=str(Selector(entry.get("selector"))),
+        scope=entry.scope,
+        target=_target(entry.handler),
+        variables=entry.handler.variables,
+        finalizer=entry.finalizer,
+        finalizer_target=_target(entry.finalizer_handler),
+        finalizer_variables=entry.finalizer_handler.variables,
+        period=parse_duration(options.get("reconcilePeriod", "0")),
+        mark_unsafe=options.get("markUnsafe", False),
+        watch_annotations=options.get("watchAnnotationsChanges", False),
+        selector=str(Selector(options.get("selector"))),
     )
 
 
-def _checked(given: Any, types: dict[str, Any], prefix: str, required: tuple[str, ...]) -> Obj:
-    if not isinstance(given, dict):
-        raise ValueError("it must be a map")
-    options = {key: value for key, value in given.items() if value is not None}
-    for key, value in options.items():
-        if key not in types:
-            raise ValueError(f"the option {prefix}{key} is not supported")
-        if not isinstance(value, types[key]):
-            raise ValueError(f"{prefix}{key} must be {_NOUNS[types[key]]}")
-    for key in required:
-        if not options.get(key):
-            raise ValueError(f"{prefix}{key} is missing")
-    return options
+def _refuse_unknown(options: Obj, known: Mapping[str, type], prefix: str) -> None:
+    for name, value in options.items():
+        if name not in known and value is not None:
+            raise ValueError(f"the option {prefix}{name} is not supported")
 
 
-def _target(options: Obj) -> Target | None:
-    if playbook := options.get("playbook"):
-        if not Path(playbook).is_file():
-            raise ValueError(f"the playbook {playbook} does not exist")
-        return Target(Path(playbook).absolute(), is_role=False)
-    if role := options.get("role"):
-        found = next((path for path in _places_of(role) if path.is_dir()), None)
-        if found is None:
-            raise ValueError(f"the role {role} was not found")
-        return Target(found.absolute(), is_role=True)
-    return None
-
-
-def _places_of(role: str) -> list[Path]:
-    """Where the stock runtime looks for a role, and also among installed Python packages, as Ansible does."""
-    places = []
-    if len(parts := role.split(".")) == 3 and "/" not in role:
-        roots = _paths("ANSIBLE_COLLECTIONS_PATH") or ["/usr/share/ansible/collections", "~/.ansible/collections"]
-        within = Path("ansible_collections", parts[0], parts[1], "roles", parts[2])
-        places += [Path(root).expanduser() / within for root in (*roots, *sys.path)]
-    for root in _paths("ANSIBLE_ROLES_PATH"):
-        places += [Path(root, role), Path(root, "roles", role)]
-    return [*places, Path("roles", role), Path(role)]
-
-
-def _paths(variable: str) -> list[str]:
-    return [path for path in os.environ.get(variable, "").split(os.pathsep) if path]
+def _target(handler: watches.Handler) -> Target:
+    if handler.playbook:
+        if not Path(handler.playbook).is_file():
+            raise ValueError(f"the playbook {handler.playbook} does not exist")
+        return Target(Path(handler.playbook).absolute(), is_role=False)
+    if (found := watches.find_role(handler.role or "")) is None:
+        raise ValueError(f"the role {handler.role} was not found")
+    return Target(found, is_role=True)
