@@ -13,10 +13,10 @@ from watchbill.cli import output
 MESSAGE = "the image [bold]shop:1[/bold] cannot be pulled :warning: " + "again and " * 12 + "again"
 TABLE = f"out.table([['Bundle/shop', out.state('Failed'), {MESSAGE!r}]], ['NAME', 'STATE', 'MESSAGE'])"
 WAIT = """
-with out.progress("Waiting for [a]") as describe:
+with out.progress("Waiting for [a]", total=2) as describe:
     click.echo("a result")
     click.echo("a warning", err=True)
-    describe("Waiting for [b]")
+    describe("Waiting for [b]", completed=1)
 """
 
 

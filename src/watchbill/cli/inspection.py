@@ -44,7 +44,7 @@ def get(
     else:
         header, rows = ["NAMESPACE", "NAME", "STATE", "AGE", "MESSAGE"], []
         for resource in sorted(resources, key=lambda each: Ref.of(each).namespace):
-            ref, (state, message) = Ref.of(resource), live.state_of(resource)
+            ref, (state, message) = Ref.of(resource), live.state_with_uptime(resource)
             age = _age(time.time() - parse_time(resource["metadata"]["creationTimestamp"]))
             rows.append([ref.namespace, live.title(ref), out.state(state), age, out.one_line(message)])
         first = 0 if all_namespaces else 1

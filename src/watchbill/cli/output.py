@@ -8,9 +8,9 @@ import json
 import os
 import re
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Protocol
 
 import click
 
@@ -19,13 +19,17 @@ if TYPE_CHECKING:
 
 _COLOURS = {
     **dict.fromkeys(("OK", "Ready"), "green"),
-    **dict.fromkeys(("Failed", "Missing", "Timeout"), "red"),
+    **dict.fromkeys(("Down", "Failed", "Missing", "Timeout"), "red"),
     **dict.fromkeys(("Blocked", "Deleting", "Pending", "Progressing", "Unknown", "Warning"), "yellow"),
 }
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _COLUMN_GAP = 3
 # With less room than this, the last column is not wrapped: its lines would be too short to read.
 _NARROWEST_WRAP = 24
+
+
+class ProgressUpdate(Protocol):
+    def __call__(self, description: str, completed: float | None = None) -> None: ...
 
 
 def paint(text: str, colour: str | None = None, *, bold: bool = False) -> str:
@@ -78,18 +82,20 @@ def table(rows: Sequence[Sequence[str]], header: Sequence[str] = ()) -> None:
 
 
 @contextmanager
-def progress(description: str) -> Iterator[Callable[[str], None]]:
+def progress(description: str, total: float | None = None) -> Iterator[ProgressUpdate]:
     """Shows a spinner and the elapsed time during a long wait, and yields a function that changes its text.
+
+    With a `total` there is also a bar, and that function takes how much is `completed`.
 
     It is drawn on standard error, only on a terminal, and is erased at the end. So print with `click.echo` whatever
     the user must still see afterwards, or in a log.
     """
     if not sys.stderr.isatty():
-        yield lambda _: None
+        yield lambda description, completed=None: None
         return
     from rich.console import Console
     from rich.file_proxy import FileProxy
-    from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
+    from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
     from rich.table import Column
 
     class AboveSpinner(FileProxy):
@@ -98,14 +104,18 @@ def progress(description: str) -> Iterator[Callable[[str], None]]:
 
     console = Console(file=sys.stderr, soft_wrap=True)
     text = TextColumn("{task.description}", markup=False, table_column=Column(no_wrap=True, ratio=1))
-    columns = (SpinnerColumn("line"), TimeElapsedColumn(), text)
+    columns = (SpinnerColumn("line"), TimeElapsedColumn(), *([BarColumn(20)] if total else []), text)
     with (
         Progress(*columns, console=console, expand=True, transient=True, redirect_stdout=False) as shown,
         redirect_stdout(AboveSpinner(console, sys.stdout) if sys.stdout.isatty() else sys.stdout),
         redirect_stderr(AboveSpinner(console, console.file)),
     ):
-        task = shown.add_task(one_line(description))
-        yield lambda news: shown.update(task, description=one_line(news))
+        task = shown.add_task(one_line(description), total=total)
+
+        def update(description: str, completed: float | None = None) -> None:
+            shown.update(task, description=one_line(description), completed=completed)
+
+        yield update
 
 
 def tree(root: "Node", form: str) -> None:

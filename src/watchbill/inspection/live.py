@@ -124,6 +124,15 @@ def state_of(resource: Obj) -> tuple[str, str]:
     return "Failed" if status["outcome"] in ("retry", "terminal") else "Progressing", message
 
 
+def state_with_uptime(resource: Obj) -> tuple[str, str]:
+    """For `get`: a resource that has the condition Up also says whether what it monitors is up."""
+    state, message = state_of(resource)
+    if state not in ("Ready", "Failed", "Progressing") or not (up := find(resource, "Up")):
+        return state, message
+    is_down = state == "Ready" and up.get("status") == "False"
+    return "Down" if is_down else state, "; ".join(filter(None, [up.get("message"), message]))
+
+
 def reads(record: Sequence[ReadEntry], obj: Obj) -> bool:
     """Whether a read set has the object among its inputs."""
     ref, controller = Ref.of(obj), dig(controller_of(obj), "uid")

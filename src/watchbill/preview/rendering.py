@@ -8,7 +8,7 @@ from ansible_collections.watchbill.operator.plugins.module_utils.kube.report.mas
     scrubber_for,
 )
 from ansible_collections.watchbill.operator.plugins.module_utils.pingdom.api import wire
-from ansible_collections.watchbill.operator.plugins.module_utils.pingdom.controller.state import work_of
+from ansible_collections.watchbill.operator.plugins.module_utils.pingdom.controller.state import CheckState
 from watchbill.preview.chain import Preview
 
 
@@ -29,9 +29,9 @@ def manifests(preview: Preview, *, masked: bool) -> list[Obj]:
 def as_yaml(preview: Preview, *, masked: bool) -> str:
     """A Pingdom check is no manifest, so it is shown as a comment."""
     text = "".join(f"---\n# From {preview.ref}\n{dump(manifest)}" for manifest in manifests(preview, masked=masked))
-    with work_of(preview.run) as work:
-        if wanted := work.wanted:
-            settings = scrubber_for(preview.run).data(wire.masked(wanted.settings)) if masked else wanted.settings
-            lines = dump({"type": wanted.type} | settings | wanted.names).splitlines()
-            text += f"# The Pingdom check of {preview.ref}:\n" + "".join(f"#   {line}\n" for line in lines)
+    state = preview.run.state(CheckState)
+    if wanted := state.wanted:
+        settings = scrubber_for(preview.run).data(wire.masked(wanted.settings)) if masked else wanted.settings
+        lines = dump({"type": wanted.type} | settings | wanted.names).splitlines()
+        text += f"# The Pingdom check of {preview.ref}:\n" + "".join(f"#   {line}\n" for line in lines)
     return text
