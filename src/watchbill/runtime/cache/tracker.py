@@ -15,7 +15,7 @@ from ansible_collections.watchbill.operator.plugins.module_utils.kube.cache impo
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.cache.engine import Engine
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.cache.list_watch import ListWatch, State
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.client.cluster import Cluster
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.conditions import find
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.conditions import conditions_of, find
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.formats.durations import parse_duration
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import (
     Obj,
@@ -89,6 +89,14 @@ def _status_digest(resource: Obj) -> str:
     return digest(resource["status"]) if dig(resource, "status", "outcome") else ""
 
 
+def _current_conditions(resource: Obj) -> dict[str, bool]:
+    """The conditions that are True or False. None while no run keeps them up to date."""
+    if dig(resource, "status", "outcome") in ("suspended", "observing"):
+        return {}
+    known = (each for each in conditions_of(resource) if each.get("status") in ("True", "False"))
+    return {str(each.get("type")): each["status"] == "True" for each in known}
+
+
 def _until_recheck(resource: Obj) -> float | None:
     now = time.time()
     try:
@@ -103,6 +111,7 @@ def _until_recheck(resource: Obj) -> float | None:
 class _Known:
     triggers: _Triggers
     ready: bool = False
+    conditions: dict[str, bool] = field(default_factory=dict)
     # A digest of the status that the watches and timers were last set from.
     followed: str = ""
     record: str = ""
@@ -154,6 +163,10 @@ class Tracker:
     def readiness(self) -> dict[Key, bool]:
         with self._lock:
             return {key: known.ready for key, known in self._known.items()}
+
+    def conditions(self) -> dict[Key, dict[str, bool]]:
+        with self._lock:
+            return {key: known.conditions for key, known in self._known.items()}
 
     def is_known(self, key: Key) -> bool:
         return key in self._known
@@ -240,6 +253,7 @@ class Tracker:
                 # Another host has run it, or someone has edited its status. Or this is a late event of our own.
                 self._queue.add(key, Request("status changed"))
             known.triggers, known.ready = triggers, dig(find(resource, "Ready"), "status") == "True"
+            known.conditions = _current_conditions(resource)
 
     def forget_others(self, watch: Watch, namespace: str, present: set[Key]) -> None:
         with self._lock:
