@@ -31,6 +31,10 @@ def encode(body: Any) -> bytes:
     return _NEEDS_ESCAPE.sub(lambda match: f"\\u{ord(match[0]):04x}", text).encode()
 
 
+class ReplyTooLarge(Exception):
+    """A reply was longer than the caller's `most_bytes`, and the rest of it was not read."""
+
+
 class Transport:
     _writes_forbidden = False
 
@@ -53,11 +57,11 @@ class Transport:
     def connection(self) -> Connection:
         return connect(self._options)
 
-    def request(self, method: str, path: str, doing: str, **details: Any) -> Obj:
+    def request(self, method: str, path: str, doing: str, *, most_bytes: int | None = None, **details: Any) -> Obj:
         """The reply's JSON. `doing` completes "cannot ..." in the error."""
-        response = self.open(method, path, doing, **details)
+        response = self.open(method, path, doing, stream=most_bytes is not None, **details)
         try:
-            reply = json.loads(response.data)
+            reply = json.loads(response.data if most_bytes is None else _read_at_most(response, most_bytes, doing))
         except ValueError:
             reply = None
         # Any other JSON would read as an empty answer.
@@ -109,7 +113,7 @@ class Transport:
                     return response
                 error = _refusal(response, doing)
             except (urllib3.exceptions.HTTPError, OSError) as failure:
-                raise ApiError(0, f"the API server did not answer ({_cause(failure)})", doing) from failure
+                raise _no_answer(failure, doing) from failure
             if error.code == 401 and not reloaded:
                 # An expired token is worth one more try, with credentials read afresh.
                 connection, reloaded = connect(self._options, reload=True), True
@@ -118,6 +122,21 @@ class Transport:
                 time.sleep(pause)
             else:
                 raise error
+
+
+def _read_at_most(response: urllib3.BaseHTTPResponse, most_bytes: int, doing: str) -> bytearray:
+    body = bytearray()
+    try:
+        for chunk in response.stream():
+            body += chunk
+            if len(body) > most_bytes:
+                response.close()
+                raise ReplyTooLarge
+    except (urllib3.exceptions.HTTPError, OSError) as failure:
+        raise _no_answer(failure, doing) from failure
+    finally:
+        response.release_conn()
+    return body
 
 
 def _warnings_of(response: urllib3.BaseHTTPResponse) -> list[str]:
@@ -144,6 +163,10 @@ def _refusal(response: urllib3.BaseHTTPResponse, doing: str) -> ApiError:
     if response.status == 404 and text != "404 page not found":
         return ApiError(0, "something other than the API server answered 404", doing)
     return ApiError(response.status, f"HTTP {response.status} {text[:200]}", doing)
+
+
+def _no_answer(failure: BaseException, doing: str) -> ApiError:
+    return ApiError(0, f"the API server did not answer ({_cause(failure)})", doing)
 
 
 def _cause(failure: BaseException) -> str:
