@@ -186,6 +186,70 @@ plugin_routing:
       redirect: watchbill.operator.pingdom.api.wire
     pingdom.work:
       redirect: watchbill.operator.pingdom.controller.state
+    spinnaker.accounts:
+      redirect: watchbill.operator.spinnaker.spec.accounts
+    spinnaker.aws:
+      redirect: watchbill.operator.spinnaker.spec.aws
+    spinnaker.catalog:
+      redirect: watchbill.operator.spinnaker.spec.catalog
+    spinnaker.config_defaults:
+      redirect: watchbill.operator.spinnaker.generate.config_defaults
+    spinnaker.deck:
+      redirect: watchbill.operator.spinnaker.generate.deck
+    spinnaker.detectors:
+      redirect: watchbill.operator.spinnaker.rollout.detectors
+    spinnaker.documents:
+      redirect: watchbill.operator.spinnaker.spec.documents
+    spinnaker.exposure:
+      redirect: watchbill.operator.spinnaker.spec.exposure
+    spinnaker.files:
+      redirect: watchbill.operator.spinnaker.spec.files
+    spinnaker.findings:
+      redirect: watchbill.operator.spinnaker.spec.findings
+    spinnaker.generation:
+      redirect: watchbill.operator.spinnaker.generate.generation
+    spinnaker.health:
+      redirect: watchbill.operator.spinnaker.rollout.health
+    spinnaker.images:
+      redirect: watchbill.operator.spinnaker.spec.images
+    spinnaker.inputs:
+      redirect: watchbill.operator.spinnaker.spec.inputs
+    spinnaker.login:
+      redirect: watchbill.operator.spinnaker.generate.login
+    spinnaker.mapping:
+      redirect: watchbill.operator.spinnaker.generate.mapping
+    spinnaker.model:
+      redirect: watchbill.operator.spinnaker.spec.model
+    spinnaker.patching:
+      redirect: watchbill.operator.spinnaker.transformers.patching
+    spinnaker.pods:
+      redirect: watchbill.operator.spinnaker.generate.pods
+    spinnaker.provider_checks:
+      redirect: watchbill.operator.spinnaker.spec.provider_checks
+    spinnaker.references:
+      redirect: watchbill.operator.spinnaker.spec.references
+    spinnaker.reporting:
+      redirect: watchbill.operator.spinnaker.rollout.reporting
+    spinnaker.schema:
+      redirect: watchbill.operator.spinnaker.spec.schema
+    spinnaker.sealing:
+      redirect: watchbill.operator.spinnaker.transformers.assembly
+    spinnaker.services:
+      redirect: watchbill.operator.spinnaker.spec.services
+    spinnaker.shapes:
+      redirect: watchbill.operator.spinnaker.spec.shapes
+    spinnaker.strategic:
+      redirect: watchbill.operator.spinnaker.transformers.strategic
+    spinnaker.templating:
+      redirect: watchbill.operator.spinnaker.generate.templating
+    spinnaker.user_secrets:
+      redirect: watchbill.operator.spinnaker.spec.user_secrets
+    spinnaker.validation:
+      redirect: watchbill.operator.spinnaker.spec.validation
+    spinnaker.versions:
+      redirect: watchbill.operator.spinnaker.spec.versions
+    spinnaker.wiring:
+      redirect: watchbill.operator.spinnaker.generate.wiring
 import_redirection:
   ansible_collections.watchbill.operator.plugins.module_utils.bundle.reshaping:
     redirect: ansible_collections.watchbill.operator.plugins.module_utils.bundle.reshape_secret
@@ -283,3 +347,67 @@ import_redirection:
     redirect: ansible_collections.watchbill.operator.plugins.module_utils.pingdom.api.wire
   ansible_collections.watchbill.operator.plugins.module_utils.pingdom.work:
     redirect: ansible_collections.watchbill.operator.plugins.module_utils.pingdom.controller.state
+  ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.accounts:
+    redirect: ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.spec.accounts
+  ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.aws:
+    redirect: ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.spec.aws
+  ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.catalog:
+    redirect: ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.spec.catalog
+  ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.config_defaults:
+    redirect: ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.generate.config_defaults
+  ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.deck:
+    redirect: ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.generate.deck
+  ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.detectors:
+    redirect: ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.rollout.detectors
+  ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.documents:
+    redirect: ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.spec.documents
+  ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.exposure:
+    redirect: ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.spec.exposure
+  ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.files:
+    redirect: ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.spec.files
+  ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.findings:
+    redirect: ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.spec.findings
+  ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.generation:
+    redirect: ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.generate.generation
+  ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.health:
+    redirect: ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.rollout.health
+  ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.images:
+    redirect: ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.spec.images
+  ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.inputs:
+    redirect: ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.spec.inputs
+  ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.login:
+    redirect: ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.generate.login
+  ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.mapping:
+    redirect: ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.generate.mapping
+  ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.model:
+    redirect: ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.spec.model
+  ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.patching:
+    redirect: ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.transformers.patching
+  ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.pods:
+    redirect: ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.generate.pods
+  ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.provider_checks:
+    redirect: ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.spec.provider_checks
+  ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.references:
+    redirect: ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.spec.references
+  ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.reporting:
+    redirect: ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.rollout.reporting
+  ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.schema:
+    redirect: ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.spec.schema
+  ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.sealing:
+    redirect: ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.transformers.assembly
+  ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.services:
+    redirect: ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.spec.services
+  ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.shapes:
+    redirect: ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.spec.shapes
+  ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.strategic:
+    redirect: ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.transformers.strategic
+  ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.templating:
+    redirect: ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.generate.templating
+  ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.user_secrets:
+    redirect: ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.spec.user_secrets
+  ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.validation:
+    redirect: ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.spec.validation
+  ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.versions:
+    redirect: ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.spec.versions
+  ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.wiring:
+    redirect: ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.generate.wiring

@@ -36,9 +36,10 @@ import time
 
 from ..module_utils.kube.objects import Obj
 from ..module_utils.kube.stage import Module, Stage
-from ..module_utils.spinnaker import accounts, pipeline
-from ..module_utils.spinnaker.findings import Findings
-from ..module_utils.spinnaker.user_secrets import UserSecrets
+from ..module_utils.spinnaker import pipeline
+from ..module_utils.spinnaker.spec import accounts
+from ..module_utils.spinnaker.spec.findings import Findings
+from ..module_utils.spinnaker.spec.user_secrets import UserSecrets
 
 
 def execute(stage: Stage) -> Obj:

@@ -7,7 +7,7 @@ version_added: 0.1.0
 description:
   - Starts a batch of the manifests that M(watchbill.operator.spinnaker_transform) finished.
   - It starts none while an earlier batch is not fully applied, so no Deployment names a Secret that is not there.
-  - Of the Deployments that another operator made, it hands on one at a time, each once the one before is ready.
+  - Deployments that Halyard or another operator made are taken over one at a time, each once the last is ready.
 extends_documentation_fragment:
   - watchbill.operator.stage
   - watchbill.operator.stage.connection
@@ -21,7 +21,7 @@ options:
 """
 
 EXAMPLES = r"""
-- name: Take the Secrets first
+- name: Start the batch of Secrets
   watchbill.operator.spinnaker_batch:
     run: "{{ install.run }}"
     objects: secrets
@@ -37,11 +37,11 @@ run:
 """
 
 from ..module_utils.kube.stage import Module, Stage
-from ..module_utils.spinnaker import rollout
+from ..module_utils.spinnaker.rollout import batches
 
 
 def execute(stage: Stage) -> None:
-    rollout.start_batch(stage, secrets=stage.params["objects"] == "secrets")
+    batches.start_batch(stage, secrets=stage.params["objects"] == "secrets")
 
 
 MODULE = Module(

@@ -40,8 +40,7 @@ from ..module_utils.spinnaker import pipeline
 
 
 def execute(stage: Stage) -> Obj:
-    pipeline.detect_changes(stage.run)
-    return {"changes": stage.run.data["changes"]}
+    return {"changes": pipeline.detect_changes(stage.run)}
 
 
 MODULE = Module(execute, alone_needs=None)

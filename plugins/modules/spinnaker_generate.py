@@ -23,8 +23,8 @@ options:
     default: ""
   templates:
     description:
-      - The directory of the templates. By default, that of the P(watchbill.operator.spinnaker_service#role) role,
-        which is found only when the connection is local.
+      - A directory of templates. Those that it lacks come from the P(watchbill.operator.spinnaker_service#role) role,
+        whose own directory is found only when the connection is local.
     type: path
 """
 
@@ -66,7 +66,7 @@ def execute(stage: Stage) -> Obj:
         return {}
     pipeline.take_definition(stage)
     manifests = pipeline.render(stage, stage.params["templates"])
-    return {"definitions": manifests, "config_warnings": stage.run.data["warnings"]}
+    return {"definitions": manifests, "config_warnings": pipeline.warnings_of(stage.run)}
 
 
 MODULE = Module(execute, pipeline.INPUT_OPTIONS | {"templates": {"type": "path"}}, alone_needs=["definition"])

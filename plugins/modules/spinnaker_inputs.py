@@ -7,6 +7,7 @@ version_added: 0.1.0
 description:
   - Checks the structure of the resource, and reads its Secrets, accounts, BOM, Services and Ingresses. All faults are
     reported together, each with its path.
+  - Login, stores and patches are judged on the generated manifests. M(watchbill.operator.spinnaker_generate) does that.
   - It changes nothing, runs none of the commands and calls none of the URLs that the resource names.
 extends_documentation_fragment:
   - watchbill.operator.stage
@@ -51,8 +52,9 @@ def execute(stage: Stage) -> Obj:
     if not stage.in_pipeline:
         pipeline.take_definition(stage)
     pipeline.read_inputs(stage)
-    data = stage.run.data
-    return {} if stage.in_pipeline else {"config_warnings": data["warnings"], "images": data["install"]["images"]}
+    if stage.in_pipeline:
+        return {}
+    return {"config_warnings": pipeline.warnings_of(stage.run), "images": pipeline.install_of(stage.run).images}
 
 
 MODULE = Module(execute, pipeline.INPUT_OPTIONS, alone_needs=["definition"])

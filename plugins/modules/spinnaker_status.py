@@ -2,7 +2,7 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: spinnaker_status
-short_description: Judge the rollout of a Spinnaker install
+short_description: Work out the rollout status of a Spinnaker install
 version_added: 0.1.0
 description:
   - Works out the resource's status and Events from its Deployments and their Pods, for
@@ -15,7 +15,7 @@ extends_documentation_fragment:
 """
 
 EXAMPLES = r"""
-- name: Judge the rollout
+- name: Work out the status of the rollout
   watchbill.operator.spinnaker_status:
     run: "{{ install.run }}"
   register: install
@@ -32,13 +32,13 @@ run:
 import time
 
 from ..module_utils.kube.stage import Module, Stage
-from ..module_utils.spinnaker import reporting, rollout
+from ..module_utils.spinnaker.rollout import batches, reporting
 
 
 def execute(stage: Stage) -> None:
     reporting.report(stage, time.time())
     if stage.run.complete:
-        rollout.spare_leftovers(stage)
+        batches.spare_leftovers(stage)
 
 
 MODULE = Module(execute, after_problems=True, alone_needs=None)

@@ -9,7 +9,8 @@ from ansible_collections.watchbill.operator.plugins.module_utils.bundle import c
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import Terminal
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.formats import jsonpath, yaml_dialect
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.formats.durations import parse_duration
-from ansible_collections.watchbill.operator.plugins.module_utils.spinnaker import patching, references
+from ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.spec import references
+from ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.transformers import patching
 
 MEMORY_BYTES = 1024 * 2**20
 CPU_SECONDS = 10

@@ -14,8 +14,9 @@ from ansible_collections.watchbill.operator.plugins.module_utils.kube.client.tra
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import Terminal
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.formats import jsonpath, yaml_dialect
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.formats.durations import parse_duration
-from ansible_collections.watchbill.operator.plugins.module_utils.spinnaker import patching, references
-from ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.findings import Findings
+from ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.spec import references
+from ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.spec.findings import Findings
+from ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.transformers import patching
 from tests.support.kube import deployment
 
 EXAMPLES = int(os.environ.get("WATCHBILL_TEST_EXAMPLES", "0"))

@@ -14,7 +14,8 @@ from ansible_collections.watchbill.operator.plugins.module_utils.kube.reader imp
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.run import Run
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.stage import Stage
 from ansible_collections.watchbill.operator.plugins.module_utils.spinnaker import pipeline
-from ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.documents import merged, nested
+from ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.rollout.state import SpinnakerState
+from ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.spec.documents import merged, nested
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 VERSION = "2026.2.3"
@@ -28,7 +29,7 @@ OWNER = {
     "uid": "1",
     "controller": True,
 }
-_STORE = {"persistentStorage": {"persistentStoreType": "s3", "s3": {"bucket": "pipelines"}}}
+_STORE = {"persistentStorage": {"persistentStoreType": "s3", "s3": {"bucket": "pipelines", "region": "eu-west-1"}}}
 
 
 def tree(fields):
@@ -165,10 +166,10 @@ def staged(resource, objects=(), status=None, registry=""):
     return stage
 
 
-def render_resource(resource, objects=(), status=None, registry=""):
+def render_resource(resource, objects=(), status=None, registry="", templates=None):
     stage = staged(resource, objects, status, registry)
-    made = Manifests(pipeline.render(stage, None))
-    made.warnings, made.facts = stage.run.data["warnings"], stage.run.data["facts"]
+    made = Manifests(pipeline.render(stage, templates))
+    made.warnings, made.facts = pipeline.warnings_of(stage.run), stage.run.state(SpinnakerState).deployed_status
     return made
 
 

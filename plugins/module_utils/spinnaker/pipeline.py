@@ -1,21 +1,23 @@
-"""The steps that the modules take, on what the run carries between them."""
+"""The steps that the modules take, in the order of the spinnaker_service role."""
 
 from __future__ import annotations
-
-from pathlib import Path
 
 from ..kube.errors import Terminal
 from ..kube.objects import Obj, Scope, dig
 from ..kube.run import Run
 from ..kube.stage import Stage
-from . import detectors, exposure, generation, inputs, sealing, transformers
-from .findings import Findings
-from .model import Install, Workload
-from .services import unmanaged
-from .templating import Templates
+from . import checks, transformers
+from .generate import generation
+from .generate.templating import Templates
+from .rollout import detectors
+from .rollout.state import DeployedStatus, SpinnakerState
+from .spec import exposure, inputs
+from .spec.findings import Findings, capped
+from .spec.model import Install
+from .spec.services import unmanaged
+from .transformers import assembly
 
 INPUT_OPTIONS: dict[str, Obj] = {"definition": {"type": "dict"}, "image_registry": {"type": "str", "default": ""}}
-_OWN_TEMPLATES = Path(__file__).parents[3] / "roles/spinnaker_service/templates"
 
 
 def take_definition(stage: Stage) -> None:
@@ -28,47 +30,55 @@ def take_definition(stage: Stage) -> None:
 
 def read_inputs(stage: Stage) -> None:
     run, findings = stage.run, Findings()
+    state = run.state(SpinnakerState)
     install, images = inputs.gather(run.resource, stage.reader, stage.params["image_registry"], findings)
-    run.data["warnings"] = findings.reported_warnings
+    state.warnings = findings.warnings
     findings.raise_faults()
-    run.data["install"] = vars(install)
-    urls = {field: exposure.public_url(name, install) for name, field in detectors.URL_FIELDS.items()}
-    # What status will say once the deploy has succeeded.
-    run.data["facts"] = urls | {
-        "version": install.version,
-        "images": images,
-        "accountCount": len(install.accounts) or None,
-    }
-    # Upstream kept no inventory, and left the services that had been turned off running.
+    state.install = install
+    state.deployed_status = DeployedStatus(
+        version=install.version,
+        images=images,
+        apiUrl=exposure.public_url("gate", install),
+        uiUrl=exposure.public_url("deck", install),
+        accountCount=len(install.accounts) or None,
+    )
+    # Armory's operator kept no inventory, and left services running after they had been turned off.
     run.sweep = [Scope("apps/v1", "Deployment", run.namespace), Scope("v1", "Service", run.namespace)]
 
 
-def detect_changes(run: Run) -> None:
-    install = Install(**run.data["install"])
-    run.data["hashes"] = detectors.hashes(run.spec, install)
-    run.data["changes"] = detectors.detect(run.data["hashes"], install, run.last_status)
+def install_of(run: Run) -> Install:
+    install = run.state(SpinnakerState).install
+    if install is None:
+        raise Terminal("InvalidOption", "run must come from spinnaker_inputs, before the manifests are transformed")
+    return install
+
+
+def detect_changes(run: Run) -> dict[str, str]:
+    state, install = run.state(SpinnakerState), install_of(run)
+    state.hashes = detectors.hashes(run.spec, install)
+    state.changes = detectors.detect(state.hashes, install, run.last_status)
+    return state.changes
 
 
 def transform_config(run: Run) -> None:
-    install = Install(**run.data["install"])
-    transformers.transform_config(install)
-    run.data["install"] = vars(install)
+    transformers.transform_config(install_of(run))
 
 
 def generate(run: Run, templates: str | None) -> None:
-    workloads = generation.generate(Install(**run.data["install"]), Templates(templates or str(_OWN_TEMPLATES)))
-    run.data["workloads"] = [vars(workload) for workload in workloads]
+    run.state(SpinnakerState).workloads = generation.generate(install_of(run), Templates(templates))
 
 
 def transform_manifests(run: Run) -> None:
-    install, findings = Install(**run.data.pop("install")), Findings()
-    workloads = [Workload(**fields) for fields in run.data.pop("workloads")]
+    state, install = run.state(SpinnakerState), install_of(run)
+    findings = Findings(warnings=state.warnings or [])
+    workloads, state.workloads, state.install = state.workloads, [], None
+    state.warnings = findings.warnings
     transformers.transform_manifests(workloads, install, findings)
     findings.raise_faults()
-    manifests = sealing.seal(workloads, install, findings)
+    checks.check(workloads, install, findings)
     findings.raise_faults()
-    run.data["manifests"] = manifests
-    run.data["unmanaged"] = [f"spin-{name}" for name in unmanaged(install)]
+    state.manifests = assembly.assemble(workloads, install)
+    state.unmanaged = [f"spin-{name}" for name in unmanaged(install)]
 
 
 def render(stage: Stage, templates: str | None) -> list[Obj]:
@@ -77,4 +87,8 @@ def render(stage: Stage, templates: str | None) -> list[Obj]:
     transform_config(stage.run)
     generate(stage.run, templates)
     transform_manifests(stage.run)
-    return list(stage.run.data["manifests"])
+    return stage.run.state(SpinnakerState).manifests
+
+
+def warnings_of(run: Run) -> list[str]:
+    return capped(run.state(SpinnakerState).warnings or [])

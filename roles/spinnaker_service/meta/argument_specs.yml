@@ -15,3 +15,9 @@ argument_specs:
           - The registry of a resource that sets no C(spec.imageRegistry).
           - By default E(WATCHBILL_SPINNAKER_IMAGE_REGISTRY).
         type: str
+      spinnaker_service_templates:
+        description:
+          - A folder with your own C(deployment.yaml.j2), C(service.yaml.j2), C(secret.yaml.j2), C(settings.js.j2) or
+            C(shutdown.sh.j2). A template that it lacks is the role's own.
+          - By default the role's C(templates) folder.
+        type: path

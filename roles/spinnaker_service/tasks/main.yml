@@ -34,7 +34,7 @@
 - name: Generate the manifests
   watchbill.operator.spinnaker_generate:
     run: "{{ __reconcile.run }}"
-    templates: "{{ role_path }}/templates"
+    templates: "{{ spinnaker_service_templates }}"
   register: __reconcile
   no_log: true
 
@@ -45,7 +45,7 @@
   register: __reconcile
   no_log: true
 
-- name: Take the Secrets first
+- name: Start the batch of Secrets
   watchbill.operator.spinnaker_batch:
     run: "{{ __reconcile.run }}"
     objects: secrets
@@ -58,7 +58,7 @@
     tasks_from: sync
     rolespec_validate: false
 
-- name: Take the Deployments and Services next
+- name: Start the batch of Deployments and Services
   watchbill.operator.spinnaker_batch:
     run: "{{ __reconcile.run }}"
     objects: workloads
@@ -71,7 +71,7 @@
     tasks_from: sync
     rolespec_validate: false
 
-- name: Judge the rollout
+- name: Work out the status of the rollout
   watchbill.operator.spinnaker_status:
     run: "{{ __reconcile.run }}"
   register: __reconcile

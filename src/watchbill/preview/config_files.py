@@ -13,11 +13,11 @@ from ansible_collections.watchbill.operator.plugins.module_utils.kube.report.mas
     changed_mask,
     may_be_credential,
 )
-from ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.catalog import (
+from ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.spec.catalog import (
     CONFIG_DIRECTORY,
     MONITOR_DIRECTORY,
 )
-from ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.documents import decoded
+from ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.spec.documents import decoded
 
 _ABSENT = object()
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import NamedTuple
 
-from ..findings import Findings
-from ..model import Install, Workload
+from ..spec.findings import Findings
+from ..spec.model import Install, Workload
 from . import accounts, defaults, expose, patches, ports, secrets
 
 

@@ -7,10 +7,10 @@ from typing import Any
 
 from ...kube.formats.yaml_dialect import YamlError, load_all
 from ...kube.objects import Obj, compact
-from ..catalog import CONFIG_DIRECTORY, SERVICES
-from ..documents import decoded, spring_value
-from ..findings import SETTINGS, Findings
-from ..model import Install, Workload
+from ..spec.catalog import CONFIG_DIRECTORY, SERVICES
+from ..spec.documents import decoded, spring_value
+from ..spec.findings import SETTINGS, Findings
+from ..spec.model import Install, Workload
 from .secrets import Resolver
 
 _PROFILE = "accounts"

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from ...kube.objects import Obj
-from ..catalog import CONFIG_DIRECTORY, JVM_BASES, SERVICES
-from ..documents import merged, nested
-from ..findings import Findings
-from ..model import Install, Workload
+from ..spec.catalog import CONFIG_DIRECTORY, JVM_BASES, SERVICES
+from ..spec.documents import merged, nested
+from ..spec.findings import Findings
+from ..spec.model import Install, Workload
+from ..spec.services import with_global_settings
 
 _POLLING = "archaius.fixedDelayPollingScheduler"
 _NEVER = 2**31 - 1
@@ -15,7 +15,7 @@ _DEPLOYMENT_METHOD = {"type": "kubernetes_operator", "version": "watchbill"}
 
 
 def label_as_managed(workload: Workload, _install: Install, _findings: Findings) -> None:
-    """The value is upstream's, since dashboards select by it. Preflight adds the owner reference."""
+    """The value is that of Armory's operator, since dashboards select by it. Preflight adds the owner reference."""
     for metadata in (workload.deployment["metadata"], workload.deployment["spec"]["template"]["metadata"]):
         metadata.setdefault("labels", {})["app.kubernetes.io/managed-by"] = "spinnaker-operator"
 
@@ -36,11 +36,6 @@ def stop_archaius_polling(install: Install) -> None:
         if install.profile_value(name, _POLLING) is None:
             never = nested(_POLLING, {"delayMills": _NEVER, "initialDelayMills": _NEVER})
             install.profiles[name] = merged(never, install.profiles.get(name, {}))
-
-
-def with_global_settings(settings: Obj) -> Obj:
-    shared = settings.get("spinnaker", {})
-    return settings | {name: merged(shared, settings.get(name, {}), join_lists=True) for name in JVM_BASES}
 
 
 def spread_global_settings(install: Install) -> None:

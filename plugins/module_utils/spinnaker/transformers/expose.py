@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from ...kube.objects import Obj, dig
-from .. import exposure
-from ..catalog import SECURITY_SECTIONS, X509
-from ..documents import merged, nested
-from ..findings import Findings
-from ..model import Install, Workload
-from ..services import given_url, has_tls
+from ..spec import exposure
+from ..spec.catalog import SECURITY_SECTIONS, X509
+from ..spec.documents import merged, nested
+from ..spec.findings import Findings
+from ..spec.model import Install, Workload
+from ..spec.services import given_url, has_tls
 from .ports import generated_port
 
 _BEHIND_PROXY = {

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from ...kube.objects import dig
-from .. import patching
-from ..findings import Findings
-from ..model import Install, Workload
+from ..spec.findings import Findings
+from ..spec.model import Install, Workload
+from . import patching
 
 
 def apply_patches(workload: Workload, install: Install, findings: Findings) -> None:

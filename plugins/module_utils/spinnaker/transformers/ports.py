@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 
 from ...kube.objects import Obj, dig
-from ..catalog import SERVICES
-from ..findings import Findings
-from ..model import Install, Workload
+from ..spec.catalog import SERVICES
+from ..spec.findings import Findings
+from ..spec.model import Install, Workload
 
 
 def generated_port(workload: Workload, install: Install) -> int:

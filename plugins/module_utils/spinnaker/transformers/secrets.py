@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from ...kube.objects import Obj, dig, digest
-from .. import aws, files, references
-from ..catalog import DEPENDENCIES_DIRECTORY, MONITOR, MONITOR_DIRECTORY, SERVICES
-from ..documents import decoded, encoded, texts
-from ..findings import Findings
-from ..model import Install, Workload, volume_name
-from ..references import Reference
+from ..spec import aws, files, references
+from ..spec.catalog import DEPENDENCIES_DIRECTORY, MONITOR, MONITOR_DIRECTORY, SERVICES
+from ..spec.documents import decoded, encoded, texts
+from ..spec.findings import Findings
+from ..spec.model import Install, Workload, volume_name
+from ..spec.references import Reference
 
 
 def prepare_references(install: Install) -> None:

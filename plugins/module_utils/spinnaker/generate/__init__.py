@@ -1,0 +1,1 @@
+"""Does what Halyard did: turns the configuration into each service's files, Deployment and Service."""

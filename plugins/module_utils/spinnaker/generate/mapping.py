@@ -1,0 +1,191 @@
+"""From `config`, with its defaults, to each JVM service's own file."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+from ...kube.objects import Obj, compact
+from ..spec import sql
+from ..spec.catalog import BAKING_PROVIDERS, CI_SYSTEMS, JVM_BASES, METRIC_STORES, MONITOR, PROVIDERS, STORES, is_on
+from ..spec.documents import merged, nested, picked
+from ..spec.model import Install
+from ..spec.services import Service, Services
+from ..spec.versions import is_at_least
+from . import login
+
+# What goes unchanged: a field of `config`, the property that it becomes, and the services that get it.
+_COPIED: tuple[tuple[str, str, tuple[str, ...]], ...] = (
+    *((f"providers.{name}", name, ("clouddriver",)) for name in PROVIDERS),
+    *((f"ci.{name}", name, ("igor",)) for name in CI_SYSTEMS),
+    ("artifacts", "artifacts", ("clouddriver", "echo", "igor")),
+    ("ci.gcb", "gcb", ("echo",)),
+    ("features.gremlin", "integrations.gremlin.enabled", ("gate", "orca")),
+    ("features.pipelineTemplates", "pipelineTemplate.enabled", ("orca",)),
+    ("features.pipelineTemplates", "pipelineTemplates.enabled", ("orca",)),
+    ("notifications.github-status", "github-status", ("echo",)),
+    ("notifications.slack", "slack", ("echo",)),
+    ("notifications.twilio", "twilio", ("echo",)),
+    ("pubsub.google", "pubsub.google", ("echo",)),
+    ("pubsub.google.enabled", "pubsub.enabled", ("echo",)),
+    ("repository.artifactory", "artifactory", ("igor",)),
+    ("repository.nexus", "nexus", ("igor",)),
+    ("security.apiSecurity.corsAccessPattern", "cors.allowedOriginsPattern", ("gate",)),
+    ("security.apiSecurity.ssl", "server.ssl", ("gate",)),
+    ("security.authz", "auth", ("fiat",)),
+    ("stats", "stats", ("echo",)),
+    ("timezone", "global.spinnaker.timezone", ("echo",)),
+    ("webhook", "webhook", ("orca",)),
+)
+# Properties that do not depend on `config`.
+_FIXED = (
+    ("integrations.gremlin.baseUrl", "https://api.gremlin.com/v1", ("gate", "orca")),
+    ("spectator.applicationName", "${spring.application.name}", JVM_BASES),
+)
+# The fields of a canary integration that switch on another part of Kayenta.
+_CANARY_PARTS = {
+    "aws": {"s3Enabled": "s3.enabled"},
+    "google": {
+        "gcsEnabled": "gcs.enabled",
+        "stackdriverEnabled": "stackdriver.enabled",
+        "metadataCachingIntervalMS": "stackdriver.metadataCachingIntervalMS",
+    },
+    "prometheus": {"metadataCachingIntervalMS": "prometheus.metadataCachingIntervalMS"},
+}
+_PLUGINS_SINCE = dict.fromkeys(JVM_BASES, (1, 19, 4)) | {"orca": (1, 19, 0), "kayenta": (1, 20, 0)}
+
+
+class _For(NamedTuple):
+    install: Install
+    services: Services
+    service: Service
+
+
+def _endpoint(on: _For) -> Obj:
+    return {"server": {"port": on.service.port, "address": on.service.host}}
+
+
+def _metrics(on: _For) -> Obj:
+    """Metrics may be scraped by something else than the daemon."""
+    has_store = any(is_on(on.install.config, f"metricStores.{name}") for name in METRIC_STORES)
+    return nested("spectator.webEndpoint.enabled", has_store or on.services[MONITOR].enabled)
+
+
+def _plugins(on: _For) -> Obj:
+    if not is_at_least(on.install.version, _PLUGINS_SINCE[on.service.base]):
+        return {}
+    fixed = {"plugins-root-path": f"/opt/{on.service.base}/plugins", "strict-plugin-loading": False}
+    return nested("spinnaker.extensibility", on.install.at("spinnaker.extensibility", {}) | fixed)
+
+
+def _redis(on: _For) -> Obj:
+    return nested("redis.connection", on.services["redis"].base_url)
+
+
+def _bakery(on: _For) -> Obj:
+    """With no base image listed here, Rosco keeps the stock ones of its image."""
+    enabled = merged({name: on.install.at(f"providers.{name}") for name in BAKING_PROVIDERS})
+    for provider in enabled.values():
+        if provider.get("bakeryDefaults", {}).get("baseImages") == []:
+            del provider["bakeryDefaults"]["baseImages"]
+    return {name: provider for name, provider in enabled.items() if provider["enabled"]}
+
+
+def _bake_stage(on: _For) -> Obj:
+    """Later images have these built in."""
+    if is_at_least(on.install.version, (1, 20, 0)):
+        return {}
+    return {"bakery": {"extractBuildDetails": True, "allowMissingPackageInstallation": False}}
+
+
+def _aws_defaults(on: _For) -> Obj:
+    if not is_on(on.install.config, "providers.aws"):
+        return {}
+    account = nested("bake.account", on.install.at("providers.aws.primaryAccount"))
+    return {"default": account | {"securityGroups": [], "vpc": {"securityGroups": []}}}
+
+
+def _docker_polling(on: _For) -> Obj:
+    return nested("dockerRegistry.enabled", is_on(on.install.config, "providers.dockerRegistry") or None)
+
+
+def _storage(on: _For) -> Obj:
+    storage = on.install.at("persistentStorage")
+    stores = {name: storage.get(name, {}) | {"enabled": name == storage["persistentStoreType"]} for name in STORES}
+    try:
+        url = urlsplit(on.services["redis"].base_url)
+        stores["redis"] = compact({"host": url.hostname, "port": url.port or 6379}) | stores["redis"]
+    except ValueError:
+        pass  # The URL holds a placeholder, which only Spring can fill.
+    return {"spinnaker": stores}
+
+
+def _sql(on: _For) -> Obj:
+    return sql.properties(on.service.base, on.install)
+
+
+def _basic_login(on: _For) -> Obj:
+    settings = on.service.settings
+    if not settings.get("basicAuthEnabled", True):
+        return nested("security.basic.enabled", False)
+    user = compact({"name": settings.get("username"), "password": settings.get("password")})
+    return {"security": {"basic": {"enabled": True}} | nested("user", user or None)}
+
+
+def _login(on: _For) -> Obj:
+    return login.properties(on.install)
+
+
+def _echo(on: _For) -> Obj:
+    # A private BOM's version may name a company, so it is not reported.
+    version = "custom" if on.install.has_own_bom else on.install.version
+    return nested("spinnaker.baseUrl", on.services["deck"].base_url) | nested("stats.spinnakerVersion", version)
+
+
+def _canary(on: _For) -> Obj:
+    layers = []
+    for integration in on.install.at("canary.serviceIntegrations", []):
+        if name := integration.get("name"):
+            layers.append({name: {"enabled": False} | picked(integration, "enabled accounts")})
+            layers += [nested(to, integration.get(key)) for key, to in _CANARY_PARTS.get(name, {}).items()]
+    return nested("kayenta", merged(*layers) or None)
+
+
+# What has to be worked out, and the services that get it.
+_DERIVED: tuple[tuple[Callable[[_For], Obj], tuple[str, ...]], ...] = (
+    (_endpoint, JVM_BASES),
+    (_metrics, JVM_BASES),
+    (_plugins, JVM_BASES),
+    (_redis, ("orca", "rosco")),
+    (_bakery, ("rosco",)),
+    (_bake_stage, ("orca",)),
+    (_aws_defaults, ("orca",)),
+    (_docker_polling, ("igor",)),
+    (_storage, ("front50",)),
+    (_sql, sql.SERVICES),
+    (_basic_login, ("gate", "kayenta")),
+    (_login, ("gate",)),
+    (_echo, ("echo",)),
+    (_canary, ("kayenta",)),
+)
+
+
+def own_file(service: Service, services: Services, install: Install) -> Obj:
+    base, on = service.base, _For(install, services, service)
+    copied = ((to, install.at(source)) for source, to, takers in _COPIED if base in takers)
+    return merged(
+        *(nested(to, value) for to, value in copied if value != ""),
+        *(nested(to, value) for to, value, takers in _FIXED if base in takers),
+        *(derive(on) for derive, takers in _DERIVED if base in takers),
+    )
+
+
+def monitoring_file(services: Services, install: Install) -> Obj:
+    stores, daemon = install.at("metricStores"), services[MONITOR]
+    return merged(
+        {name: stores[name] for name in METRIC_STORES},
+        {"server": {"host": daemon.host, "port": daemon.port}},
+        nested("monitor.period", stores["period"]),
+        nested("monitor.metric_store", [name for name in METRIC_STORES if stores[name]["enabled"]]),
+    )

@@ -1,0 +1,1 @@
+"""Applies the manifests in order, and reports on their rollout."""

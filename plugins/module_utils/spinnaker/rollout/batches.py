@@ -1,0 +1,55 @@
+"""The order of an install's writes and deletes."""
+
+from __future__ import annotations
+
+from ...kube.objects import Obj, Ref, dig, is_secret, uid_of
+from ...kube.run import Output, Run
+from ...kube.stage import Stage
+from ...kube.sync import pruning
+from ...kube.sync.readiness import READY, judge
+from ...kube.sync.takeover import needs_takeover
+from ..spec.catalog import SELECTOR, X509
+from . import health
+from .state import SpinnakerState
+
+
+def start_batch(stage: Stage, *, secrets: bool) -> None:
+    run = stage.run
+    if not run.complete:
+        return  # A Deployment must never name a Secret that could not be written.
+    state = run.state(SpinnakerState)
+    manifests = state.manifests
+    batch = [manifest for manifest in manifests if is_secret(manifest) == secrets]
+    state.manifests = [manifest for manifest in manifests if is_secret(manifest) != secrets]
+    # One list for each kind is cheaper than the request for each object that `sync` would make.
+    wanted = {Ref.of(manifest) for manifest in batch}
+    for scope in sorted({ref.scope for ref in wanted}):
+        for live in stage.reader.source.list(scope, selector=SELECTOR):
+            if Ref.of(live) in wanted and Ref.of(live).key not in run.objects:
+                stage.reader.remember(Ref.of(live), live)
+
+    held = [] if stage.check_mode else _awaiting_their_turn(batch, run)
+    state.awaiting_takeover = [health.summary(live) for live in held]
+    run.partial = bool(held)
+    run.start_batch([Output(manifest) for manifest in batch if Ref.of(manifest) not in map(Ref.of, held)])
+
+
+def _awaiting_their_turn(batch: list[Obj], run: Run) -> list[Obj]:
+    """A takeover rolls one Deployment at a time, and goes no further than the first that does not become ready."""
+    found = (run.objects.get(Ref.of(manifest).key) for manifest in batch if manifest["kind"] == "Deployment")
+    rolling = [live for live in found if live and live["metadata"]["name"] != "spin-redis"]
+    upstreams = [live for live in rolling if needs_takeover(live, run.policy.legacy_managers)]
+    is_busy = any(judge(live) != READY for live in rolling if live not in upstreams)
+    return upstreams if is_busy else upstreams[1:]
+
+
+def spare_leftovers(stage: Stage) -> None:
+    """Until the rollout is complete, old Pods still mount the old Secrets and call the old services."""
+    run = stage.run
+    is_rolling = not all(output.ready for output in run.outputs)
+    run.spared = [
+        uid_of(leftover)
+        for leftover in pruning.leftovers(stage)
+        if (is_rolling and leftover["metadata"]["name"] != f"spin-{X509}")
+        or dig(leftover, "metadata", "labels", "cluster") in run.state(SpinnakerState).unmanaged
+    ]

@@ -1,0 +1,95 @@
+"""The services that make up Spinnaker, and the names and places that they share."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from ...kube.objects import Obj, dig
+
+API_VERSION = "spinnaker.io/v1alpha2"
+SELECTOR = "app=spin"
+VERSION_LABEL = "app.kubernetes.io/version"
+MONITOR = "monitoring-daemon"
+X509 = "gate-x509"
+
+CONFIG_DIRECTORY = "/opt/spinnaker/config"
+DEPENDENCIES_DIRECTORY = "/opt/spinnaker/dependencies"
+MONITOR_DIRECTORY = "/opt/spinnaker-monitoring"
+
+PROVIDERS = (
+    "appengine",
+    "aws",
+    "azure",
+    "cloudfoundry",
+    "cloudrun",
+    "dcos",
+    "dockerRegistry",
+    "ecs",
+    "google",
+    "huaweicloud",
+    "kubernetes",
+    "oracle",
+    "tencentcloud",
+)
+BAKING_PROVIDERS = ("aws", "azure", "google", "huaweicloud", "oracle", "tencentcloud")
+STORES = ("azs", "gcs", "oracle", "redis", "s3")
+METRIC_STORES = ("datadog", "newrelic", "prometheus", "stackdriver")
+CI_SYSTEMS = ("codebuild", "concourse", "gcb", "jenkins", "travis", "wercker")
+CANARY_INTEGRATIONS = ("aws", "datadog", "google", "newrelic", "prometheus", "signalfx")
+# The section of `security` that holds each public service's URL and TLS.
+SECURITY_SECTIONS = {"gate": "apiSecurity", "deck": "uiSecurity"}
+
+CLOUDDRIVER_HA = "deploymentEnvironment.haServices.clouddriver"
+ECHO_HA = "deploymentEnvironment.haServices.echo"
+
+
+def is_on(config: Obj, section: str) -> bool:
+    return dig(config, *section.split("."), "enabled") is True
+
+
+def _always(_config: Obj) -> bool:
+    return True
+
+
+def _with(*sections: str) -> Callable[[Obj], bool]:
+    return lambda config: any(is_on(config, section) for section in sections)
+
+
+def _without(section: str) -> Callable[[Obj], bool]:
+    return lambda config: not is_on(config, section)
+
+
+def _with_deck_clouddriver(config: Obj) -> bool:
+    return is_on(config, CLOUDDRIVER_HA) and not dig(config, *CLOUDDRIVER_HA.split("."), "disableClouddriverRoDeck")
+
+
+class Entry(NamedTuple):
+    # The service whose image and configuration it uses: itself, unless it is an HA variant.
+    base: str
+    port: int
+    wanted: Callable[[Obj], bool] = _always
+    jvm: bool = True
+
+
+SERVICES = {
+    "clouddriver": Entry("clouddriver", 7002, _without(CLOUDDRIVER_HA)),
+    "clouddriver-caching": Entry("clouddriver", 7002, _with(CLOUDDRIVER_HA)),
+    "clouddriver-ro": Entry("clouddriver", 7002, _with(CLOUDDRIVER_HA)),
+    "clouddriver-ro-deck": Entry("clouddriver", 7002, _with_deck_clouddriver),
+    "clouddriver-rw": Entry("clouddriver", 7002, _with(CLOUDDRIVER_HA)),
+    "deck": Entry("deck", 9000, jvm=False),
+    "echo": Entry("echo", 8089, _without(ECHO_HA)),
+    "echo-scheduler": Entry("echo", 8089, _with(ECHO_HA)),
+    "echo-worker": Entry("echo", 8089, _with(ECHO_HA)),
+    "fiat": Entry("fiat", 7003, _with("security.authz")),
+    "front50": Entry("front50", 8080),
+    "gate": Entry("gate", 8084),
+    "igor": Entry("igor", 8088, _with("providers.dockerRegistry", *(f"ci.{name}" for name in CI_SYSTEMS))),
+    "kayenta": Entry("kayenta", 8090, _with("canary")),
+    MONITOR: Entry(MONITOR, 8008, _with(*(f"metricStores.{name}" for name in METRIC_STORES)), jvm=False),
+    "orca": Entry("orca", 8083),
+    "redis": Entry("redis", 6379, jvm=False),
+    "rosco": Entry("rosco", 8087),
+}
+JVM_BASES = tuple(name for name, entry in SERVICES.items() if entry.jvm and entry.base == name)

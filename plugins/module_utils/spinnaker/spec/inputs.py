@@ -1,0 +1,119 @@
+"""Gathers all that an install is made from. No later step up to the apply reads the cluster."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from ...kube.errors import Terminal
+from ...kube.objects import Obj, Ref, Scope, dig, is_deleting
+from ...kube.reader import Reader
+from . import accounts, images, provider_checks, services, validation
+from .catalog import API_VERSION, SECURITY_SECTIONS, SELECTOR, X509
+from .findings import Findings
+from .model import Install
+from .user_secrets import UserSecrets
+
+
+def gather(resource: Obj, reader: Reader, registry: str, findings: Findings) -> tuple[Install, dict[str, str]]:
+    """The install, and the images for status to remember. It can be generated only if there is no fault."""
+    install = validation.read_spec(resource, findings)
+    _check_alone(resource, install.namespace, reader)
+    effective = replace(install, settings=services.with_global_settings(install.settings))
+    resolved = services.resolve(effective)
+    secrets = UserSecrets(reader, install.namespace, findings, install.secrets)
+
+    validation.check(install, resolved, findings)
+    if install.uses_accounts:
+        _read_accounts(install, reader, secrets, findings)
+    provider_checks.check(install, dig(resource, "spec", "validation", default={}), findings)
+    for path, text in validation.reference_texts(install, resolved):
+        secrets.check(path, text)
+    _read_exposure(install, resolved, reader)
+
+    # Whoever controls them, since they may be about to be adopted. Those that are outputs get recorded later.
+    deployments = reader.source.list(Scope("apps/v1", "Deployment", install.namespace), selector=SELECTOR)
+    for deployment in deployments:
+        if deployment["metadata"]["name"] == "spin-redis":
+            annotations = dig(deployment, "metadata", "annotations", default={})
+            install.live_redis = {"annotations": annotations, "template": deployment["spec"]["template"]}
+    sources = images.Sources(
+        bom=_read_bom(dig(resource, "spec", "bomRef"), install, reader, findings),
+        known=images.already_known(effective, dig(resource, "status", default={}), deployments),
+        registry=dig(resource, "spec", "imageRegistry") or registry,
+    )
+    install.images = images.choose(effective, resolved, sources, findings)
+    return install, sources.known
+
+
+def _check_alone(resource: Obj, namespace: str, reader: Reader) -> None:
+    """The objects' names are fixed, so one install has the namespace: the one that has deployed, else the oldest."""
+
+    def seniority(install: Obj) -> tuple[bool, str, str]:
+        has_deployed = bool(dig(install, "status", "inventory") or dig(install, "status", "lastDeployed", "config"))
+        return not has_deployed, dig(install, "metadata", "creationTimestamp", default="~"), install["metadata"]["name"]
+
+    if reader.resource(API_VERSION, "SpinnakerService") is None:
+        return
+    name = resource["metadata"]["name"]
+    installs = {name: resource} | {
+        other["metadata"]["name"]: other
+        for other in reader.source.list(Scope(API_VERSION, "SpinnakerService", namespace))
+    }
+    first = min(installs.values(), key=seniority)
+    # Only the newcomer records the other, or each would wake the other for ever.
+    if first["metadata"]["name"] != name and reader.get(Ref.of(first)):
+        raise Terminal(
+            "DuplicateInstall",
+            f"SpinnakerService must be unique per namespace, and {namespace} already has {first['metadata']['name']}: "
+            "delete one, or use another namespace",
+        )
+
+
+def _read_accounts(install: Install, reader: Reader, secrets: UserSecrets, findings: Findings) -> None:
+    if reader.resource(API_VERSION, "SpinnakerAccount") is None:
+        findings.warn("spec.accounts.enabled", "has no effect: the CRD of SpinnakerAccount is not installed")
+        return
+    configured = install.profile_value("clouddriver", "kubernetes.accounts")
+    configured = configured if isinstance(configured, list) else install.at("providers.kubernetes.accounts", [])
+    taken = [dig(account, "name") for account in configured]
+    for account in reader.select(Scope(API_VERSION, "SpinnakerAccount", install.namespace)):
+        subject = f"SpinnakerAccount {account['metadata']['name']}"
+        if not dig(account, "spec", "enabled") or is_deleting(account):
+            continue
+        if dig(account, "spec", "type") != "Kubernetes":
+            findings.warn(subject, "is left out: only the type Kubernetes is implemented")
+            continue
+        entry = accounts.entry_for(account, f"{subject}: spec", secrets, findings)
+        if entry["name"] in taken:
+            findings.warn(subject, f"is left out: there is already an account named {entry['name']}")
+        else:
+            taken.append(entry["name"])
+            install.accounts.append(entry)
+
+
+def _read_exposure(install: Install, resolved: services.Services, reader: Reader) -> None:
+    if not install.expose["type"]:
+        return
+    for name in (*SECURITY_SECTIONS, X509):
+        is_output = name == X509 or resolved[name].deployed
+        live = (reader.peek if is_output else reader.get)(Ref("v1", "Service", install.namespace, f"spin-{name}"))
+        if live:
+            annotations = dig(live, "metadata", "annotations", default={})
+            install.live_services[name] = {
+                "annotations": annotations,
+                "spec": live["spec"],
+                "status": live.get("status"),
+            }
+    if install.expose["type"] == "ingress":
+        found = reader.select(Scope("networking.k8s.io/v1", "Ingress", install.namespace))
+        install.ingresses = [{"spec": ingress.get("spec"), "status": ingress.get("status")} for ingress in found]
+
+
+def _read_bom(bom_ref: Obj | None, install: Install, reader: Reader, findings: Findings) -> Obj:
+    if not bom_ref or not install.version:
+        return {}
+    ref = Ref("v1", "ConfigMap", install.namespace, bom_ref["name"])
+    if config_map := reader.get(ref):
+        return images.parse_bom(config_map, bom_ref.get("key"), install.version, findings)
+    findings.fault("spec.bomRef", f"names {ref}, which does not exist: create it", images.REASON)
+    return {}

@@ -1,0 +1,106 @@
+"""What the stages hand to each other. All of it is JSON, so that it can travel in the run."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+from ...kube.formats.yaml_dialect import YamlError, load_all
+from ...kube.objects import Obj, dig, digest
+from .catalog import SERVICES
+from .documents import decoded, spring_value
+
+
+@dataclass
+class Install:
+    """A checked copy of the resource's spec, with all that was read from the cluster for it."""
+
+    namespace: str
+    uid: str
+    config: Obj
+    profiles: Obj
+    settings: Obj
+    # Base64 content by relative path.
+    files: dict[str, str]
+    expose: Obj
+    kustomize: Obj
+    uses_accounts: bool
+    has_own_bom: bool
+
+    # Clouddriver's entry for each enabled SpinnakerAccount.
+    accounts: list[Obj] = field(default_factory=list)
+    # The `uid` of each referenced Secret, and its `data` as far as it is used.
+    secrets: dict[str, Obj] = field(default_factory=dict)
+    # By service, for those that are deployed.
+    images: dict[str, str] = field(default_factory=dict)
+    live_services: dict[str, Obj] = field(default_factory=dict)
+    live_redis: Obj | None = None
+    ingresses: list[Obj] = field(default_factory=list)
+    # Set when an Ingress serves Gate below a path.
+    gate_path: str = ""
+
+    @property
+    def version(self) -> str:
+        return str(self.config.get("version", ""))
+
+    def at(self, path: str, default: Any = None) -> Any:
+        """A field of `config`."""
+        return dig(self.config, *path.split("."), default=default)
+
+    def profile_value(self, service: str, path: str) -> Any:
+        """A Spring property as the user's profiles set it for a service."""
+        for name in dict.fromkeys((service, SERVICES[service].base, "spinnaker")):
+            for document in reversed([self.profiles.get(name), *self._profile_file(name)]):
+                if (found := spring_value(document, path)) is not None:
+                    return found
+        return None
+
+    def profile_port(self, service: str, path: str) -> int | None:
+        value = str(self.profile_value(service, path))
+        return int(value) if re.fullmatch(r"[1-9][0-9]{0,4}", value) else None
+
+    def _profile_file(self, name: str) -> list[Any]:
+        content = self.files.get(f"profiles/{name}-local.yml")
+        try:
+            return list(load_all(decoded(content))) if content else []
+        except YamlError:
+            return []  # It is Spring's to judge.
+
+
+@dataclass
+class Workload:
+    """The objects of one service."""
+
+    name: str
+    deployment: Obj
+    services: list[Obj]
+    # For each Secret: its `manifest` without data, its `directory`, and its `files` by name. A file is a map until
+    # it is written as YAML, or else base64.
+    folders: list[Obj]
+    # The name and key of each value that its pods take from the user's Secrets.
+    consumed: list[list[str]] = field(default_factory=list)
+
+    @property
+    def pod(self) -> Obj:
+        pod: Obj = self.deployment["spec"]["template"]["spec"]
+        return pod
+
+    def container(self, name: str) -> Obj | None:
+        return next((each for each in self.pod["containers"] if each.get("name") == name), None)
+
+    @property
+    def main(self) -> Obj:
+        """A strategic merge puts a new container first, so the position says nothing."""
+        container: Obj = self.container(self.name) or self.pod["containers"][0]
+        return container
+
+    def files_in(self, directory: str) -> Obj:
+        return next((folder["files"] for folder in self.folders if folder["directory"] == directory), {})
+
+
+def volume_name(wanted: str) -> str:
+    """A Secret's name may be longer than a volume's, and may hold dots."""
+    if re.fullmatch(r"[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?", wanted):
+        return wanted
+    return f"{re.sub('[^a-z0-9]+', '-', wanted.lower())[:54]}-{digest(wanted)[:8]}".lstrip("-")

@@ -1,0 +1,63 @@
+"""From `persistentStorage.sql` to the Spring properties of Front50, Orca and Clouddriver."""
+
+from __future__ import annotations
+
+import re
+
+from ...kube.objects import Obj, compact
+from .documents import merged, nested, picked
+from .model import Install
+
+SECTION = "persistentStorage.sql"
+_CONNECTION = "jdbcUrl user password"
+# The part of a JDBC URL before the database's name, and that name.
+_DATABASE = re.compile(r"^(jdbc:[a-z0-9:-]+://[^/?]+/)[^/?;]*")
+# What moves each service's data from Redis to SQL. Orca's queue and Clouddriver's scheduler stay on Redis.
+_SWITCHES = {
+    "front50": {},
+    "orca": {
+        "executionRepository.sql.enabled": True,
+        "executionRepository.redis.enabled": False,
+        "monitor.activeExecutions.redis": False,
+    },
+    "clouddriver": {
+        "sql.cache.enabled": True,
+        "sql.taskRepository.enabled": True,
+        "redis.cache.enabled": False,
+        "redis.taskRepository.enabled": False,
+    },
+}
+SERVICES = tuple(_SWITCHES)
+
+
+def is_chosen(base: str, install: Install) -> bool:
+    if base == "front50":
+        return bool(install.at("persistentStorage.persistentStoreType") == "sql")
+    return install.at(f"{SECTION}.{base}.enabled") is True
+
+
+def connection(base: str, install: Install) -> Obj:
+    """Each service needs its own database. By default it has the service's name, on the same server as Front50's."""
+    shared, own = install.at(SECTION, {}), install.at(f"{SECTION}.{base}", {})
+    inherited = picked(shared, f"{_CONNECTION} dialect migration")
+    if base != "front50":
+        url, replaced = _DATABASE.subn(rf"\g<1>{base}", inherited.pop("jdbcUrl", ""))
+        inherited |= {"jdbcUrl": url} if replaced else {}
+    return merged(inherited, own)
+
+
+def properties(base: str, install: Install) -> Obj:
+    if not is_chosen(base, install):
+        return {}
+    given = connection(base, install)
+    if base == "front50" and "jdbcUrl" not in given:
+        # The database is in the profile. If that turns SQL on too, adding to the file would only restart Front50.
+        return {} if install.profile_value(base, "sql.enabled") is not None else nested("sql.enabled", True)
+    account = picked(given, _CONNECTION)
+    dialect = given.get("dialect") or ("POSTGRES" if given.get("jdbcUrl", "").startswith("jdbc:postgres") else None)
+    sql = {
+        "enabled": True,
+        "connectionPools": {"default": compact({"default": True, "dialect": dialect}) | account},
+        "migration": account | picked(given.get("migration", {}), "user password"),
+    }
+    return merged({"sql": sql}, *(nested(name, value) for name, value in _SWITCHES[base].items()))
