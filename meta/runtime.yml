@@ -41,8 +41,6 @@ plugin_routing:
       action_plugin: watchbill.operator.in_process
     converge_apply:
       action_plugin: watchbill.operator.in_process
-    converge_next:
-      action_plugin: watchbill.operator.in_process
     dynamic_watch:
       action_plugin: watchbill.operator.in_process
     k8s_apply:
@@ -98,6 +96,8 @@ plugin_routing:
       redirect: watchbill.operator.bundle.unlisted_objects
     converge.masking:
       redirect: watchbill.operator.kube.report.masking
+    converge.members:
+      redirect: watchbill.operator.converge.tracking
     kube.applying:
       redirect: watchbill.operator.kube.sync.applying
     kube.batches:
@@ -259,6 +259,8 @@ import_redirection:
     redirect: ansible_collections.watchbill.operator.plugins.module_utils.bundle.unlisted_objects
   ansible_collections.watchbill.operator.plugins.module_utils.converge.masking:
     redirect: ansible_collections.watchbill.operator.plugins.module_utils.kube.report.masking
+  ansible_collections.watchbill.operator.plugins.module_utils.converge.members:
+    redirect: ansible_collections.watchbill.operator.plugins.module_utils.converge.tracking
   ansible_collections.watchbill.operator.plugins.module_utils.kube.applying:
     redirect: ansible_collections.watchbill.operator.plugins.module_utils.kube.sync.applying
   ansible_collections.watchbill.operator.plugins.module_utils.kube.batches:

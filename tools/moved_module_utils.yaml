@@ -5,6 +5,7 @@ bundle.reshaping: bundle.reshape_secret
 bundle.retiring: bundle.prune_holds
 bundle.sweeping: bundle.unlisted_objects
 converge.masking: kube.report.masking
+converge.members: converge.tracking
 kube.applying: kube.sync.applying
 kube.batches: kube.sync.batches
 kube.built_in: kube.client.built_in_kinds

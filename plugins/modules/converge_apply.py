@@ -5,7 +5,7 @@ module: converge_apply
 short_description: Apply the manifests in files and folders, and name the resources to converge
 version_added: 0.1.0
 description:
-  - Reads YAML and JSON as people save it, tries every object by server-side dry run, and reports all faults
+  - Reads YAML and JSON as people save it, tries every object by server-side dry run, and reports all errors
     together, each with its file and line. Only then does it apply, as the field manager C(watchbill-converge).
   - CRDs and Namespaces go first. A folder is read with its subfolders, and one with a kustomization is built.
   - If a watched resource in the files is being deleted, nothing is applied, so that it can be finalized first.
@@ -44,7 +44,7 @@ postponed:
   type: bool
 """
 
-from ..module_utils.converge import applying, members
+from ..module_utils.converge import applying, tracking
 from ..module_utils.converge.kinds import Kinds
 from ..module_utils.kube.objects import Obj, Ref, finalizers_of, is_deleting
 from ..module_utils.kube.stage import Module, Stage
@@ -53,13 +53,13 @@ from ..module_utils.kube.stage import Module, Stage
 def execute(stage: Stage) -> Obj:
     kinds = Kinds(stage.params["watches"])
     if not stage.params["manifests"]:
-        return _result([], members.stored(stage.cluster, kinds, stage.params["namespace"] or ""))
+        return _result([], tracking.in_cluster(stage.cluster, kinds, stage.params["namespace"] or ""))
     changes = applying.plan(stage, kinds)
     watched = {change.ref: change.live or {} for change in changes if change.ref in kinds}
     held = [ref for ref, live in watched.items() if is_deleting(live) and kinds[ref].finalizer in finalizers_of(live)]
     if held and not stage.check_mode:
         return _result([], held) | {"postponed": True}
-    applying.carry_out(changes, stage, kinds)
+    applying.apply(changes, stage, kinds)
     return _result(changes, list(watched))
 
 

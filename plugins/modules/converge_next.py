@@ -7,7 +7,7 @@ version_added: 0.1.0
 description:
   - Does for a playbook what an operator's queue does. Each resource is named once, and again whenever it is edited,
     something that it read changes, or a time that it asked for comes. Resources that they make are added.
-  - It ends with a verdict once all are Ready, suspended or finalized, once only failures that need a person are
+  - It returns RV(converged) once all are Ready, suspended or finalized, once only failures that need a person are
     left, or at O(timeout). It changes nothing in the cluster.
   - In check mode it names each resource once and waits for nothing. It then returns manifests, so set C(no_log).
   - The P(watchbill.operator.converge#role) role calls this module.
@@ -53,7 +53,9 @@ next:
   description:
     - The resource to run, with its C(title), its C(role), and its name and namespace as C(meta).
     - In check mode, C(definition) is its manifest from the files, and C(assumed) holds the objects that they change.
-  returned: until there is a verdict
+    - If the role takes variables from the resource's spec or from C(vars) in the watches file, C(task_file) is a file
+      for M(ansible.builtin.include_tasks) that runs the role with them.
+  returned: until RV(converged) is returned
   type: dict
 step:
   description: The number of this call.
@@ -64,7 +66,7 @@ more_steps:
   returned: success
   type: int
 converged:
-  description: The verdict.
+  description: Whether every resource is Ready, suspended or finalized.
   returned: when nothing is left to run
   type: bool
 summary:
@@ -73,17 +75,21 @@ summary:
   type: list
   elements: str
 resources:
-  description: Each resource, with its C(standing) and the C(message) of its last run.
+  description:
+    - Each resource, with the C(message) of its last run.
+    - Its C(standing) is V(ready), V(suspended), V(finalized), V(previewed), V(pending) or V(failed).
   returned: with RV(converged)
   type: list
   elements: dict
 """
 
+import json
 import time
 
-from ..module_utils.converge import applying, members, scheduling
+from ..module_utils.converge import applying, scheduling, tracking
 from ..module_utils.converge.kinds import Kinds
-from ..module_utils.converge.progress import Member, Progress
+from ..module_utils.converge.progress import Progress
+from ..module_utils.kube import watches
 from ..module_utils.kube.objects import Obj, Ref, Scope
 from ..module_utils.kube.run import Action
 from ..module_utils.kube.stage import Module, Stage
@@ -100,7 +106,7 @@ def execute(stage: Stage) -> Obj:
     result = progress.verdict or {}
     if progress.queue:
         progress.running = progress.queue.pop(0)
-        result = {"next": _describe(progress.members[progress.running], progress.assumed, kinds)}
+        result = {"next": _describe(progress.resources[progress.running].ref, progress.assumed, stage, kinds)}
     more_steps = progress.more_steps()
     return result | {"step": progress.steps, "more_steps": more_steps, "progress": progress.encode()}
 
@@ -108,26 +114,30 @@ def execute(stage: Stage) -> Obj:
 def _start(stage: Stage, kinds: Kinds) -> Progress:
     progress = Progress(advanced_at=time.time())
     refs = (Scope.from_fields(fields).named(fields["name"]) for fields in stage.params["resources"])
-    members.enrol(progress, (ref._replace(api_version=kinds[ref].api_version) for ref in refs if ref in kinds))
+    tracking.track(progress, (ref._replace(api_version=kinds[ref].scope.api_version) for ref in refs if ref in kinds))
     if stage.check_mode:
-        members.refresh(progress, stage.cluster, kinds)
+        tracking.refresh(progress, stage.cluster, kinds)
         changes = applying.plan(stage, kinds) if stage.params["manifests"] else []
         progress.assumed = [change.result for change in changes if change.action != Action.NONE]
         served = stage.cluster.resource
         # A kind whose CRD is only in the files cannot be previewed.
-        progress.queue = [key for key, member in progress.members.items() if served(*member.ref[:2])]
+        progress.queue = [key for key, tracked in progress.resources.items() if served(*tracked.ref[:2])]
     return progress
 
 
-def _describe(member: Member, assumed: list[Obj], kinds: Kinds) -> Obj:
-    ref, kind = member.ref, kinds[member.ref]
+def _describe(ref: Ref, assumed: list[Obj], stage: Stage, kinds: Kinds) -> Obj:
     changed = {Ref.of(obj).identity: obj for obj in assumed}
+    definition = changed.pop(ref.identity, {})
+    resource = definition or scheduling.read(ref, stage.cluster, time.time() + stage.params["timeout"])
+    variables = watches.variables_for_local_run(kinds[ref], resource)
     return {
         "title": str(ref),
-        "role": kind.finalizer_role if member.deleting else kind.role,
+        "role": watches.role_reference(kinds[ref].handler_for(resource).role or ""),
         "meta": {"name": ref.name, "namespace": ref.namespace},
-        "definition": changed.pop(ref.identity, {}),
+        "definition": definition,
         "assumed": list(changed.values()),
+        # For the action plugin, as JSON text that Ansible leaves alone.
+        "variables": json.dumps(variables, default=str) if variables else None,
     }
 
 

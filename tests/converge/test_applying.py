@@ -91,4 +91,4 @@ def test_an_empty_file_is_not_taken_for_the_whole_cluster(apply):
 
 def test_an_unsupported_watch_is_refused_by_name(apply, tmp_path):
     (tmp_path / "watches.yaml").write_text("- {version: v1, kind: A, role: a, selector: {matchLabels: {a: b}}}")
-    assert "watch 1 sets selector" in apply(config_map("a"), watches=str(tmp_path / "watches.yaml"))["msg"]
+    assert "entry 1 (A) sets selector" in apply(config_map("a"), watches=str(tmp_path / "watches.yaml"))["msg"]

@@ -124,7 +124,7 @@ def test_any_content_gives_objects_or_a_located_fault(content):
     try:
         documents = files.parse(content, "in.yaml")
     except files.BadFiles as error:
-        assert all(fault.startswith("in.yaml:") for fault in error.faults)
+        assert all(fault.startswith("in.yaml:") for fault in error.errors)
     else:
         assert all("kind" in document.manifest for document in documents)
 

@@ -29,7 +29,9 @@ def changed(done):
 
 
 def test_nested_resources_are_converged_and_later_finalized(kube, converge, save):
-    changed(converge(manifests=save(making("outer", making("inner", config_map("leaf", {"text": "🍮"}))))))
+    done = converge(manifests=save(making("outer", making("inner", config_map("leaf", {"text": "🍮"})))))
+    assert changed(done) and done.stdout.count("TASK [") == 5, done.stdout
+    assert f"\nchanged: ObjectTemplate {kube.namespace}/inner: ConfigMap" in done.stdout
     assert condition(kube.get("ObjectTemplate/outer"))["status"] == "True"
     assert kube.get("ConfigMap/leaf")["data"] == {"text": "🍮"}
 
@@ -71,6 +73,7 @@ def test_a_preview_shows_outputs_of_what_is_not_stored_yet(kube, converge, save)
     assert changed(done)
     assert f"+++ after: ConfigMap {fresh}/out" in done.stdout
     assert '"length": "16 letters"' in done.stdout
+    assert "Render the template" in done.stdout
     assert "open-sesame" not in done.stdout and "b3Blbi1zZXNhbWU" not in done.stdout
     assert kube.get(f"Namespace/{fresh}") is None
 

@@ -1,8 +1,8 @@
 from ansible_collections.watchbill.operator.plugins.module_utils.converge.progress import (
-    Member,
     Progress,
-    asked_of,
+    TrackedResource,
     due_at,
+    request_digest,
 )
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Ref, format_time
 
@@ -12,12 +12,12 @@ RESOURCE = {"metadata": {"uid": "u", "generation": 1}}
 
 def after(*outcomes):
     """The progress after runs with these outcomes, one each second."""
-    progress = Progress({REF.key: Member(REF, "u", asked=asked_of(RESOURCE))})
+    progress = Progress({REF.key: TrackedResource(REF, "u", last_request=request_digest(RESOURCE))})
     for second, outcome in enumerate(outcomes, 1):
         progress.running = REF.key
         progress.note({"outcome": outcome, "reason": "Why", "msg": f"{REF}: because"}, second)
         progress = Progress.decode(progress.encode())
-    return progress, progress.members[REF.key]
+    return progress, progress.resources[REF.key]
 
 
 def test_retries_back_off_up_to_a_limit():
@@ -38,9 +38,9 @@ def test_only_a_first_run_or_first_success_restarts_the_timeout():
     assert after("waiting", "ok", "waiting", "ok")[0].advanced_at == 2
 
 
-def test_a_resource_whose_input_never_rests_is_not_chased_for_ever():
-    assert not Progress.is_restless(*after("ok", "ok"))
-    assert Progress.is_restless(*after(*["ok"] * 6))
+def test_a_resource_whose_input_always_changes_is_not_run_for_ever():
+    assert not Progress.is_flapping(*after("ok", "ok"))
+    assert Progress.is_flapping(*after(*["ok"] * 6))
 
 
 def test_a_long_play_stays_shallow_and_never_runs_out_of_steps():

@@ -15,7 +15,7 @@ _NAMES_A_VERSION = re.compile(r"(?i)(version|tag|release)$")
 
 
 def ambiguities(root: yaml.Node | None, *, numbers: bool) -> Iterator[tuple[int, str]]:
-    """Each one's line and its cure, in the document's order. Values are never quoted."""
+    """Each one's line and message, in the document's order. Values are never quoted."""
     found: list[tuple[int, str]] = []
     pending, visited = [(root, "")], set()
     while pending:
@@ -30,8 +30,8 @@ def ambiguities(root: yaml.Node | None, *, numbers: bool) -> Iterator[tuple[int,
         elif isinstance(node, yaml.SequenceNode):
             pending += [(item, field) for item in node.value]
         elif numbers and isinstance(node, yaml.ScalarNode) and (zero := _lost_zero(node, field)):
-            cure = "put it in quotes, or leave the zero out"
-            found.append((_line(node), f"{field or 'a value'} would be read as a number and lose its {zero}: {cure}"))
+            advice = "put it in quotes, or leave the zero out"
+            found.append((_line(node), f"{field or 'a value'} would be read as a number and lose its {zero}: {advice}"))
     return iter(sorted(found))
 
 
@@ -39,8 +39,8 @@ def _repeated_keys(mapping: yaml.MappingNode) -> Iterator[tuple[int, str]]:
     first: dict[str, yaml.Node] = {}
     for key, _ in mapping.value:
         if isinstance(key, yaml.ScalarNode) and key.value != "<<" and first.setdefault(key.value, key) is not key:
-            cure = "put --- between documents" if key.value in ("apiVersion", "kind") else "keep one"
-            yield _line(key), f"the key {key.value} is also on line {_line(first[key.value])}: {cure}"
+            advice = "put --- between documents" if key.value in ("apiVersion", "kind") else "keep one"
+            yield _line(key), f"the key {key.value} is also on line {_line(first[key.value])}: {advice}"
 
 
 def _boolean_keys(mapping: yaml.MappingNode) -> Iterator[tuple[int, str]]:

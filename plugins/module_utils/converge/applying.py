@@ -1,4 +1,4 @@
-"""Applies the objects from users' files, as `kubectl apply --server-side` would, after trying them all."""
+"""Applies the objects from users' files, as `kubectl apply --server-side` would, after a dry run of them all."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ from ..kube.sync import preflight, readiness
 from . import files
 from .kinds import Kinds
 
-# Not the outputs' manager: what a resource writes and what its user writes must stay apart.
+# It differs from the field manager of outputs, so that a resource's fields and its user's fields stay apart.
 FIELD_MANAGER = "watchbill-converge"
 _DEFINITION = "CustomResourceDefinition"
 
@@ -56,30 +56,30 @@ class Change:
 
 
 def plan(stage: Stage, kinds: Kinds) -> list[Change]:
-    """What applying the files would do, in the order to do it. Raises BadFiles with every fault."""
+    """What applying the files would do, in the order to do it. Raises BadFiles with every error."""
     documents = files.read(stage.params["manifests"])
     if not documents:
         raise files.BadFiles(f"there is no manifest in {', '.join(stage.params['manifests'])}")
     documents.sort(key=lambda document: preflight.apply_order(Output(document.manifest)))
     namespace = stage.params["namespace"] or connection.default_namespace(stage.run.connection)
     changes: dict[tuple[str, ...], Change] = {}
-    faults = []
+    errors = []
     for document in documents:
         try:
-            change = _try(document, namespace, list(changes.values()), stage, kinds)
+            change = _dry_run(document, namespace, list(changes.values()), stage, kinds)
         except ReconcileError as error:
             if error.problem.outcome == Outcome.RETRY and not error.problem.slow:
                 raise
-            faults.append(_fault(document, error))
+            errors.append(_located(document, error))
             continue
         if (first := changes.setdefault(change.ref.identity, change)) is not change:
-            faults.append(f"{document.place}: {change.ref} is also defined at {first.document.place}: keep one")
-    if faults:
-        raise files.BadFiles(*faults)
+            errors.append(f"{document.place}: {change.ref} is also defined at {first.document.place}: keep one")
+    if errors:
+        raise files.BadFiles(*errors)
     return list(changes.values())
 
 
-def carry_out(changes: list[Change], stage: Stage, kinds: Kinds) -> None:
+def apply(changes: list[Change], stage: Stage, kinds: Kinds) -> None:
     deadline = time.time() + stage.params["timeout"]
     for change in changes:
         if change.action == Action.NONE:
@@ -91,21 +91,21 @@ def carry_out(changes: list[Change], stage: Stage, kinds: Kinds) -> None:
             try:
                 _write(change, stage, deadline)
             except ReconcileError as error:
-                raise files.BadFiles(_fault(change.document, error)) from error
+                raise files.BadFiles(_located(change.document, error)) from error
         stage.changed = True
 
 
-def _fault(document: files.Document, error: ReconcileError) -> str:
+def _located(document: files.Document, error: ReconcileError) -> str:
     return f"{document.place}: {error}"
 
 
-def _try(document: files.Document, namespace: str, earlier: list[Change], stage: Stage, kinds: Kinds) -> Change:
+def _dry_run(document: files.Document, namespace: str, earlier: list[Change], stage: Stage, kinds: Kinds) -> Change:
     manifest, cluster = document.manifest, stage.cluster
-    coming = _coming_scope(manifest, earlier)
+    coming = _scope_in_files(manifest, earlier)
     if coming and not cluster.resource(str(manifest["apiVersion"]), str(manifest["kind"])):
         if not isinstance(dig(manifest, "metadata", "name"), str):
             raise Terminal(preflight.REASON, "metadata.name is missing")
-        body = _placed(manifest, namespace if coming == "Namespaced" else "", stage)
+        body = _in_namespace(manifest, namespace if coming == "Namespaced" else "", stage)
         return Change(document, Ref.of(body), body, None, body)
     body = _checked(manifest, namespace, stage)
     ref = Ref.of(body)
@@ -119,12 +119,12 @@ def _try(document: files.Document, namespace: str, earlier: list[Change], stage:
     try:
         return Change(document, ref, body, live, cluster.apply(body, dry_run=True, manager=FIELD_MANAGER))
     except ApiError as error:
-        if not any(_explains(change, ref, error) for change in earlier if change.action != Action.NONE):
+        if not any(_is_prerequisite(change, ref, error) for change in earlier if change.action != Action.NONE):
             raise
     return Change(document, ref, body, live, body)
 
 
-def _coming_scope(manifest: Obj, earlier: list[Change]) -> str | None:
+def _scope_in_files(manifest: Obj, earlier: list[Change]) -> str | None:
     """Whether the manifest's kind is Namespaced or Cluster, if a CRD in the files defines it."""
     for spec in (change.body["spec"] for change in earlier if change.ref.kind == _DEFINITION):
         versions = [f"{spec['group']}/{version['name']}" for version in spec["versions"]]
@@ -133,7 +133,7 @@ def _coming_scope(manifest: Obj, earlier: list[Change]) -> str | None:
     return None
 
 
-def _explains(change: Change, ref: Ref, error: ApiError) -> bool:
+def _is_prerequisite(change: Change, ref: Ref, error: ApiError) -> bool:
     """Whether the server refused only because an earlier change has not been made yet."""
     if change.ref.kind == _DEFINITION:
         return (change.body["spec"]["group"], change.body["spec"]["names"]["kind"]) == (ref.group, ref.kind)
@@ -146,7 +146,9 @@ def _explains(change: Change, ref: Ref, error: ApiError) -> bool:
 def _checked(manifest: Obj, namespace: str, stage: Stage) -> Obj:
     resource = stage.cluster.resource(str(manifest["apiVersion"]), str(manifest["kind"]))
     stage.run.outputs = []
-    stage.run.start_batch([Output(_placed(manifest, namespace if resource and resource.namespaced else "", stage))])
+    stage.run.start_batch(
+        [Output(_in_namespace(manifest, namespace if resource and resource.namespaced else "", stage))]
+    )
     preflight.check_batch(stage.run, stage.reader)
     output = stage.run.outputs.pop()
     if output.problem:
@@ -154,8 +156,8 @@ def _checked(manifest: Obj, namespace: str, stage: Stage) -> Obj:
     return output.manifest
 
 
-def _placed(manifest: Obj, namespace: str, stage: Stage) -> Obj:
-    """The manifest in its own namespace, else in that one. None is given for a cluster-scoped kind."""
+def _in_namespace(manifest: Obj, namespace: str, stage: Stage) -> Obj:
+    """Puts a manifest that names no namespace into `namespace`, which is empty for a cluster-scoped kind."""
     metadata, chosen = manifest.get("metadata"), stage.params["namespace"]
     if not namespace or not isinstance(metadata, dict):
         return manifest

@@ -43,25 +43,25 @@ class Document(NamedTuple):
 
 
 class BadFiles(Terminal):
-    """Each fault starts with its file, and its line if it has one."""
+    """Each error starts with its file, and its line if it has one."""
 
-    def __init__(self, *faults: str) -> None:
-        self.faults = faults
-        super().__init__("InvalidManifest", "; ".join(faults))
+    def __init__(self, *errors: str) -> None:
+        self.errors = errors
+        super().__init__("InvalidManifest", "; ".join(errors))
 
 
 def read(paths: Iterable[str]) -> list[Document]:
-    """Every object in these files and folders, in order. Raises BadFiles with the faults of them all."""
+    """Every object in these files and folders, in order. Raises BadFiles with the errors of them all."""
     documents: list[Document] = []
-    faults: list[str] = []
+    errors: list[str] = []
     found = {path.resolve(): path for given in paths for path in sources(given)}
     for path in found.values():
         try:
             documents += parse(*load(path))
         except BadFiles as error:
-            faults += error.faults
-    if faults:
-        raise BadFiles(*faults)
+            errors += error.errors
+    if errors:
+        raise BadFiles(*errors)
     return documents
 
 
@@ -76,16 +76,16 @@ def load(path: Path) -> tuple[bytes, str]:
 def parse(content: bytes, source: str) -> list[Document]:
     """The objects in one file's bytes: YAML documents or JSON values, with lists flattened."""
     text = decode(content, source)
-    documents, faults = [], []
-    for line, value, doubts in _json_values(text, source) or _yaml_values(text, source):
-        faults += [f"{source}:{at}: {doubt}" for at, doubt in doubts]
+    documents, errors = [], []
+    for line, value, problems in _json_values(text, source) or _yaml_values(text, source):
+        errors += [f"{source}:{at}: {problem}" for at, problem in problems]
         for manifest in (leaf for item in (value if isinstance(value, list) else [value]) for leaf in flatten(item)):
             if isinstance(manifest, dict) and manifest.get("apiVersion") and manifest.get("kind"):
                 documents.append(Document(_as_written(manifest), source, line))
             elif manifest not in (None, {}):
-                faults.append(f"{source}:{line}: this is not a Kubernetes object: it needs apiVersion and kind")
-    if faults:
-        raise BadFiles(*faults)
+                errors.append(f"{source}:{line}: this is not a Kubernetes object: it needs apiVersion and kind")
+    if errors:
+        raise BadFiles(*errors)
     return documents
 
 
@@ -101,7 +101,7 @@ def sources(given: str) -> list[Path]:
 
 
 def _walk(folder: Path, visited: set[Path]) -> Iterator[Path]:
-    """Files, and folders that are to be built. What is hidden is passed over."""
+    """Files, and folders that are to be built. Hidden files and folders are skipped."""
     if folder.resolve() in visited:
         return
     visited.add(folder.resolve())
@@ -131,7 +131,7 @@ def _build(folder: Path) -> bytes:
     except subprocess.TimeoutExpired:
         raise BadFiles(f"{folder}: its kustomization was not built within {_KUSTOMIZE_SECONDS} s") from None
     if built.returncode:
-        # Its complaints can quote the literals of a secretGenerator.
+        # Its error messages can quote the literals of a secretGenerator.
         raise BadFiles(f"{folder}: its kustomization does not build: see why with `{' '.join(command)} {folder}`")
     return built.stdout
 
@@ -151,7 +151,7 @@ def decode(content: bytes, source: str) -> str:
 class _Value(NamedTuple):
     line: int
     value: Any
-    doubts: list[tuple[int, str]]
+    problems: list[tuple[int, str]]
 
 
 def _json_values(text: str, source: str) -> list[_Value]:
@@ -192,11 +192,11 @@ def _yaml_values(text: str, source: str) -> list[_Value]:
             for (line, value), node in zip(values, nodes, strict=True)
         ]
     except yaml_dialect.YamlError as error:
-        raise BadFiles(_syntax_fault(error, text.split("\n"), source)) from None
+        raise BadFiles(_syntax_error(error, text.split("\n"), source)) from None
 
 
-def _syntax_fault(error: yaml_dialect.YamlError, lines: list[str], source: str) -> str:
-    # The parser can notice a line late.
+def _syntax_error(error: yaml_dialect.YamlError, lines: list[str], source: str) -> str:
+    # The parser may report the line after the one that is wrong.
     for number in (error.line, error.line - 1):
         for pattern, cause in _USUAL_CAUSES.items():
             if 0 < number <= len(lines) and re.match(pattern, lines[number - 1]):

@@ -18,6 +18,6 @@
     success_msg: "{{ __converge.summary }}"
     fail_msg: "{{ __converge.summary }}"
 
-- name: Apply what had to be finalized first
+- name: Apply the manifests again if a deletion had to finish first
   ansible.builtin.include_tasks: main.yml
   when: __converge_applied.postponed

@@ -11,20 +11,25 @@
     kubeconfig: "{{ __converge_kubeconfig or omit }}"
     context: "{{ __converge_context or omit }}"
   register: __converge
-  # A preview hands manifests on. Its errors are those that the task before has already shown.
+  # In check mode its result holds manifests. converge_apply has already shown any error that it could give.
   no_log: "{{ ansible_check_mode }}"
 
 - name: step | Run {{ __converge.next.title | default('nothing more') }}
   ansible.builtin.include_role:
     name: "{{ __converge.next.role }}"
-  vars:
+  vars: &run_variables
     ansible_operator_meta: "{{ __converge.next.meta }}"
     reconcile_definition: "{{ __converge.next.definition }}"
     reconcile_assumed: "{{ __converge.next.assumed }}"
     reconcile_fail_on_retry: false
-  when: __converge.next is defined
+  when: __converge.next is defined and __converge.next.task_file is not defined
 
-- name: step | Go on
+- name: step | Run the role with the variables of {{ __converge.next.title | default('no resource') }}
+  ansible.builtin.include_tasks: "{{ __converge.next.task_file }}"
+  vars: *run_variables
+  when: __converge.next.task_file is defined
+
+- name: step | Include the next steps
   ansible.builtin.include_tasks: step.yml
   loop: "{{ range(__converge.more_steps) | list }}"
   loop_control:

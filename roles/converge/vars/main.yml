@@ -1,4 +1,4 @@
 ---
-# The files must go to the very cluster that the controllers' roles then reach.
+# The files must be applied to the same cluster that the controllers' roles connect to.
 __converge_kubeconfig: "{{ reconcile_kubeconfig | default(lookup('ansible.builtin.env', 'WATCHBILL_KUBECONFIG')) }}"
 __converge_context: "{{ reconcile_context | default('') }}"

@@ -98,7 +98,7 @@ def _parse_all(paths: Sequence[str], findings: list[Finding]) -> Iterator[Writte
         try:
             found = [None] if given == "-" else [path for path in files.sources(given) if path.resolve() not in seen]
         except files.BadFiles as error:
-            findings += map(_located, error.faults)
+            findings += map(_located, error.errors)
             continue
         seen |= {path.resolve() for path in found if path}
         for path in found:
@@ -106,7 +106,7 @@ def _parse_all(paths: Sequence[str], findings: list[Finding]) -> Iterator[Writte
                 content, source = files.load(path) if path else (sys.stdin.buffer.read(), "<stdin>")
                 documents, lines = files.parse(content, source), Lines(files.decode(content, source))
             except files.BadFiles as error:
-                findings += map(_located, error.faults)
+                findings += map(_located, error.errors)
                 continue
             yield from (Written(_as_text(each.manifest), each, lines) for each in documents)
 

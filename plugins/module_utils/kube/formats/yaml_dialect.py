@@ -128,7 +128,7 @@ class _Composer(yaml.composer.Composer, yaml.resolver.Resolver):
         event, self._next = self._next, next(self._events, None)
         return event
 
-    def compose_node(self, parent: yaml.Node | None, index: int) -> yaml.Node | None:
+    def compose_node(self, parent: Any, index: Any) -> Any:
         if not isinstance(self._next, yaml.AliasEvent):
             self.anchors.pop(self._next.anchor, None)
         return super().compose_node(parent, index)
