@@ -41,6 +41,9 @@ resources:
     requests: {cpu: 50m, memory: 128Mi}
     limits: {memory: 512Mi}
 
+# The size of /tmp. It is memory, and what is used of it counts toward the manager's limit.
+tmpSizeLimit: 512Mi
+
 podAnnotations: {}
 nodeSelector: {}
 tolerations: []

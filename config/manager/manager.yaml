@@ -96,8 +96,8 @@ spec:
           volumeMounts:
             - {name: tmp, mountPath: /tmp}
       volumes:
-        # In memory, since the stock runtime writes each resource to its run directory.
+        # In memory, since the stock runtime writes each resource here, and a spec can hold secrets.
         - name: tmp
-          emptyDir: {medium: Memory}
+          emptyDir: {medium: Memory, sizeLimit: 512Mi}
         - name: pingdom
           secret: {secretName: watchbill-pingdom, optional: true}

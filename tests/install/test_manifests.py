@@ -99,6 +99,14 @@ def test_each_container_is_given_flags_that_its_command_has(runtime):
             assert [options["metrics_bind_address"], options["health_probe_bind_address"]] == ports
 
 
+@pytest.mark.parametrize("runtime", ["stock", "run"])
+def test_tmp_is_memory_and_has_a_size_limit(runtime):
+    pod = printed(f"--image={IMAGE}", f"--runtime={runtime}")["Deployment/watchbill"]["spec"]["template"]["spec"]
+    assert [each["emptyDir"] for each in pod["volumes"] if "emptyDir" in each] == [
+        {"medium": "Memory", "sizeLimit": "512Mi"}
+    ]
+
+
 def test_no_tool_prunes_a_crd():
     for crd in printed("--crds-only").values():
         marks = crd["metadata"]["annotations"]

@@ -95,7 +95,7 @@ spec:
         {{- end }}
       volumes:
         - name: tmp
-          emptyDir: {medium: Memory}
+          emptyDir: {medium: Memory, sizeLimit: {{ $.Values.tmpSizeLimit | default "512Mi" | quote }}}
         - name: pingdom
           secret: {secretName: watchbill-pingdom, optional: true}
 {{- end }}

@@ -1,8 +1,10 @@
-"""Starts operator-sdk's runtime with a watches.yaml that it can live with."""
+"""Starts operator-sdk's runtime, with only those entries of watches.yaml that the cluster can serve."""
 
 import logging
 import os
 import shutil
+import subprocess
+import sys
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,10 +13,12 @@ from typing import NoReturn
 import yaml
 
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.client.cluster import Cluster
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.client.connection import in_pod
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.settings import watched_namespaces
 from watchbill import collection
 from watchbill.errors import UserError
+from watchbill.runtime import stock_cleanup
 from watchbill.runtime.watches import api_version_of, read_entries
 from watchbill.target import find_cluster
 
@@ -22,6 +26,7 @@ log = logging.getLogger("watchbill")
 
 
 def usable_entries(entries: list[Obj], cluster: Cluster) -> list[Obj]:
+    """ansible-operator exits if any kind in its file has no CRD."""
     usable = []
     for entry in entries:
         resource = cluster.resource(api_version_of(entry), entry.get("kind", ""))
@@ -40,12 +45,14 @@ def become_ansible_operator(watches_file: Path | None, label_selector: str, argu
         raise UserError("ansible-operator is not on PATH. `watchbill run` needs none.")
     entries = read_entries(watches_file or collection.watches_file(), label_selector)
     cluster = find_cluster(None, None)
+    entries = usable_entries(entries, cluster)
+    if in_pod():
+        stock_cleanup.clear_after_restart(stock_cleanup.TMP)
     with tempfile.NamedTemporaryFile("w", prefix="watches-", suffix=".yaml", delete=False) as filtered:
-        # Each run leaves about 250 KiB in a volume that is memory, and by default 20 are kept for each resource.
-        # ansible-runner counts the link to the latest as one, and fails for good if that comes up for removal.
-        yaml.safe_dump([{"maxRunnerArtifacts": 5} | entry for entry in usable_entries(entries, cluster)], filtered)
+        yaml.safe_dump([{"maxRunnerArtifacts": stock_cleanup.RUNS_KEPT} | entry for entry in entries], filtered)
+    _start_cleanup(entries)
 
-    # It does not look for collections among Python's packages.
+    # ansible-operator does not look for collections among Python's packages.
     usual = (
         os.environ.get("ANSIBLE_COLLECTIONS_PATH")
         or f"{Path.home()}/.ansible/collections:/usr/share/ansible/collections"
@@ -53,6 +60,14 @@ def become_ansible_operator(watches_file: Path | None, label_selector: str, argu
     environment = {"ANSIBLE_GATHERING": "explicit"} | dict(os.environ)
     environment["ANSIBLE_COLLECTIONS_PATH"] = f"{collection.root().parents[2]}{os.pathsep}{usual}"
     if kubeconfig := cluster.options.get("kubeconfig"):
-        # It replaces KUBECONFIG by its proxy's for the roles, which do not use that.
+        # ansible-operator points the roles' KUBECONFIG at its proxy. Our modules bypass that proxy.
         environment |= {"KUBECONFIG": kubeconfig, "WATCHBILL_KUBECONFIG": kubeconfig}
     os.execve(program, [program, "run", f"--watches-file={filtered.name}", *arguments], environment)
+
+
+def _start_cleanup(entries: list[Obj]) -> None:
+    """Starts a process that ends when this one does. exec keeps this one's ID."""
+    root = stock_cleanup.TMP / stock_cleanup.RUN_DIRECTORIES
+    kinds = [root / api_version_of(entry) / entry["kind"] for entry in entries]
+    command = [sys.executable, "-m", stock_cleanup.__name__, str(os.getpid()), *map(str, kinds)]
+    subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
