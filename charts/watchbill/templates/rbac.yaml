@@ -8,6 +8,24 @@ kind: ServiceAccount
 ---
 {{ toYaml . }}
 {{- end }}
+{{- /*
+Helm deletes all ClusterRoles at once. Kubernetes' aggregation controller then sees the parts of watchbill-operator go,
+writes the smaller sum, and so creates that role again. This hook has its name, so Helm deletes the role before its
+parts, and then the hook's own empty copy. `lookup` finds nothing without a cluster, which keeps the copy out of
+`helm template` and Argo CD, where it would be applied over the real role.
+*/}}
+{{- if lookup "rbac.authorization.k8s.io/v1" "ClusterRole" "" "cluster-admin" }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: watchbill-operator
+  labels:
+    {{- include "watchbill.labels" . | nindent 4 }}
+  annotations:
+    helm.sh/hook: pre-delete
+    helm.sh/hook-delete-policy: before-hook-creation,hook-succeeded
+{{- end }}
 {{- end }}
 {{- $bound := list "cluster-facts" }}
 {{- if .Values.singleNamespace }}

@@ -2,6 +2,7 @@ import re
 
 import click
 
+from watchbill.cli import output
 from watchbill.cli.options import cluster_options
 
 
@@ -14,7 +15,9 @@ def _settings(_context: click.Context, _option: click.Parameter, given: tuple[st
 @click.command()
 @cluster_options
 @click.option("--image", help="The image that you built from the Dockerfile. Required, except with --crds-only.")
-@click.option("--namespace", "-n", default="watchbill-system", help="The operator's namespace. It is made if absent.")
+@click.option(
+    "--namespace", "-n", default="watchbill-system", help="The operator's namespace. It is created if absent."
+)
 @click.option(
     "--runtime",
     type=click.Choice(["stock", "run"]),
@@ -30,7 +33,9 @@ def _settings(_context: click.Context, _option: click.Parameter, given: tuple[st
     metavar="NAME",
     help="Add a Deployment for the resources labelled watchbill.dev/shard=NAME. Can be repeated.",
 )
-@click.option("--disable", multiple=True, metavar="KIND", help="Leave a kind and its CRD alone. Can be repeated.")
+@click.option(
+    "--disable", multiple=True, metavar="KIND", help="Do not serve this kind, or install its CRD. Can be repeated."
+)
 @click.option(
     "--template-group",
     type=click.Choice(["package-operator.run", "watchbill.dev"]),
@@ -66,17 +71,16 @@ def install(
     """
     import yaml
 
-    from watchbill.install import installer as installing
-    from watchbill.install import operator_manifests
+    from watchbill.install import installer, operator_manifests
     from watchbill.target import find_cluster
 
     if crds_only and skip_crds:
         raise click.UsageError("--crds-only and --skip-crds together leave nothing to install.")
     if not crds_only and image is None:
         raise click.UsageError("Name the operator's image with --image. `make image IMAGE=NAME` builds one.")
-    chosen = {installing.DISABLED_KINDS: ",".join(disable), installing.TEMPLATE_GROUP: template_group}
+    chosen = {installer.DISABLED_KINDS: ",".join(disable), installer.TEMPLATE_GROUP: template_group}
     settings |= {name: value for name, value in chosen.items() if value}
-    definitions = installing.crds(settings)
+    definitions = installer.crds(settings)
     definitions = [] if skip_crds else definitions
     objects = []
     if not crds_only:
@@ -88,7 +92,8 @@ def install(
     if print_only:
         click.echo(yaml.dump_all([*definitions, *objects], Dumper=yaml.CSafeDumper, explicit_start=True), nl=False)
         return
-    for line in installing.apply(find_cluster(kubeconfig, context), definitions, objects, namespace):
-        click.echo(line)
+    with output.progress("Installing"):
+        for line in installer.apply(find_cluster(kubeconfig, context), definitions, objects, namespace):
+            click.echo(line)
     if objects:
         click.echo(f"Follow it with: kubectl --namespace {namespace} rollout status deployment/watchbill")

@@ -4,6 +4,8 @@ from typing import TYPE_CHECKING
 
 import click
 
+from watchbill.cli import output
+
 if TYPE_CHECKING:
     from watchbill.sandbox.control import NodeKind, Sandbox
 
@@ -37,7 +39,7 @@ def up(directory: Path | None, node: "NodeKind | None") -> None:
     box = _at(directory)
     if not box.details():
         click.echo("Starting the sandbox", err=True)
-    box.up(node=node)
+    box.up(node=node, waiting=output.progress)
     _describe(box)
 
 
@@ -57,7 +59,9 @@ def load(directory: Path | None, archives: tuple[Path, ...]) -> None:
     """
     box = _at(directory)
     for archive in archives:
-        for name in box.load_image(archive):
+        with output.progress(f"Loading {archive}"):
+            names = box.load_image(archive)
+        for name in names:
             click.echo(f"Loaded {name}")
 
 
@@ -65,7 +69,9 @@ def load(directory: Path | None, archives: tuple[Path, ...]) -> None:
 @_directory
 def down(directory: Path | None) -> None:
     """Stop it, and delete all of its data."""
-    click.echo("The sandbox has been removed" if _at(directory).down() else "There is no sandbox", err=True)
+    with output.progress("Stopping the sandbox"):
+        removed = _at(directory).down()
+    click.echo("The sandbox has been removed" if removed else "There is no sandbox", err=True)
 
 
 @sandbox.command()

@@ -1,5 +1,6 @@
 import click
 
+from watchbill.cli import output
 from watchbill.cli.options import cluster_options
 
 
@@ -16,12 +17,12 @@ from watchbill.cli.options import cluster_options
 def uninstall(
     kubeconfig: str | None, context: str | None, namespace: str, crds: bool, yes: bool, dry_run: bool
 ) -> None:
-    """Remove the operator. No workload and no Pingdom check goes with it.
+    """Remove the operator. No workload and no Pingdom check is deleted.
 
     Resources stay, for another controller or a reinstall, and lose Watchbill's finalizers so that they can be deleted.
-    Stop any `watchbill run` outside the cluster first: it would put them back.
+    Stop any `watchbill run` outside the cluster first: it would add the finalizers again.
     """
-    from watchbill.install.uninstaller import Departure
+    from watchbill.install.uninstaller import Uninstaller
     from watchbill.target import find_cluster
 
     warned: set[str] = set()
@@ -32,9 +33,9 @@ def uninstall(
             click.echo(f"Warning: {message}", err=True)
 
     cluster = find_cluster(kubeconfig, context)
-    departure = Departure(cluster, namespace, with_crds=crds, warn=warn)
-    # Planning reads all that the steps will, so a missing right shows before anything has changed.
-    planned = list(departure.steps())
+    uninstaller = Uninstaller(cluster, namespace, with_crds=crds, warn=warn)
+    # Planning makes the same reads as the steps, so a missing permission is found before anything has changed.
+    planned = list(uninstaller.steps())
     if not planned:
         click.echo("There is nothing to remove")
         return
@@ -44,8 +45,10 @@ def uninstall(
     if dry_run:
         return
     if crds and not yes:
-        click.confirm("The resources' specs will be lost. Go on?", abort=True)
-    for step in departure.steps():
-        step.take()
-        click.echo(f"Done: {step.verb} {step.target}")
+        click.confirm("The resources' specs will be lost. Continue?", abort=True)
+    with output.progress("Uninstalling") as describe:
+        for step in uninstaller.steps():
+            describe(f"Waiting to {step.verb} {step.target}")
+            step.take()
+            click.echo(f"Done: {step.verb} {step.target}")
     click.echo("Watchbill has been removed. Workloads, Pingdom checks and namespaces are as they were.")

@@ -1,4 +1,4 @@
-"""Puts Watchbill's manifests into a cluster."""
+"""Applies Watchbill's CRDs and manifests to a cluster."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
@@ -32,7 +32,7 @@ def crds(settings: Mapping[str, str] | None = None) -> list[Obj]:
 
 
 def apply_crds(cluster: Cluster, definitions: Iterable[Obj]) -> list[Ref]:
-    """Returns once their kinds are served."""
+    """Applies the CRDs, and waits until the API server serves their kinds."""
     applied = [cluster.apply(definition, manager=MANAGER) for definition in definitions]
     for definition in applied:
         spec = definition["spec"]
@@ -42,7 +42,7 @@ def apply_crds(cluster: Cluster, definitions: Iterable[Obj]) -> list[Ref]:
 
 
 def apply(cluster: Cluster, definitions: list[Obj], objects: list[Obj], namespace: str) -> Iterator[str]:
-    """Yields a line about each object. What an earlier install in the namespace had, and this one has not, goes."""
+    """Yields a line about each object. Objects of an earlier install that this one does not have are deleted."""
     earlier = installed.objects_in(cluster, namespace) if objects else []
     installed.refuse_if_managed(earlier, "upgrade it with {}")
     for obj in objects:
@@ -58,6 +58,6 @@ def apply(cluster: Cluster, definitions: list[Obj], objects: list[Obj], namespac
             installed.remove(cluster, obj)
             yield f"{Ref.of(obj)} removed"
     for obj in objects:
-        # A namespace that exists is someone else's, and gets none of our labels.
+        # An existing namespace belongs to someone else, so our labels are not added to it.
         if obj["kind"] != "Namespace" or cluster.get(Ref.of(obj)) is None:
             yield f"{Ref.of(cluster.apply(obj, manager=MANAGER))} applied"

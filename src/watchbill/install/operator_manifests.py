@@ -1,4 +1,4 @@
-"""The operator's own manifests: an overlay of config/, fitted to the choices of one install."""
+"""The operator's own manifests: an overlay of config/, adjusted to the options of one install."""
 
 import copy
 import hashlib
@@ -15,7 +15,7 @@ from watchbill import collection
 from watchbill.errors import UserError
 
 DEFAULT_NAMESPACE = "watchbill-system"
-# Every object of an install has both. People put the first on what they add to it, which is theirs to remove.
+# Every object of an install has both labels. Users often put the first on objects of their own, which must be kept.
 SELECTOR = "app.kubernetes.io/name=watchbill,app.kubernetes.io/component=operator"
 SETTINGS = "watchbill-settings"
 SHARD_LABEL = "watchbill.dev/shard"
@@ -52,7 +52,7 @@ def manifests(choices: Choices) -> list[Obj]:
     objects = kustomize(f"overlays/{choices.runtime}" + ("-single-namespace" if choices.single_namespace else ""))
     objects += kustomize("prometheus") if choices.monitoring else []
     for obj in objects:
-        _move(obj, choices.namespace)
+        _set_namespace(obj, choices.namespace)
     [settings] = (obj for obj in objects if obj["kind"] == "ConfigMap")
     settings["metadata"]["name"] = SETTINGS
     settings["data"] |= choices.settings
@@ -74,7 +74,7 @@ def kustomize(directory: str) -> list[Obj]:
     return list(yaml.load_all(done.stdout, yaml.CSafeLoader))
 
 
-def _move(obj: Obj, namespace: str) -> None:
+def _set_namespace(obj: Obj, namespace: str) -> None:
     metadata = obj["metadata"]
     metadata["name"] = metadata["name"].replace(DEFAULT_NAMESPACE, namespace)
     for located in (metadata, *obj.get("subjects", ())):
@@ -83,7 +83,7 @@ def _move(obj: Obj, namespace: str) -> None:
 
 
 def _deployment(base: Obj, shard: str, choices: Choices, settings: Mapping[str, str]) -> Obj:
-    """The Deployment of one shard. The one with no name takes the resources that are in no shard."""
+    """The Deployment of one shard. The one for the empty name serves the resources that are in no shard."""
     deployment = copy.deepcopy(base)
     spec, pod = deployment["spec"], deployment["spec"]["template"]
     plain = base["metadata"]["name"]

@@ -1,4 +1,4 @@
-"""Finds the owner references that tie objects to Watchbill's resources."""
+"""Finds the owner references that point from objects to Watchbill's resources."""
 
 from collections.abc import Callable, Iterator
 
@@ -16,7 +16,7 @@ from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects im
 from watchbill.errors import UserError
 
 
-def ties(cluster: Cluster, resources: list[Obj], warn: Callable[[str], None]) -> list[tuple[Obj, set[str]]]:
+def owned_by(cluster: Cluster, resources: list[Obj], warn: Callable[[str], None]) -> list[tuple[Obj, set[str]]]:
     """Each object that the resources own, with the UIDs of the owners to remove from it.
 
     Every kind is searched, since no inventory names what an upstream controller made. References between the outputs
@@ -54,8 +54,10 @@ def _kinds(cluster: Cluster, resources: list[Obj], warn: Callable[[str], None]) 
             entries = cluster.transport.request("GET", path, f"discover {api_version}").get("resources") or []
         except ApiError as error:
             if group in in_use or not group:
-                raise UserError(f"{error}. Resources have outputs there, so mend that API first") from error
-            warn(f"{api_version} is unavailable and was not searched. No resource's inventory names it")
+                raise UserError(
+                    f"{error}. Resources have outputs in that API group, so make it available first"
+                ) from error
+            warn(f"{api_version} is unavailable and was not searched. No resource's status.inventory lists it")
             continue
         for entry in entries:
             searchable = "/" not in entry["name"] and {"list", "patch"} <= set(entry.get("verbs") or ())

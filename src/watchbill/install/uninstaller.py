@@ -1,4 +1,4 @@
-"""Takes Watchbill out of a cluster, and leaves all that it made running. Any step can be repeated after a failure."""
+"""Removes Watchbill from a cluster, and leaves its outputs running. Any step can be repeated after a failure."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -43,24 +43,24 @@ class Step:
     take: Callable[[], object]
 
 
-class Departure:
+class Uninstaller:
     def __init__(self, cluster: Cluster, namespace: str, *, with_crds: bool, warn: Callable[[str], None]) -> None:
         self._cluster, self._namespace, self._with_crds, self._warn = cluster, namespace, with_crds, warn
         self._finalizers = {
             entry["kind"]: entry["finalizer"]["name"] for entry in yaml.safe_load(collection.watches_file().read_text())
         }
         self._objects = installed.objects_in(cluster, namespace)
-        self._others = installed.reach(cluster)
-        self._others.pop(namespace, None)
-        if self._others and (with_crds or not self._objects):
+        self._other_installs = installed.installs(cluster)
+        self._other_installs.pop(namespace, None)
+        if self._other_installs and (with_crds or not self._objects):
             raise UserError(
-                f"Watchbill is installed in {', '.join(sorted(self._others))}: "
+                f"Watchbill is installed in {', '.join(sorted(self._other_installs))}: "
                 + ("uninstall it there before removing the CRDs" if with_crds else "name that with --namespace")
             )
         installed.refuse_if_managed(self._objects, "remove the operator with {} first, then run this again")
 
     def steps(self) -> Iterator[Step]:
-        """Resources are read only after the Deployments' steps, when no operator can put a finalizer back."""
+        """Lazy: resources are listed after the Deployments are deleted, so that no operator adds a finalizer back."""
         deployments = [obj for obj in self._objects if obj["kind"] == "Deployment"]
         yield from self._deletions(deployments)
         definitions = [crd for crd in self._cluster.list(_DEFINITIONS) if self._is_ours(crd)]
@@ -68,33 +68,43 @@ class Departure:
         if self._with_crds:
             yield from self._remove_resources(resources)
         else:
-            yield from self._let_go([resource for resource in resources if self._was_served(resource)])
+            yield from self._remove_finalizers([resource for resource in resources if self._was_served(resource)])
         yield from self._deletions([obj for obj in self._objects if obj not in deployments])
-        yield from self._deletions([] if self._others else installed.cluster_roles(self._cluster))
+        roles = [] if self._other_installs else installed.cluster_roles(self._cluster)
+        yield from self._deletions(roles)
         yield from self._deletions(definitions if self._with_crds else [])
+        # If the role's rules changed just before it was deleted, a late write may still have created it again.
+        if roles:
+            yield from self._deletions([r for r in installed.recreated_role(self._cluster) if r not in roles])
 
-    def _let_go(self, resources: list[Obj]) -> Iterator[Step]:
-        # A deletion that is under way ends when the finalizer goes, and the garbage collector knows no policy.
+    def _remove_finalizers(self, resources: list[Obj]) -> Iterator[Step]:
+        # Without its finalizer a terminating resource is deleted, and the garbage collector ignores deletionPolicy.
         yield from self._releases([each for each in resources if is_deleting(each) and orphans_outputs(each)])
         for resource in resources:
             if dig(resource, "spec", "deletionPolicy") == "Orphan" and not is_deleting(resource):
                 self._warn(
-                    f"with no operator, only kubectl delete --cascade=orphan spares what {Ref.of(resource)} made"
+                    f"with no operator, deleting {Ref.of(resource)} deletes its outputs despite "
+                    "deletionPolicy: Orphan. Use kubectl delete --cascade=orphan to keep them"
                 )
             if self._finalizers[resource["kind"]] in finalizers_of(resource):
-                yield Step("remove the finalizer of", Ref.of(resource), partial(self._unblock, resource))
+                yield Step("remove the finalizer of", Ref.of(resource), partial(self._remove_finalizer, resource))
 
     def _remove_resources(self, resources: list[Obj]) -> Iterator[Step]:
         markers = set(map(marker_of, resources))
         yield from self._releases(resources, markers)
         for resource in resources:
-            yield Step("delete", Ref.of(resource), partial(self._delete_alone, resource))
+            yield Step("delete", Ref.of(resource), partial(self._delete_keeping_outputs, resource))
 
-    def _releases(self, resources: list[Obj], bookkeeping: set[Ref] | None = None) -> Iterator[Step]:
-        for obj, owners in owner_references.ties(self._cluster, resources, self._warn):
-            if Ref.of(obj) not in (bookkeeping or ()):
+    def _releases(self, resources: list[Obj], except_for: set[Ref] | None = None) -> Iterator[Step]:
+        """Steps that remove owner references, so that the garbage collector keeps the resources' outputs."""
+        for obj, owners in owner_references.owned_by(self._cluster, resources, self._warn):
+            if Ref.of(obj) not in (except_for or ()):
                 attempt = partial(self._release, obj, owners)
-                yield Step("release", Ref.of(obj), partial(wait_for, attempt, f"{Ref.of(obj)} to hold still", 30))
+                yield Step(
+                    "release",
+                    Ref.of(obj),
+                    partial(wait_for, attempt, f"other writers to stop changing {Ref.of(obj)}", 30),
+                )
 
     def _deletions(self, objects: list[Obj]) -> Iterator[Step]:
         return (Step("delete", Ref.of(obj), partial(installed.remove, self._cluster, obj)) for obj in objects)
@@ -105,15 +115,17 @@ class Departure:
         return "watchbill" in names.get("categories", ()) and names["kind"] in self._finalizers
 
     def _was_served(self, resource: Obj) -> bool:
-        """The finalizers have upstream's names, so one counts as ours only where Watchbill has been at work."""
-        if any(everywhere or home == Ref.of(resource).namespace for home, everywhere in self._others.items()):
+        """Whether this install reconciled the resource. The replaced controllers use the same finalizer names."""
+        if any(
+            cluster_wide or name == Ref.of(resource).namespace for name, cluster_wide in self._other_installs.items()
+        ):
             return False
         return any(
             entry.get("manager") in _MANAGERS for entry in dig(resource, "metadata", "managedFields", default=[])
         )
 
     def _release(self, obj: Obj, owners: set[str]) -> bool:
-        """False if someone else wrote first."""
+        """Returns False after a write conflict, to be tried again."""
         live = self._cluster.get(Ref.of(obj))
         try:
             if live is not None:
@@ -125,15 +137,15 @@ class Departure:
             raise
         return True
 
-    def _unblock(self, resource: Obj) -> None:
+    def _remove_finalizer(self, resource: Obj) -> None:
         if live := self._cluster.get(Ref.of(resource)):
             set_finalizer(self._cluster, live, self._finalizers[live["kind"]], present=False)
 
-    def _delete_alone(self, resource: Obj) -> None:
-        """The finalizer goes first, so that no controller cleans up. Orphaning covers an output made meanwhile."""
-        self._unblock(resource)
+    def _delete_keeping_outputs(self, resource: Obj) -> None:
+        """Removes the finalizer first, so that no controller cleans up. Orphan also keeps an output made meanwhile."""
+        self._remove_finalizer(resource)
         self._cluster.delete(Ref.of(resource), uid_of(resource), propagation="Orphan")
-        self._unblock(resource)
+        self._remove_finalizer(resource)
         installed.wait_until_gone(self._cluster, resource)
         if Ref.of(resource).namespace:
             self._cluster.delete(marker_of(resource), None)

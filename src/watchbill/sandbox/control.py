@@ -7,8 +7,8 @@ import signal
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator, Mapping
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -82,8 +82,17 @@ class Sandbox:
         details = self.details()
         return None if details is None else "real" if "init_pid" in details else "simulated"
 
-    def up(self, *, node: NodeKind | None = None, ends_with_caller: bool = False) -> None:
-        """Without `node`, a sandbox that is up is kept as it is, and a new one gets the simulated node."""
+    def up(
+        self,
+        *,
+        node: NodeKind | None = None,
+        ends_with_caller: bool = False,
+        waiting: Callable[[str], AbstractContextManager[object]] = nullcontext,
+    ) -> None:
+        """Without `node`, a sandbox that is up is kept as it is, and a new one gets the simulated node.
+
+        `waiting` can show a progress display. It is entered after any downloads, which have a display of their own.
+        """
         if running := self.node:
             if node not in (None, running):
                 raise UserError(f"the sandbox is already up with a {running} node: run `watchbill sandbox down` first")
@@ -108,7 +117,8 @@ class Sandbox:
             )
         (self.directory / _PROCESS_FILE).write_text(str(supervisor.pid))
         try:
-            wait_for(lambda: self.details() or supervisor.poll() is not None, "the sandbox", 400)
+            with waiting("Waiting for the control plane and the node"):
+                wait_for(lambda: self.details() or supervisor.poll() is not None, "the sandbox", 400)
             if supervisor.poll() is not None:
                 raise UserError(f"the sandbox did not start: {log.read_text().strip()}")
         except BaseException:

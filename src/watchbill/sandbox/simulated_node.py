@@ -1,4 +1,4 @@
-"""A simulated node. It runs nothing: it takes each Pod and reports it as running, or failing on request.
+"""A simulated node. It runs no containers. It binds each Pod and reports it as running, or as failing on request.
 
 The request is a Pod's annotation `sandbox.watchbill.dev/state`, or else the same annotation on its namespace
 with the Pod's first container's name appended (`sandbox.watchbill.dev/state.web`), or else the tag of its first
@@ -59,7 +59,7 @@ def pod_status(pod: Obj, state: str) -> Obj:
     else:
         phase, container_state = "Running", {"running": {"startedAt": since}}
 
-    holds = {"PodScheduled": True, "Initialized": True, "ContainersReady": ready, "Ready": ready}
+    conditions = {"PodScheduled": True, "Initialized": True, "ContainersReady": ready, "Ready": ready}
     address = zlib.crc32(uid_of(pod).encode())
     return {
         "phase": phase,
@@ -67,8 +67,8 @@ def pod_status(pod: Obj, state: str) -> Obj:
         "startTime": since,
         "podIP": f"10.244.{address >> 8 & 255}.{address % 254 + 1}",
         "conditions": [
-            {"type": kind, "status": str(held), "lastTransitionTime": format_time(time.time())}
-            for kind, held in holds.items()
+            {"type": kind, "status": str(is_true), "lastTransitionTime": format_time(time.time())}
+            for kind, is_true in conditions.items()
         ],
         "containerStatuses": [
             {
@@ -115,7 +115,7 @@ class SimulatedNode:
             name = obj["metadata"]["name"]
             try:
                 if obj["kind"] == "Pod":
-                    self._tend(obj, namespaces.get(obj["metadata"]["namespace"]))
+                    self._update_pod(obj, namespaces.get(obj["metadata"]["namespace"]))
                     continue
                 before, namespaces[name] = namespaces.get(name), obj
                 if dig(before, "metadata", "annotations") != dig(obj, "metadata", "annotations"):
@@ -123,7 +123,7 @@ class SimulatedNode:
             except ReconcileError as error:
                 log.info("the simulated node skipped %s: %s", name, error)
 
-    def _tend(self, pod: Obj, namespace: Obj | None) -> None:
+    def _update_pod(self, pod: Obj, namespace: Obj | None) -> None:
         ref = Ref.of(pod)
         if is_deleting(pod):
             if pod["metadata"].get("deletionGracePeriodSeconds"):

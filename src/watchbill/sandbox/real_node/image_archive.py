@@ -77,5 +77,7 @@ def _config(image: Image, layer_digests: list[str]) -> bytes:
         "os": "linux",
         "config": process,
         "rootfs": {"type": "layers", "diff_ids": [f"sha256:{digest}" for digest in layer_digests]},
+        # buildah cannot build on an image that has no entry here for each layer.
+        "history": [{"created": "1970-01-01T00:00:00Z"} for _ in layer_digests],
     }
     return json.dumps(config).encode()

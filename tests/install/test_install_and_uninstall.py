@@ -1,4 +1,4 @@
-"""Installing and leaving, with the real garbage collector. No container runs here, so the operator is a process."""
+"""Installing and uninstalling, with the real garbage collector. The operator is a process here, not a pod."""
 
 import uuid
 from contextlib import contextmanager
@@ -14,6 +14,7 @@ from tests.support.operator import Operator
 from tests.support.shipped import IMAGE, watchbill
 from tests.support.templates import object_template
 from watchbill.install import installed, installer
+from watchbill.install.uninstaller import Uninstaller
 from watchbill.sandbox import control
 
 DEFINITIONS = Scope("apiextensions.k8s.io/v1", "CustomResourceDefinition")
@@ -22,7 +23,7 @@ MADE = ("ConfigMap", "Deployment", "Pod", "Secret", "Service")
 
 @pytest.fixture(scope="module")
 def sandbox():
-    """One of their own, since these tests remove what all others share."""
+    """A separate sandbox, since these tests remove the CRDs and ClusterRoles that other tests share."""
     with control.temporary() as own:
         yield own
 
@@ -58,11 +59,59 @@ def made(kube):
     return {Ref.of(obj): uid_of(obj) for obj in objects if "deletionTimestamp" not in obj["metadata"]}
 
 
-def let_the_collector_catch_up(kube):
+def wait_for_garbage_collector(kube):
     owner = kube.apply(config_map("owner"))
     owned = kube.apply(config_map("owned", ownerReferences=[controller(owner)]))
     kube.delete(owner)
     kube.wait_gone(owned)
+
+
+def assert_no_cluster_role_returns(kube):
+    """Kubernetes' aggregation controller can create a deleted role again, so first wait for it to catch up."""
+    label, rules = (
+        {"example.com/part-of": uuid.uuid4().hex},
+        [{"apiGroups": [""], "resources": ["pods"], "verbs": ["get"]}],
+    )
+    role = {"apiVersion": "rbac.authorization.k8s.io/v1", "kind": "ClusterRole"}
+    kube.apply(role | {"metadata": {"name": "part", "labels": label}, "rules": rules})
+    kube.apply(
+        role | {"metadata": {"name": "sum"}, "aggregationRule": {"clusterRoleSelectors": [{"matchLabels": label}]}}
+    )
+    kube.wait("ClusterRole/sum", lambda obj: obj.get("rules"))
+    for name in ("sum", "part"):
+        kube.delete(f"ClusterRole/{name}")
+    assert "watchbill" not in kube.kubectl("get", "clusterroles", "--output=name").stdout
+
+
+def test_uninstalling_never_leaves_the_aggregated_cluster_role(sandbox, kube, home):
+    """Repeated, since a wrong order of deletions is a race that is sometimes won."""
+    rbac = [obj for obj in shipped.manifests(sandbox, namespace=home.namespace) if "Cluster" in obj["kind"]]
+    cluster = shipped.admin(sandbox)
+    for _ in range(5):
+        for obj in rbac:
+            kube.apply(obj)
+        kube.wait("ClusterRole/watchbill-operator", lambda role: role.get("rules"))
+        steps = []
+        for step in Uninstaller(cluster, home.namespace, with_crds=False, warn=pytest.fail).steps():
+            step.take()
+            steps.append(step.target)
+        assert next(ref.name for ref in steps if ref.kind == "ClusterRole") == "watchbill-operator"
+        assert_no_cluster_role_returns(kube)
+
+
+def test_a_cluster_role_that_the_aggregation_controller_created_again_is_removed(sandbox, kube):
+    role = {
+        "apiVersion": "rbac.authorization.k8s.io/v1",
+        "kind": "ClusterRole",
+        "metadata": {"name": "watchbill-operator"},
+    }
+    role["rules"] = [{"apiGroups": [""], "resources": ["pods"], "verbs": ["get"]}]
+    kube.apply(role, manager="someone-else")
+    assert "nothing to remove" in watchbill(sandbox, "uninstall")
+    kube.delete(role)
+    kube.apply(role, manager="clusterrole-aggregation-controller")
+    assert "delete ClusterRole watchbill-operator" in watchbill(sandbox, "uninstall")
+    assert kube.get(role) is None
 
 
 def test_helm_installs_upgrades_and_leaves_the_crds(sandbox, kube, home, tmp_path):
@@ -81,7 +130,8 @@ def test_helm_installs_upgrades_and_leaves_the_crds(sandbox, kube, home, tmp_pat
     for command in (["uninstall"], ["install", f"--image={IMAGE}"]):
         assert "managed by Helm" in watchbill(sandbox, *command, "-n", home.namespace, status=2)
     template = kube.apply(object_template("kept", config_map("kept")))
-    run("uninstall", "watchbill", "crds")
+    run("uninstall", "watchbill", "crds", "--wait", "--timeout=60s")
+    assert_no_cluster_role_returns(kube)
     assert "deletionTimestamp" not in kube.get(template)["metadata"]
     assert len(kube.cluster.list(DEFINITIONS)) == len(installer.crds())
     assert installed.objects_in(kube.cluster, home.namespace) == []
@@ -97,7 +147,7 @@ def test_a_second_install_replaces_the_first_and_leaves_others_alone(sandbox, ku
 
     watchbill(sandbox, "install", f"--image={IMAGE}", "--single-namespace", "--runtime=run", *here)
     assert home.names("Deployment") == {"watchbill"}
-    assert installed.reach(kube.cluster) == {home.namespace: False}
+    assert installed.installs(kube.cluster) == {home.namespace: False}
     assert f"installed in {home.namespace}: name that" in watchbill(sandbox, "uninstall", status=2)
 
     watchbill(sandbox, "install", f"--image={IMAGE}", "--single-namespace", *there)
@@ -109,11 +159,11 @@ def test_a_second_install_replaces_the_first_and_leaves_others_alone(sandbox, ku
     assert kube.get("ClusterRole/watchbill-operator")
     assert kube.get(served)["metadata"]["finalizers"]
     watchbill(sandbox, "uninstall", *there)
-    assert installed.cluster_roles(kube.cluster) == []
+    assert_no_cluster_role_returns(kube)
     assert "finalizers" not in kube.get(served)["metadata"]
 
 
-def test_leaving_keeps_every_workload_and_check(sandbox, kube, home, tmp_path):
+def test_uninstalling_keeps_every_workload_and_check(sandbox, kube, home, tmp_path):
     here = ("-n", home.namespace)
     watchbill(sandbox, "install", f"--image={IMAGE}", "--runtime=run", *here)
     pingdom, resources = fleet.pingdom_account(kube), list(fleet.resources(kube).values())
@@ -131,7 +181,7 @@ def test_leaving_keeps_every_workload_and_check(sandbox, kube, home, tmp_path):
 
     watchbill(sandbox, "uninstall", *here)
     kube.wait_gone(leaving)
-    let_the_collector_catch_up(kube)
+    wait_for_garbage_collector(kube)
     assert installed.objects_in(kube.cluster, home.namespace) == []
     assert [kube.get(manifest)["metadata"].get("finalizers") for manifest in resources] == [None] * len(resources)
     assert kube.get(untouched)["metadata"]["finalizers"]
@@ -155,7 +205,7 @@ def test_leaving_keeps_every_workload_and_check(sandbox, kube, home, tmp_path):
     assert owners_of(kube.get("Deployment/web"))
 
     watchbill(sandbox, "uninstall", "--crds", *here, stdin="y\n")
-    let_the_collector_catch_up(kube)
+    wait_for_garbage_collector(kube)
     assert kube.cluster.list(DEFINITIONS) == []
     assert made(kube) == {ref: uid for ref, uid in before.items() if not ref.name.startswith("checks-")}
     assert [ref for ref in made(kube) if ref.kind != "Pod" and owners_of(kube.get(ref))] == []
