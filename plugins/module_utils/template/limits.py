@@ -6,6 +6,7 @@ CONFIG_BYTES = 16 * MIB
 DESTINATION_DEPTH = 100
 RENDERED_CHARACTERS = 8 * MIB
 OUTPUTS = 5000
+MEMBERS = 5000
 
 CPU_SECONDS = 4
 # Includes the start of the process that renders, and any time that a busy machine keeps it waiting.

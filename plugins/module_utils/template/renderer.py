@@ -73,9 +73,10 @@ _children: dict[int, _Child] = {}
 _turn = threading.Lock()
 
 
-def render(template: str, engine: str, context: Obj | None) -> list[Obj]:
+def render(template: str, engine: str, context: Obj | None, *, may_be_empty: bool = False) -> list[Obj]:
     """The documents that the template yields. With no context, only its syntax is checked. Raises Terminal or Retry."""
-    request = json.dumps({"template": template, "engine": engine, "context": context}).encode() + b"\n"
+    fields = {"template": template, "engine": engine, "context": context, "may_be_empty": may_be_empty}
+    request = json.dumps(fields).encode() + b"\n"
     with _turn:
         reply = _exchange(request, _children.pop(os.getpid(), None))
     if "error" in reply:

@@ -42,7 +42,9 @@ def _answer(line: bytes) -> dict[str, Any]:
         # The signal ends the process, even within one call to C.
         signal.setitimer(signal.ITIMER_PROF, limits.CPU_SECONDS)
         text = render(request["template"], request["context"])
-        reply: dict[str, Any] = {"documents": [] if request["context"] is None else parse(text)}
+        reply: dict[str, Any] = {
+            "documents": [] if request["context"] is None else parse(text, request["may_be_empty"])
+        }
     except RenderError as error:
         reply = {"error": str(error)}
     except RecursionError:
@@ -69,14 +71,14 @@ def _engine(name: str) -> Callable[[str, dict[str, Any] | None], str]:
     return go_engine.render
 
 
-def parse(text: str) -> list[dict[str, Any]]:
+def parse(text: str, may_be_empty: bool = False) -> list[dict[str, Any]]:
     from ..kube.formats import yaml_dialect
 
     try:
         documents = [(line, value) for line, value in yaml_dialect.documents(text) if value is not None]
     except yaml_dialect.YamlError as error:
         raise RenderError(f"the rendered text is not valid YAML: {error}") from None
-    if not documents:
+    if not documents and not may_be_empty:
         raise RenderError("the template rendered nothing: to have no outputs, render {kind: List, items: []}")
     for line, value in documents:
         if not isinstance(value, dict):
