@@ -13,7 +13,7 @@ from hypothesis import HealthCheck, settings
 pytest.register_assert_rewrite("tests.support")
 
 from tests.support import shipped  # noqa: E402
-from tests.support.kube import Kube  # noqa: E402
+from tests.support.kube import Kube, client_of  # noqa: E402
 from tests.support.operator import Operator  # noqa: E402
 from tests.support.stock import Sidecar, StockRuntime  # noqa: E402
 from watchbill.install import installer  # noqa: E402
@@ -73,7 +73,7 @@ def kube(sandbox):
 def as_shipped(sandbox, tmp_path_factory):
     """The environment that gives a process the shipped service account's token, and no administrator's."""
     kubeconfig = shipped.install_account(sandbox, tmp_path_factory.mktemp("account"))
-    shipped.grant(shipped.admin(sandbox), "kinds-of-tests", KINDS_OF_TESTS)
+    shipped.grant(client_of(sandbox), "kinds-of-tests", KINDS_OF_TESTS)
     return {"KUBECONFIG": str(kubeconfig)}
 
 

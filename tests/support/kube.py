@@ -5,14 +5,16 @@ import json
 import subprocess
 import time
 import uuid
+from functools import cached_property
 
 import yaml
 
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.client.cluster import Cluster
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.conditions import find
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import ReconcileError
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import ApiError
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.names import RECONCILE_AT
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Ref, Scope, dig
+from tools import independent_client
 from watchbill.install import installer
 
 TIMEOUT = 60
@@ -80,17 +82,29 @@ def open_crd(group, kind, *, version="v1", scope="Namespaced", annotations=None)
     }
 
 
+def client_of(sandbox):
+    return independent_client.shared(sandbox.kubeconfig, sandbox.details()["server"])
+
+
 class Kube:
-    """An object is named by itself (a dict), or as "Kind/name" in the test's namespace."""
+    """An object is named by itself (a dict), or as "Kind/name" in the test's namespace.
+
+    Every helper uses `client`, which shares no request code with Watchbill.
+    """
 
     def __init__(self, sandbox, namespace):
         self.sandbox = sandbox
         self.namespace = namespace
-        self.cluster = Cluster({"kubeconfig": str(sandbox.kubeconfig)})
+        self.client = client_of(sandbox)
         self._versions = OUR_KINDS | {kind: api for api, kinds in BUILT_IN.items() for kind in kinds.split()}
         self._cluster_scoped = set()
         self._audit_start = sandbox.audit_log.stat().st_size if sandbox.audit_log.exists() else 0
-        self.cluster.apply({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": namespace}}, manager="test")
+        self.client.apply({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": namespace}})
+
+    @cached_property
+    def cluster(self):
+        """Watchbill's own adapter. Use it only to test it, or to pass it to the code under test."""
+        return Cluster({"kubeconfig": str(self.sandbox.kubeconfig)})
 
     def ref(self, target):
         if isinstance(target, Ref):
@@ -99,7 +113,7 @@ class Kube:
             kind, _, name = target.partition("/")
             target = {"apiVersion": self._versions.get(kind, "v1"), "kind": kind, "metadata": {"name": name}}
         ref = Ref.of(target)
-        namespaced = self.cluster.resource(ref.api_version, ref.kind).namespaced
+        namespaced = self.client.resource(ref.api_version, ref.kind).namespaced
         return ref._replace(namespace=(ref.namespace or self.namespace) if namespaced else "")
 
     def apply(self, manifest, manager="test"):
@@ -107,7 +121,7 @@ class Kube:
         for obj in filter(None, yaml.safe_load_all(manifest)) if isinstance(manifest, str) else [manifest]:
             ref = self.ref(obj)
             metadata = obj["metadata"] | ({"namespace": ref.namespace} if ref.namespace else {})
-            applied = self.cluster.apply(obj | {"metadata": metadata}, manager=manager)
+            applied = self.client.apply(obj | {"metadata": metadata}, manager=manager)
             if not ref.namespace:
                 self._cluster_scoped.add(ref)
         return applied
@@ -115,37 +129,35 @@ class Kube:
     def create_as(self, manager, obj):
         """Creates an object as a Go controller would: by POST, under its own field manager."""
         ref = self.ref(obj)
-        resource = self.cluster.resource(ref.api_version, ref.kind)
-        root = f"/apis/{ref.api_version}" if ref.group else "/api/v1"
-        path = root + (f"/namespaces/{ref.namespace}" if ref.namespace else "") + f"/{resource.plural}"
-        return self.cluster.transport.request("POST", path, f"create {ref}", query={"fieldManager": manager}, body=obj)
+        metadata = obj["metadata"] | ({"namespace": ref.namespace} if ref.namespace else {})
+        return self.client.create(obj | {"metadata": metadata}, manager=manager)
 
     def install_crd(self, crd, *, keep=False):
         """Returns once the kind is served. Unless kept, it is removed after the test."""
-        [ref] = installer.apply_crds(self.cluster, [crd])
+        ref = self.client.install_crd(crd, manager=installer.MANAGER)
         spec = crd["spec"]
         self._versions[spec["names"]["kind"]] = f"{spec['group']}/{spec['versions'][0]['name']}"
         if not keep:
             self._cluster_scoped.add(ref)
 
     def get(self, target):
-        return self.cluster.get(self.ref(target))
+        return self.client.get(self.ref(target))
 
     def list(self, kind, selector=""):
-        return self.cluster.list(Scope(self._versions.get(kind, "v1"), kind, self.namespace), selector=selector)
+        return self.client.list(Scope(self._versions.get(kind, "v1"), kind, self.namespace), selector=selector)
 
     def names(self, kind):
         return {obj["metadata"]["name"] for obj in self.list(kind)} - {"kube-root-ca.crt"}
 
     def patch(self, target, patch):
         """A dict is a merge patch, and a list is a JSON patch."""
-        return self.cluster.patch(self.ref(target), patch)
+        return self.client.patch(self.ref(target), patch)
 
     def set_status(self, target, status):
-        return self.cluster.patch(self.ref(target), {"status": status}, subresource="status")
+        return self.client.patch(self.ref(target), {"status": status}, subresource="status")
 
     def delete(self, target, propagation="Background"):
-        return self.cluster.delete(self.ref(target), None, propagation=propagation)
+        return self.client.delete(self.ref(target), propagation=propagation)
 
     def wait(self, target, holds=bool, timeout=TIMEOUT):
         """The object, once it exists and `holds` is true of it."""
@@ -187,7 +199,7 @@ class Kube:
     def events(self, target):
         """Oldest first."""
         ref = self.ref(target)
-        events = self.cluster.list(Scope("v1", "Event", ref.namespace or "default"))
+        events = self.client.list(Scope("v1", "Event", ref.namespace or "default"))
         return [e for e in events if (e["involvedObject"]["kind"], e["involvedObject"]["name"]) == (ref.kind, ref.name)]
 
     def service_account(self, name, rules):
@@ -228,18 +240,18 @@ class Kube:
 
     def clean_up(self):
         """Leaves nothing for an operator to do. The namespace stays, since deleting one is slow."""
-        ours = [kind for kind in OUR_KINDS if self.cluster.resource(OUR_KINDS[kind], kind).namespaced]
+        ours = [kind for kind in OUR_KINDS if self.client.resource(OUR_KINDS[kind], kind).namespaced]
         while remaining := [Ref.of(obj) for kind in ours for obj in self.list(kind)]:
             for ref in remaining:
-                self._remove(ref)
+                self.remove(ref)
         for ref in sorted(self._cluster_scoped, key=lambda ref: ref.kind == "CustomResourceDefinition"):
-            self._remove(ref)
+            self.remove(ref)
 
-    def _remove(self, ref):
+    def remove(self, target):
+        """Deletes an object without waiting for its finalizers."""
         try:
-            self.delete(ref)
-            if ref.kind != "CustomResourceDefinition":
-                self.patch(ref, {"metadata": {"finalizers": None}})
-        except ReconcileError as error:
-            if error.problem.reason != "KindNotServed" and getattr(error, "code", None) != 404:
+            if self.delete(target) and self.ref(target).kind != "CustomResourceDefinition":
+                self.patch(target, {"metadata": {"finalizers": None}})
+        except ApiError as error:
+            if error.code != 404:
                 raise

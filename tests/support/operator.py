@@ -21,11 +21,11 @@ def sandbox_environment(sandbox, **variables):
 
 
 class Operator:
-    def __init__(self, sandbox, directory, arguments=(), env=None, command="run"):
+    def __init__(self, sandbox, directory, arguments=(), env=None, command="run", program=BIN / "watchbill"):
         self.log_path = directory / "operator.log"
         self._environment = sandbox_environment(sandbox, **(env or {}))
         listeners = ["--metrics-bind-address=127.0.0.1:0", "--health-probe-bind-address=127.0.0.1:0"]
-        self._command = [BIN / "watchbill", command, "--log-format=json", *listeners, *arguments]
+        self._command = [program, command, "--log-format=json", *listeners, *arguments]
         self.process = None
 
     @property

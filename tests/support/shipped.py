@@ -6,7 +6,7 @@ import subprocess
 from unittest import mock
 
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Ref
-from tests.support.kube import eventually
+from tests.support.kube import client_of, eventually
 from tests.support.operator import BIN, sandbox_environment
 from watchbill.install import installer, operator_manifests
 from watchbill.target import find_cluster
@@ -33,12 +33,13 @@ def manifests(sandbox, **choices):
 
 
 def admin(sandbox):
+    """Watchbill's own adapter, for code under test that needs one."""
     return find_cluster(str(sandbox.kubeconfig), None)
 
 
 def install_account(sandbox, directory, **choices):
     """Applies the shipped RBAC, and returns a kubeconfig that has the account's token."""
-    cluster = admin(sandbox)
+    cluster = client_of(sandbox)
     for obj in manifests(sandbox, **choices):
         if obj["apiVersion"] == _RBAC or obj["kind"] in ("Namespace", "ServiceAccount"):
             cluster.apply(obj, manager=installer.MANAGER)
@@ -48,8 +49,8 @@ def install_account(sandbox, directory, **choices):
 
 
 def account_kubeconfig(sandbox, directory, namespace):
-    path = f"/api/v1/namespaces/{namespace}/serviceaccounts/watchbill/token"
-    reply = admin(sandbox).transport.request("POST", path, "get a token", body={"spec": {"expirationSeconds": 86400}})
+    account = Ref("v1", "ServiceAccount", namespace, "watchbill")
+    reply = client_of(sandbox).create_subresource(account, "token", {"spec": {"expirationSeconds": 86400}})
     kubeconfig = json.loads(sandbox.kubeconfig.read_text())
     kubeconfig["users"][0]["user"] = {"token": reply["status"]["token"]}
     (directory / "kubeconfig").write_text(json.dumps(kubeconfig))

@@ -37,8 +37,8 @@ def main(context: str | None, only: tuple[str, ...]) -> None:
     chosen = [tour for tour in tours.find() if not only or set(only) & set(tour.kinds)]
     _heading("Watchbill")
     try:
-        with clusters.borrowed(context, console.print) if context else clusters.sandbox(console.print) as venue:
-            _give(chosen, venue)
+        with clusters.borrowed(context, console.print) if context else clusters.sandbox(console.print) as demo:
+            _run_tours(chosen, demo)
     except (UserError, ReconcileError) as error:
         console.print(Text.assemble("\n", ("The demo failed: ", "bold red"), str(error)))
         sys.exit(1)
@@ -47,26 +47,26 @@ def main(context: str | None, only: tuple[str, ...]) -> None:
     console.print(_IN_A_CONTEXT.format(context=context) if context else _IN_A_SANDBOX, style="cyan")
 
 
-def _give(chosen: list[tours.Tour], venue: clusters.Venue) -> None:
-    if all(_objection(tour, venue) for tour in chosen):
-        raise UserError("; ".join(["no tour can be given", *(_objection(tour, venue) for tour in chosen)]))
+def _run_tours(chosen: list[tours.Tour], demo: clusters.DemoCluster) -> None:
+    if all(_reason_to_skip(tour, demo) for tour in chosen):
+        raise UserError("; ".join(["no tour can be given", *(_reason_to_skip(tour, demo) for tour in chosen)]))
     console.print("Starting the operator: watchbill run")
-    with operator.running(venue) as check_operator:
+    with operator.running(demo) as check_operator:
         try:
             for tour in chosen:
                 _heading(tour.title)
-                if objection := _objection(tour, venue):
-                    console.print(f"Left out, since {objection}.")
+                if reason := _reason_to_skip(tour, demo):
+                    console.print(f"Left out, since {reason}.")
                 else:
-                    tour.walk(Guide(venue, console, check_operator))
+                    tour.walk(Guide(demo, console, check_operator))
         finally:
             _heading("Cleaning up")
-            venue.clear()
+            demo.clear()
 
 
-def _objection(tour: tours.Tour, venue: clusters.Venue) -> str:
-    objections = [venue.left_alone.get(kind, "") for kind in tour.kinds]
-    return next(filter(None, [*objections, "" if venue.sandboxed else tour.needs_sandbox]), "")
+def _reason_to_skip(tour: tours.Tour, demo: clusters.DemoCluster) -> str:
+    reasons = [demo.left_alone.get(kind, "") for kind in tour.kinds]
+    return next(filter(None, [*reasons, "" if demo.sandboxed else tour.needs_sandbox]), "")
 
 
 def _heading(title: str) -> None:

@@ -8,31 +8,31 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
+import yaml
 from rich.console import Console
 from rich.text import Text
 
-from ansible_collections.watchbill.operator.plugins.module_utils.converge import files
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.conditions import find
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj, Ref, dig
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.sync import readiness
-from tools.demo.clusters import MANAGER, Venue
+from tools.demo.clusters import MANAGER, DemoCluster
 from watchbill.errors import UserError
 from watchbill.waiting import wait_for
 
 T = TypeVar("T")
 
 EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
-_PATIENCE = 180.0
+_TIMEOUT = 180.0
 
 
 class Guide:
-    def __init__(self, venue: Venue, console: Console, check_operator: Callable[[], None]) -> None:
-        self.cluster = venue.cluster
-        # False on someone's own cluster, where a tour must stay within `namespace`.
-        self.sandboxed = venue.sandboxed
-        self.namespace = venue.namespace
+    def __init__(self, demo: DemoCluster, console: Console, check_operator: Callable[[], None]) -> None:
+        self.cluster = demo.client
+        # False in the user's cluster, where a tour must stay within `namespace`.
+        self.sandboxed = demo.sandboxed
+        self.namespace = demo.namespace
         # The operator's environment, with the stand-in's PINGDOM_BASE_URL and PINGDOM_API_TOKEN.
-        self.environment = venue.environment
-        self._venue = venue
+        self.environment = demo.environment
+        self._demo = demo
         self._console = console
         self._check_operator = check_operator
         self._acted_at = time.monotonic()
@@ -60,21 +60,21 @@ class Guide:
     def apply(self, example: str) -> list[Ref]:
         """Applies a file in examples/, and returns those of its objects that the operator converges."""
         self.action(f"kubectl apply -f examples/{example}")
-        refs = [self.store(document.manifest) for document in files.read([str(EXAMPLES / example)])]
-        return [ref for ref in refs if ref and ref.kind in self._venue.kinds]
+        refs = [self.store(obj) for obj in yaml.safe_load_all((EXAMPLES / example).read_text()) if obj]
+        return [ref for ref in refs if ref and ref.kind in self._demo.kinds]
 
     def store(self, manifest: Obj) -> Ref | None:
-        """Applies one object without a word. None if it has no place on someone's own cluster."""
-        placed = self._venue.place(manifest)
+        """Applies one object and prints nothing. None if it must not be applied in the user's cluster."""
+        placed = self._demo.place(manifest)
         return Ref.of(self.cluster.apply(placed, manager=MANAGER)) if placed else None
 
     def patch(self, ref: Ref, patch: Obj) -> None:
         self.action(f"kubectl patch {ref.kind.lower()} {ref.name} --type=merge -p {shlex.quote(json.dumps(patch))}")
-        self.cluster.patch(ref, patch)
+        self.cluster.patch(ref, patch, manager=MANAGER)
 
     def delete(self, ref: Ref) -> None:
         self.action(f"kubectl delete {ref.kind.lower()} {ref.name}")
-        self.cluster.delete(ref, None)
+        self.cluster.delete(ref)
         self.wait(lambda: self.cluster.get(ref) is None, f"{ref} to go")
 
     def wait(self, probe: Callable[[], T | None], what: str) -> T:
@@ -85,14 +85,15 @@ class Guide:
             return probe()
 
         with self._console.status(Text(f"waiting for {what}", "dim")):
-            return wait_for(checked, what, _PATIENCE, 0.05)
+            return wait_for(checked, what, _TIMEOUT, 0.05)
 
     def wait_ready(self, *refs: Ref) -> None:
         for ref in refs:
             try:
                 self.wait(partial(self._is_ready, ref), f"{ref} to be Ready")
             except UserError as error:
-                raise UserError(f"{error}: {readiness.explain(self.cluster.get(ref) or {}, 'Ready')}") from error
+                message = dig(find(self.cluster.get(ref), "Ready"), "message", default="it has no status")
+                raise UserError(f"{error}: {message}") from error
             self.result(f"{ref} is Ready")
 
     def expect(self, ref: Ref, label: str, wanted: object, read: Callable[[Obj], object] | None = None) -> None:
@@ -110,4 +111,5 @@ class Guide:
 
     def _is_ready(self, ref: Ref) -> bool:
         resource = self.cluster.get(ref)
-        return resource is not None and not readiness.is_behind(resource) and readiness.is_true(resource, "Ready")
+        current = dig(resource, "status", "observedGeneration") == dig(resource, "metadata", "generation")
+        return current and dig(find(resource, "Ready"), "status") == "True"

@@ -9,31 +9,31 @@ from pathlib import Path
 
 import yaml
 
-from tools.demo.clusters import Venue
+from tools.demo.clusters import DemoCluster
 from watchbill import collection
 from watchbill.errors import UserError
 
 
 @contextmanager
-def running(venue: Venue) -> Iterator[Callable[[], None]]:
-    """Gives a function that raises, with the end of its log, if the operator has stopped."""
+def running(demo: DemoCluster) -> Iterator[Callable[[], None]]:
+    """Yields a function that raises an error with the end of the operator's log if the operator has stopped."""
     with tempfile.TemporaryDirectory(prefix="watchbill-demo-") as scratch:
         watches, log = Path(scratch, "watches.yaml"), Path(scratch, "operator.log")
         entries = yaml.safe_load(collection.watches_file().read_text())
-        watches.write_text(yaml.safe_dump([entry for entry in entries if entry["kind"] in venue.kinds]))
+        watches.write_text(yaml.safe_dump([entry for entry in entries if entry["kind"] in demo.kinds]))
         command = [
             str(Path(sys.executable).with_name("watchbill")),
             "run",
-            f"--context={venue.cluster.options['context']}",
+            f"--context={demo.context}",
             f"--watches-file={watches}",
             "--metrics-bind-address=0",
             "--health-probe-bind-address=0",
             "--log-format=text",
         ]
         with log.open("wb") as output:
-            # In a session of its own it outlives a Ctrl-C, and can finalize what the demo made.
+            # In its own session, the operator does not get the Ctrl-C, and can finalize what the demo made.
             process = subprocess.Popen(
-                command, env=venue.environment, stdout=output, stderr=output, start_new_session=True
+                command, env=demo.environment, stdout=output, stderr=output, start_new_session=True
             )
 
         def check() -> None:
