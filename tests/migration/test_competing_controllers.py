@@ -27,7 +27,7 @@ def test_a_status_that_another_controller_keeps_replacing_is_left_alone(kube, op
         kube.wait_ready(template)
         operator.settle()
         replace = [{"op": "replace", "path": "/status", "value": {"phase": "Active"}}]
-        kube.cluster.patch(Ref.of(template), replace, subresource="status")
+        kube.client.patch(Ref.of(template), replace, subresource="status")
     eventually(lambda: "Contested" in [event["reason"] for event in kube.events(template)])
     operator.settle()
     assert kube.get(template)["status"] == {"phase": "Active", "observedGeneration": -1}
@@ -38,7 +38,7 @@ def test_templates_can_be_served_under_our_own_group_beside_package_operator(kub
     usual = kube.apply(object_template("theirs", config_map("theirs")))
     for crd in collection.crds("watchbill.dev"):
         if crd["spec"]["group"] == "watchbill.dev":
-            kube.cluster.apply(crd, manager="test")
+            kube.client.apply(crd, manager="test")
     settings = {"WATCHBILL_TEMPLATE_GROUP": "watchbill.dev", "KUBECONFIG": str(kube.sandbox.kubeconfig)}
     operator = start_operator(env=settings)
     try:
