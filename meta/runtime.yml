@@ -250,6 +250,8 @@ plugin_routing:
       redirect: watchbill.operator.spinnaker.spec.versions
     spinnaker.wiring:
       redirect: watchbill.operator.spinnaker.generate.wiring
+    bundle.progress:
+      redirect: watchbill.operator.bundle.state
 import_redirection:
   ansible_collections.watchbill.operator.plugins.module_utils.bundle.reshaping:
     redirect: ansible_collections.watchbill.operator.plugins.module_utils.bundle.reshape_secret
@@ -413,3 +415,5 @@ import_redirection:
     redirect: ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.spec.versions
   ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.wiring:
     redirect: ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.generate.wiring
+  ansible_collections.watchbill.operator.plugins.module_utils.bundle.progress:
+    redirect: ansible_collections.watchbill.operator.plugins.module_utils.bundle.state

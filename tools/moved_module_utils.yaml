@@ -82,3 +82,4 @@ spinnaker.user_secrets: spinnaker.spec.user_secrets
 spinnaker.validation: spinnaker.spec.validation
 spinnaker.versions: spinnaker.spec.versions
 spinnaker.wiring: spinnaker.generate.wiring
+bundle.progress: bundle.state

@@ -58,7 +58,7 @@ depth:
 
 from ..module_utils.bundle import planning, plugins
 from ..module_utils.bundle.entries import entries_of
-from ..module_utils.bundle.progress import Ledger
+from ..module_utils.bundle.state import Entries
 from ..module_utils.kube.errors import Terminal
 from ..module_utils.kube.objects import Obj
 from ..module_utils.kube.run import Mode
@@ -69,20 +69,20 @@ def execute(stage: Stage) -> Obj:
     if not stage.in_pipeline:
         plan = planning.plan(entries_of(stage.params), plugins.registered(stage.params["plugins"]))
         return {"order": plan.order, "levels": plan.levels, "depth": len(plan.levels)}
-    ledger = Ledger(stage.run)
-    used = _plugins_in_use(stage, ledger)
-    ledger.keep_plugins(used)
-    ledger.keep_targets(planning.targets_of(ledger.entries, used))
+    entries = Entries(stage.run)
+    used = _plugins_in_use(stage, entries)
+    entries.state.plugins = used
+    entries.state.targets = planning.targets_of(entries.all, used)
     if stage.run.mode == Mode.FINALIZE:
         return {}
-    levels = planning.plan(ledger.entries, used).levels
-    ledger.keep_levels(levels)
+    levels = planning.plan(entries.all, used).levels
+    entries.state.levels = levels
     return {"depth": len(levels)}
 
 
-def _plugins_in_use(stage: Stage, ledger: Ledger) -> dict[str, plugins.Plugin]:
+def _plugins_in_use(stage: Stage, entries: Entries) -> dict[str, plugins.Plugin]:
     """A mistake in the setting harms only Bundles that use plugins, and never holds up a deletion."""
-    names = {entry.plugin for entry in ledger.entries if entry.plugin}
+    names = {entry.plugin for entry in entries.all if entry.plugin}
     try:
         known = plugins.registered(stage.params["plugins"]) if names else {}
     except Terminal:

@@ -31,26 +31,26 @@ run:
 
 from ..module_utils.bundle import readiness
 from ..module_utils.bundle.lookups import Lookups
-from ..module_utils.bundle.progress import Ledger, Verdict
+from ..module_utils.bundle.state import Entries, EntryResult
 from ..module_utils.kube.errors import ReconcileError
 from ..module_utils.kube.run import Action
 from ..module_utils.kube.stage import Module, Stage
 
 
 def execute(stage: Stage) -> None:
-    run, ledger, lookups = stage.run, Ledger(stage.run), Lookups(stage)
+    run, entries, lookups = stage.run, Entries(stage.run), Lookups(stage)
     for output in run.current_batch():
         # A preview takes what it would write as ready, so that what depends on it is previewed too.
         previewed = stage.check_mode and output.action != Action.NONE
         if output.applied and not previewed and (live := run.live(output)):
             try:
-                output.readiness = readiness.judge(live, ledger.by_name[output.label], lookups)
+                output.readiness = readiness.judge(live, entries.by_name[output.label], lookups)
             except ReconcileError as error:
                 output.readiness, output.problem = None, error.problem
         if output.problem:
-            ledger.note(output.label, Verdict.of_problem(output.problem))
+            entries.state.results[output.label] = EntryResult.of_problem(output.problem)
         elif output.readiness:
-            ledger.note(output.label, Verdict.of_readiness(output.readiness))
+            entries.state.results[output.label] = EntryResult.of_readiness(output.readiness)
 
 
 MODULE = Module(execute, alone_needs=None)

@@ -30,25 +30,25 @@ run:
 
 import time
 
-from ..module_utils.bundle import leftovers, status, transitions
-from ..module_utils.bundle.progress import Ledger
+from ..module_utils.bundle import status, transitions
+from ..module_utils.bundle.state import Entries
 from ..module_utils.kube.report.status import only_lost_a_race
 from ..module_utils.kube.run import Mode
 from ..module_utils.kube.stage import Module, Stage
 
 
 def execute(stage: Stage) -> None:
-    run, ledger = stage.run, Ledger(stage.run)
+    run, entries = stage.run, Entries(stage.run)
     run.announce = False
-    run.problems += leftovers.deferred_problems(stage)
+    run.problems += entries.state.deferred_problems
     if only_lost_a_race(run) or (run.mode == Mode.FINALIZE and not run.problems):
         return
-    run.conditions, statuses = status.bundle_conditions(run, ledger), []
+    run.conditions, statuses = status.bundle_conditions(run, entries), []
     if run.mode == Mode.RECONCILE:
-        statuses = status.resource_statuses(run, ledger, time.time())
+        statuses = status.resource_statuses(run, entries, time.time())
         run.status["resourceStatuses"] = statuses or None
-        run.status["pluginStatuses"] = status.plugin_statuses(ledger) or None
-    if "dropped" in run.data:
+        run.status["pluginStatuses"] = status.plugin_statuses(entries) or None
+    if entries.state.dropped is not None:
         run.status["objectsToDelete"] = status.objects_to_delete(run) or None
     transitions.announce(run, run.conditions, statuses)
 

@@ -5,7 +5,7 @@ import pytest
 
 from ansible_collections.watchbill.operator.plugins.module_utils.bundle import readiness, status
 from ansible_collections.watchbill.operator.plugins.module_utils.bundle.entries import Entry
-from ansible_collections.watchbill.operator.plugins.module_utils.bundle.progress import Ledger, State, Verdict
+from ansible_collections.watchbill.operator.plugins.module_utils.bundle.state import Entries, EntryResult, EntryState
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import ApiError, ReconcileError, Terminal
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import format_time
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.run import Output, Run
@@ -21,9 +21,9 @@ def judged(obj, definition=None, rechecks=None, **fields):
         now=NOW, read=lambda _: {}, definition_of=lambda _: definition, recheck_by=(rechecks or []).append
     )
     try:
-        return Verdict.of_readiness(readiness.judge(obj, Entry(fields), around)).state
+        return EntryResult.of_readiness(readiness.judge(obj, Entry(fields), around)).state
     except ReconcileError as error:
-        return Verdict.of_problem(error.problem).state
+        return EntryResult.of_problem(error.problem).state
 
 
 def having(api_version, kind, *conditions):
@@ -34,11 +34,11 @@ def having(api_version, kind, *conditions):
 @pytest.mark.parametrize(
     ("counts", "state"),
     [
-        ({}, State.READY),
-        ({"observedGeneration": 1}, State.IN_PROGRESS),
-        ({"updatedReplicas": 1}, State.IN_PROGRESS),
-        ({"replicas": 3}, State.IN_PROGRESS),
-        ({"availableReplicas": 1}, State.IN_PROGRESS),
+        ({}, EntryState.READY),
+        ({"observedGeneration": 1}, EntryState.IN_PROGRESS),
+        ({"updatedReplicas": 1}, EntryState.IN_PROGRESS),
+        ({"replicas": 3}, EntryState.IN_PROGRESS),
+        ({"availableReplicas": 1}, EntryState.IN_PROGRESS),
     ],
 )
 def test_a_deployment_is_judged_by_smiths_counters(counts, state):
@@ -50,14 +50,14 @@ def test_a_deployment_is_judged_by_smiths_counters(counts, state):
 @pytest.mark.parametrize(
     ("kind", "conditions", "state"),
     [
-        ("ServiceInstance", [], State.IN_PROGRESS),
-        ("ServiceInstance", [("Ready", "True")], State.READY),
-        ("ServiceInstance", [("Ready", "False", "Provisioning")], State.IN_PROGRESS),
-        ("ServiceInstance", [("Ready", "False", "ProvisionCallFailed")], State.RETRIABLE),
-        ("ServiceInstance", [("Ready", "Unknown")], State.TERMINAL),
-        ("ServiceInstance", [("Failed", "True")], State.TERMINAL),
-        ("ServiceBinding", [("Ready", "False", "BindCallFailed")], State.IN_PROGRESS),
-        ("ServiceBinding", [("Ready", "False"), ("Failed", "True")], State.TERMINAL),
+        ("ServiceInstance", [], EntryState.IN_PROGRESS),
+        ("ServiceInstance", [("Ready", "True")], EntryState.READY),
+        ("ServiceInstance", [("Ready", "False", "Provisioning")], EntryState.IN_PROGRESS),
+        ("ServiceInstance", [("Ready", "False", "ProvisionCallFailed")], EntryState.RETRIABLE),
+        ("ServiceInstance", [("Ready", "Unknown")], EntryState.TERMINAL),
+        ("ServiceInstance", [("Failed", "True")], EntryState.TERMINAL),
+        ("ServiceBinding", [("Ready", "False", "BindCallFailed")], EntryState.IN_PROGRESS),
+        ("ServiceBinding", [("Ready", "False"), ("Failed", "True")], EntryState.TERMINAL),
     ],
 )
 def test_service_catalog_conditions(kind, conditions, state):
@@ -70,32 +70,32 @@ def test_an_autoscaler_gets_five_minutes_on_a_timer():
         return having("autoscaling/v2", "HorizontalPodAutoscaler", *conditions)
 
     rechecks = [None]
-    assert judged(autoscaler("True", "False", 200), rechecks=rechecks) == State.IN_PROGRESS
+    assert judged(autoscaler("True", "False", 200), rechecks=rechecks) == EntryState.IN_PROGRESS
     assert rechecks[1:] == [NOW + 100]
-    assert judged(autoscaler("True", "False", 300)) == judged(autoscaler("False", "True")) == State.RETRIABLE
-    assert judged(autoscaler("True", "True")) == State.READY
+    assert judged(autoscaler("True", "False", 300)) == judged(autoscaler("False", "True")) == EntryState.RETRIABLE
+    assert judged(autoscaler("True", "True")) == EntryState.READY
     encoded = json.dumps(autoscaler("True", "True")["status"]["conditions"])
     old = manifest("autoscaling/v1", "HorizontalPodAutoscaler", "it")
     old["metadata"]["annotations"] = {"autoscaling.alpha.kubernetes.io/conditions": encoded}
-    assert judged(old) == State.READY
+    assert judged(old) == EntryState.READY
 
 
 def test_a_kind_that_shows_a_ready_column_is_not_ready_without_the_condition():
     column = {"jsonPath": ".status.conditions[?(@.type=='Ready')].status"}
     new = manifest("example.com/v1", "Certificate", "it")
-    assert judged(new, {"spec": {"versions": [{"additionalPrinterColumns": [column]}]}}) == State.IN_PROGRESS
-    assert judged(new, {"spec": {"versions": [{}]}}) == State.READY
+    assert judged(new, {"spec": {"versions": [{"additionalPrinterColumns": [column]}]}}) == EntryState.IN_PROGRESS
+    assert judged(new, {"spec": {"versions": [{}]}}) == EntryState.READY
 
 
 @pytest.mark.parametrize(
     ("expression", "state"),
     [
-        ("self.status.conditions.exists(c, c.type == 'Up' && c.status == 'True')", State.READY),
-        ("self.status.conditions.all(c, c.status == 'False')", State.IN_PROGRESS),
-        ("self.status.absent > 1 && true", State.IN_PROGRESS),
-        ("self.status.conditions[4].type == 'Up'", State.IN_PROGRESS),
-        ("status.phase == 'Up'", State.TERMINAL),
-        ("self.kind", State.TERMINAL),
+        ("self.status.conditions.exists(c, c.type == 'Up' && c.status == 'True')", EntryState.READY),
+        ("self.status.conditions.all(c, c.status == 'False')", EntryState.IN_PROGRESS),
+        ("self.status.absent > 1 && true", EntryState.IN_PROGRESS),
+        ("self.status.conditions[4].type == 'Up'", EntryState.IN_PROGRESS),
+        ("status.phase == 'Up'", EntryState.TERMINAL),
+        ("self.kind", EntryState.TERMINAL),
     ],
 )
 def test_ready_when(expression, state):
@@ -141,7 +141,7 @@ def test_an_entry_with_nothing_to_apply_fails():
 
 def test_status_stays_small_however_much_the_entries_have_to_say():
     run = run_of(*(map_entry(f"entry-{index}") for index in range(1000)))
-    ledger = Ledger(run)
-    for entry in ledger.entries:
-        ledger.note(entry.name, Verdict(State.RETRIABLE, "x" * 5000))
-    assert len(json.dumps(status.resource_statuses(run, ledger, NOW), separators=(",", ":"))) < 600_000
+    entries = Entries(run)
+    for entry in entries.all:
+        entries.state.results[entry.name] = EntryResult(EntryState.RETRIABLE, "x" * 5000)
+    assert len(json.dumps(status.resource_statuses(run, entries, NOW), separators=(",", ":"))) < 600_000

@@ -5,19 +5,19 @@ from __future__ import annotations
 import time
 
 from ..kube.cache import read_set
-from ..kube.errors import Outcome, Problem, ReconcileError
+from ..kube.errors import ReconcileError
 from ..kube.objects import Obj, Ref, annotation, finalizers_of, format_time, is_deleting, uid_of
 from ..kube.stage import Stage
 from ..kube.sync import changes, inventory, lifecycle, pruning
 from . import prune_holds, unlisted_objects
 from .entries import Target
 from .names import DELETION_STAMP
-from .progress import Ledger
+from .state import BundleState, Entries
 
 
 def before_pruning(stage: Stage) -> None:
-    run, ledger = stage.run, Ledger(stage.run)
-    targets = ledger.targets()
+    run, entries = stage.run, Entries(stage.run)
+    targets = entries.state.targets
     for output in run.outputs:
         if output.applied and (live := run.live(output)) and annotation(live, DELETION_STAMP) is not None:
             changes.settle(output, _stamp(live, None, stage), stage)
@@ -27,38 +27,33 @@ def before_pruning(stage: Stage) -> None:
     # Those of blocked entries, and those that an entry now only reads.
     run.spared += [uid_of(obj) for obj in found if Target.of(obj).identity in named]
     # While an entry's object cannot be told, any of these may be it.
-    run.data["dropped"] = [Ref.of(obj) for obj in dropped] if len(targets) == len(ledger.entries) else []
-    if all(ledger.is_ready(entry.name) for entry in ledger.entries):
+    entries.state.dropped = [Ref.of(obj) for obj in dropped] if len(targets) == len(entries.all) else []
+    if all(entries.is_ready(entry.name) for entry in entries.all):
         _hold_delayed(dropped, stage)
         return
-    run.pruned = run.data["withheld"] = True
+    run.pruned = entries.state.pruning_withheld = True
     for obj in dropped:
         ref = Ref.of(obj)
         stage.reader.record(read_set.output_entry(ref, stage.reader.peek(ref), None))
 
 
 def before_deletion(stage: Stage) -> None:
-    run, ledger = stage.run, Ledger(stage.run)
+    run, entries = stage.run, Entries(stage.run)
     orphaning = lifecycle.orphans_outputs(run.resource)
     if "foregroundDeletion" in finalizers_of(run.resource) and not orphaning:
         run.pruned = True  # The garbage collector is at work already, and holds the Bundle until it is done.
         return
-    found = _find(stage, list(ledger.targets().values()))
+    found = _find(stage, list(entries.state.targets.values()))
     if orphaning:
         return
     if not found:
         # After `--cascade=orphan` the collector may have come first. It leaves the references between the objects.
         stage.changed |= bool(pruning.release(stage))
-    run.data["dropped"] = [Ref.of(obj) for obj in found]
-    run.spared += sorted(prune_holds.still_needed(found, ledger.entries, ledger.targets()))
+    entries.state.dropped = [Ref.of(obj) for obj in found]
+    run.spared += sorted(prune_holds.still_needed(found, entries.all, entries.state.targets))
     _hold_delayed(found, stage)
     spared = set(run.spared)
-    run.data["going"] = [Ref.of(obj) for obj in found if uid_of(obj) not in spared]
-
-
-def deferred_problems(stage: Stage) -> list[Problem]:
-    """Failures that kept one object each, and were held back so that the others could be pruned."""
-    return [Problem(Outcome(f.pop("outcome")), **f) for f in stage.run.data.pop("deferred", [])]
+    entries.state.deleting = [Ref.of(obj) for obj in found if uid_of(obj) not in spared]
 
 
 def _find(stage: Stage, targets: list[Target]) -> list[Obj]:
@@ -85,9 +80,9 @@ def _hold_delayed(objects: list[Obj], stage: Stage) -> None:
             if since + delay <= now:
                 continue
             run.recheck_by(since + delay)
-            run.data.setdefault("delayed", []).append(f"{Ref.of(obj)} is kept until {format_time(since + delay)}")
+            run.state(BundleState).delayed.append(f"{Ref.of(obj)} is kept until {format_time(since + delay)}")
         except ReconcileError as error:
-            run.data.setdefault("deferred", []).append(vars(error.problem))
+            run.state(BundleState).deferred_problems.append(error.problem)
         run.spared.append(uid_of(obj))
 
 

@@ -14,28 +14,29 @@ from . import catalog, manifests, placeholders, plugins, readiness, references
 from .entries import Entry, Target
 from .lookups import Lookups
 from .names import BINDING, INSTANCE
-from .progress import Ledger, State, Verdict
 from .shapes import kind_of, quoted
+from .state import Entries, EntryResult, EntryState
 
 
 class Renderer:
     def __init__(self, stage: Stage) -> None:
         self._run = stage.run
         self._reader = stage.reader
-        self._ledger = Ledger(stage.run)
+        self._is_preview = stage.check_mode
+        self._entries = Entries(stage.run)
         self._lookups = Lookups(stage)
 
     def start_level(self, index: int) -> None:
-        """Starts a batch of the level's manifests, and notes a verdict on each entry that has none to apply."""
+        """Starts a batch of the level's manifests, and notes a result on each entry that has none to apply."""
         if index == 0:
             self._prefetch()
         outputs = []
-        for entry in self._ledger.level(index):
+        for entry in self._entries.level(index):
             try:
                 if manifest := self._render(entry):
                     outputs.append(Output(manifest, entry.name, entry.recreate))
             except Waiting as wait:
-                self._ledger.note(entry.name, Verdict(State.BLOCKED, wait.problem.message))
+                self._entries.state.results[entry.name] = EntryResult(EntryState.BLOCKED, wait.problem.message)
                 self._run.partial = True
             except ReconcileError as error:
                 outputs.append(Output({}, entry.name, problem=error.problem))
@@ -45,7 +46,7 @@ class Renderer:
     def _prefetch(self) -> None:
         """One list of a kind serves every level."""
         try:
-            self._reader.prefetch(filter(None, map(self._lookups.place, self._ledger.targets().values())))
+            self._reader.prefetch(filter(None, map(self._lookups.place, self._entries.state.targets.values())))
         except ReconcileError:
             return  # The entries of a kind that cannot be discovered will each say so.
 
@@ -53,31 +54,34 @@ class Renderer:
         """Raises Waiting when the entry is blocked."""
         target = self._target_of(entry)
         self._validate_early(entry, target)
-        if unready := [name for name in entry.dependencies if not self._ledger.is_ready(name)]:
+        if unready := [name for name in entry.dependencies if not self._entries.is_ready(name)]:
             raise Waiting("DependenciesNotReady", f"Not ready: {quoted(unready)}")
-        dependencies = {name: self._ledger.live(name) for name in entry.dependencies}
+        dependencies = {name: self._entries.live(name) for name in entry.dependencies}
         values = references.resolve(entry.references, dependencies, self._lookups.read)
         if entry.form == "reference":
             self._observe(entry, target)
             return None
 
-        live = self._lookups.own(target)
-        live = live if live and is_controlled_by(live, self._run.resource) else None
-        if plugin := self._ledger.plugin(entry.plugin or ""):
+        found = self._lookups.own(target)
+        controlled = found if found and is_controlled_by(found, self._run.resource) else None
+        # An object that is about to be adopted counts too, so that its pods and its replica count are not disturbed.
+        live = found if self._run.spec.get("adopt") is True else controlled
+        if plugin := self._entries.state.plugins.get(entry.plugin or ""):
             spec = self._plugin_spec(entry, values)
             plugin.check(spec)
             given = {name: self._for_plugin(obj) for name, obj in dependencies.items()}
-            request = {"spec": spec, "namespace": self._run.namespace, "actual": live, "dependencies": given}
+            request = {"spec": spec, "namespace": self._run.namespace, "actual": controlled, "dependencies": given}
+            request |= {"existing": live, "preview": self._is_preview}
             manifest = plugins.produce(plugin, request, target.name)
         else:
             manifest = self._manifest(entry, target, values)
         manifests.complete(manifest, live, self._lookups.read, recreate=entry.recreate)
-        managed = (obj for name, obj in dependencies.items() if self._ledger.by_name[name].form != "reference")
+        managed = (obj for name, obj in dependencies.items() if self._entries.by_name[name].form != "reference")
         manifests.set_owners(manifest, self._run.resource, managed)
         return manifest
 
     def _target_of(self, entry: Entry) -> Target:
-        if target := self._ledger.target(entry.name):
+        if target := self._entries.state.targets.get(entry.name):
             return target
         if entry.plugin is None:
             raise Terminal("InvalidEntry", "spec must have exactly one of object, plugin and reference")
@@ -90,7 +94,7 @@ class Renderer:
         examples = references.examples(entry.references)
         if examples is None:
             return
-        if plugin := self._ledger.plugin(entry.plugin or ""):
+        if plugin := self._entries.state.plugins.get(entry.plugin or ""):
             plugin.check(self._plugin_spec(entry, examples))
         elif entry.form == "object" and target.identity[:2] == INSTANCE and self._lookups.place(target):
             catalog.check_parameters(self._manifest(entry, target, examples), self._lookups.offers)
@@ -128,7 +132,7 @@ class Renderer:
         if judged.progress != Progress.READY:
             outcome = Outcome.TERMINAL if judged.progress == Progress.FAILED else Outcome.WAITING
             raise _unready(outcome, judged.message)
-        self._ledger.note(entry.name, Verdict(State.READY))
+        self._entries.state.results[entry.name] = EntryResult(EntryState.READY)
 
 
 def _unready(outcome: Outcome, message: str) -> ReconcileError:

@@ -4,49 +4,49 @@ from __future__ import annotations
 
 from ..kube.conditions import Condition, condition, conditions_of, listed, shortened, stamped
 from ..kube.errors import Outcome
-from ..kube.objects import Obj, Ref, group_of
+from ..kube.objects import Obj, group_of
 from ..kube.report.masking import scrubber_for
 from ..kube.report.status import clean
 from ..kube.run import Mode, Run
 from .planning import MAX_ENTRIES
-from .progress import Ledger, State, Verdict
 from .shapes import maps_at, quoted
+from .state import BundleState, Entries, EntryResult, EntryState
 
-_REASONS = {State.RETRIABLE: "RetriableError", State.TERMINAL: "TerminalError"}
+_REASONS = {EntryState.RETRIABLE: "RetriableError", EntryState.TERMINAL: "TerminalError"}
 _ENTRY_CONDITIONS = ("Blocked", "InProgress", "Ready", "Error")
 # The server stores at most 1.5 MiB, spec included, so the entries' messages share this many characters.
 _ALL_MESSAGES = 150_000
 _LONGEST_MESSAGE = 2048
 _MOST_NAMED = 3
-_UNSEEN = Verdict(State.IN_PROGRESS, "it has not been looked at yet")
+_UNSEEN = EntryResult(EntryState.IN_PROGRESS, "it has not been looked at yet")
 
 
-def entry_conditions(verdict: Verdict | None) -> list[Condition]:
-    if verdict is None:
+def entry_conditions(result: EntryResult | None) -> list[Condition]:
+    if result is None:
         return [condition(name, None) for name in _ENTRY_CONDITIONS]
-    state, message = verdict.state, verdict.message or None
-    by_state: dict[State, dict[str, tuple[str | None, str | None]]] = {
-        State.BLOCKED: {"Blocked": ("DependenciesNotReady", message)},
-        State.IN_PROGRESS: {"InProgress": (None, message)},
-        State.READY: {"Ready": (None, None)},
-        State.RETRIABLE: {"InProgress": (None, None), "Error": (_REASONS[State.RETRIABLE], message)},
-        State.TERMINAL: {"Error": (_REASONS[State.TERMINAL], message)},
+    state, message = result.state, result.message or None
+    by_state: dict[EntryState, dict[str, tuple[str | None, str | None]]] = {
+        EntryState.BLOCKED: {"Blocked": ("DependenciesNotReady", message)},
+        EntryState.IN_PROGRESS: {"InProgress": (None, message)},
+        EntryState.READY: {"Ready": (None, None)},
+        EntryState.RETRIABLE: {"InProgress": (None, None), "Error": (_REASONS[EntryState.RETRIABLE], message)},
+        EntryState.TERMINAL: {"Error": (_REASONS[EntryState.TERMINAL], message)},
     }
     holding = by_state[state]
     return [condition(name, name in holding, *holding.get(name, ())) for name in _ENTRY_CONDITIONS]
 
 
-def resource_statuses(run: Run, ledger: Ledger, now: float) -> list[Obj]:
-    if len(ledger.entries) > MAX_ENTRIES:
+def resource_statuses(run: Run, entries: Entries, now: float) -> list[Obj]:
+    if len(entries.all) > MAX_ENTRIES:
         return []
-    verdicts = [(entry.name, ledger.verdict(entry.name)) for entry in ledger.entries]
-    room = min(_LONGEST_MESSAGE, _ALL_MESSAGES // max(1, sum(bool(v and v.message) for _, v in verdicts)))
+    results = [(entry.name, entries.state.results.get(entry.name)) for entry in entries.all]
+    room = min(_LONGEST_MESSAGE, _ALL_MESSAGES // max(1, sum(bool(v and v.message) for _, v in results)))
     previous, scrubber = previous_conditions(run), scrubber_for(run)
     statuses = []
-    for name, verdict in verdicts:
-        if verdict and verdict.message:
-            verdict = verdict._replace(message=shortened(clean(verdict.message, scrubber), room))
-        statuses.append({"name": name, "conditions": stamped(entry_conditions(verdict), previous.get(name, []), now)})
+    for name, result in results:
+        if result and result.message:
+            result = result._replace(message=shortened(clean(result.message, scrubber), room))
+        statuses.append({"name": name, "conditions": stamped(entry_conditions(result), previous.get(name, []), now)})
     return statuses
 
 
@@ -54,21 +54,21 @@ def previous_conditions(run: Run) -> dict[str, list[Condition]]:
     return {entry["name"]: conditions_of({"status": entry}) for entry in maps_at(run.last_status, "resourceStatuses")}
 
 
-def bundle_conditions(run: Run, ledger: Ledger) -> list[Condition]:
+def bundle_conditions(run: Run, entries: Entries) -> list[Condition]:
     """Smith leaves Ready bare when it is False. Here it says why, for `kubectl get`."""
-    verdicts = {entry.name: ledger.verdict(entry.name) or _UNSEEN for entry in ledger.entries}
-    failures = {name: verdict for name, verdict in verdicts.items() if verdict.state in _REASONS}
+    results = {entry.name: entries.state.results.get(entry.name) or _UNSEEN for entry in entries.all}
+    failures = {name: result for name, result in results.items() if result.state in _REASONS}
     errors = [problem for problem in run.problems if problem.outcome != Outcome.WAITING]
     if errors:
         retriable = any(problem.outcome == Outcome.RETRY for problem in errors)
         summary = detail = _some([problem.message for problem in errors])
     elif failures:
-        retriable = any(verdict.state == State.RETRIABLE for verdict in failures.values())
+        retriable = any(result.state == EntryState.RETRIABLE for result in failures.values())
         summary, detail = f"error processing resource(s): {quoted(failures)}", _by_entry(failures)
     else:
-        ready = _readiness(run, verdicts)
+        ready = _readiness(run, results)
         return [condition("InProgress", ready["status"] == "False"), ready, condition("Error", False)]
-    reason = _REASONS[State.RETRIABLE if retriable else State.TERMINAL]
+    reason = _REASONS[EntryState.RETRIABLE if retriable else EntryState.TERMINAL]
     return [
         condition("InProgress", retriable),
         condition("Ready", False, reason, detail),
@@ -76,21 +76,22 @@ def bundle_conditions(run: Run, ledger: Ledger) -> list[Condition]:
     ]
 
 
-def _readiness(run: Run, verdicts: dict[str, Verdict]) -> Condition:
+def _readiness(run: Run, results: dict[str, EntryResult]) -> Condition:
     if run.mode == Mode.FINALIZE:
+        state = run.state(BundleState)
         # Objects that only wait their turn are not what holds the deletion up.
-        going = sorted({Ref(*fields) for fields in run.data["going"]} & set(run.remaining))
-        causes = [*(f"waiting for {ref} to go" for ref in going), *run.data.get("delayed", [])]
+        going = sorted(set(state.deleting) & set(run.remaining))
+        causes = [*(f"waiting for {ref} to go" for ref in going), *state.delayed]
         return condition("Ready", False, "Deleting", _some(causes or [problem.message for problem in run.problems]))
-    unready = {name: verdict for name, verdict in verdicts.items() if verdict.state != State.READY}
-    at_work = {name: verdict for name, verdict in unready.items() if verdict.state == State.IN_PROGRESS}
+    unready = {name: result for name, result in results.items() if result.state != EntryState.READY}
+    at_work = {name: result for name, result in unready.items() if result.state == EntryState.IN_PROGRESS}
     return (
         condition("Ready", False, "Progressing", _by_entry(at_work or unready)) if unready else condition("Ready", True)
     )
 
 
-def _by_entry(verdicts: dict[str, Verdict]) -> str:
-    return _some([f"{name}: {verdict.message}" for name, verdict in verdicts.items()])
+def _by_entry(results: dict[str, EntryResult]) -> str:
+    return _some([f"{name}: {result.message}" for name, result in results.items()])
 
 
 def _some(messages: list[str]) -> str:
@@ -99,17 +100,18 @@ def _some(messages: list[str]) -> str:
 
 def objects_to_delete(run: Run) -> list[Obj]:
     """Those that pruning has just seen the end of are left out."""
-    dropped = {Ref(*fields) for fields in run.data["dropped"]}
-    if run.pruned and not run.data.get("withheld"):
+    state = run.state(BundleState)
+    dropped = set(state.dropped or ())
+    if run.pruned and not state.pruning_withheld:
         dropped &= set(run.remaining)
     rows = sorted((ref.group, ref.api_version.rpartition("/")[2], ref.kind, ref.name) for ref in dropped)
     return [dict(zip(("group", "version", "kind", "name"), row, strict=True)) for row in rows[:MAX_ENTRIES]]
 
 
-def plugin_statuses(ledger: Ledger) -> list[Obj]:
+def plugin_statuses(entries: Entries) -> list[Obj]:
     statuses = []
-    for name in dict.fromkeys(entry.plugin for entry in ledger.entries[:MAX_ENTRIES] if entry.plugin is not None):
-        plugin = ledger.plugin(name)
+    for name in dict.fromkeys(entry.plugin for entry in entries.all[:MAX_ENTRIES] if entry.plugin is not None):
+        plugin = entries.state.plugins.get(name)
         api_version, kind = (plugin.api_version, plugin.kind) if plugin else ("", "")
         made = {"group": group_of(api_version), "version": api_version.rpartition("/")[2], "kind": kind}
         statuses.append({"name": name} | made | {"status": "Ok" if plugin else "NoSuchPlugin"})

@@ -24,7 +24,10 @@ TEMPLATE_GROUPS = ("package-operator.run", "watchbill.dev")
 # Each annotation that asks for a run, and the status field that acknowledges it.
 ACKNOWLEDGEMENTS = {RECONCILE_AT: "lastHandledReconcileAt", WAKE: "lastHandledWake"}
 
-# The namespaced kinds that have spec.serviceAccountName, by group and kind.
+# The CRD category of every kind whose controller is built on the `reconcile` role.
+CATEGORY = "watchbill"
+
+# Our own namespaced kinds, which have spec.serviceAccountName, by group and kind.
 KINDS_WITH_ACCOUNT = frozenset(
     {
         *((group, "ObjectTemplate") for group in TEMPLATE_GROUPS),

@@ -122,6 +122,8 @@ class Run:
 
     # Any problem here halts the run: later stages pass it on, up to `finish`.
     problems: list[Problem] = field(default_factory=list)
+    # Of each InternalError among them, for the log.
+    tracebacks: list[str] = field(default_factory=list)
     secrets: list[str] = field(default_factory=list)
     # Everything read so far, by Ref.key, so that all stages see the same version. Applies update it.
     objects: dict[str, Obj | None] = field(default_factory=dict)
@@ -218,7 +220,10 @@ class Run:
 
     def live(self, output: Output) -> Obj | None:
         """The output's object as last read or applied."""
-        return self.objects.get(output.ref.key) if output.ref else None
+        return self.live_at(output.ref) if output.ref else None
+
+    def live_at(self, ref: Ref) -> Obj | None:
+        return self.objects.get(ref.key)
 
     def keep_secret(self, *values: str) -> None:
         self.secrets += [value for value in dict.fromkeys(values) if value and value not in self.secrets]

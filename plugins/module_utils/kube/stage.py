@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from ansible.module_utils.basic import AnsibleModule
+from ansible.module_utils.common.parameters import remove_values
 
 from .client import connection
 from .client.cluster import Cluster
@@ -94,12 +95,16 @@ class Module:
 
     @cached_property
     def argument_spec(self) -> dict[str, Obj]:
-        run = {"type": "str", "required": self.alone_needs is None}
+        run = {"type": "str", "required": self.alone_needs is None, "no_log": True}
         return connection.OPTIONS | ({"run": run} if self.takes_run and not self.starts_run else {}) | self.options
 
     def main(self) -> None:
         module = AnsibleModule(argument_spec=self.argument_spec, supports_check_mode=True)
         result = self.call(module.params, check_mode=module.check_mode, diff_mode=module._diff)
+        # Ansible would mask `api_key` and `run` wherever they occur in the result, and later stages need the real
+        # values. So only the echo of the arguments is masked here. `call` has scrubbed the messages.
+        module.params = remove_values(module.params, module.no_log_values)
+        module.no_log_values.clear()
         if result.pop("failed", False):
             module.fail_json(**result)
         module.exit_json(**result)
@@ -117,6 +122,7 @@ class Module:
             kept = {} if self.ends_run else {"run": handed}
             return {"changed": False, "mode": run.mode.value, "outcome": run.outcome.value} | kept
 
+        run.keep_secret(run.connection.get("api_key", ""))
         stage = Stage(params, run, check_mode, diff_mode, in_pipeline=bool(handed) or self.starts_run)
         returned = _execute(self.execute, stage)
         result = {"changed": stage.changed, "outcome": run.outcome.value} | (returned or {})
@@ -124,6 +130,8 @@ class Module:
             return result | {"run": run.encode(), "mode": run.mode.value}
         if returned is None or (not stage.in_pipeline and _errors(run)):
             result |= _failure(run)
+        if run.tracebacks:
+            result["traceback"] = scrubber_for(run).text("\n".join(run.tracebacks))
         return result | ({"diff": _masked_diffs(run)} if run.diffs and diff_mode else {})
 
     def _skips(self, run: Run) -> bool:
@@ -142,12 +150,19 @@ def _execute(execute: Callable[[Stage], Obj | None], stage: Stage) -> Obj | None
     except ReconcileError as error:
         stage.run.problems.append(error.problem)
     except Exception as error:
-        # The task has no_log, so this is the only way for a bug of ours to be seen.
-        frame = traceback.extract_tb(error.__traceback__)[-1]
-        where = f"{Path(frame.filename).name}:{frame.lineno}"
-        message = f"this is a fault in Watchbill: {type(error).__name__} at {where}: {error}"
+        # The task has no_log, so the traceback travels in the run to the last stage, whose result is logged.
+        stage.run.tracebacks.append("".join(traceback.format_exception(error)))
+        message = f"this is a fault in Watchbill: {type(error).__name__} at {_deepest_own_frame(error)}: {error}"
         stage.run.problems.append(Problem(Outcome.RETRY, "InternalError", message, slow=True))
     return None
+
+
+def _deepest_own_frame(error: Exception) -> str:
+    """The last line of this collection that ran. The frames below it are a library's."""
+    plugins = f"{Path(__file__).parents[2]}/"
+    frames = traceback.extract_tb(error.__traceback__)
+    frame = next((frame for frame in reversed(frames) if frame.filename.startswith(plugins)), frames[-1])
+    return f"{frame.filename.removeprefix(plugins)}:{frame.lineno}"
 
 
 def _errors(run: Run) -> list[Problem]:

@@ -4,6 +4,7 @@ argument_specs:
     short_description: Start a run on one resource
     description:
       - Reads the resource, adds its finalizer, and decides whom the run acts as.
+      - Afterwards C(reconcile_resource) is the resource as read from the API server, with no key or value evaluated.
       - The run is left in C(__reconcile), which each of the controller's own stages reads and registers again.
     options:
       ansible_operator_meta:
@@ -71,7 +72,9 @@ argument_specs:
     description: Preflight, change detection, apply and readiness.
     options:
       reconcile_manifests:
-        description: The batch. By default, the one that the stage before rendered.
+        description:
+          - The batch. By default, the one that the previous stage rendered.
+          - It is not evaluated for a resource that is suspended, being deleted or gone.
         type: list
         elements: dict
   finish:

@@ -2,7 +2,11 @@
 - name: sync | Preflight the manifests
   watchbill.operator.k8s_preflight:
     run: "{{ __reconcile.run }}"
-    definitions: "{{ reconcile_manifests | default(omit) }}"
+    # Not `default(omit)`: a misspelt variable inside the manifests would become an empty batch, and prune everything.
+    definitions: >-
+      {{ reconcile_manifests
+         if __reconcile.mode == 'reconcile' and query('ansible.builtin.varnames', '^reconcile_manifests$')
+         else omit }}
   register: __reconcile
   no_log: true
 

@@ -12,7 +12,7 @@ from urllib.parse import quote
 import urllib3
 
 from ..errors import ApiError, ReconcileError, Terminal
-from ..names import BOOKKEEPER, FIELD_MANAGER
+from ..names import BOOKKEEPER, CATEGORY, FIELD_MANAGER
 from ..objects import Obj, Ref, Scope, compact, dig
 from .transport import JSON, Transport
 
@@ -31,6 +31,8 @@ class Resource(NamedTuple):
     namespaced: bool
     verbs: frozenset[str]
     scales: bool
+    # Its CRD has the category `watchbill`, which says that its controller is built on the `reconcile` role.
+    is_watchbill: bool = False
 
 
 class NotServed(Terminal):
@@ -230,6 +232,7 @@ class Cluster:
                 entry["namespaced"],
                 frozenset(entry.get("verbs") or ()),
                 f"{entry['name']}/scale" in names,
+                CATEGORY in (entry.get("categories") or ()),
             )
             for entry in entries
             if "/" not in entry["name"]

@@ -106,7 +106,7 @@ def _checked(given: Any, run: Run, reader: Reader, batch: list[Output]) -> Obj:
     if is_secret(manifest):
         fold_secret(manifest)
     if run.resource:
-        _check_tenancy(manifest, run)
+        _check_tenancy(manifest, run, reader)
         _add_controller(manifest, run.resource)
     return manifest
 
@@ -178,7 +178,7 @@ def _from_base64(value: str) -> bytes:
     return base64.b64decode(value.replace("\r", "").replace("\n", ""), validate=True)
 
 
-def _check_tenancy(manifest: Obj, run: Run) -> None:
+def _check_tenancy(manifest: Obj, run: Run, reader: Reader) -> None:
     ref = Ref.of(manifest)
     if ref.identity == run.ref.identity:
         raise Terminal(REASON, "a resource cannot be its own output")
@@ -188,7 +188,8 @@ def _check_tenancy(manifest: Obj, run: Run) -> None:
             f"RBAC objects could hand on the operator's own rights: {account}"
             "have the administrator set WATCHBILL_ALLOW_RBAC=true"
         )
-    if run.account and (ref.group, ref.kind) in KINDS_WITH_ACCOUNT:
+    resource = reader.resource(ref.api_version, ref.kind)
+    if run.account and ((ref.group, ref.kind) in KINDS_WITH_ACCOUNT or (resource and resource.is_watchbill)):
         spec = manifest["spec"] = dig(manifest, "spec", default={})
         if not isinstance(spec, dict) or spec.get("serviceAccountName") not in (None, "", run.account):
             raise OutOfScope(f"it runs as its parent's account, {run.account}: remove its spec.serviceAccountName")
