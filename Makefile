@@ -7,7 +7,7 @@ CONTAINER_TOOL ?= docker
 MOLECULE = molecule --base-config .config/molecule/config.yml test
 export PATH := $(abspath $(VENV))/bin:$(PATH)
 
-.PHONY: help setup demo test first-lane second-lane test-stock test-pod test-pingdom lint pytest molecule chaos fuzz soak bench image dist generate pins clean
+.PHONY: help setup demo test first-lane second-lane test-stock test-pod test-pingdom lint sanity unit pytest molecule chaos fuzz soak bench image dist generate pins clean
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-15s %s\n", $$1, $$2 }' Makefile
@@ -50,12 +50,19 @@ test-pod: setup ## As root, test the operator's image on a real node, or with CO
 test-pingdom: setup ## Run the Pingdom contract tests on the real account of PINGDOM_API_TOKEN
 	WATCHBILL_TEST_PINGDOM=account pytest tests/pingdom/contract
 
-lint: setup ## Run ruff, mypy, import-linter and ansible-lint
+lint: setup ## Run ruff, mypy, import-linter, ansible-lint and galaxy-importer
 	ruff check .
 	ruff format --check .
 	mypy
 	PYTHONPATH=$(VENV)/collections lint-imports --no-cache --no-logo
 	ansible-lint --offline
+	python tools/check_collection.py importer
+
+sanity: setup ## Run ansible-test's sanity checks, which install their own tools from PyPI
+	python tools/check_collection.py sanity
+
+unit: setup ## Run the tests that need no cluster and are quick
+	pytest -m "not cluster and not slow and not stock_runtime"
 
 pytest: setup $(STOCK_VENV)/installed
 	pytest

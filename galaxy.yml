@@ -15,11 +15,14 @@ tags:
   - infrastructure
   - kubernetes
   - monitoring
+# A placeholder: Galaxy requires this field, and the project has no public address yet.
+repository: https://git.example/watchbill/watchbill
 dependencies:
   kubernetes.core: ">=6.2.0,<7"
 build_ignore:
   - ".*"
   - "*.tar.gz"
+  - CONTRIBUTING.md
   - Dockerfile
   - Makefile
   - benchmarks

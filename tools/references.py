@@ -1,4 +1,4 @@
-"""Writes the JSON Schemas for editors, and the field and module references, from the CRDs and the modules."""
+"""Writes the JSON Schemas for editors, and the field and module references, and each role's README."""
 
 import importlib
 import json
@@ -22,6 +22,12 @@ LIMITS = {
     "maximum": "At most {}.",
     "maxItems": "At most {} items.",
     "maxLength": "At most {} characters.",
+}
+EXAMPLE_VALUES = {
+    "ansible_operator_meta": {"name": "example", "namespace": "default"},
+    "reconcile_api_version": "acme.example/v1",
+    "reconcile_kind": "WebApp",
+    "reconcile_finalizer": "acme.example/cleanup",
 }
 Obj = dict[str, Any]
 
@@ -141,6 +147,33 @@ def modules_page() -> str:
     )
 
 
+def role_page(directory: Path) -> str:
+    def read(name: str) -> Obj:
+        return dict(yaml.safe_load((directory / name).read_text()))
+
+    role, entry_points = f"{COLLECTION}.{directory.name}", read("meta/argument_specs.yml")["argument_specs"]
+    blocks = [f"{read('meta/main.yml')['galaxy_info']['description']}."]
+    for name, entry in entry_points.items():
+        options = entry.get("options") or {}
+        task: Obj = {"name": entry["short_description"], "ansible.builtin.import_role": {"name": role}}
+        if name != "main":
+            task["ansible.builtin.import_role"]["tasks_from"] = name
+        if required := {key: EXAMPLE_VALUES.get(key, "...") for key in options if options[key].get("required")}:
+            task["vars"] = required
+        blocks += [
+            "" if name == "main" else f"## {name}",
+            markdown(entry.get("description", [])),
+            f"```yaml\n{yaml.safe_dump([task], sort_keys=False, width=120)}```",
+            table(["Variable", "Type", "Meaning"], list(option_rows(options))) if options else "",
+        ]
+    more = "The cluster needs Watchbill's CRDs. See also [Use from playbooks](../../docs/playbooks.md)."
+    return page(role, "the role's meta folder", *blocks, more)
+
+
+def role_pages() -> dict[Path, str]:
+    return {meta.parent / "README.md": role_page(meta.parent) for meta in ROOT.glob("roles/*/meta")}
+
+
 def schema_files() -> Obj:
     """Laid out as kubeconform expects, with one more that chooses by apiVersion and kind."""
     files: Obj = {}
@@ -167,6 +200,6 @@ def generated() -> dict[Path, str]:
 
 
 if __name__ == "__main__":
-    for path, text in generated().items():
+    for path, text in (generated() | role_pages()).items():
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text)

@@ -17,6 +17,7 @@ import yaml
 from packaging.requirements import Requirement
 
 from tests.support.operator import BIN, Operator, sandbox_environment
+from tools import references
 
 ROOT = Path(__file__).parents[2]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
@@ -91,12 +92,7 @@ def test_the_python_package_runs_the_operator(package, repository, kube, sandbox
         obj["kind"] for obj in yaml.load_all(printed, yaml.CSafeLoader)
     }
 
-    def packaged(*arguments, **options):
-        operator = Operator(*arguments, **options)
-        operator._command[0] = programs / "watchbill"
-        return operator
-
-    own_process(packaged, path)
+    own_process(Operator, path, arguments=["--max-concurrent-reconciles=1"], program=programs / "watchbill")
     kube.wait_ready(kube.apply(example(kube)))
     assert kube.get("ConfigMap/shop-settings")["data"]["logLevel"] == "info"
 
@@ -109,7 +105,8 @@ def test_the_tarball_is_the_collection_alone_and_converges(repository, kube, san
         declared = yaml.safe_load(archive.extractfile("meta/execution-environment.yml"))["dependencies"]["python"]
         requirements = archive.extractfile(declared).read().decode().splitlines()
     collection = {"FILES.json", "MANIFEST.json", "meta", "playbooks", "plugins", "roles", "watches.yaml"}
-    assert top - {"CHANGELOG.md"} == collection | {
+    assert top == collection | {
+        "CHANGELOG.md",
         "LICENSE",
         "README.md",
         "config",
@@ -129,6 +126,11 @@ def test_the_tarball_is_the_collection_alone_and_converges(repository, kube, san
     given = f"--extra-vars=manifests={tmp_path / 'example.yaml'}"
     run(programs / "python", "-m", "ansible", "playbook", "watchbill.operator.converge", given, **ansible)
     assert kube.get("ConfigMap/shop-settings")["data"]["logLevel"] == "info"
+
+
+def test_each_roles_readme_is_current():
+    stale = [path.parent.name for path, text in references.role_pages().items() if path.read_text() != text]
+    assert stale == [], "run `make generate`"
 
 
 def test_the_collection_declares_all_that_it_imports():
