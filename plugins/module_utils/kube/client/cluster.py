@@ -14,11 +14,13 @@ import urllib3
 from ..errors import ApiError, ReconcileError, Terminal
 from ..names import BOOKKEEPER, CATEGORY, FIELD_MANAGER
 from ..objects import Obj, Ref, Scope, compact, dig
-from .transport import JSON, Transport
+from .transport import JSON, ReplyTooLarge, Transport
 
 _API_VERSION = re.compile(r"(?:[a-z0-9](?:[-a-z0-9.]*[a-z0-9])?/)?[a-z][-a-z0-9]*")
 _METADATA = JSON + ";as=PartialObjectMetadata{};g=meta.k8s.io;v=v1," + JSON
 _PAGE = 500
+# A page may average this many bytes for each object that was asked for. A longer one is asked for again in parts.
+_BYTES_PER_OBJECT = 16 * 1024
 _VERSION_LIFE = 30.0
 
 Items = list[Obj]
@@ -110,13 +112,21 @@ class Cluster:
             item for items, _ in self.pages(scope, selector=selector, metadata_only=metadata_only) for item in items
         ]
 
-    def pages(self, scope: Scope, *, selector: str = "", metadata_only: bool = False) -> Iterator[tuple[Items, str]]:
-        """Each page's objects, with the list's resourceVersion."""
-        query: Obj = {"limit": _PAGE, "labelSelector": selector or None}
+    def pages(
+        self, scope: Scope, *, selector: str = "", metadata_only: bool = False, page_size: int = _PAGE
+    ) -> Iterator[tuple[Items, str]]:
+        """Each page's objects, with the list's resourceVersion. Pages are shorter where objects are large."""
+        query: Obj = {"limit": page_size, "labelSelector": selector or None}
         accept = _METADATA.format("List") if metadata_only else JSON
         while True:
+            most_bytes = page_size * _BYTES_PER_OBJECT if query["limit"] > 1 else None
             try:
-                page = self.transport.request("GET", self._path(scope), f"list {scope}", query=query, accept=accept)
+                page = self.transport.request(
+                    "GET", self._path(scope), f"list {scope}", query=query, accept=accept, most_bytes=most_bytes
+                )
+            except ReplyTooLarge:
+                query["limit"] = max(1, query["limit"] // 8)
+                continue
             except ApiError as error:
                 if error.code == 404:
                     self._check_still_served(scope)

@@ -6,6 +6,7 @@ import builtins
 import copy
 import json
 import uuid
+from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
 
@@ -14,7 +15,7 @@ from ..formats.selectors import Selector, parse_selector
 from ..names import FIELD_MANAGER
 from ..objects import Obj, Ref, Scope, dig, group_of
 from . import built_in_kinds
-from .cluster import Cluster, Resource
+from .cluster import Cluster, Items, Resource
 
 # The connection's `host` is this and the path of a JSON list of objects. No HTTP client would take it.
 SCHEME = "files:"
@@ -102,6 +103,11 @@ class FileCluster(Cluster):
             if ref[:2] == scope[:2] and scope.namespace in ("", ref.namespace)
             if chosen.matches(dig(obj, "metadata", "labels"))
         ]
+
+    def pages(
+        self, scope: Scope, *, selector: str = "", metadata_only: bool = False, page_size: int = 0
+    ) -> Iterator[tuple[Items, str]]:
+        yield self.list(scope, selector=selector), ""
 
     def apply(self, obj: Obj, *, dry_run: bool = False, manager: str = FIELD_MANAGER) -> Obj:
         if not dry_run:
