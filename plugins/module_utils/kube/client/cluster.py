@@ -11,7 +11,7 @@ from urllib.parse import quote
 
 import urllib3
 
-from ..errors import ApiError, ReconcileError, Terminal
+from ..errors import ApiError, ReconcileError, Retry, Terminal
 from ..names import BOOKKEEPER, CATEGORY, FIELD_MANAGER
 from ..objects import Obj, Ref, Scope, compact, dig
 from .transport import JSON, ReplyTooLarge, Transport
@@ -21,6 +21,7 @@ _METADATA = JSON + ";as=PartialObjectMetadata{};g=meta.k8s.io;v=v1," + JSON
 _PAGE = 500
 # A page may average this many bytes for each object that was asked for. A longer one is asked for again in parts.
 _BYTES_PER_OBJECT = 16 * 1024
+_LIST_RESTARTS = 3
 _VERSION_LIFE = 30.0
 
 Items = list[Obj]
@@ -108,9 +109,17 @@ class Cluster:
             return None
 
     def list(self, scope: Scope, *, selector: str = "", metadata_only: bool = False) -> list[Obj]:
-        return [
-            item for items, _ in self.pages(scope, selector=selector, metadata_only=metadata_only) for item in items
-        ]
+        restarts = 0
+        while True:
+            try:
+                pages = self.pages(scope, selector=selector, metadata_only=metadata_only)
+                return [item for items, _ in pages for item in items]
+            except ApiError as error:
+                if error.code != 410:
+                    raise
+                # The token for the next page has expired, so the pages so far are out of date too.
+                if (restarts := restarts + 1) > _LIST_RESTARTS:
+                    raise Retry("ApiError", error.problem.message) from error
 
     def pages(
         self, scope: Scope, *, selector: str = "", metadata_only: bool = False, page_size: int = _PAGE
@@ -163,9 +172,9 @@ class Cluster:
         )
         return Stream(response, f"watch {scope}")
 
-    def create(self, obj: Obj) -> Obj:
+    def create(self, obj: Obj, *, dry_run: bool = False) -> Obj:
         ref = Ref.of(obj)
-        query = {"fieldManager": BOOKKEEPER}
+        query = {"fieldManager": BOOKKEEPER, "dryRun": "All" if dry_run else None}
         return self.transport.request("POST", self._path(ref.scope), f"create {ref}", query=query, body=obj)
 
     def apply(self, obj: Obj, *, dry_run: bool = False, manager: str = FIELD_MANAGER) -> Obj:
@@ -179,13 +188,13 @@ class Cluster:
             content_type="application/apply-patch+yaml",
         )
 
-    def patch(self, ref: Ref, patch: Obj | Items, *, subresource: str = "") -> Obj:
+    def patch(self, ref: Ref, patch: Obj | Items, *, subresource: str = "", dry_run: bool = False) -> Obj:
         """A map is a merge patch, and a list is a JSON patch."""
         return self.transport.request(
             "PATCH",
             self._path(ref.scope, ref.name) + (f"/{subresource}" if subresource else ""),
             f"update the {subresource} of {ref}" if subresource else f"update {ref}",
-            query={"fieldManager": BOOKKEEPER},
+            query={"fieldManager": BOOKKEEPER, "dryRun": "All" if dry_run else None},
             body=patch,
             content_type=f"application/{'merge' if isinstance(patch, dict) else 'json'}-patch+json",
         )
