@@ -5,6 +5,11 @@ from __future__ import annotations
 SOURCE_ERROR = "SourceError"
 TEMPLATE_ERROR = "TemplateError"
 
+NO_RANDOM_VALUES = (
+    "a template must render the same text every time. To make a password once and keep it, use the Bundle plugin "
+    "generate-secret"
+)
+
 
 class RenderError(Exception):
     """The template is at fault. The message says where."""

@@ -11,7 +11,7 @@ import gotpl
 
 from . import go_functions, go_values, limits
 from .byte_strings import mended
-from .errors import RenderError
+from .errors import NO_RANDOM_VALUES, RenderError
 
 _LONGEST_QUOTE = 80
 _SANDBOX = gotpl.SandboxPolicy.strict(
@@ -23,7 +23,7 @@ _SANDBOX = gotpl.SandboxPolicy.strict(
         max_output_chars=limits.RENDERED_CHARACTERS, max_template_depth=limits.NESTED_CALLS
     ),
 )
-# gotpl's wording, where it speaks of Python or gives no cure.
+# Replaces gotpl's messages where they use Python's terms or suggest no fix.
 _REWORDED = (
     (r"^missing key or attribute '(.*)'$", r'the map has no key "\1": for a key that may be absent, use index or dig'),
     (r"^(?:attribute|method|property) '(.*)' is not allowed$", r'cannot read "\1" of a value that is not a map'),
@@ -60,7 +60,7 @@ def _compile(template: str) -> gotpl.Template:
 
 @lru_cache(maxsize=1)
 def _prepared() -> gotpl.Template:
-    """Holds the functions with their signatures read, which takes longer than compiling does."""
+    """Caches the functions' signatures. Inspecting them takes longer than compiling a template."""
     return gotpl.Template("", functions=go_functions.FUNCTIONS, sandbox=_SANDBOX)
 
 
@@ -75,6 +75,8 @@ def _place(error: gotpl.TemplateExecutionError, template: str) -> str:
 
 def _with_suggestion(message: str) -> str:
     unknown = re.fullmatch(r"function '(\w+)' not defined", message)
+    if unknown and re.match(r"rand|uuid|gen[A-Z]", unknown[1]):
+        return f"{message}: {NO_RANDOM_VALUES}"
     names = {name.lower(): name for name in go_functions.FUNCTIONS}
     close = difflib.get_close_matches(unknown[1].lower(), names, 1, 0.8) if unknown else []
     return f"{message}: did you mean {names[close[0]]}?" if close else message
