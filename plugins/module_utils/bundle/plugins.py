@@ -13,12 +13,12 @@ import yaml
 
 from ..kube.errors import Retry, Terminal
 from ..kube.objects import Obj
-from . import reshape_secret, schemas
+from . import generate_secret, reshape_secret, schemas
 from .shapes import put
 
 FindFilter: TypeAlias = Callable[[str], Callable[[Obj], Any] | None]
 
-# Filters live in Ansible's controller, so the action plugin lends its loader for the length of a call.
+# Only Ansible's controller can load filters, so the action plugin sets this while the module runs.
 FILTERS: ContextVar[FindFilter | None] = ContextVar("filters", default=None)
 
 _REQUIRED = ("name", "filter", "apiVersion", "kind")
@@ -36,12 +36,17 @@ class Plugin(NamedTuple):
             schemas.validate(spec, self.schema, "spec.plugin.spec", f'plugin "{self.name}"')
 
 
-_BUILT_IN = (Plugin("reshape-secret", "watchbill.operator.reshape_secret", "v1", "Secret", reshape_secret.SCHEMA),)
+_BUILT_IN = (
+    Plugin("generate-secret", "watchbill.operator.generate_secret", "v1", "Secret", generate_secret.SCHEMA),
+    Plugin("reshape-secret", "watchbill.operator.reshape_secret", "v1", "Secret", reshape_secret.SCHEMA),
+)
+# An administrator may have registered this name before it was built in. Their plugin keeps it.
+_REPLACEABLE = ("generate-secret",)
 
 
 def registered(setting: Any) -> dict[str, Plugin]:
     """The built-in plugins and the administrator's, given as a list, as JSON text or as a YAML file's path."""
-    plugins = {plugin.name: plugin for plugin in _BUILT_IN}
+    plugins = {plugin.name: plugin for plugin in _BUILT_IN if plugin.name not in _REPLACEABLE}
     for position, fields in enumerate(_listed(setting), 1):
         if not isinstance(fields, dict) or not all(fields.get(k) and isinstance(fields[k], str) for k in _REQUIRED):
             raise _misconfigured(f"plugin {position} needs {', '.join(_REQUIRED)}, each as text")
@@ -53,14 +58,14 @@ def registered(setting: Any) -> dict[str, Plugin]:
         if plugin.schema is not None and (fault := schemas.fault_in(plugin.schema)):
             raise _misconfigured(f'the schema of plugin "{plugin.name}" is invalid: {fault}')
         plugins[plugin.name] = plugin
-    return plugins
+    return {plugin.name: plugin for plugin in _BUILT_IN} | plugins
 
 
 def produce(plugin: Plugin, request: Obj, object_name: str) -> Obj:
     """The manifest that the plugin makes. An exception of its own can ask for a retry with a true `retriable`."""
     function = _filter_of(plugin)
     try:
-        # The round trip leaves only JSON's types, and nothing that the plugin still holds.
+        # Passing through JSON removes other types, and any reference that the plugin still holds.
         made = json.loads(json.dumps(function(copy.deepcopy(request))))
     except Exception as error:
         told = f"{type(error).__name__}: {error}" if isinstance(error, LookupError) else str(error)
