@@ -22,7 +22,7 @@ def watches_file() -> Path:
 
 
 def crds(template_group: str | None = None) -> list[dict[str, Any]]:
-    """The CRDs, with the template kinds in the group that is given, or else set."""
+    """The CRDs, with the template kinds in the given group, or else in that of WATCHBILL_TEMPLATE_GROUP."""
     group, usual = template_group or settings.template_group(), names.TEMPLATE_GROUPS[0]
     loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
     found = [yaml.load(path.read_text(), loader) for path in crd_files()]

@@ -1,2 +1,2 @@
 class UserError(Exception):
-    """Something that the person running the command can put right. Shown without a traceback."""
+    """An error that the user can fix. It is shown without a traceback."""

@@ -105,4 +105,4 @@ def test_each_link_leads_somewhere(page):
 
 
 def test_the_examples_can_all_be_applied_together(offline):
-    assert " 0 errors" in offline("validate", ROOT / "examples").output
+    assert " 0 errors" in offline("validate", *sorted(ROOT.glob("examples/*.yaml"))).output

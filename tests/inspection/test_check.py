@@ -64,5 +64,5 @@ def test_a_crd_that_would_drop_a_field_is_reported(examine, kube):
     try:
         [said] = examine("CRDs", "Failed", 1)
     finally:
-        installer.apply_crds(kube.cluster, [crd])
+        kube.client.install_crd(crd, manager=installer.MANAGER)
     assert "it has no spec.suspend" in said

@@ -85,5 +85,5 @@ def test_what_is_rendered_is_what_the_operator_applies_and_pingdom_is_not_asked(
 
 
 def test_the_table_of_built_in_kinds_agrees_with_the_server(kube):
-    served = {key: kube.cluster.resource(*key) for key in built_in_kinds.KINDS}
+    served = {key: kube.client.resource(*key) for key in built_in_kinds.KINDS}
     assert {key: resource and resource.namespaced for key, resource in served.items()} == built_in_kinds.KINDS

@@ -54,7 +54,9 @@ def refresh(progress: Progress, cluster: Cluster, kinds: Kinds) -> dict[str, Obj
             continue
         live[key], tracked.deleting = resource, is_deleting(resource)
         for scope in filter(kinds.__contains__, inventory.stored(dig(resource, "status", default={}))):
-            for child_key, child in objects_in(scope._replace(api_version=kinds[scope].scope.api_version)).items():
+            # A tenant may edit status, and a namespaced resource has children only in its own namespace.
+            children = kinds[scope].scope._replace(namespace=tracked.ref.namespace or scope.namespace)
+            for child_key, child in objects_in(children).items():
                 if child_key not in progress.resources and dig(controller_of(child), "uid") == tracked.uid:
                     track(progress, [Ref.of(child)])
                     pending.append(child_key)

@@ -1,13 +1,14 @@
 import difflib
 from collections import Counter
 from collections.abc import Iterator
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from watchbill.cli import files
 from watchbill.cli import output as out
-from watchbill.cli.options import finder_for, output_option, paths_argument, selection_options
+from watchbill.cli.options import finder_for, output_option, paths_argument, selection_options, watches_option
 
 if TYPE_CHECKING:
     from watchbill.preview.changes import Change, Effect
@@ -18,6 +19,7 @@ _COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 @click.command()
 @paths_argument
 @selection_options
+@watches_option
 @output_option("text", "json", "yaml")
 def diff(
     paths: tuple[str, ...],
@@ -27,6 +29,7 @@ def diff(
     namespace: str | None,
     all_namespaces: bool,
     selector: str,
+    watches_file: Path | None,
     output: str,
 ) -> None:
     """Show what would change in the cluster and in Pingdom. It writes nothing.
@@ -36,16 +39,18 @@ def diff(
     """
     from watchbill.preview import changes, online
 
-    finder = finder_for(kubeconfig, context, namespace, all_namespaces or not namespace)
+    finder = finder_for(kubeconfig, context, namespace, all_namespaces or not namespace, watches_file)
     if not (paths or filenames):
-        previews = online.of_stored(finder.select([], selector), finder)
+        with out.progress("Previewing the resources"):
+            previews = online.of_stored(finder.select([], selector), finder)
     elif selector:
         raise click.UsageError("--selector chooses among live resources, so it cannot go with a PATH.")
     else:
-        given = files.read(paths + filenames, namespace, finder.namespace)
-        files.stop_at_faults(given)
-        previews = online.of_files(given, finder)
-    effects = [changes.effect_of(preview, finder.cluster) for preview in previews]
+        given = files.read(paths + filenames, namespace, finder.namespace, finder.kinds)
+        files.stop_at_errors(given)
+        with out.progress("Previewing the resources"):
+            previews = online.of_files(given, finder)
+    effects = [changes.effect_of(preview, finder.cluster, finder.kinds) for preview in previews]
     if output == "text":
         click.echo("\n".join([*(line for effect in effects for line in _lines(effect)), _summary(effects)]))
     else:

@@ -1,26 +1,30 @@
-"""The commands that need only files."""
+"""The commands that need only files: validate and render."""
 
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from watchbill.cli import output as out
-from watchbill.cli.options import output_option, paths_argument
+from watchbill.cli.options import output_option, paths_argument, watches_option
 from watchbill.errors import UserError
 
 if TYPE_CHECKING:
+    from watchbill.kinds import Kinds
     from watchbill.validation.documents import Finding, Input
 
 _namespace = click.option("-n", "--namespace", help="For objects that name none. By default `default`.")
 
 
-def read(paths: Sequence[str], given_namespace: str | None, fallback: str = "default") -> "Input":
+def read(
+    paths: Sequence[str], given_namespace: str | None, fallback: str = "default", kinds: "Kinds | None" = None
+) -> "Input":
     from watchbill.validation import documents
 
     if not paths:
         raise click.UsageError("Name a file or a folder, or - for standard input.")
-    given = documents.read(paths, given_namespace or fallback, only=bool(given_namespace))
+    given = documents.read(paths, given_namespace or fallback, only=bool(given_namespace), kinds=kinds)
     if not (given.objects or given.findings):
         raise UserError(f"there is no manifest in {', '.join(paths)}")
     return given
@@ -28,36 +32,43 @@ def read(paths: Sequence[str], given_namespace: str | None, fallback: str = "def
 
 def show(findings: Iterable["Finding"], *, err: bool = True) -> None:
     for finding in findings:
-        click.echo(out.paint(str(finding), "red" if finding.is_fault else "yellow"), err=err)
+        click.echo(out.paint(str(finding), "red" if finding.is_error else "yellow"), err=err)
 
 
-def stop_at_faults(given: "Input") -> None:
+def stop_at_errors(given: "Input") -> None:
     show(given.findings)
-    if faults := sum(finding.is_fault for finding in given.findings):
-        raise UserError(f"the files have {out.counted(faults, 'error')}")
+    if errors := sum(finding.is_error for finding in given.findings):
+        raise UserError(f"the files have {out.counted(errors, 'error')}")
 
 
 @click.command()
 @paths_argument
 @_namespace
+@watches_option
 @click.option("--strict", is_flag=True, help="Fail on warnings too, such as a source that is not in the files.")
 @output_option("text", "json", "yaml")
 def validate(
-    paths: tuple[str, ...], filenames: tuple[str, ...], namespace: str | None, strict: bool, output: str
+    paths: tuple[str, ...],
+    filenames: tuple[str, ...],
+    namespace: str | None,
+    watches_file: Path | None,
+    strict: bool,
+    output: str,
 ) -> None:
-    """Find every fault in manifests, with no cluster.
+    """Find every error in manifests, with no cluster.
 
-    A PATH is a file, a folder, or - for standard input. Exits with 1 if there is a fault.
+    A PATH is a file, a folder, or - for standard input. Exits with 1 if there is an error.
     """
+    from watchbill.kinds import Kinds
     from watchbill.preview import offline
 
-    given = read(paths + filenames, namespace)
+    given = read(paths + filenames, namespace, kinds=Kinds(watches_file))
     _, findings = offline.preview(given)
-    faults, resources = sum(finding.is_fault for finding in findings), len(given.resources)
-    failed = bool(findings if strict else faults)
+    errors, resources = sum(finding.is_error for finding in findings), len(given.resources)
+    failed = bool(findings if strict else errors)
     if output == "text":
         show(findings, err=False)
-        counts = ((resources, "resource"), (faults, "error"), (len(findings) - faults, "warning"))
+        counts = ((resources, "resource"), (errors, "error"), (len(findings) - errors, "warning"))
         click.echo(", ".join(out.counted(*count) for count in counts))
     else:
         out.data(
@@ -69,20 +80,27 @@ def validate(
 @click.command()
 @paths_argument
 @_namespace
+@watches_option
 @click.option("--show-secrets", is_flag=True, help="Print secret values, which are otherwise masked.")
 @output_option("yaml", "json")
 def render(
-    paths: tuple[str, ...], filenames: tuple[str, ...], namespace: str | None, show_secrets: bool, output: str
+    paths: tuple[str, ...],
+    filenames: tuple[str, ...],
+    namespace: str | None,
+    watches_file: Path | None,
+    show_secrets: bool,
+    output: str,
 ) -> None:
     """Print the manifests that resources make, with no cluster.
 
     Sources are taken from the same files. Exits with 1, and prints no manifest, unless all could be rendered.
     """
+    from watchbill.kinds import Kinds
     from watchbill.preview import offline, rendering
 
-    previews, findings = offline.preview(read(paths + filenames, namespace))
+    previews, findings = offline.preview(read(paths + filenames, namespace, kinds=Kinds(watches_file)))
     show(findings)
-    if any(finding.is_fault or finding.message.endswith(offline.NOT_RENDERED) for finding in findings):
+    if any(finding.is_error or finding.message.endswith(offline.NOT_RENDERED) for finding in findings):
         raise SystemExit(1)
     if output == "json":
         items = [manifest for each in previews for manifest in rendering.manifests(each, masked=not show_secrets)]

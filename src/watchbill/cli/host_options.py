@@ -41,12 +41,22 @@ def host_options(metrics_port: int, health_port: int) -> Callable[[Command], Com
             help="Serves /healthz and /readyz. 0 turns it off.",
         ),
         click.option(
-            "--leader-elect", is_flag=True, help="Act only while holding a Lease, so that replicas take turns."
+            "--leader-elect", is_flag=True, help="Use leader election, so that only one replica acts at a time."
         ),
         click.option("--leader-election-id", help="The Lease's name. By default watchbill-run or watchbill-watch."),
         click.option("--leader-election-namespace", help="The Lease's namespace. By default the pod's."),
-        click.option("--leader-elect-lease-duration", type=DURATION, default="15s", help="How long a follower waits."),
-        click.option("--leader-elect-renew-deadline", type=DURATION, default="10s", help="When a leader gives up."),
+        click.option(
+            "--leader-elect-lease-duration",
+            type=DURATION,
+            default="15s",
+            help="How long a follower waits before it takes over from a silent leader.",
+        ),
+        click.option(
+            "--leader-elect-renew-deadline",
+            type=DURATION,
+            default="10s",
+            help="How long a leader tries to renew the Lease before it stops.",
+        ),
         click.option(
             "--graceful-shutdown-timeout", type=DURATION, default="30s", help="How long runs may take to finish."
         ),

@@ -7,7 +7,14 @@ import click
 
 from watchbill.cli import files
 from watchbill.cli import output as out
-from watchbill.cli.options import finder_for, location_options, output_option, selection_options, targets_argument
+from watchbill.cli.options import (
+    finder_for,
+    location_options,
+    output_option,
+    selection_options,
+    targets_argument,
+    watches_option,
+)
 from watchbill.errors import UserError
 
 _AGES = (("d", 86400), ("h", 3600), ("m", 60))
@@ -16,6 +23,7 @@ _AGES = (("d", 86400), ("h", 3600), ("m", 60))
 @click.command()
 @targets_argument("[KIND [NAME]... | KIND/NAME...]", required=False)
 @selection_options
+@watches_option
 @output_option("text", "json", "yaml", "name")
 def get(
     words: tuple[str, ...],
@@ -24,13 +32,14 @@ def get(
     namespace: str | None,
     all_namespaces: bool,
     selector: str,
+    watches_file: Path | None,
     output: str,
 ) -> None:
     """List resources of every kind, and whether each is ready."""
     from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Ref, parse_time
     from watchbill.inspection import live
 
-    finder = finder_for(kubeconfig, context, namespace, all_namespaces)
+    finder = finder_for(kubeconfig, context, namespace, all_namespaces, watches_file)
     resources = finder.select(words, selector)
     if output in ("json", "yaml"):
         for resource in resources:
@@ -60,23 +69,35 @@ def _age(seconds: float) -> str:
 @click.command()
 @targets_argument("KIND/NAME")
 @location_options
+@watches_option
 @output_option("text", "json", "yaml")
 def tree(
-    words: tuple[str, ...], kubeconfig: str | None, context: str | None, namespace: str | None, output: str
+    words: tuple[str, ...],
+    kubeconfig: str | None,
+    context: str | None,
+    namespace: str | None,
+    watches_file: Path | None,
+    output: str,
 ) -> None:
     """Show one resource's sources and objects, and what blocks what."""
-    from watchbill.inspection.tree import of
+    from watchbill.inspection.tree import Tree
 
-    finder = finder_for(kubeconfig, context, namespace)
-    out.tree(of(finder.one(words), finder.cluster), output)
+    finder = finder_for(kubeconfig, context, namespace, watches_file=watches_file)
+    out.tree(Tree(finder.cluster, finder.kinds).of(finder.one(words)), output)
 
 
 @click.command()
 @targets_argument("KIND/NAME")
 @location_options
+@watches_option
 @output_option("text", "json", "yaml")
 def trace(
-    words: tuple[str, ...], kubeconfig: str | None, context: str | None, namespace: str | None, output: str
+    words: tuple[str, ...],
+    kubeconfig: str | None,
+    context: str | None,
+    namespace: str | None,
+    watches_file: Path | None,
+    output: str,
 ) -> None:
     """Show which resource made an object of any kind, and which ones read it."""
     from watchbill.inspection.live import targets
@@ -84,7 +105,7 @@ def trace(
 
     if len(named := targets(words)) != 1:
         raise UserError("name one object, as KIND/NAME")
-    root, hidden = of(*named[0], finder_for(kubeconfig, context, namespace))
+    root, hidden = of(*named[0], finder_for(kubeconfig, context, namespace, watches_file=watches_file))
     out.tree(root, output)
     if hidden:
         click.echo(f"You may not list {', '.join(hidden)}, so readers of those kinds are not shown", err=True)
@@ -114,7 +135,7 @@ def graph(
         filename, words = words[0], words[1:]
     if filename:
         given = files.read([filename], namespace)
-        files.stop_at_faults(given)
+        files.stop_at_errors(given)
         bundles = [each.manifest for each in given.resources if graphs.is_bundle(each.manifest)]
         chosen = [each for each in bundles if not words or each["metadata"]["name"] == words[-1].rpartition("/")[2]]
         if len(chosen) != 1:

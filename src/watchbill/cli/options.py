@@ -1,6 +1,7 @@
 """Options that several commands share."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
@@ -40,6 +41,11 @@ def namespace_option(command: Command) -> Command:
     return click.option("-n", "--namespace", help="By default the context's.")(command)
 
 
+def watches_option(command: Command) -> Command:
+    help_text = "The watches.yaml of your own controllers, whose kinds are then known as well as Watchbill's."
+    return click.option("--watches-file", type=click.Path(path_type=Path), help=help_text)(command)
+
+
 def location_options(command: Command) -> Command:
     return cluster_options(namespace_option(command))
 
@@ -67,16 +73,23 @@ def targets_argument(metavar: str, *, required: bool = True) -> Callable[[Comman
 
 
 def finder_for(
-    kubeconfig: str | None, context: str | None, namespace: str | None, everywhere: bool = False
+    kubeconfig: str | None,
+    context: str | None,
+    namespace: str | None,
+    everywhere: bool = False,
+    watches_file: Path | None = None,
 ) -> "ResourceFinder":
     from watchbill.inspection.live import ResourceFinder
+    from watchbill.kinds import Kinds
     from watchbill.target import find_cluster
 
-    return ResourceFinder(find_cluster(kubeconfig, context), namespace, everywhere)
+    kinds, cluster = Kinds(watches_file), find_cluster(kubeconfig, context)
+    kinds.use_cluster(cluster)
+    return ResourceFinder(cluster, namespace, everywhere, kinds)
 
 
 def complete_target(ctx: click.Context, _param: click.Parameter, typed: str) -> list[str]:
-    """Kinds need no cluster. Names are left out when it cannot be asked."""
+    """Completes kinds without a cluster, and names if the cluster answers."""
     from watchbill import kinds
 
     word, slash, _ = typed.partition("/")

@@ -39,7 +39,7 @@ _WAKERS = 2
     "--reconcile-period",
     type=DURATION,
     default="10h",
-    help="How often to look at a resource whose entry sets no period. A settled one is not run. 0s for never.",
+    help="How often to check a resource whose entry sets no period. Only a changed one is reconciled. 0s for never.",
 )
 @click.option("--run-timeout", type=DURATION, default="5m", help="A run that takes longer is stopped and retried.")
 def run(

@@ -1,4 +1,4 @@
-"""Asks for runs, and suspends them, by annotation: a spec is its author's, and a GitOps tool would put it back."""
+"""Requests and suspends reconciles with annotations, because a GitOps tool would revert a change to the spec."""
 
 import time
 from collections.abc import Callable
@@ -17,8 +17,8 @@ from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects im
 from watchbill.errors import UserError
 from watchbill.inspection.live import state_of
 
-_LOOK_SECONDS = 0.25
-_PATIENCE_SECONDS = 15
+_POLL_SECONDS = 0.25
+_NO_ANSWER_SECONDS = 15
 _NO_ANSWER = "no operator has answered yet: `watchbill check` shows whether one is running"
 
 
@@ -38,7 +38,7 @@ def require_active(resource: Obj) -> None:
 
 
 def request(resource: Obj, cluster: Cluster, *, resuming: bool = False) -> Obj:
-    """The resource with its request, for `follow`."""
+    """Requests a reconcile, and returns the annotated resource for `follow`."""
     moment = datetime.now(UTC).isoformat(timespec="microseconds")
     return _annotate(resource, {RECONCILE_AT: moment} | ({SUSPEND: None} if resuming else {}), cluster)
 
@@ -47,24 +47,24 @@ def _annotate(resource: Obj, annotations: Obj, cluster: Cluster) -> Obj:
     return cluster.patch(Ref.of(resource), {"metadata": {"uid": uid_of(resource), "annotations": annotations}})
 
 
-def follow(requested: Obj, cluster: Cluster, deadline: float, tell: Callable[[str, str], None]) -> bool:
-    """Tells each change of state and message until the run's result is known. False unless that is good."""
-    ref, started, told = Ref.of(requested), time.time(), None
+def follow(requested: Obj, cluster: Cluster, deadline: float, report: Callable[[str, str], None]) -> bool:
+    """Reports each change of state and message until the run's result is known. Returns whether it succeeded."""
+    ref, started, reported = Ref.of(requested), time.time(), None
     while True:
         resource = cluster.get(ref)
         if resource is None or uid_of(resource) != uid_of(requested):
-            tell("Missing", "it has been deleted")
+            report("Missing", "it has been deleted")
             return False
-        # Someone may have asked again since, and the answer to that is as good.
+        # Someone may have made a newer request since. Its result counts too.
         answered = dig(resource, "status", ACKNOWLEDGEMENTS[RECONCILE_AT]) == annotation(resource, RECONCILE_AT)
-        slow = time.time() - started > _PATIENCE_SECONDS
-        news = state_of(resource) if answered else ("Pending", _NO_ANSWER if slow else "waiting for the operator")
-        if news != told:
-            tell(*(told := news))
-        if news[0] in ("Ready", "Observing", "Failed", "Suspended"):
+        slow = time.time() - started > _NO_ANSWER_SECONDS
+        current = state_of(resource) if answered else ("Pending", _NO_ANSWER if slow else "waiting for the operator")
+        if current != reported:
+            report(*(reported := current))
+        if current[0] in ("Ready", "Observing", "Failed", "Suspended"):
             would_fail = dig(find(resource, OBSERVE_ONLY_CONDITION), "reason") == "WouldFail"
-            return news[0] == "Ready" or (news[0] == "Observing" and not would_fail)
+            return current[0] == "Ready" or (current[0] == "Observing" and not would_fail)
         if time.time() > deadline:
-            tell("Timeout", f"gave up waiting: {news[1] if answered else _NO_ANSWER}")
+            report("Timeout", f"gave up waiting: {current[1] if answered else _NO_ANSWER}")
             return False
-        time.sleep(_LOOK_SECONDS)
+        time.sleep(_POLL_SECONDS)

@@ -1,4 +1,4 @@
-"""Whether a cluster is fit for Watchbill. It changes nothing."""
+"""The checks of `watchbill check`. They change nothing."""
 
 import json
 import os
@@ -14,7 +14,7 @@ from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects im
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.sync import readiness
 from watchbill.inspection import operators, orphaned_checks
 from watchbill.inspection.live import ResourceFinder
-from watchbill.kinds import Kind
+from watchbill.kinds import ARMORY_ADVICE, ARMORY_GROUP, Kind
 
 OK, WARNING, FAILED = "OK", "Warning", "Failed"
 _WEBHOOK = Ref("admissionregistration.k8s.io/v1", "ValidatingWebhookConfiguration", "", "spinnakervalidatingwebhook")
@@ -26,7 +26,7 @@ _REPLACED = {
     "smith": "Bundle",
     "spinnaker-operator": "SpinnakerService",
 }
-Verdicts = Iterator[tuple[str, str]]
+Outcomes = Iterator[tuple[str, str]]
 
 
 class Result(NamedTuple):
@@ -43,23 +43,23 @@ def run_checks(finder: ResourceFinder) -> Iterator[Result]:
         yield Result("Cluster", FAILED, str(error))
         return
     yield Result("Cluster", OK, f"Kubernetes {server}, context {finder.cluster.options.get('context', 'of this pod')}")
-    examiner = _Examiner(finder)
-    yield from _results("CRDs", examiner.crds)
-    yield from _results("Operator", examiner.operator)
-    yield from _results("Permissions", examiner.permissions)
-    yield from _results("Replaced controllers", examiner.replaced)
-    yield from _results("Webhook", examiner.webhook)
-    yield from _results("Pingdom", examiner.pingdom)
+    checks = _Checks(finder)
+    yield from _results("CRDs", checks.crds)
+    yield from _results("Operator", checks.operator)
+    yield from _results("Permissions", checks.permissions)
+    yield from _results("Replaced controllers", checks.replaced)
+    yield from _results("Webhook", checks.webhook)
+    yield from _results("Pingdom", checks.pingdom)
 
 
-def _results(topic: str, look: Callable[[], Verdicts]) -> Iterator[Result]:
+def _results(topic: str, check: Callable[[], Outcomes]) -> Iterator[Result]:
     try:
-        yield from (Result(topic, *verdict) for verdict in look())
+        yield from (Result(topic, *outcome) for outcome in check())
     except ReconcileError as error:
         yield Result(topic, WARNING, f"not checked: {error}")
 
 
-def _collections() -> Verdicts:
+def _collections() -> Outcomes:
     try:
         spec = find_spec("ansible_collections.kubernetes.core")
     except ModuleNotFoundError:
@@ -75,16 +75,16 @@ def _collections() -> Verdicts:
     )
 
 
-def _lacking(ours: Obj, theirs: Obj | None, path: str = "") -> Iterator[str]:
+def _missing_fields(ours: Obj, theirs: Obj | None, path: str = "") -> Iterator[str]:
     """The fields of our schema that the installed one would drop."""
     for name, field in ours.get("properties", {}).items():
         installed = dig(theirs, "properties", name)
-        yield from [f"{path}{name}"] if installed is None else _lacking(field, installed, f"{path}{name}.")
+        yield from [f"{path}{name}"] if installed is None else _missing_fields(field, installed, f"{path}{name}.")
     if "items" in ours:
-        yield from _lacking(ours["items"], dig(theirs, "items"), path)
+        yield from _missing_fields(ours["items"], dig(theirs, "items"), path)
 
 
-class _Examiner:
+class _Checks:
     def __init__(self, finder: ResourceFinder) -> None:
         self._finder, self._cluster = finder, finder.cluster
 
@@ -93,26 +93,26 @@ class _Examiner:
 
     def _kinds(self) -> list[Kind]:
         disabled = re.split(r"\s*,\s*", self._settings().get("WATCHBILL_DISABLED_KINDS", ""))
-        return [kind for kind in self._finder.kinds if kind.name not in disabled]
+        return [kind for kind in self._finder.known_kinds if kind.name not in disabled]
 
     def _served(self) -> list[Kind]:
         return [kind for kind in self._kinds() if self._cluster.resource(kind.api_version, kind.name)]
 
-    def crds(self) -> Verdicts:
-        faults = [fault for kind in self._kinds() if (fault := self._fault_of(kind))]
-        yield from ((FAILED, f"{fault}: run `watchbill install --crds-only`") for fault in faults)
-        if not faults:
+    def crds(self) -> Outcomes:
+        problems = [problem for kind in self._kinds() if (problem := self._problem_with(kind))]
+        yield from ((FAILED, f"{problem}: run `watchbill install --crds-only`") for problem in problems)
+        if not problems:
             yield OK, f"all {len(self._kinds())} are installed and current"
 
-    def _fault_of(self, kind: Kind) -> str | None:
+    def _problem_with(self, kind: Kind) -> str | None:
         ref = Ref.of(kind.crd)
         if (crd := self._cluster.get(ref)) is None or not self._cluster.resource(kind.api_version, kind.name):
             return f"{ref.name} is not installed" if crd is None else f"{ref.name} does not serve {kind.api_version}"
         served = next(each for each in crd["spec"]["versions"] if kind.api_version.endswith(f"/{each['name']}"))
-        lacking = next(_lacking(kind.schema, dig(served, "schema", "openAPIV3Schema")), None)
-        return lacking and f"{ref.name} is another controller's, or an older release's: it has no {lacking}"
+        missing = next(_missing_fields(kind.schema, dig(served, "schema", "openAPIV3Schema")), None)
+        return missing and f"{ref.name} is another controller's, or an older release's: it has no {missing}"
 
-    def operator(self) -> Verdicts:
+    def operator(self) -> Outcomes:
         if not (found := operators.deployments(self._cluster)):
             yield WARNING, "no Deployment of it can be seen: use `watchbill install`, unless `watchbill run` is running"
         for deployment in found:
@@ -122,7 +122,7 @@ class _Examiner:
             else:
                 yield (OK, f"{ref} is ready") if judged == readiness.READY else (FAILED, f"{ref}: {judged.message}")
 
-    def permissions(self) -> Verdicts:
+    def permissions(self) -> Outcomes:
         """The operator's if it is installed, and else the user's, whose rights `watchbill run` would have."""
         subjects: dict[str, str] = {}
         for deployment in operators.deployments(self._cluster):
@@ -160,34 +160,37 @@ class _Examiner:
             self._cluster.transport.request("POST", path, "check permissions", body=review)["status"]["allowed"]
         )
 
-    def replaced(self) -> Verdicts:
+    def replaced(self) -> Outcomes:
         # With the template kinds under our own group, package-operator is meant to stay.
-        contested = {kind.name for kind in self._kinds() if kind.group != "watchbill.dev"}
+        ours = {kind.name for kind in self._kinds() if kind.group != "watchbill.dev"}
         running = {}
         for deployment in self._cluster.list(Scope("apps/v1", "Deployment")):
             if deployment["spec"].get("replicas") or dig(deployment, "status", "replicas"):
                 for container in deployment["spec"]["template"]["spec"]["containers"]:
                     image = re.split("[:@]", container.get("image", "").rpartition("/")[2])[0]
-                    if _REPLACED.get(image) in contested:
+                    if _REPLACED.get(image) in ours:
                         running[Ref.of(deployment)] = image
         for ref, image in running.items():
-            cure = f"kubectl scale deployment {ref.name} --namespace {ref.namespace} --replicas 0"
-            yield FAILED, f"{ref} runs {image}, which acts on the same resources: stop it with `{cure}`"
+            command = f"kubectl scale deployment {ref.name} --namespace {ref.namespace} --replicas 0"
+            yield FAILED, f"{ref} runs {image}, which acts on the same resources: stop it with `{command}`"
         if not running:
             yield OK, "no Deployment runs one"
+        if api_version := self._cluster.served_version(ARMORY_GROUP, "SpinnakerService"):
+            for ref in map(Ref.of, self._cluster.list(Scope(api_version, "SpinnakerService"), metadata_only=True)):
+                yield WARNING, f"{ref} is in the group {ARMORY_GROUP}, which Watchbill does not serve: {ARMORY_ADVICE}"
 
-    def webhook(self) -> Verdicts:
+    def webhook(self) -> Outcomes:
         if self._cluster.get(_WEBHOOK) is None:
             yield OK, f"there is no {_WEBHOOK.name}"
         elif any(kind.name == "SpinnakerService" for kind in self._kinds()):
             cause = "blocks every change to a SpinnakerService once spinnaker-operator has stopped"
             yield FAILED, f"{_WEBHOOK.name} {cause}: `kubectl delete validatingwebhookconfiguration {_WEBHOOK.name}`"
 
-    def pingdom(self) -> Verdicts:
+    def pingdom(self) -> Outcomes:
         for kind in (kind for kind in self._served() if kind.name == "Checks"):
             search = orphaned_checks.search(self._cluster, kind.within(""), self._settings())
-            yield from ((WARNING, line) for line in [*search.strays, *search.obstacles])
-            if not search.accounts and not search.obstacles:
+            yield from ((WARNING, line) for line in [*search.orphans, *search.skipped])
+            if not search.accounts and not search.skipped:
                 yield OK, "there is no token, so no account was searched"
-            elif not search.strays and search.accounts:
+            elif not search.orphans and search.accounts:
                 yield OK, f"every check with this cluster's tag has a resource (accounts searched: {search.accounts})"

@@ -8,7 +8,7 @@ from ansible_collections.watchbill.operator.plugins.module_utils.bundle.planning
 from ansible_collections.watchbill.operator.plugins.module_utils.bundle.plugins import registered
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj, Ref, dig, group_of
 
-# By the condition that shows each, the most telling first.
+# By the condition that shows each, in order of precedence.
 _STATES = {"Error": "Failed", "Blocked": "Blocked", "InProgress": "Progressing", "Ready": "Ready"}
 _COLOURS = {"Ready": "#c8e6c9", "Progressing": "#fff3b0", "Blocked": "#e0e0e0", "Failed": "#ffcdd2"}
 _MISSING = "no such entry"
@@ -17,7 +17,7 @@ _MISSING = "no such entry"
 @dataclass
 class Vertex:
     name: str
-    # Its object, where that can be told.
+    # Its object, if that is known.
     ref: Ref | None
     needs: list[str]
     is_read_only: bool = False
@@ -58,7 +58,7 @@ def vertices(bundle: Obj) -> list[Vertex]:
 
 
 def mermaid(graph: list[Vertex]) -> str:
-    # Numbered, since a name such as `end` is a word of Mermaid's own.
+    # Numbered, since a name such as `end` is a keyword in Mermaid.
     ids = {vertex.name: f"e{position}" for position, vertex in enumerate(graph)}
     lines = []
     for vertex in graph:
@@ -74,10 +74,10 @@ def mermaid(graph: list[Vertex]) -> str:
 def dot(graph: list[Vertex], name: str) -> str:
     lines = ["rankdir=LR", 'node [shape=box, style=filled, fillcolor="#ffffff"]']
     for vertex in graph:
-        looks = ["label=" + _quoted("\n".join(vertex.lines))]
-        looks += ["shape=oval"] if vertex.is_read_only else []
-        looks += [f'fillcolor="{_COLOURS[vertex.state]}"'] if vertex.state else []
-        lines.append(f"{_quoted(vertex.name)} [{', '.join(looks)}]")
+        attributes = ["label=" + _quoted("\n".join(vertex.lines))]
+        attributes += ["shape=oval"] if vertex.is_read_only else []
+        attributes += [f'fillcolor="{_COLOURS[vertex.state]}"'] if vertex.state else []
+        lines.append(f"{_quoted(vertex.name)} [{', '.join(attributes)}]")
     lines += [f"{_quoted(need)} -> {_quoted(vertex.name)}" for vertex in graph for need in vertex.needs]
     return "\n  ".join([f"digraph {_quoted(name)} {{", *lines]) + "\n}"
 

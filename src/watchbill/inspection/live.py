@@ -1,8 +1,8 @@
-"""Finds resources in a cluster by what a user types, and says how they stand."""
+"""Finds resources in a cluster by what a user types, and says what state they are in."""
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.cache import read_set
@@ -26,31 +26,33 @@ from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects im
 )
 from watchbill import kinds
 from watchbill.errors import UserError
-from watchbill.kinds import Kind
+from watchbill.kinds import Kind, Kinds
 
 
 @dataclass
 class ResourceFinder:
-    """A cluster, and the namespace that a command is about."""
+    """Finds resources in the cluster and namespace that a command is about."""
 
     cluster: Cluster
     given_namespace: str | None = None
     all_namespaces: bool = False
+    kinds: Kinds = field(default_factory=Kinds)
 
     @cached_property
     def namespace(self) -> str:
         return self.given_namespace or connection.default_namespace(self.cluster.options)
 
     @cached_property
-    def kinds(self) -> list[Kind]:
-        """Where the template kinds are served under our own group, those of the usual one are package-operator's."""
+    def known_kinds(self) -> list[Kind]:
+        """If the template kinds are served in watchbill.dev, those in package-operator.run are not Watchbill's."""
         usual, own = TEMPLATE_GROUPS
         chosen = os.environ.get("WATCHBILL_TEMPLATE_GROUP")
-        return kinds.in_group(chosen or (own if self.cluster.served_version(own, "ObjectTemplate") else usual))
+        group = chosen or (own if self.cluster.served_version(own, "ObjectTemplate") else usual)
+        return self.kinds.in_group(group)
 
     @cached_property
     def served(self) -> list[Kind]:
-        if found := [kind for kind in self.kinds if self.cluster.resource(kind.api_version, kind.name)]:
+        if found := [kind for kind in self.known_kinds if self.cluster.resource(kind.api_version, kind.name)]:
             return found
         raise UserError("the cluster has none of Watchbill's CRDs: add them with `watchbill install --crds-only`")
 
@@ -59,9 +61,9 @@ class ResourceFinder:
         if names := targets(words):
             if self.all_namespaces or selector:
                 raise UserError("a name cannot go with --all-namespaces or --selector: leave one out")
-            return [self._one(kinds.require(word, self.kinds), name) for word, name in names]
+            return [self._one(kinds.require(word, self.known_kinds), name) for word, name in names]
         everything = not words or words[0] in ("all", "watchbill")
-        wanted = self.served if everything else [kinds.require(word, self.kinds) for word in words[0].split(",")]
+        wanted = self.served if everything else [kinds.require(word, self.known_kinds) for word in words[0].split(",")]
         # A namespace's listing has no cluster-scoped kind, unless that was asked for.
         wanted = [kind for kind in wanted if kind.namespaced or self.all_namespaces or not everything]
         namespace = "" if self.all_namespaces else self.namespace
@@ -72,7 +74,7 @@ class ResourceFinder:
             raise UserError("name one resource, as KIND/NAME")
         return self.select(words)[0]
 
-    def around(self, namespace: str) -> tuple[list[Obj], list[str]]:
+    def possible_readers(self, namespace: str) -> tuple[list[Obj], list[str]]:
         """The resources that could read an object in that namespace, and the kinds that the user may not list."""
         found, hidden = [], []
         for kind in self.served:
@@ -92,7 +94,7 @@ class ResourceFinder:
 
 
 def targets(words: Sequence[str]) -> list[tuple[str, str]]:
-    """Each kind and name. None for a kind alone."""
+    """Each kind and name. Empty for a kind alone."""
     if not any("/" in word for word in words):
         return [(words[0], name) for name in words[1:]]
     pairs = [(word.partition("/")[0], word.partition("/")[2]) for word in words]
@@ -133,10 +135,21 @@ def state_with_uptime(resource: Obj) -> tuple[str, str]:
     return "Down" if is_down else state, "; ".join(filter(None, [up.get("message"), message]))
 
 
-def reads(record: Sequence[ReadEntry], obj: Obj) -> bool:
+def is_own(resource: Obj, scope: Scope) -> bool:
+    """Whether a resource may use that scope. Its status cannot be trusted to say, since a tenant may edit it."""
+    return Ref.of(resource).namespace in ("", scope.namespace)
+
+
+def read_set_of(resource: Obj) -> list[ReadEntry]:
+    """What its last run read. A namespaced resource may read cluster-scoped objects, but no other namespace."""
+    entries: list[ReadEntry] = dig(resource, "status", "observed", default=[])
+    return [entry for entry in entries if not entry.get("namespace") or is_own(resource, Scope.from_fields(entry))]
+
+
+def reads(entries: Sequence[ReadEntry], obj: Obj) -> bool:
     """Whether a read set has the object among its inputs."""
     ref, controller = Ref.of(obj), dig(controller_of(obj), "uid")
-    for entry in record:
+    for entry in entries:
         scope = Scope.from_fields(entry)
         if entry.get("output") or "controller" in entry or (scope.group, scope.kind) != (ref.group, ref.kind):
             continue

@@ -5,7 +5,7 @@ from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects im
 from watchbill.install.operator_manifests import SELECTOR
 
 _DEPLOYMENTS = Scope("apps/v1", "Deployment")
-# What changes a run's result. Nothing here lets a cluster choose what code runs, or where a token is sent.
+# The settings that change a run's result. None of them lets a cluster choose what code runs, or where a token is sent.
 _SHARED_SETTINGS = (
     "WATCHBILL_ALLOW_OPERATOR_NAMESPACE",
     "WATCHBILL_ALLOW_RBAC",

@@ -16,8 +16,8 @@ from ansible_collections.watchbill.operator.plugins.module_utils.pingdom.api.cli
 @dataclass
 class Search:
     accounts: int = 0
-    strays: list[str] = field(default_factory=list)
-    obstacles: list[str] = field(default_factory=list)
+    orphans: list[str] = field(default_factory=list)
+    skipped: list[str] = field(default_factory=list)
 
 
 def search(cluster: Cluster, everywhere: Scope, settings: Mapping[str, str]) -> Search:
@@ -37,9 +37,9 @@ def search(cluster: Cluster, everywhere: Scope, settings: Mapping[str, str]) -> 
                 token = spec.secret_value("spec.tokenSecretRef", reference, ref.namespace, reader)
                 accounts.setdefault((root, access.checked_token(token, "spec.tokenSecretRef")), str(ref))
             elif not own_token:
-                found.obstacles.append("the operator's own account was not searched: set PINGDOM_API_TOKEN here")
+                found.skipped.append("the operator's own account was not searched: set PINGDOM_API_TOKEN here")
         except ReconcileError as error:
-            found.obstacles.append(f"the account of {ref} was not searched: {error}")
+            found.skipped.append(f"the account of {ref} was not searched: {error}")
     cluster_id = settings.get("WATCHBILL_CLUSTER_ID") or uid_of(
         cluster.get(Ref("v1", "Namespace", "", "kube-system")) or {}
     )
@@ -48,7 +48,7 @@ def search(cluster: Cluster, everywhere: Scope, settings: Mapping[str, str]) -> 
         try:
             checks = Client(root, token, access.DEFAULT_TIMEOUT).search()
         except ReconcileError as error:
-            found.obstacles.append(f"the account of {source} was not searched: {str(error).replace(token, '***')}")
+            found.skipped.append(f"the account of {source} was not searched: {str(error).replace(token, '***')}")
             continue
         found.accounts += 1
         for check in checks:
@@ -56,6 +56,6 @@ def search(cluster: Cluster, everywhere: Scope, settings: Mapping[str, str]) -> 
             if ours and not ours & (owned | set(map(tags.orphaned, owned))):
                 why = "has no resource" if tags.claims(ours) else "was orphaned"
                 name = f"check {check.id} ({check.settings['name']})"
-                found.strays.append(f"{name} {why}: apply its resource again, or delete it in Pingdom")
-    found.strays, found.obstacles = list(dict.fromkeys(found.strays)), list(dict.fromkeys(found.obstacles))
+                found.orphans.append(f"{name} {why}: apply its resource again, or delete it in Pingdom")
+    found.orphans, found.skipped = list(dict.fromkeys(found.orphans)), list(dict.fromkeys(found.skipped))
     return found

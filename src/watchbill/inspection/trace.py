@@ -9,14 +9,13 @@ from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects im
     Ref,
     Scope,
     controller_of,
-    dig,
     group_of,
     uid_of,
 )
 from watchbill import kinds
 from watchbill.errors import UserError
 from watchbill.inspection import graph
-from watchbill.inspection.live import ResourceFinder, reads, state_of, title
+from watchbill.inspection.live import ResourceFinder, read_set_of, reads, state_of, title
 from watchbill.inspection.tree import Node
 
 
@@ -25,26 +24,26 @@ def of(word: str, name: str, finder: ResourceFinder) -> tuple[Node, list[str]]:
     ref = _scope_of(word, finder).named(name)
     obj = finder.cluster.get(ref)
     subject = obj or ref.scope.fields() | {"metadata": {"name": name, "namespace": ref.namespace}}
-    resources, hidden = finder.around(ref.namespace)
-    readers = [each for each in resources if reads(dig(each, "status", "observed", default=[]), subject)]
+    resources, hidden = finder.possible_readers(ref.namespace)
+    readers = [each for each in resources if reads(read_set_of(each), subject)]
     if obj is None and not readers:
         raise UserError(f"there is no {ref}, and no resource waits for it")
-    node = _node(obj, "", ref) if obj else Node(title(ref), state="Missing")
-    node.children = [*_owners(subject, finder.cluster, set()), *(_node(each, "read by", ref) for each in readers)]
+    node = _node(obj, "", ref, finder) if obj else Node(title(ref), state="Missing")
+    node.children = [*_owners(subject, finder, set()), *(_node(each, "read by", ref, finder) for each in readers)]
     if obj and not node.children and not node.message:
         node.message = "no resource made it, and none reads it"
     return node, hidden
 
 
-def _node(obj: Obj, relation: str, origin: Ref) -> Node:
+def _node(obj: Obj, relation: str, origin: Ref, finder: ResourceFinder) -> Node:
     ref = Ref.of(obj)
     name = title(ref) + (f" in {ref.namespace}" if ref.namespace not in ("", origin.namespace) else "")
-    return Node(name, relation, *state_of(obj)) if kinds.of(obj) else Node(name, relation)
+    return Node(name, relation, *state_of(obj)) if finder.kinds.of(obj) else Node(name, relation)
 
 
-def _owners(obj: Obj, cluster: Cluster, seen: set[str]) -> Iterator[Node]:
-    """The object's controller, with that one's as its child."""
-    named, ref = controller_of(obj), Ref.of(obj)
+def _owners(obj: Obj, finder: ResourceFinder, seen: set[str]) -> Iterator[Node]:
+    """The object's controller, with that controller's own controller as its child."""
+    named, ref, cluster = controller_of(obj), Ref.of(obj), finder.cluster
     if named is None or named["uid"] in seen:
         return
     api_version = cluster.served_version(group_of(named["apiVersion"]), named["kind"])
@@ -52,16 +51,16 @@ def _owners(obj: Obj, cluster: Cluster, seen: set[str]) -> Iterator[Node]:
     if owner is None or uid_of(owner) != named["uid"]:
         yield Node(f"{named['kind']}/{named['name']}", "made by", "Missing", "it has been deleted")
         return
-    node = _node(owner, "made by", ref)
+    node = _node(owner, "made by", ref, finder)
     for vertex in graph.vertices(owner) if graph.is_bundle(owner) else []:
         if vertex.ref and vertex.ref.identity == ref.identity:
             node.name += f" (entry {vertex.name})"
-    node.children = list(_owners(owner, cluster, seen | {named["uid"]}))
+    node.children = list(_owners(owner, finder, seen | {named["uid"]}))
     yield node
 
 
 def _scope_of(word: str, finder: ResourceFinder) -> Scope:
-    if ours := kinds.spelt(word, finder.kinds):
+    if ours := kinds.find(word, finder.known_kinds):
         return ours.within(finder.namespace)
     name, _, group = word.lower().partition(".")
     known = []
@@ -74,7 +73,7 @@ def _scope_of(word: str, finder: ResourceFinder) -> Scope:
 
 
 def _served(cluster: Cluster, prefix: str) -> Iterator[tuple[str, Obj]]:
-    """The kinds of the groups that start so, in the order in which kubectl prefers them."""
+    """The kinds of the groups with that prefix, in the order in which kubectl prefers them."""
     groups = cluster.transport.request("GET", "/apis", "list the API groups")["groups"]
     versions = [version["groupVersion"] for group in groups for version in group["versions"]]
     for api_version in (version for version in ["v1", *versions] if group_of(version).startswith(prefix)):

@@ -20,9 +20,9 @@ from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects im
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.run import Progress
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.sync import inventory, readiness
 from ansible_collections.watchbill.operator.plugins.module_utils.pingdom.controller.marker import marker_of
-from watchbill import kinds
 from watchbill.inspection import graph
-from watchbill.inspection.live import state_of, title
+from watchbill.inspection.live import is_own, read_set_of, state_of, title
+from watchbill.kinds import Kinds
 
 _STATES = {Progress.READY: "Ready", Progress.IN_PROGRESS: "Progressing", Progress.FAILED: "Failed"}
 
@@ -30,7 +30,7 @@ _STATES = {Progress.READY: "Ready", Progress.IN_PROGRESS: "Progressing", Progres
 @dataclass
 class Node:
     name: str
-    # How it stands to its parent, such as "reads" or "makes".
+    # Its relation to its parent, such as "reads" or "makes".
     relation: str = ""
     state: str = ""
     message: str = ""
@@ -41,21 +41,60 @@ class Node:
         return compact(own | {"children": [child.fields() for child in self.children] or None})
 
 
-def of(resource: Obj, cluster: Cluster, above: frozenset[str] = frozenset()) -> Node:
-    node = Node(title(Ref.of(resource)), "", *state_of(resource))
-    if uid_of(resource) in above:
+class Tree:
+    def __init__(self, cluster: Cluster, kinds: Kinds) -> None:
+        self._cluster, self._kinds = cluster, kinds
+
+    def of(self, resource: Obj, ancestors: frozenset[str] = frozenset()) -> Node:
+        """`ancestors` holds the UIDs of the resources above this one, so that a cycle of owners ends."""
+        node = Node(title(Ref.of(resource)), "", *state_of(resource))
+        if uid_of(resource) in ancestors:
+            return node
+        ancestors |= {uid_of(resource)}
+        entries = graph.vertices(resource) if graph.is_bundle(resource) else []
+        named = {vertex.ref.identity for vertex in entries if vertex.ref}
+        node.children += _sources(resource, named)
+        node.children += [self._entry(vertex, entries, resource, ancestors) for vertex in entries]
+        made = (ref for ref in outputs_of(resource, self._cluster) if ref.identity not in named)
+        node.children += [self._output(ref, resource, ancestors) for ref in made]
+        if check_id := dig(resource, "status", "ID"):
+            state = dig(resource, "status", "state")
+            node.children.append(Node(f"Pingdom check {check_id}", "makes", "", f"last seen {state}" if state else ""))
         return node
-    above |= {uid_of(resource)}
-    entries = graph.vertices(resource) if graph.is_bundle(resource) else []
-    named = {vertex.ref.identity for vertex in entries if vertex.ref}
-    node.children += _sources(resource, named)
-    node.children += [_entry(vertex, entries, cluster, above) for vertex in entries]
-    made = (ref for ref in outputs_of(resource, cluster) if ref.identity not in named)
-    node.children += [_output(ref, Ref.of(resource), cluster, above) for ref in made]
-    if check_id := dig(resource, "status", "ID"):
-        state = dig(resource, "status", "state")
-        node.children.append(Node(f"Pingdom check {check_id}", "makes", "", f"last seen {state}" if state else ""))
-    return node
+
+    def _output(self, ref: Ref, owner: Obj, ancestors: frozenset[str]) -> Node:
+        node = Node(_label(ref, Ref.of(owner)), "makes")
+        try:
+            obj = self._cluster.get(ref)
+        except ReconcileError as error:
+            node.state, node.message = "Unknown", str(error)
+            return node
+        if obj is None:
+            node.state = "Missing"
+        elif not is_controlled_by(obj, owner):
+            node.state, node.message = "Unknown", "an object of this name exists, and this resource does not control it"
+        elif self._kinds.of(obj):
+            child = self.of(obj, ancestors)
+            node.state, node.message, node.children = child.state, child.message, child.children
+        elif is_deleting(obj):
+            node.state = "Deleting"
+        else:
+            judged = readiness.judge(obj)
+            node.state, node.message = _STATES[judged.progress], judged.message
+        return node
+
+    def _entry(self, vertex: graph.Vertex, entries: list[graph.Vertex], bundle: Obj, ancestors: frozenset[str]) -> Node:
+        """An entry's state comes from the Bundle's status, since the entry may have readiness rules of its own."""
+        name = f"{title(vertex.ref)} ({vertex.name})" if vertex.ref else f"({vertex.name})"
+        node = Node(name, "reads" if vertex.is_read_only else "makes", vertex.state, vertex.message)
+        if blockers := [other.name for other in entries if other.name in vertex.needs and other.state != "Ready"]:
+            node.message = f"waits for {', '.join(blockers)}" if vertex.state == "Blocked" else node.message
+        blocked = [other.name for other in entries if other.state == "Blocked" and vertex.name in other.needs]
+        if blocked and vertex.state != "Ready":
+            node.message = "; ".join(filter(None, [node.message, f"blocks {', '.join(blocked)}"]))
+        if vertex.ref and not vertex.is_read_only and self._kinds.of(vertex.ref.scope.fields()):
+            node.children = self._output(vertex.ref, bundle, ancestors).children
+        return node
 
 
 def _label(ref: Ref, parent: Ref) -> str:
@@ -63,7 +102,7 @@ def _label(ref: Ref, parent: Ref) -> str:
 
 
 def _sources(resource: Obj, shown_elsewhere: set[tuple[str, str, str, str]]) -> Iterator[Node]:
-    for entry in dig(resource, "status", "observed", default=[]):
+    for entry in read_set_of(resource):
         ref = Scope.from_fields(entry).named(entry.get("name", "*"))
         if entry.get("output") or "controller" in entry or ref.identity in shown_elsewhere:
             continue
@@ -81,42 +120,10 @@ def _sources(resource: Obj, shown_elsewhere: set[tuple[str, str, str, str]]) -> 
 
 def outputs_of(resource: Obj, cluster: Cluster) -> Iterator[Ref]:
     for scope, names in inventory.stored(dig(resource, "status", default={})).items():
+        if not is_own(resource, scope):
+            continue
         if names is not None:
             yield from map(scope.named, sorted(names))
         elif cluster.resource(scope.api_version, scope.kind):
             listed = cluster.list(scope, metadata_only=True)
             yield from (Ref.of(obj) for obj in listed if is_controlled_by(obj, resource))
-
-
-def _output(ref: Ref, parent: Ref, cluster: Cluster, above: frozenset[str]) -> Node:
-    node = Node(_label(ref, parent), "makes")
-    try:
-        obj = cluster.get(ref)
-    except ReconcileError as error:
-        node.state, node.message = "Unknown", str(error)
-        return node
-    if obj is None:
-        node.state = "Missing"
-    elif kinds.of(obj):
-        child = of(obj, cluster, above)
-        node.state, node.message, node.children = child.state, child.message, child.children
-    elif is_deleting(obj):
-        node.state = "Deleting"
-    else:
-        judged = readiness.judge(obj)
-        node.state, node.message = _STATES[judged.progress], judged.message
-    return node
-
-
-def _entry(vertex: graph.Vertex, entries: list[graph.Vertex], cluster: Cluster, above: frozenset[str]) -> Node:
-    """An entry's state is the Bundle's to say, since it may have rules of its own."""
-    name = f"{title(vertex.ref)} ({vertex.name})" if vertex.ref else f"({vertex.name})"
-    node = Node(name, "reads" if vertex.is_read_only else "makes", vertex.state, vertex.message)
-    if blockers := [other.name for other in entries if other.name in vertex.needs and other.state != "Ready"]:
-        node.message = f"waits for {', '.join(blockers)}" if vertex.state == "Blocked" else node.message
-    blocked = [other.name for other in entries if other.state == "Blocked" and vertex.name in other.needs]
-    if blocked and vertex.state != "Ready":
-        node.message = "; ".join(filter(None, [node.message, f"blocks {', '.join(blocked)}"]))
-    if vertex.ref and not vertex.is_read_only and kinds.of(vertex.ref.scope.fields()):
-        node.children = _output(vertex.ref, vertex.ref, cluster, above).children
-    return node

@@ -1,4 +1,7 @@
-"""Previews resources together: what one would make is there for the others to read, and is run if it is a resource."""
+"""Previews resources together.
+
+What one resource would make can be read by the others. If it makes another resource, that one is previewed too.
+"""
 
 from collections import deque
 from collections.abc import Iterable, Sequence
@@ -14,115 +17,137 @@ from ansible_collections.watchbill.operator.plugins.module_utils.kube.report.mas
     scrubber_for,
 )
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.run import Action, Run
-from watchbill import kinds
-from watchbill.inspection.live import reads
-from watchbill.preview.roles import Roles
+from watchbill.inspection.live import read_set_of, reads
+from watchbill.kinds import Kind, Kinds
+from watchbill.preview.roles import RoleRunner
 from watchbill.validation import schemas
 
-# Resources that feed each other in a ring may never settle.
-_MOST_RUNS = 20
-_MOST_GENERATIONS = 10
+# Resources that read each other's outputs in a cycle may never settle.
+_MAX_RUNS = 20
+_MAX_NESTING = 10
 
 
 @dataclass
 class Preview:
     resource: Obj
-    # False when the roles are to take `resource` in the place of what is stored.
+    kind: Kind
+    # False when the role is to use `resource` in place of what is stored.
     is_stored: bool = True
-    # The resources that lead to this one, the first of them given by the user.
-    makers: tuple[Ref, ...] = ()
+    # The resources that make this one, outermost first. The first was given by the user.
+    parents: tuple[Ref, ...] = ()
     run: Run = field(default_factory=lambda: Run({}, {}))
     runs: int = 0
-    # A digest of what its last run was given.
-    given: str | None = None
+    # A digest of the other resources' outputs that its last run could read.
+    inputs_digest: str | None = None
+    # Credentials that are written into Spinnaker's config, or into a resource that the run makes.
+    credentials: list[str] = field(default_factory=list)
 
     @property
     def ref(self) -> Ref:
         return Ref.of(self.resource)
 
     @property
-    def record(self) -> list[ReadEntry]:
+    def read_set(self) -> list[ReadEntry]:
         return list(self.run.reads.values())
 
     def scrubber(self) -> Scrubber:
-        """Also masks credentials that are written into Spinnaker's config, or into a resource that the run makes."""
-        run = self.run
-        run.keep_secret(*likely_credentials(run.spec.get("spinnakerConfig")))
-        for diff in run.diffs:
-            for side in (diff["before"], diff["after"]):
-                if dig(side, "apiVersion") and kinds.of(side):
-                    run.keep_secret(*likely_credentials(side.get("spec")))
-        return scrubber_for(run)
+        self.run.keep_secret(*self.credentials)
+        return scrubber_for(self.run)
 
-    def made(self) -> list[Obj]:
+    def changed_outputs(self) -> list[Obj]:
         """Its outputs that would change, as they would then be."""
         changed = (output for output in self.run.outputs if output.applied and output.action != Action.NONE)
         return [obj for output in changed if (obj := self.run.live(output))]
 
 
 class Chain:
-    def __init__(self, roles: Roles, assumed: Sequence[Obj] = (), bystanders: Sequence[Obj] = ()) -> None:
-        """`assumed` objects are taken as stored. A bystander is previewed only if something that it reads changes."""
-        self._roles, self._assumed, self._bystanders = roles, list(assumed), list(bystanders)
+    def __init__(
+        self, runner: RoleRunner, kinds: Kinds, assumed: Sequence[Obj] = (), neighbours: Sequence[Obj] = ()
+    ) -> None:
+        """`assumed` objects are taken as stored. A neighbour is previewed only if something that it reads changes."""
+        self._runner, self._kinds, self._assumed, self._neighbours = runner, kinds, list(assumed), list(neighbours)
         self._previews: dict[Ref, Preview] = {}
-        self._made: dict[Ref, list[Obj]] = {}
+        self._outputs: dict[Ref, list[Obj]] = {}
         self._queue: deque[Ref] = deque()
 
-    def preview(self, first: Iterable[Preview]) -> list[Preview]:
-        for preview in first:
-            self._enrol(preview)
-        self._wake_readers(self._assumed)
+    def preview(self, resources: Iterable[Obj], *, are_stored: bool = True) -> list[Preview]:
+        for resource in resources:
+            self._add(resource, is_stored=are_stored)
+        self._queue_readers(self._assumed)
         while self._queue:
-            self._advance(self._previews[self._queue.popleft()])
+            if preview := self._previews.get(self._queue.popleft()):
+                self._advance(preview)
         self._share_secrets()
         return list(self._previews.values())
 
-    def _enrol(self, preview: Preview) -> None:
-        self._previews[preview.ref] = preview
-        self._queue.append(preview.ref)
+    def _run(self, preview: Preview, assumed: list[Obj]) -> Run:
+        resource = _without_observe_only(preview.resource)
+        is_stored = preview.is_stored and resource is preview.resource
+        return self._runner.run(preview.kind, resource, assumed, is_stored=is_stored)
+
+    def _add(self, resource: Obj, *, is_stored: bool = True, parents: tuple[Ref, ...] = (), runs: int = 0) -> None:
+        if kind := self._kinds.of(resource):
+            self._previews[Ref.of(resource)] = Preview(resource, kind, is_stored, parents, runs=runs)
+            self._queue.append(Ref.of(resource))
 
     def _advance(self, preview: Preview) -> None:
         ref = preview.ref
-        others = (obj for maker, made in self._made.items() if maker != ref for obj in made)
-        upstream = [obj for obj in others if _could_read(ref, obj) and reads(preview.record, obj)]
-        given = digest([comparable(obj) for obj in upstream])
-        if given == preview.given or preview.runs >= _MOST_RUNS:
+        others = (obj for owner, outputs in self._outputs.items() if owner != ref for obj in outputs)
+        upstream = [obj for obj in others if _could_read(ref, obj) and reads(preview.read_set, obj)]
+        inputs_digest = digest([comparable(obj) for obj in upstream])
+        if inputs_digest == preview.inputs_digest or preview.runs >= _MAX_RUNS:
             return
         assumed = [obj for obj in self._assumed if _could_read(ref, obj) and Ref.of(obj) != ref]
-        resource = _unobserved(preview.resource)
-        is_stored = preview.is_stored and resource is preview.resource
-        preview.run = self._roles.play(resource, [*assumed, *upstream], is_stored=is_stored)
-        preview.given, preview.runs = given, preview.runs + 1
-        made = self._made[ref] = preview.made()
-        # It may have asked for something that another has made.
+        preview.run = self._run(preview, [*assumed, *upstream])
+        preview.inputs_digest, preview.runs = inputs_digest, preview.runs + 1
+        preview.credentials = self._credentials_in(preview.run)
+        outputs = preview.changed_outputs()
+        dropped = self._replace_outputs(ref, outputs)
+        # It may have tried to read something that another resource makes.
         self._queue.append(ref)
-        for child in made:
-            if (kind := kinds.of(child)) and len(preview.makers) < _MOST_GENERATIONS:
-                self._enrol_child(schemas.defaulted(child, schemas.json_schema(kind)), preview)
-        self._wake_readers(made)
+        for child in outputs:
+            if (kind := self._kinds.of(child)) and len(preview.parents) < _MAX_NESTING:
+                self._add_child(schemas.defaulted(child, schemas.json_schema(kind)), preview)
+        self._queue_readers([*outputs, *dropped])
 
-    def _enrol_child(self, child: Obj, maker: Preview) -> None:
+    def _replace_outputs(self, owner: Ref, outputs: list[Obj]) -> list[Obj]:
+        """Forgets what only an earlier run made, at any depth, and returns it."""
+        kept = set(map(Ref.of, outputs))
+        dropped = [obj for obj in self._outputs.get(owner, []) if Ref.of(obj) not in kept]
+        self._outputs[owner] = outputs
+        for ref in list(map(Ref.of, dropped)):
+            if ref in self._previews and self._previews[ref].parents[-1:] == (owner,):
+                del self._previews[ref]
+                dropped += self._replace_outputs(ref, [])
+        return dropped
+
+    def _add_child(self, child: Obj, parent: Preview) -> None:
         known = self._previews.get(Ref.of(child))
-        if Ref.of(child) not in maker.makers and (known is None or comparable(known.resource) != comparable(child)):
-            self._enrol(Preview(child, False, (*maker.makers, maker.ref), runs=known.runs if known else 0))
+        if Ref.of(child) not in parent.parents and (known is None or comparable(known.resource) != comparable(child)):
+            self._add(child, is_stored=False, parents=(*parent.parents, parent.ref), runs=known.runs if known else 0)
 
-    def _wake_readers(self, changed: list[Obj]) -> None:
-        self._queue += (ref for ref, each in self._previews.items() if any(reads(each.record, obj) for obj in changed))
-        for resource in self._bystanders:
-            record = dig(resource, "status", "observed", default=[])
-            if Ref.of(resource) not in self._previews and any(reads(record, obj) for obj in changed):
-                self._enrol(Preview(resource))
+    def _queue_readers(self, changed: list[Obj]) -> None:
+        self._queue += (ref for ref, each in self._previews.items() if any(reads(each.read_set, o) for o in changed))
+        for resource in self._neighbours:
+            read_set = read_set_of(resource)
+            if Ref.of(resource) not in self._previews and any(reads(read_set, obj) for obj in changed):
+                self._add(resource)
+
+    def _credentials_in(self, run: Run) -> list[str]:
+        sides = (side for diff in run.diffs for side in (diff["before"], diff["after"]))
+        specs = [side.get("spec") for side in sides if dig(side, "apiVersion") and self._kinds.of(side)]
+        return list(likely_credentials([run.spec.get("spinnakerConfig"), *specs]))
 
     def _share_secrets(self) -> None:
         """A value stays secret when it reaches a resource through another one's ConfigMap."""
         previews = self._previews
-        for _ in range(_MOST_GENERATIONS):
+        for _ in range(_MAX_NESTING):
             before = sum(len(each.run.secrets) for each in previews.values())
-            for maker in (each for each in previews.values() if each.run.secrets):
-                made = self._made.get(maker.ref, [])
+            for owner in (each for each in previews.values() if each.run.secrets):
+                outputs = self._outputs.get(owner.ref, [])
                 for other in previews.values():
-                    if maker.ref in other.makers or any(reads(other.record, obj) for obj in made):
-                        other.run.keep_secret(*maker.run.secrets)
+                    if owner.ref in other.parents or any(reads(other.read_set, obj) for obj in outputs):
+                        other.run.keep_secret(*owner.run.secrets)
             if before == sum(len(each.run.secrets) for each in previews.values()):
                 return
 
@@ -131,8 +156,8 @@ def _could_read(reader: Ref, obj: Obj) -> bool:
     return not reader.namespace or Ref.of(obj).namespace in ("", reader.namespace)
 
 
-def _unobserved(resource: Obj) -> Obj:
-    """A resource that is only observed is previewed as it will run once that ends."""
+def _without_observe_only(resource: Obj) -> Obj:
+    """A resource in observe-only mode is previewed as it will run once that mode is turned off."""
     annotations = dig(resource, "metadata", "annotations", default={})
     if OBSERVE_ONLY not in annotations and "uid" in resource["metadata"]:
         return resource

@@ -10,6 +10,7 @@ from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects im
     Ref,
     compact,
     dig,
+    is_controlled_by,
     is_secret,
     secret_values,
 )
@@ -20,8 +21,8 @@ from ansible_collections.watchbill.operator.plugins.module_utils.kube.report.mas
 )
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.run import Action, Mode, Run
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.sync.lifecycle import orphans_outputs
-from watchbill import kinds
 from watchbill.inspection import tree
+from watchbill.kinds import Kinds
 from watchbill.preview import config_files
 from watchbill.preview.chain import Preview
 
@@ -55,7 +56,7 @@ class Effect:
         return named | {"changes": [each.fields() for each in self.changes], "errors": self.errors, "notes": self.notes}
 
 
-def effect_of(preview: Preview, cluster: Cluster) -> Effect:
+def effect_of(preview: Preview, cluster: Cluster, kinds: Kinds) -> Effect:
     run = preview.run
     scrubber = preview.scrubber()
     effect = Effect(preview.ref, [], [], [])
@@ -79,7 +80,7 @@ def effect_of(preview: Preview, cluster: Cluster) -> Effect:
         if action != "delete":
             change.before, change.after = scrubbed_pair(before, after, scrubber)
         if before and after.get("kind") in _WORKLOADS:
-            change.restarts_pods = action == "recreate" or _rolls(before, after)
+            change.restarts_pods = action == "recreate" or _restarts_pods(before, after)
         if change.restarts_pods and preview.ref.kind == "SpinnakerService":
             try:
                 change.files = _config_changes(before, after, run, cluster)
@@ -87,7 +88,7 @@ def effect_of(preview: Preview, cluster: Cluster) -> Effect:
                 effect.notes.append(f"the config files of {subject} are not compared: {error}")
         effect.changes.append(change)
         if action == "delete" and "apiVersion" in before and kinds.of(before):
-            effect.changes += (Change(each, "delete", {}, {}) for each in _going_with(Ref.of(before), cluster))
+            effect.changes += (Change(each, "delete", {}, {}) for each in _deleted_with(before, cluster, kinds))
     return effect
 
 
@@ -97,27 +98,31 @@ def _action(before: Obj, after: Obj) -> str:
     return "take over" if before == after else "update"
 
 
-def _going_with(ref: Ref, cluster: Cluster) -> Iterator[str]:
-    """What a resource that is pruned has made, at any depth."""
-    resource = cluster.get(ref)
+def _deleted_with(pruned: Obj, cluster: Cluster, kinds: Kinds) -> Iterator[str]:
+    """What a pruned resource has made, at any depth."""
+    resource = cluster.get(Ref.of(pruned))
     if resource is None or orphans_outputs(resource):
         return
     if check_id := dig(resource, "status", "ID"):
         yield f"Pingdom check {check_id}"
-    for output in tree.outputs_of(resource, cluster):
-        yield str(output)
-        if kinds.of(output.scope.fields()):
-            yield from _going_with(output, cluster)
+    for ref in tree.outputs_of(resource, cluster):
+        # The user may be allowed to see the resource and not its outputs.
+        output = cluster.get(ref) if cluster.may("get", ref.scope) else {}
+        if output is None or (output and not is_controlled_by(output, resource)):
+            continue
+        yield str(ref)
+        if output and kinds.of(output):
+            yield from _deleted_with(output, cluster, kinds)
 
 
-def _rolls(before: Obj, after: Obj) -> bool:
+def _restarts_pods(before: Obj, after: Obj) -> bool:
     waits = dig(after, "spec", "updateStrategy", "type") == "OnDelete" or dig(before, "spec", "replicas") == 0
     return not waits and bool(dig(before, "spec", "template") != dig(after, "spec", "template"))
 
 
 def _config_changes(before: Obj, after: Obj, run: Run, cluster: Cluster) -> list[Obj]:
     wanted = {output.ref.name: output.manifest for output in run.outputs if output.ref and is_secret(output.manifest)}
-    # The run takes every line of the files for a secret. Here only what is secret in its own right is hidden.
+    # The run treats every line of the generated files as secret. Here only real credentials are masked.
     users = [obj for obj in run.objects.values() if obj and obj["metadata"]["name"] not in wanted]
     users = [obj for obj in users if "-files-" not in obj["metadata"]["name"]]
     scrubber = Scrubber([*(value for obj in users for value in secret_values(obj)), *likely_credentials(run.spec)])

@@ -15,7 +15,7 @@ from watchbill.inspection import graph
 from watchbill.preview import roles
 from watchbill.preview.chain import Chain, Preview
 from watchbill.validation import fields, schemas
-from watchbill.validation.documents import Finding, Input, Written
+from watchbill.validation.documents import FileObject, Finding, Input
 from watchbill.validation.fields import Path
 
 NOT_RENDERED = "so it cannot be rendered without a cluster"
@@ -29,15 +29,19 @@ _NEEDS_NAMESPACE = re.compile(r"(\w+) is namespaced, so it needs a namespace")
 
 def preview(given: Input) -> tuple[list[Preview], list[Finding]]:
     """Every finding, those of reading the files included, in the order of the files."""
-    objects = {ref: _active(written.manifest) for ref, written in given.objects.items()}
-    resources = [Preview(objects[written.ref]) for written in given.resources]
+    objects = {
+        ref: _active(written.manifest) if given.kinds.of(written.manifest) else written.manifest
+        for ref, written in given.objects.items()
+    }
+    resources = [objects[written.ref] for written in given.resources]
     previews: list[Preview] = []
+    crds = [kind.crd for kind in given.kinds.added if kind.schema]
     if resources:
-        with roles.against_files(list(objects.values())) as playing:
-            previews = Chain(playing).preview(resources)
+        with roles.against_files([*crds, *objects.values()]) as runner:
+            previews = Chain(runner, given.kinds).preview(resources)
     findings = list(given.findings)
     for each in previews:
-        written = given.objects[each.makers[0] if each.makers else each.ref]
+        written = given.objects[each.parents[0] if each.parents else each.ref]
         findings += _new(_findings(each, written), written, given.findings)
     findings += _made_twice(previews, given)
     order = list(dict.fromkeys(finding.source for finding in findings))
@@ -46,8 +50,6 @@ def preview(given: Input) -> tuple[list[Preview], list[Finding]]:
 
 def _active(obj: Obj) -> Obj:
     """A resource that is suspended must still be right."""
-    if not kinds.of(obj):
-        return obj
     marks = dig(obj, "metadata", "annotations", default={})
     kept = {key: value for key, value in marks.items() if key not in (SUSPEND, OBSERVE_ONLY)}
     spec = obj.get("spec")
@@ -55,34 +57,36 @@ def _active(obj: Obj) -> Obj:
     return obj | active | {"metadata": obj["metadata"] | {"annotations": kept}}
 
 
-def _new(findings: Iterator[tuple[str, Finding]], written: Written, known: list[Finding]) -> Iterator[Finding]:
+def _new(findings: Iterator[tuple[str, Finding]], written: FileObject, known: list[Finding]) -> Iterator[Finding]:
     """A role never sees what breaks the schema, so what it says about such a field is only an echo."""
     about = written.finding((), "")
     broken = [each.field for each in known if (each.source, each.subject) == (about.source, about.subject)]
     for reason, finding in findings:
         echoes = any(f"{field}." in f"{finding.field}." or field in finding.message for field in broken if field)
-        if not (broken and (echoes or reason == "InternalError" or not finding.is_fault)):
+        if not (broken and (echoes or reason == "InternalError" or not finding.is_error)):
             yield finding
 
 
-def _findings(preview: Preview, written: Written) -> Iterator[tuple[str, Finding]]:
+def _findings(preview: Preview, written: FileObject) -> Iterator[tuple[str, Finding]]:
     scrubber = scrubber_for(preview.run)
-    for reason, text, label, is_fault in _complaints(preview):
+    for reason, text, label, is_error in _complaints(preview):
         path, message = _field(text, label, preview.resource), scrubber.text(text)
-        if preview.makers:
-            path = _place_of_child((*preview.makers, preview.ref)[1], written.manifest)
+        if preview.parents:
+            path = _place_of_child((*preview.parents, preview.ref)[1], written.manifest)
             message = f"in the {preview.ref.kind} {preview.ref.name} that it makes: {message}"
         elif label:
             message = f"{fields.spelling(path[:3])} ({label}): {message}"
         line = re.match(r"spec\.template, line (\d+)", message)
-        yield reason, written.finding(path, message, within=int(line[1]) if line else 0, is_fault=is_fault)
+        yield reason, written.finding(path, message, within=int(line[1]) if line else 0, is_error=is_error)
 
 
 def _complaints(preview: Preview) -> Iterator[tuple[str, str, str, bool]]:
     """Each one's reason, text and Bundle entry, and whether it is a fault."""
-    run, kind = preview.run, kinds.of(preview.resource)
-    if preview.makers and kind:
-        yield from (("Schema", text, "", True) for _, text in schemas.faults(preview.resource, kind))
+    run = preview.run
+    if preview.parents:
+        yield from (
+            ("Schema", text, "", True) for _, text in schemas.resource_violations(preview.resource, preview.kind)
+        )
     problems = [(problem, "") for problem in [*run.problems, *_syntax(preview)]]
     problems += [(output.problem, output.label) for output in run.outputs if output.problem]
     for problem, label in problems:
@@ -141,15 +145,15 @@ def _field(text: str, label: str, resource: Obj) -> Path:
     return ("spec", "template") if dig(resource, "spec", "template") else ("spec",)
 
 
-def _place_of_child(child: Ref, maker: Obj) -> Path:
-    entries = graph.vertices(maker) if graph.is_bundle(maker) else []
-    return _field("", next((entry.name for entry in entries if entry.ref == child), ""), maker)
+def _place_of_child(child: Ref, parent: Obj) -> Path:
+    entries = graph.vertices(parent) if graph.is_bundle(parent) else []
+    return _field("", next((entry.name for entry in entries if entry.ref == child), ""), parent)
 
 
 def _made_twice(previews: list[Preview], given: Input) -> Iterator[Finding]:
-    makers: dict[Ref, Ref] = {}
+    parents: dict[Ref, Ref] = {}
     for preview in previews:
         for ref in (output.ref for output in preview.run.outputs if output.ref):
-            if (first := makers.setdefault(ref, preview.ref)) != preview.ref:
-                written = given.objects[preview.makers[0] if preview.makers else preview.ref]
+            if (first := parents.setdefault(ref, preview.ref)) != preview.ref:
+                written = given.objects[preview.parents[0] if preview.parents else preview.ref]
                 yield written.finding(("spec",), f"{ref} is also made by {first}: give it another name")

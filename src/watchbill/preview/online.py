@@ -16,7 +16,6 @@ from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects im
     secret_values,
 )
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.report.diffs import LAST_APPLIED, comparable
-from watchbill import kinds
 from watchbill.errors import UserError
 from watchbill.inspection import operators
 from watchbill.inspection.live import ResourceFinder
@@ -28,29 +27,34 @@ from watchbill.validation.documents import Input
 def of_stored(resources: Sequence[Obj], finder: ResourceFinder) -> list[Preview]:
     if not resources:
         return []
-    with roles.against_cluster(finder.cluster, operators.settings(finder.cluster)) as playing:
-        return Chain(playing).preview(map(Preview, resources))
+    with roles.against_cluster(finder.cluster, operators.settings(finder.cluster)) as runner:
+        return Chain(runner, finder.kinds).preview(resources)
 
 
 def of_files(given: Input, finder: ResourceFinder) -> list[Preview]:
     """The files' own resources, and those in the cluster that read something that the files change."""
     cluster = finder.cluster
-    for ref in (written.ref for written in given.resources):
-        if cluster.resource(ref.api_version, ref.kind) is None:
-            raise UserError(f"the cluster does not serve {ref.kind}: run `watchbill install --crds-only` first")
-    with roles.against_cluster(cluster, operators.settings(cluster)) as playing:
+    for kind in filter(None, (given.kinds.of(written.manifest) for written in given.resources)):
+        if cluster.resource(kind.api_version, kind.name) is None:
+            advice = "run `watchbill install --crds-only`" if kind.is_packaged else "apply its CRD"
+            raise UserError(f"the cluster does not serve {kind.name}: {advice} first")
+    with roles.against_cluster(cluster, operators.settings(cluster)) as runner:
         assumed, replaced_secrets = [], []
         for ref, written in given.objects.items():
             if cluster.resource(ref.api_version, ref.kind):
                 live = cluster.get(ref)
-                applied = _as_applied(written.manifest, live, cluster)
+                if given.kinds.of(written.manifest):
+                    # The file has all of a resource's spec, whoever owns its fields now.
+                    applied = (live or as_stored(written.manifest)) | {"spec": written.manifest.get("spec", {})}
+                else:
+                    applied = _as_applied(written.manifest, live, cluster)
                 if live is None or comparable(applied) != comparable(live):
                     assumed.append(applied)
                     replaced_secrets += secret_values(live or {})
         namespaces = {Ref.of(obj).namespace for obj in assumed}
-        around = {Ref.of(each): each for namespace in sorted(namespaces) for each in finder.around(namespace)[0]}
-        first = [Preview(written.manifest, is_stored=False) for written in given.resources]
-        previews = Chain(playing, assumed, list(around.values())).preview(first)
+        readers = {Ref.of(each): each for name in sorted(namespaces) for each in finder.possible_readers(name)[0]}
+        chain = Chain(runner, given.kinds, assumed, list(readers.values()))
+        previews = chain.preview((written.manifest for written in given.resources), are_stored=False)
     for preview in previews:
         # An output may still hold the value that a Secret had.
         preview.run.keep_secret(*replaced_secrets)
@@ -58,13 +62,10 @@ def of_files(given: Input, finder: ResourceFinder) -> list[Preview]:
 
 
 def _as_applied(manifest: Obj, live: Obj | None, cluster: Cluster) -> Obj:
-    if kinds.of(manifest):
-        # The file has all of a resource's spec, whoever owns its fields now.
-        return (live or as_stored(manifest)) | {"spec": manifest.get("spec", {})}
     try:
         applied = cluster.apply(manifest, dry_run=True, manager=_manager(live))
     except ApiError:
-        # Its namespace may be yet to come, or the user may only read. What the server would add is all that is lost.
+        # Its namespace may not exist yet, or the user may only read. Only the server's defaults are then missing.
         return as_stored(manifest) | ({"metadata": live["metadata"] | manifest["metadata"]} if live else {})
     try:
         previous = json.loads(annotation(live, LAST_APPLIED) or "{}")
@@ -77,7 +78,7 @@ def _as_applied(manifest: Obj, live: Obj | None, cluster: Cluster) -> Obj:
 
 
 def _manager(live: Obj | None) -> str:
-    """Only as the manager that applied it before does a dry run drop the fields that the file no longer has."""
+    """The field manager that applied it before. A dry run as any other would keep fields that the file has dropped."""
     entries = dig(live, "metadata", "managedFields", default=[])
     theirs = [each for each in entries if each["operation"] == "Apply" and each["manager"] != FIELD_MANAGER]
     return str(max(theirs, key=lambda each: len(str(each.get("fieldsV1"))))["manager"]) if theirs else "kubectl"

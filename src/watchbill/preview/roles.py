@@ -10,75 +10,79 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from ansible_collections.watchbill.operator.plugins.module_utils.kube import watches
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.client.cluster import Cluster
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.client.file_cluster import SCHEME, as_stored
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import Outcome, Problem
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj, Ref
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj, Ref, digest
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.run import Run
-from watchbill import kinds
+from watchbill.errors import UserError
 from watchbill.executor.base import HANDOVER, Executor, Job
 from watchbill.executor.choice import make_executor
+from watchbill.kinds import Kind
 from watchbill.target import role_environment
 
 _DEADLINE_SECONDS = 300
 _WORKER_MEMORY = 2**30
+_NO_BEGIN = "its role does not run the begin step of watchbill.operator.reconcile, so it cannot be previewed"
 
 
 @dataclass
-class Roles:
+class RoleRunner:
     executor: Executor
     directory: Path
 
-    def play(self, resource: Obj, assumed: Sequence[Obj], *, is_stored: bool) -> Run:
+    def run(self, kind: Kind, resource: Obj, assumed: Sequence[Obj], *, is_stored: bool) -> Run:
         """The run as its last stage left it."""
-        ref, kind = Ref.of(resource), kinds.of(resource)
-        assert kind is not None
-        variables = {
-            "ansible_operator_meta": {"name": _text(ref.name), "namespace": _text(ref.namespace)},
+        ref = Ref.of(resource)
+        variables: Obj = watches.variables_for_local_run(kind.entry, resource) | {
+            "ansible_operator_meta": watches.as_unsafe({"name": ref.name, "namespace": ref.namespace}),
             "object_template_group": kind.group,
             # As JSON text, which the module parses, no key or value can mean anything to Ansible.
-            "reconcile_definition": {} if is_stored else _text(json.dumps(resource)),
-            "reconcile_assumed": [_text(json.dumps(obj)) for obj in assumed],
+            "reconcile_definition": {} if is_stored else watches.as_unsafe(json.dumps(resource)),
+            "reconcile_assumed": [watches.as_unsafe(json.dumps(obj)) for obj in assumed],
             "reconcile_fail_on_retry": False,
-            # Observing is a preview that writes status. This one writes nothing, and shows what would follow it.
+            # Observe-only mode writes status. A preview writes nothing, and shows what a normal run would do.
             "reconcile_observe_only": False,
         }
-        result = self.executor.run(Job(self._playbook(kind.role), json.dumps(variables), _DEADLINE_SECONDS))
+        playbook = self._playbook(kind.entry, resource)
+        result = self.executor.run(Job(playbook, json.dumps(variables, default=str), _DEADLINE_SECONDS))
         if result.handed:
             return Run.decode(result.handed)
-        return Run(resource, {}, problems=[Problem(Outcome.RETRY, "RoleFailed", "; ".join(result.failures))])
+        message = "; ".join(result.failures) or _NO_BEGIN
+        return Run(resource, {}, problems=[Problem(Outcome.RETRY, "RoleFailed", message)])
 
-    def _playbook(self, role: str) -> Path:
-        path = self.directory / f"{role}.yml"
-        handover = {"ansible.builtin.set_fact": {HANDOVER: "{{ __reconcile.run }}"}}
-        play = {"hosts": "localhost", "check_mode": True, "diff": True, "roles": [role], "tasks": [handover]}
+    def _playbook(self, entry: watches.Entry, resource: Obj) -> Path:
+        handler = entry.handler_for(resource)
+        if handler.playbook or not handler.role:
+            raise UserError(f"{entry.location} names a playbook, and only a role can be previewed")
+        path = self.directory / f"{digest(handler.role)}.yml"
+        handover = {"ansible.builtin.set_fact": {HANDOVER: "{{ __reconcile.run | default('') }}"}}
+        roles = [watches.role_reference(handler.role)]
+        play = {"hosts": "localhost", "check_mode": True, "diff": True, "roles": roles, "tasks": [handover]}
         path.write_text(json.dumps([play]))
         return path
 
 
-def _text(value: str) -> Obj:
-    return {"__ansible_unsafe": value}
-
-
 @contextmanager
-def against_cluster(cluster: Cluster, settings: Mapping[str, str]) -> Iterator[Roles]:
+def against_cluster(cluster: Cluster, settings: Mapping[str, str]) -> Iterator[RoleRunner]:
     """The user's own environment overrides the settings."""
-    with _scratch() as directory, _roles(directory, dict(settings) | role_environment(cluster)) as roles:
-        yield roles
+    with _scratch() as directory, _runner(directory, dict(settings) | role_environment(cluster)) as runner:
+        yield runner
 
 
 @contextmanager
-def against_files(objects: Sequence[Obj]) -> Iterator[Roles]:
+def against_files(objects: Sequence[Obj]) -> Iterator[RoleRunner]:
     with _scratch() as directory:
         store = directory / "objects.json"
         store.write_text(json.dumps([as_stored(obj) for obj in objects]))
-        with _roles(directory, role_environment(Cluster({})) | {"K8S_AUTH_HOST": f"{SCHEME}{store}"}) as roles:
-            yield roles
+        with _runner(directory, role_environment(Cluster({})) | {"K8S_AUTH_HOST": f"{SCHEME}{store}"}) as runner:
+            yield runner
 
 
 @contextmanager
 def _scratch() -> Iterator[Path]:
-    """It can hold the files' Secrets, so it is in memory where that is possible, and goes on SIGTERM too."""
+    """The folder can hold Secrets from the files, so it is in memory if possible, and is removed on SIGTERM too."""
     before = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
         with TemporaryDirectory(
@@ -90,11 +94,11 @@ def _scratch() -> Iterator[Path]:
 
 
 @contextmanager
-def _roles(directory: Path, environment: dict[str, str]) -> Iterator[Roles]:
+def _runner(directory: Path, environment: dict[str, str]) -> Iterator[RoleRunner]:
     environment.pop("WATCHBILL_OBSERVE_ONLY", None)
     # The ansible.cfg of whatever folder is being checked must not choose what code runs.
     (configuration := directory / "ansible.cfg").touch()
     environment = {"ANSIBLE_CONFIG": str(configuration)} | environment
     executor = make_executor("warm", directory, environment, workers=1, playbooks=[], memory=_WORKER_MEMORY)
     with closing(executor):
-        yield Roles(executor, directory)
+        yield RoleRunner(executor, directory)

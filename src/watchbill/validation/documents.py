@@ -1,5 +1,6 @@
-"""The objects in a user's files, each placed in its namespace and held against its schema."""
+"""The objects in a user's files, each with its namespace filled in and validated against its schema."""
 
+import json
 import re
 import sys
 from collections.abc import Iterator, Sequence
@@ -11,13 +12,19 @@ from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors imp
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.names import TEMPLATE_GROUPS
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj, Ref, dig, group_of, is_secret
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.sync import preflight
-from watchbill import kinds
+from watchbill.kinds import ARMORY_ADVICE, ARMORY_GROUP, CRD_FOLDER, Kind, Kinds, suggestion, usual
 from watchbill.validation import schemas
 from watchbill.validation.fields import Lines, Path, spelling
 
 _WRITTEN = ("name", "namespace", "labels", "annotations")
-# Others have kinds of their own in package-operator's group.
+# package-operator has other kinds in this group.
 _SHARED_GROUP = TEMPLATE_GROUPS[0]
+# etcd's default limit on one object.
+_MAX_BYTES = 1536 * 1024
+_NO_CRD = (
+    "no valid CRD was found for this kind, so its fields are not checked and get no defaults: "
+    f"add the CRD to the files, or keep it in {CRD_FOLDER} beside the watches file"
+)
 
 
 @dataclass(frozen=True)
@@ -28,20 +35,20 @@ class Finding:
     subject: str = ""
     field: str = ""
     # False for a warning.
-    is_fault: bool = True
+    is_error: bool = True
 
     def __str__(self) -> str:
         place = f"{self.source}:{self.line}" if self.line else self.source
-        return ": ".join(filter(None, [place, "error" if self.is_fault else "warning", self.subject, self.message]))
+        return ": ".join(filter(None, [place, "error" if self.is_error else "warning", self.subject, self.message]))
 
     def fields(self) -> Obj:
-        severity = "error" if self.is_fault else "warning"
+        severity = "error" if self.is_error else "warning"
         place = {"file": self.source, "line": self.line or None, "field": self.field or None}
         return place | {"severity": severity, "resource": self.subject or None, "message": self.message}
 
 
 @dataclass
-class Written:
+class FileObject:
     """An object as it would be stored, and where it came from."""
 
     manifest: Obj
@@ -52,31 +59,34 @@ class Written:
     def ref(self) -> Ref:
         return Ref.of(self.manifest)
 
-    def finding(self, path: Path, message: str, *, within: int = 0, is_fault: bool = True) -> Finding:
+    def finding(self, path: Path, message: str, *, within: int = 0, is_error: bool = True) -> Finding:
         written = self.document.manifest
         line = self.lines.of(self.document.line, written, path, within)
         subject = f"{written['kind']} {dig(written, 'metadata', 'name', default='')}".strip()
-        return Finding(self.document.source, line, message, subject, spelling(path), is_fault)
+        return Finding(self.document.source, line, message, subject, spelling(path), is_error)
 
 
 @dataclass
 class Input:
-    objects: dict[Ref, Written] = field(default_factory=dict)
+    kinds: Kinds
+    objects: dict[Ref, FileObject] = field(default_factory=dict)
     findings: list[Finding] = field(default_factory=list)
 
     @property
-    def resources(self) -> list[Written]:
-        return [written for written in self.objects.values() if kinds.of(written.manifest)]
+    def resources(self) -> list[FileObject]:
+        return [written for written in self.objects.values() if self.kinds.of(written.manifest)]
 
 
-def read(paths: Sequence[str], namespace: str, *, only: bool = False) -> Input:
-    """`namespace` is for objects that name none. With `only`, a resource in another one is a fault."""
-    given = Input()
+def read(paths: Sequence[str], namespace: str, *, only: bool = False, kinds: Kinds | None = None) -> Input:
+    """`namespace` is for objects that name none. With `only`, a resource in another one is an error."""
+    kinds = kinds or Kinds()
+    given = Input(kinds)
     parsed = list(_parse_all(paths, given.findings))
+    kinds.use_crds(written.manifest for written in parsed)
     discovery = Discovery([written.manifest for written in parsed])
-    makers = {_named(each.manifest, "metadata") for each in parsed if kinds.of(each.manifest)}
+    owners = {_named(each.manifest, "metadata") for each in parsed if kinds.of(each.manifest)}
     for written in parsed:
-        if _is_output(written.manifest, makers) or not _check(written, given.findings):
+        if _is_output(written.manifest, owners) or not _check(written, kinds, given.findings):
             continue
         kind, metadata = kinds.of(written.manifest), written.manifest["metadata"]
         own = metadata.pop("namespace", None) or namespace
@@ -88,11 +98,11 @@ def read(paths: Sequence[str], namespace: str, *, only: bool = False) -> Input:
         first = given.objects.setdefault(written.ref, written)
         if first is not written and (kind or first.manifest != written.manifest):
             message = f"it is also defined at {first.document.place}: keep one"
-            given.findings.append(written.finding((), message, is_fault=kind is not None))
+            given.findings.append(written.finding((), message, is_error=kind is not None))
     return given
 
 
-def _parse_all(paths: Sequence[str], findings: list[Finding]) -> Iterator[Written]:
+def _parse_all(paths: Sequence[str], findings: list[Finding]) -> Iterator[FileObject]:
     seen = set()
     for given in dict.fromkeys(paths):
         try:
@@ -108,12 +118,12 @@ def _parse_all(paths: Sequence[str], findings: list[Finding]) -> Iterator[Writte
             except files.BadFiles as error:
                 findings += map(_located, error.errors)
                 continue
-            yield from (Written(_as_text(each.manifest), each, lines) for each in documents)
+            yield from (FileObject(_as_text(each.manifest), each, lines) for each in documents)
 
 
-def _located(fault: str) -> Finding:
-    place = re.fullmatch(r"(?s)(.+?)(?::(\d+))?: (.*)", fault)
-    return Finding(place[1], int(place[2] or 0), place[3]) if place else Finding("", 0, fault)
+def _located(error: str) -> Finding:
+    place = re.fullmatch(r"(?s)(.+?)(?::(\d+))?: (.*)", error)
+    return Finding(place[1], int(place[2] or 0), place[3]) if place else Finding("", 0, error)
 
 
 def _as_text(manifest: Obj) -> Obj:
@@ -124,18 +134,24 @@ def _named(fields: Obj, *holder: str) -> str:
     return f"{dig(fields, 'kind')}/{dig(fields, *holder, 'name')}"
 
 
-def _is_output(manifest: Obj, makers: set[str]) -> bool:
+def _is_output(manifest: Obj, resources: set[str]) -> bool:
     """`kubectl get` prints what a resource has made along with it. That is rendered again, and is no input."""
     owners = dig(manifest, "metadata", "ownerReferences")
-    return isinstance(owners, list) and any(dig(each, "controller") and _named(each) in makers for each in owners)
+    return isinstance(owners, list) and any(dig(each, "controller") and _named(each) in resources for each in owners)
 
 
-def _check(written: Written, findings: list[Finding]) -> bool:
+def _check(written: FileObject, kinds: Kinds, findings: list[Finding]) -> bool:
     """Brings the manifest to its stored form. False if it cannot be used."""
     manifest = written.manifest
     if kind := kinds.of(manifest):
-        manifest = schemas.defaulted(manifest | {"status": None}, schemas.json_schema(kind))
-        findings += [written.finding(path, text) for path, text in schemas.faults(manifest, kind)]
+        manifest = {key: value for key, value in manifest.items() if key != "status"}
+        if too_large := _past_limits(manifest, kind):
+            findings += [written.finding(path, text) for path, text in too_large]
+            return False
+        if not (kind.is_packaged or schemas.from_crd(kind.schema)):
+            findings.append(written.finding((), _NO_CRD, is_error=False))
+        manifest = schemas.defaulted(manifest, schemas.json_schema(kind))
+        findings += [written.finding(path, text) for path, text in schemas.resource_violations(manifest, kind)]
         manifest["apiVersion"] = kind.api_version
     elif mistake := _mistaken_kind(manifest):
         findings.append(written.finding(*mistake))
@@ -158,15 +174,25 @@ def _check(written: Written, findings: list[Finding]) -> bool:
     return True
 
 
-def _mistaken_kind(manifest: Obj) -> tuple[Path, str] | None:
-    """A near miss would otherwise pass as someone else's kind."""
+def _past_limits(resource: Obj, kind: Kind) -> list[schemas.Violation]:
+    """Checked first and alone, because every other check takes longer the larger the resource is."""
+    if too_long := list(schemas.oversized(resource, schemas.json_schema(kind))):
+        return too_long
+    stored = {key: value for key, value in resource.items() if key != "metadata"}
+    size = len(json.dumps(stored, ensure_ascii=False, separators=(",", ":")).encode(errors="replace"))
+    return [(("spec",), "it is larger than 1.5 MiB, the most that etcd stores: split it")] if size > _MAX_BYTES else []
+
+
+def _mistaken_kind(manifest: Obj) -> schemas.Violation | None:
+    """A misspelt group or kind would otherwise pass as someone else's kind."""
     group, name = group_of(manifest["apiVersion"]), manifest["kind"]
-    for kind in kinds.usual():
-        is_near = kinds.suggestion(group, [kind.group]) or not group
-        if name == kind.name and is_near:
+    for kind in usual():
+        if name == kind.name and group == ARMORY_GROUP:
+            return ("apiVersion",), f"apiVersion must be {kind.api_version}: {ARMORY_ADVICE}"
+        if name == kind.name and (suggestion(group, [kind.group]) or not group):
             return ("apiVersion",), f"apiVersion must be {kind.api_version}"
-    siblings = [kind.name for kind in kinds.usual() if kind.group == group]
-    hint = kinds.suggestion(name, siblings)
+    siblings = [kind.name for kind in usual() if kind.group == group]
+    hint = suggestion(name, siblings)
     if siblings and (group != _SHARED_GROUP or (hint and "empl" in name.lower())):
         return ("kind",), f"kind is not one of {group}: {hint or 'use ' + ' or '.join(siblings)}"
     return None

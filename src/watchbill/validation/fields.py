@@ -27,7 +27,7 @@ def leading(text: str, value: Any) -> Path:
 
 
 class Lines:
-    """Of one file's text."""
+    """Finds the line of a field in one file's text."""
 
     def __init__(self, text: str) -> None:
         self._text = text
@@ -57,11 +57,11 @@ class Lines:
         named = metadata if isinstance(metadata, dict) else {}
         wanted = [manifest["kind"], named.get("name"), named.get("namespace")]
 
-        def likeness(node: yaml.Node) -> list[bool]:
+        def similarity(node: yaml.Node) -> list[bool]:
             own = [_text(node, "kind"), _text(node, "metadata", "name"), _text(node, "metadata", "namespace")]
             return [ours == theirs for ours, theirs in zip(own, wanted, strict=True)]
 
-        return max(objects, key=likeness, default=None)
+        return max(objects, key=similarity, default=None)
 
 
 def _objects_in(node: yaml.Node) -> list[yaml.Node]:

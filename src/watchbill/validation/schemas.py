@@ -1,12 +1,14 @@
-"""A CRD's schema as JSON Schema, and a resource held against it as the API server would."""
+"""Turns a CRD's schema into JSON Schema, and validates an object against it as the API server would."""
 
+import json
+import re
 from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
-from jsonschema import Draft7Validator, ValidationError
+from jsonschema import Draft7Validator, SchemaError, ValidationError
 
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj, dig
 from watchbill.kinds import Kind, suggestion
 from watchbill.validation.fields import Path, spelling
 
@@ -22,6 +24,8 @@ _NOUNS = {
     "string": "text",
 }
 _LIMITS = {
+    "exclusiveMaximum": "must be below {}",
+    "exclusiveMinimum": "must be above {}",
     "maxItems": "may have at most {} items",
     "maxLength": "may have at most {} characters",
     "maxProperties": "may have at most {} keys",
@@ -50,16 +54,38 @@ _METADATA = {
     },
 }
 
+# A field, and what is wrong with it. No message quotes a value, which could be a credential.
+Violation = tuple[Path, str]
+
 
 @cache
 def json_schema(kind: Kind) -> Obj:
-    """Unlike the CRD, it refuses an unknown field, where the server may drop it."""
-    schema = _converted(kind.schema)
-    schema["properties"] |= {"metadata": _METADATA}
+    """A kind whose CRD is missing or malformed gets a schema that checks only metadata."""
+    schema = from_crd(kind.schema, checked=not kind.is_packaged) or _of_object({_OPEN: True})
     schema["properties"]["apiVersion"]["enum"] = [kind.api_version]
     schema["properties"]["kind"]["enum"] = [kind.name]
-    schema["required"] = ["apiVersion", "kind", "metadata", *schema.get("required", [])]
     return {"$schema": DIALECT, "title": kind.name} | schema
+
+
+def from_crd(open_api: Obj, *, checked: bool = True) -> Obj | None:
+    """None if it is empty or malformed. The result refuses an unknown field, which the server may silently drop."""
+    try:
+        schema = _of_object(open_api)
+        if checked:
+            Draft7Validator.check_schema(schema)
+    except (AttributeError, TypeError, SchemaError):
+        return None
+    # Kubernetes allows no $ref in a CRD, and jsonschema would download one.
+    return schema if open_api and not (checked and '"$ref": "' in json.dumps(schema)) else None
+
+
+def _of_object(open_api: Obj) -> Obj:
+    schema = _converted({"properties": {}} | open_api)
+    for name in ("apiVersion", "kind"):
+        schema["properties"].setdefault(name, {"type": "string"})
+    schema["properties"]["metadata"] = _METADATA
+    schema["required"] = list(dict.fromkeys(["apiVersion", "kind", "metadata", *schema.get("required", [])]))
+    return schema
 
 
 def _converted(node: Obj) -> Obj:
@@ -69,14 +95,30 @@ def _converted(node: Obj) -> Obj:
         schema["type"] = ["integer", "string"]
     if node.get("nullable") and isinstance(schema.get("type"), str):
         schema["type"] = [schema["type"], "null"]
+    if "pattern" in node and not _compiles(node["pattern"]):
+        del schema["pattern"]
+    # In OpenAPI these are flags on the bound. In JSON Schema they are the bound.
+    for flag, bound in (("exclusiveMinimum", "minimum"), ("exclusiveMaximum", "maximum")):
+        if schema.pop(flag, False) and bound in schema:
+            schema[flag] = schema.pop(bound)
     if "properties" in node:
         schema["properties"] = {name: _converted(each) for name, each in node["properties"].items()}
+        if node.get("x-kubernetes-embedded-resource"):
+            schema["properties"] = {"apiVersion": {}, "kind": {}} | schema["properties"] | {"metadata": {}}
         if not node.get(_OPEN):
             schema.setdefault("additionalProperties", False)
     for key in ("items", "additionalProperties"):
         if isinstance(node.get(key), dict):
             schema[key] = _converted(node[key])
     return schema
+
+
+def _compiles(pattern: str) -> bool:
+    """Go's regular expressions have syntax that Python's lack, such as \\p{L}. Such a pattern is not checked."""
+    try:
+        return "[:" not in pattern and bool(re.compile(pattern))
+    except re.error:
+        return False
 
 
 def defaulted(value: Any, schema: Obj) -> Any:
@@ -86,7 +128,7 @@ def defaulted(value: Any, schema: Obj) -> Any:
     if not isinstance(value, dict):
         return value
     properties, others = schema.get("properties", {}), schema.get("additionalProperties")
-    stored = {name: each["default"] for name, each in properties.items() if "default" in each}
+    stored = {name: defaulted(each["default"], each) for name, each in properties.items() if "default" in each}
     for name, item in value.items():
         own = properties.get(name, others)
         if not isinstance(own, dict):
@@ -96,45 +138,85 @@ def defaulted(value: Any, schema: Obj) -> Any:
     return stored
 
 
-def faults(resource: Obj, kind: Kind) -> list[tuple[Path, str]]:
-    """Each field that the server would refuse or drop, and why. No message quotes a value."""
-    schema = json_schema(kind)
-    found = [fault for error in Draft7Validator(schema).iter_errors(resource) for fault in _explained(error)]
-    found += _broken_rules(resource, schema, ())
+def oversized(value: Any, schema: Obj, path: Path = ()) -> Iterator[Violation]:
+    """Lists that are past their limit. Unlike `violations`, this does not look at the items of such a list."""
+    if isinstance(value, list) and len(value) > schema.get("maxItems", len(value)):
+        yield path, f"{spelling(path)} {_LIMITS['maxItems'].format(schema['maxItems'])}"
+    elif isinstance(value, list) and "items" in schema:
+        for position, item in enumerate(value):
+            yield from oversized(item, schema["items"], (*path, position))
+    elif isinstance(value, dict):
+        for name, each in schema.get("properties", {}).items():
+            yield from oversized(value.get(name), each, (*path, name))
+
+
+def violations(obj: Obj, schema: Obj) -> list[Violation]:
+    """Each field that the server would refuse or drop."""
+    found = (each for error in Draft7Validator(schema).iter_errors(obj) for each in _explained(error, schema))
     return [(path, f"{spelling(path)} {text}") for path, text in dict.fromkeys(found)]
 
 
-def _explained(error: ValidationError) -> Iterator[tuple[Path, str]]:
+def resource_violations(resource: Obj, kind: Kind) -> list[Violation]:
+    """For Watchbill's own kinds, this also evaluates the CRD's CEL rules."""
+    schema = json_schema(kind)
+    return [*violations(resource, schema), *(_broken_rules(resource, schema, ()) if kind.is_packaged else ())]
+
+
+def _explained(error: ValidationError, root: Obj) -> Iterator[Violation]:
     path, keyword = tuple(error.absolute_path), str(error.validator)
     rule: Any = error.validator_value
     schema: Any = error.schema
     given: Any = error.instance
     if keyword == "additionalProperties":
-        known = schema["properties"]
+        known = schema.get("properties", {})
         for name in (name for name in given if name not in known):
-            yield (*path, name), f"is not a known field: {suggestion(name, known) or _cure(name, known)}"
+            yield (*path, name), f"is not a known field: {_advice(name, known, path, root)}"
     elif keyword == "required":
         yield from (((*path, name), "is missing") for name in rule if name not in given)
-    elif keyword == "type":
-        wanted = [rule] if isinstance(rule, str) else [each for each in rule if each != "null"]
-        cure = ": put it in quotes" if "string" in wanted and not isinstance(given, dict | list) else ""
-        yield path, f"must be {' or '.join(_NOUNS[each] for each in wanted)}{cure}"
-    elif keyword == "pattern" and path[0] == "metadata":
+    elif keyword == "type" or (keyword == "oneOf" and all(each.keys() == {"type"} for each in rule)):
+        choices = [rule] if keyword == "type" else [each["type"] for each in rule]
+        wanted = [name for each in choices for name in ([each] if isinstance(each, str) else each) if name != "null"]
+        advice = ": put it in quotes" if "string" in wanted and not isinstance(given, dict | list) else ""
+        yield path, f"must be {' or '.join(_NOUNS[each] for each in wanted)}{advice}"
+    elif keyword == "pattern" and path[:1] == ("metadata",):
         yield path, "may hold only a-z, 0-9 and inner hyphens" + (" or dots" if path[-1] == "name" else "")
     elif keyword == "enum":
         yield path, f"must be {'one of ' if len(rule) > 1 else ''}{', '.join(map(str, rule))}"
     else:
-        yield path, _LIMITS.get(keyword, f"breaks the schema's {keyword}").format(rule)
+        yield path, _LIMITS.get(keyword, f"does not meet the schema's {keyword}").format(rule)
 
 
-def _cure(name: str, known: Obj) -> str:
-    parents = [key for key, each in known.items() if key != "status" and name in each.get("properties", {})]
-    return f"indent it under {' or '.join(parents)}" if parents else "remove it"
+def _advice(name: str, known: Obj, path: Path, root: Obj) -> str:
+    """What to do about an unknown field. One that is only at the wrong depth must not be removed."""
+    if holders := [key for key, each in known.items() if key != "status" and name in _fields_of(each, root)]:
+        return f"indent it under {' or '.join(holders)}"
+    if path and name in _fields_of(_schema_at(path[:-1], root), root):
+        return f"move it up, beside {path[-1]}"
+    if root.get("title") == "SpinnakerService" and path in (("spec",), ("spec", "spinnakerConfig")):
+        from ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.spec.schema import CONFIG
+
+        if name in CONFIG:
+            return f"indent it under {'config' if len(path) == 2 else 'spinnakerConfig.config'}"
+    return suggestion(name, known) or "remove it"
 
 
-def _broken_rules(value: Any, schema: Obj, path: Path) -> Iterator[tuple[Path, str]]:
+def _schema_at(path: Path, root: Obj) -> Obj:
+    schema = root
+    for part in path:
+        schema = dig(schema, "items", default={}) if isinstance(part, int) else _fields_of(schema, root).get(part, {})
+    return schema
+
+
+def _fields_of(schema: Obj, root: Obj) -> Obj:
+    """Kubernetes' own schemas refer to each other under $defs."""
+    definition = dig(root, "$defs", dig(schema, "$ref", default="").rpartition("/")[2], default=schema)
+    return dict(dig(definition, "properties", default={}))
+
+
+def _broken_rules(value: Any, schema: Obj, path: Path) -> Iterator[Violation]:
     if isinstance(value, dict):
-        yield from ((path, f"is wrong: {r['message']}") for r in schema.get(_RULES, []) if _breaks(r["rule"], value))
+        broken = (rule for rule in schema.get(_RULES, []) if _breaks(rule["rule"], value))
+        yield from ((path, f"{spelling(path)} is wrong: {rule['message']}") for rule in broken)
         for name, each in schema.get("properties", {}).items():
             yield from _broken_rules(value.get(name), each, (*path, name))
     elif isinstance(value, list):

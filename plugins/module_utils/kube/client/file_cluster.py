@@ -1,4 +1,4 @@
-"""Objects from files in the place of a cluster, so that the roles run with no server."""
+"""Serves objects from files as if they were a cluster, so that the roles run with no server."""
 
 from __future__ import annotations
 
@@ -26,16 +26,20 @@ _PLATFORM_GROUPS = ("config.openshift.io", "hypershift.openshift.io")
 
 
 class Discovery:
-    """What a cluster that holds these objects would serve. Of a kind that nothing describes, it has to guess."""
+    """What a cluster that holds these objects would serve. For a kind that has no CRD there, it guesses."""
 
     def __init__(self, objects: list[Obj]) -> None:
         self._present = {(obj["apiVersion"], obj["kind"]) for obj in objects}
         self._known = dict(built_in_kinds.KINDS)
+        # The kinds whose CRD has the category `watchbill`.
+        self.watchbill_kinds: set[tuple[str, str]] = set()
         for spec in (obj.get("spec") for obj in objects if obj["kind"] == "CustomResourceDefinition"):
-            versions = dig(spec, "versions")
+            versions, categories = dig(spec, "versions"), dig(spec, "names", "categories")
             for version in versions if isinstance(versions, list) else []:
-                api_version = f"{dig(spec, 'group')}/{dig(version, 'name')}"
-                self._known[api_version, str(dig(spec, "names", "kind"))] = dig(spec, "scope") != "Cluster"
+                defined = (f"{dig(spec, 'group')}/{dig(version, 'name')}", str(dig(spec, "names", "kind")))
+                self._known[defined] = dig(spec, "scope") != "Cluster"
+                if isinstance(categories, list) and "watchbill" in categories:
+                    self.watchbill_kinds.add(defined)
 
     def is_namespaced(self, api_version: str, kind: str) -> bool | None:
         """None if the kind is not served."""
@@ -82,7 +86,10 @@ class FileCluster(Cluster):
 
     def resource(self, api_version: str, kind: str, *, fresh: bool = False) -> Resource | None:
         namespaced = self._kinds.is_namespaced(api_version, kind)
-        return None if namespaced is None else Resource(f"{kind.lower()}s", namespaced, frozenset(), scales=False)
+        if namespaced is None:
+            return None
+        is_watchbill = (api_version, kind) in self._kinds.watchbill_kinds
+        return Resource(f"{kind.lower()}s", namespaced, frozenset(), scales=False, is_watchbill=is_watchbill)
 
     def served_version(self, group: str, kind: str) -> str | None:
         return self._kinds.served_version(group, kind)
@@ -111,6 +118,6 @@ class FileCluster(Cluster):
 
     def apply(self, obj: Obj, *, dry_run: bool = False, manager: str = FIELD_MANAGER) -> Obj:
         if not dry_run:
-            raise Terminal("Offline", f"cannot apply {Ref.of(obj)}: files stand for the cluster only in check mode")
+            raise Terminal("Offline", f"cannot apply {Ref.of(obj)}: files can replace the cluster only in check mode")
         self._path(Ref.of(obj).scope, Ref.of(obj).name)
         return as_stored(obj)

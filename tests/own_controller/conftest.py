@@ -1,0 +1,1 @@
+from tests.cli.conftest import offline, watchbill  # noqa: F401

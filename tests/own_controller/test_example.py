@@ -1,0 +1,100 @@
+"""examples/own-controller, installed as its page says, under each host and with the commands."""
+
+import json
+import subprocess
+from pathlib import Path
+
+import pytest
+import yaml
+
+from tests.cli.samples import as_yaml, bundle, entry, resource
+from tests.support import shipped, stock
+from tests.support.kube import condition
+from tests.support.operator import BIN, sandbox_environment
+
+EXAMPLE = Path(__file__).parents[2] / "examples/own-controller"
+WATCHES = f"--watches-file={EXAMPLE / 'watches.yaml'}"
+CRD = yaml.safe_load((EXAMPLE / "config/crd/bases/example.com_webapps.yaml").read_text())
+SHOP = yaml.safe_load((EXAMPLE / "config/samples/shop.yaml").read_text())
+# Text that Ansible or YAML would evaluate or retype.
+ENV = {"JINJA": "{{ 7 * 7 }}", "LIST": "[1]", "YES": "yes", "OCTAL": "010", "TRUE": "True", "LINES": "a: 'b'\n🍮\n"}
+
+
+def web_app(name="shop", **spec):
+    return resource("example.com/v1", "WebApp", name, {"image": "example.invalid/app:1"} | spec)
+
+
+@pytest.fixture(scope="module")
+def installed(tmp_path_factory):
+    """The environment in which Ansible finds the example's collection."""
+    folder = tmp_path_factory.mktemp("collections")
+    command = [BIN / "ansible-galaxy", "collection", "install", "--no-deps", "--offline", "-p", folder, EXAMPLE]
+    subprocess.run(command, check=True, stdin=subprocess.DEVNULL, capture_output=True)
+    return {"ANSIBLE_COLLECTIONS_PATH": str(folder)}
+
+
+@pytest.fixture
+def served(kube, sandbox, as_shipped):
+    kube.install_crd(CRD, keep=True)
+    role = yaml.safe_load((EXAMPLE / "config/rbac/role.yaml").read_text())
+    shipped.grant(shipped.admin(sandbox), role["metadata"]["name"], role["rules"])
+
+
+def test_validate_and_render_use_the_crd_beside_the_watches_file(offline, installed):
+    parent = bundle("parent", entry("app", web_app("child", env=ENV)))
+    parent["spec"]["serviceAccountName"] = "deployer"
+    text = offline("render", WATCHES, "-o", "json", "-", stdin=as_yaml(SHOP, parent), env=installed).stdout
+    made = {f"{obj['kind']}/{obj['metadata']['name']}": obj for obj in json.loads(text)["items"]}
+    assert made.keys() == {
+        *("ConfigMap/shop", "Deployment/shop", "Service/shop"),
+        *("WebApp/child", "ConfigMap/child", "Deployment/child"),
+    }
+    assert made["Deployment/shop"]["spec"]["replicas"] == 1
+    assert made["ConfigMap/child"]["data"] == ENV
+    assert made["WebApp/child"]["spec"]["serviceAccountName"] == "deployer"
+
+    said = offline("validate", WATCHES, "-", stdin=as_yaml(web_app(replics=2)), env=installed, status=1).stdout
+    assert said.startswith("<stdin>:7: error: WebApp shop: spec.replics is not a known field: did you mean replicas?")
+
+
+def test_the_operator_keeps_its_objects_and_the_commands_show_them(kube, served, start_operator, installed, watchbill):
+    start_operator(WATCHES, env=installed)
+    kube.wait_ready(kube.apply(web_app(port=8080, env=ENV)))
+    assert kube.get("ConfigMap/shop")["data"] == ENV
+    assert "WebApp/shop   Ready" in watchbill("get", WATCHES).stdout
+    assert "makes Service/shop" in watchbill("tree", WATCHES, "webapps/shop").stdout
+    assert "--watches-file" in watchbill("tree", "webapps/shop", status=2).stderr
+
+    edited = web_app(env={"A": "b"})
+    said = watchbill("diff", WATCHES, "-", stdin=as_yaml(edited), env=installed, status=1).stdout
+    assert said.endswith("2 to update, 1 to delete, pods of 1 workload to restart\n")
+    kube.apply(edited)
+    kube.wait_gone("Service/shop")
+    kube.delete("ConfigMap/shop")
+    kube.wait("ConfigMap/shop", lambda obj: obj["data"] == {"A": "b"})
+
+    kube.delete(edited)
+    kube.wait_gone(edited)
+    kube.wait_gone("Deployment/shop")
+
+
+@pytest.mark.parametrize("ansible", ["current", "2.18"])
+def test_converge_reconciles_it(kube, served, no_operator, installed, tmp_path, ansible):
+    (tmp_path / "app.yaml").write_text(as_yaml(web_app(replicas=0, env=ENV)))
+    variables = {
+        "manifests": str(tmp_path / "app.yaml"),
+        "converge_namespace": kube.namespace,
+        "converge_watches": str(EXAMPLE / "watches.yaml"),
+    }
+    programs = BIN if ansible == "current" else stock.programs()
+    done = subprocess.run(
+        [programs / "ansible-playbook", "watchbill.operator.converge", "-e", json.dumps(variables)],
+        env=sandbox_environment(kube.sandbox, **installed),
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert done.stdout.count("TASK [") == 5 and f"changed: WebApp {kube.namespace}/shop: " in done.stdout
+    assert condition(kube.get(web_app()))["status"] == "True"
+    assert kube.get("ConfigMap/shop")["data"] == ENV
