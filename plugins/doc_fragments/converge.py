@@ -18,7 +18,7 @@ options:
     description: The file that maps kinds to roles. By default the collection's own C(watches.yaml).
     type: path
   timeout:
-    description: The most seconds to go on for, counted from when a resource last had its first run or first success.
+    description: The timeout in seconds, counted from when a resource last had its first run or first success.
     type: float
     default: 300
 """

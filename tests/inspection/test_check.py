@@ -4,7 +4,7 @@ import pytest
 
 from ansible_collections.watchbill.operator.plugins.module_utils.pingdom.tags import owner_tag
 from tests.cli.samples import check
-from tests.support.kube import deployment
+from tests.support.kube import deployment, open_crd
 from watchbill.install import installer
 from watchbill.install.operator_manifests import SELECTOR
 
@@ -66,3 +66,10 @@ def test_a_crd_that_would_drop_a_field_is_reported(examine, kube):
     finally:
         kube.client.install_crd(crd, manager=installer.MANAGER)
     assert "it has no spec.suspend" in said
+
+
+def test_a_resource_of_armorys_commercial_operator_is_reported(examine, kube):
+    kube.install_crd(open_crd("spinnaker.armory.io", "SpinnakerService", version="v1alpha2"))
+    kube.apply({"apiVersion": "spinnaker.armory.io/v1alpha2", "kind": "SpinnakerService", "metadata": {"name": "old"}})
+    [said] = examine("Replaced controllers", "Warning", None)
+    assert f"{kube.namespace}/old is in the group spinnaker.armory.io" in said and "spec.adopt" in said

@@ -83,3 +83,12 @@ def test_a_files_graph_is_drawn_with_its_mistakes(offline):
     assert offline("graph", "-", "ring", "-o", "dot", stdin=as_yaml(SHOP, ring)).stdout.endswith(
         '"gone" [label="gone\\nno such entry", fillcolor="#ffcdd2"]\n  "b" -> "a"\n  "a" -> "b"\n  "gone" -> "b"\n}\n'
     )
+
+
+def test_an_edited_status_cannot_claim_other_objects(watchbill, no_operator, kube):
+    kube.apply(as_yaml(config_map("foreign"), copier("copy", "ConfigMap/absent")))
+    here, there = ({"apiVersion": "v1", "kind": "ConfigMap", "namespace": name} for name in (kube.namespace, "default"))
+    inventory = [here | {"names": ["foreign"]}, there | {"names": ["kube-root-ca.crt"]}]
+    kube.set_status("ObjectTemplate/copy", {"inventory": inventory, "observed": [there | {"version": "1"}]})
+    [child] = rows(watchbill("tree", "ot/copy"))[1:]
+    assert child[:2] == ["└── makes ConfigMap/foreign", "Unknown"] and "does not control it" in child[2]

@@ -4,8 +4,8 @@ import json
 
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.names import OBSERVE_ONLY
 from tests.cli.samples import as_yaml, bundle, check, copier, entry, spinnaker
+from tests.spinnaker.rollout.test_takeover import RUNNING, SETTINGS, left_by_upstream
 from tests.spinnaker.support import install
-from tests.spinnaker.test_takeover import RUNNING, SETTINGS, left_by_upstream
 from tests.support.kube import config_map, deployment, secret
 
 

@@ -6,7 +6,7 @@ import os
 import pytest
 import yaml
 
-from tests.cli.samples import as_yaml, bundle, check, entry
+from tests.cli.samples import as_yaml, bundle, check, entry, spinnaker
 from tests.support.kube import config_map
 from watchbill.validation import documents
 
@@ -99,3 +99,34 @@ def test_a_kustomization_is_built_first(tmp_path, sandbox, monkeypatch):
 def test_a_mistake_names_its_cause_and_never_a_credential(offline, text, said):
     output = offline("graph", "-n", "shop", "-", stdin=text, status=2).output
     assert said in output and "hunter2" not in output
+
+
+@pytest.mark.parametrize(
+    ("resource", "said"),
+    [
+        (
+            spinnaker(deploymentEnvironment={}),
+            "spec.spinnakerConfig.deploymentEnvironment is not a known field: indent it under config",
+        ),
+        (spinnaker(expose={}), "spec.spinnakerConfig.expose is not a known field: move it up, beside spinnakerConfig"),
+        (spinnaker() | {"spec": spinnaker()["spec"] | {"security": {}}}, "indent it under spinnakerConfig.config"),
+        (spinnaker() | {"spec": spinnaker()["spec"] | {"profiles": {}}}, "indent it under spinnakerConfig"),
+        (spinnaker() | {"apiVersion": "spinnaker.armory.io/v1alpha2"}, "--cascade=orphan and set spec.adopt"),
+    ],
+)
+def test_a_misplaced_field_or_group_says_where_it_belongs(tmp_path, resource, said):
+    [finding] = read(tmp_path, as_yaml(resource).encode()).findings
+    assert said in finding.message
+
+
+@pytest.mark.parametrize(
+    ("entries", "said"),
+    [
+        ([{"wrong": True}] * 1001, "spec.resources may have at most 1000 items"),
+        ([entry("big", config_map("big", {"text": "x" * 2**21}))], "it is larger than 1.5 MiB"),
+    ],
+)
+def test_a_resource_past_a_limit_gets_one_error_and_is_not_run(tmp_path, entries, said):
+    given = read(tmp_path, json.dumps(bundle("big", *entries)).encode())
+    [finding] = given.findings
+    assert said in finding.message and given.resources == []

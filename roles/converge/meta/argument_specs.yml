@@ -17,7 +17,7 @@ argument_specs:
         type: str
         default: ""
       converge_timeout:
-        description: The most seconds to go on for, from when a resource last had its first run or first success.
+        description: The timeout in seconds, counted from when a resource last had its first run or first success.
         type: float
         default: 300
       converge_watches:
