@@ -44,6 +44,13 @@ def test_a_key_must_match(key):
         Config().extract(key, OBJECT)
 
 
+@pytest.mark.parametrize(
+    ("key", "value"), [(".absent.deeper", {}), (".one[3]", {}), (".data.none", None), (".data.c", "123")]
+)
+def test_a_default_stands_in_only_for_an_absent_field(key, value):
+    assert Config().extract_item({"key": key, "default": {}}, OBJECT) == value
+
+
 def test_destinations_are_literal_keys_and_the_later_wins():
     config = Config()
     for destination, value in [(".a.b", 1), (".a.c[0]", 2), (".a.b", 3), (".", 4), (".d", {"e": 5}), (".d.f", 6)]:

@@ -145,9 +145,8 @@ spec:
                                   items:
                                     type: string
                       optional:
-                        description: Lets the object be absent, which skips its items, or the selector
-                          match nothing, which gives empty maps. A key that is missing from an object
-                          is still an error.
+                        description: Lets the object be absent, which skips the items that have no default,
+                          or the selector match nothing, which gives empty maps.
                         type: boolean
                       items:
                         description: The values to copy. May be empty.
@@ -166,6 +165,11 @@ spec:
                               description: Where the value goes under config, as keys that each follow
                                 a dot, such as .db.host.
                               type: string
+                            default:
+                              description: The value to use when the field, or an optional object, is
+                                absent. Without it, an absent field is an error.
+                              x-kubernetes-preserve-unknown-fields: true
+                              nullable: true
                 suspend:
                   description: Stops writes and timers, but not deletion. The annotation watchbill.dev/suspend
                     does the same, and is not reverted by a GitOps tool.

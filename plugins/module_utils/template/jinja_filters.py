@@ -77,9 +77,10 @@ def _laid_out(
         for child, item in children:
             restyle(child, item)
 
-    root = yaml.compose(text, yaml.SafeLoader)
+    root: Any = yaml.compose(text, yaml.SafeLoader)
     restyle(root, data)
-    written: str = yaml.serialize(root, Dumper=yaml.SafeDumper, **{"allow_unicode": True} | layout)
+    layout.setdefault("allow_unicode", True)
+    written: str = yaml.serialize(root, Dumper=yaml.SafeDumper, **layout)
     return written.removesuffix("...\n") if written.endswith("\n...\n") else written
 
 

@@ -32,8 +32,17 @@ class Config:
         path = _KEY.fullmatch(key)
         if not path:
             raise ValueError("it must be a JSONPath such as .data.name, in one pair of braces at most")
-        matches = [self._copy(match) for match in jsonpath.find(f".{path[1] or path[2]}", obj)]
+        matches = [self.copy(match) for match in jsonpath.find(f".{path[1] or path[2]}", obj)]
         return matches[0] if len(matches) == 1 else matches
+
+    def extract_item(self, item: Obj, obj: Obj) -> Any:
+        """As `extract`, but gives the item's `default`, if it has one, when the field is absent."""
+        try:
+            return self.extract(item["key"], obj)
+        except (jsonpath.FieldNotFound, jsonpath.OutOfRange) as error:
+            if "default" not in item:
+                raise ValueError(f"{error} (if it may be absent, give the item a default)") from None
+            return self.copy(item["default"])
 
     def put(self, destination: str, value: Any) -> None:
         if not destination.startswith("."):
@@ -48,7 +57,7 @@ class Config:
                 raise ValueError(f"an earlier item put a value that is not a map at .{'.'.join(parents[:depth])}")
         place[last] = value
 
-    def _copy(self, value: Any) -> Any:
+    def copy(self, value: Any) -> Any:
         text = json.dumps(value)
         self._room -= len(text)
         if self._room < 0:
@@ -62,9 +71,9 @@ def gather(sources: list[Obj], template: Obj, reader: Reader) -> Obj:
     for index, (source, scope) in enumerate(zip(sources, _locate_all(sources, template, reader), strict=True)):
         with _blaming(source, scope.namespace, reader):
             members = _read(source, scope, template, reader)
-            if "name" in source and not members:
-                continue
             for position, item in enumerate(source["items"]):
+                if "name" in source and not members and "default" not in item:
+                    continue
                 _copy_item(item, f"spec.sources[{index}].items[{position}]", members, config, named="name" in source)
     return config.values
 
@@ -102,10 +111,12 @@ def _copy_item(item: Obj, field: str, members: dict[str, Obj], config: Config, *
     values = {}
     for name, obj in members.items():
         try:
-            values[name] = config.extract(item["key"], obj)
+            values[name] = config.extract_item(item, obj)
         except ValueError as error:
             raise ValueError(f'{field}.key "{item["key"]}"{"" if named else f" in {name}"}: {error}') from None
     try:
+        if named and not values:
+            values[""] = config.copy(item["default"])
         config.put(item["destination"], next(iter(values.values())) if named else values)
     except ValueError as error:
         raise ValueError(f'{field}.destination "{item["destination"]}": {error}') from None
