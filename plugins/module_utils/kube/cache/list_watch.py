@@ -1,23 +1,23 @@
-"""Lists one kind and then follows it, for as long as it takes. The client's own informer loses events."""
+"""Lists one kind and then watches it until stopped. The Kubernetes client's own informer loses events."""
 
 from __future__ import annotations
 
 import logging
 import random
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from enum import StrEnum
 from typing import Protocol
 
 from ..client.cluster import Cluster, NotServed, Stream
 from ..errors import ApiError, ReconcileError
 from ..objects import Obj, Scope
+from .discovery import Discovery
 
 log = logging.getLogger("watchbill.watch")
 
 # A stalled connection is noticed when a request outlasts this.
 WATCH_SECONDS = 45
-DISCOVERY_SECONDS = 1.0
 POLL_SECONDS = 10.0
 _LONGEST_BACKOFF = 10.0
 
@@ -28,40 +28,69 @@ class State(StrEnum):
     NOT_SERVED = "not-served"
     FORBIDDEN = "forbidden"
     FAILING = "failing"
+    # The host has as many watches as it allows.
+    OVER_LIMIT = "over-limit"
 
 
 class Listener(Protocol):
-    """Called on the watch's own thread."""
+    """Called on the watch's own thread, once that has started."""
 
     def listed(self, objects: Iterator[Obj]) -> None:
-        """All that exists. The iterator raises if a later page cannot be read."""
+        """Every object that exists. The iterator raises if a later page cannot be read."""
 
     def changed(self, obj: Obj, *, deleted: bool) -> None: ...
 
     def unavailable(self, state: State) -> None:
-        """The kind is not served, or may not be watched. Repeated at each attempt, which allows polling."""
+        """The kind is not served, or cannot be watched. While it is forbidden this is repeated, to allow polling."""
 
 
 class ListWatch:
+    """It has a thread only while its kind is served. Give many of them one `discovery`, to wait in one loop."""
+
     def __init__(
-        self, cluster: Cluster, scope: Scope, listener: Listener, *, metadata_only: bool, selector: str = ""
+        self,
+        cluster: Cluster,
+        scope: Scope,
+        listener: Listener,
+        *,
+        metadata_only: bool,
+        selector: str = "",
+        discovery: Discovery | None = None,
     ) -> None:
         self.scope = scope
         self.state = State.STARTING
+        # Called when a kind that was not served appears.
+        self.on_served: Callable[[], None] = self.start
         self._cluster = cluster
         self._listener = listener
         self._metadata_only = metadata_only
         self._selector = selector
+        self._discovery = discovery or Discovery(cluster)
         self._version: str | None = None
         self._stream: Stream | None = None
         self._stopping = threading.Event()
-        self._thread = threading.Thread(target=self._follow, name=f"watch {scope}", daemon=True)
 
     def start(self) -> None:
-        self._thread.start()
+        self.state = State.STARTING
+        threading.Thread(target=self._follow, name=f"watch {self.scope}", daemon=True).start()
+
+    def start_once_served(self) -> None:
+        """For a kind that is known not to be served."""
+        self._version = None
+        self._enter(State.NOT_SERVED)
+        self._listener.unavailable(self.state)
+        self._discovery.wait_for(self.scope, self.on_served)
+        if self._stopping.is_set():
+            self._discovery.cancel(self.scope, self.on_served)
+
+    def hold_back(self) -> None:
+        """For a kind that the caller has to poll, until it calls `start`."""
+        self._enter(State.OVER_LIMIT)
+        self._listener.unavailable(self.state)
 
     def stop(self) -> None:
         self._stopping.set()
+        self._discovery.cancel(self.scope, self.on_served)
         if stream := self._stream:
             stream.stop()
 
@@ -73,6 +102,9 @@ class ListWatch:
                     self._list()
                 # A server that ends every watch at once must not be asked in a tight loop.
                 pause, backoff = (0.0 if self._watch() else 0.2), 0.0
+            except NotServed:
+                self.start_once_served()
+                return
             except Exception as error:
                 if self._stopping.is_set():
                     return
@@ -121,10 +153,6 @@ class ListWatch:
         code = error.code if isinstance(error, ApiError) else None
         if code not in (0, 429):
             self._version = None
-        if isinstance(error, NotServed):
-            self._enter(State.NOT_SERVED)
-            self._listener.unavailable(self.state)
-            return DISCOVERY_SECONDS
         if code in (403, 405):
             self._enter(State.FORBIDDEN, error)
             self._listener.unavailable(self.state)

@@ -1,4 +1,4 @@
-"""The read set: what a run looked at, kept as `status.observed`.
+"""The read set: the objects that a run read or wrote, stored as `status.observed`.
 
 An entry names one object (`name`) or a group of them (`selector`, `controller`, or neither for a whole kind in
 a namespace). Its `version` is compared only for equality.
@@ -7,7 +7,7 @@ a namespace). Its `version` is compared only for equality.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import NotRequired, TypedDict, cast
+from typing import NamedTuple, NotRequired, TypedDict, cast
 
 from ..client.cluster import Cluster, NotServed
 from ..formats.selectors import Selector
@@ -16,8 +16,10 @@ from ..objects import Obj, Ref, Scope, compact, controller_of, dig, digest, uid_
 
 ABSENT = "absent"
 NOT_SERVED = "not-served"
-# Status is stored whole with its resource, so past this many entries they are collapsed.
+# Status counts towards the size of its resource, so past this many entries they are collapsed into groups.
 MAX_ENTRIES = 600
+# Each kind costs a watch, or a place in the search for kinds that are not served yet.
+MAX_KINDS = 100
 
 _BOOKKEEPING = frozenset({"observed", "inventory", "recheckAt", "repairs", "fingerprint", *ACKNOWLEDGEMENTS.values()})
 
@@ -57,13 +59,18 @@ def version_of(obj: Obj | None) -> str:
     status, meta = obj.get("status"), obj["metadata"]
     if not (isinstance(status, dict) and "outcome" in status and "observedGeneration" in status):
         return stored_version(uid_of(obj), meta.get("resourceVersion", ""))
-    # One of ours. Its bookkeeping is left out, or a parent and a child would wake each other for ever.
+    # One of ours. Its bookkeeping is left out, or a parent and a child would requeue each other for ever.
     content = [
         [meta.get(key) for key in ("generation", "labels", "ownerReferences", "deletionTimestamp")],
         {key: value for key, value in (meta.get("annotations") or {}).items() if key != WAKE},
         {key: value for key, value in status.items() if key not in _BOOKKEEPING},
     ]
     return stored_version(uid_of(obj), digest(content))
+
+
+def needs_whole_objects(scope: Scope) -> bool:
+    """Whether `version_of` may need more than metadata. Kinds that Kubernetes defines are never ours."""
+    return "." in scope.group and not scope.group.endswith(".k8s.io")
 
 
 def group_version(members: Iterable[str]) -> str:
@@ -79,7 +86,11 @@ def output_entry(ref: Ref, obj: Obj | None, manifest_digest: str | None) -> Read
 
 
 def selection_entry(scope: Scope, selector: Obj | None, members: Iterable[Obj]) -> ReadEntry:
-    return _entry(scope, group_version(map(version_of, members)), selector=selector or None)
+    return group_entry(scope, selector, map(version_of, members))
+
+
+def group_entry(scope: Scope, selector: Obj | None, member_versions: Iterable[str]) -> ReadEntry:
+    return _entry(scope, group_version(member_versions), selector=selector or None)
 
 
 def unserved_entry(scope: Scope) -> ReadEntry:
@@ -87,7 +98,7 @@ def unserved_entry(scope: Scope) -> ReadEntry:
 
 
 def key_of(entry: ReadEntry) -> str:
-    """Equal for two looks at the same thing for the same purpose."""
+    """Equal for two entries about the same object or group, if both are inputs or both are outputs."""
     selector = digest(entry["selector"]) if "selector" in entry else entry.get("controller", "")
     purpose = "output" if entry.get("output") else ""
     return "|".join([*Scope.from_fields(entry), entry.get("name", ""), selector, purpose])
@@ -100,31 +111,47 @@ def membership(entry: ReadEntry) -> Callable[[Mapping[str, str] | None, str | No
 
 
 def look_again(entry: ReadEntry, cluster: Cluster) -> str:
-    """The entry's version as the API server has it now."""
+    """The entry's version as the API server has it now. Raises ValueError for an entry that no run would write."""
     scope = Scope.from_fields(entry)
     try:
-        if cluster.resource(scope.api_version, scope.kind) is None:
+        resource = cluster.resource(scope.api_version, scope.kind)
+        if resource is None:
             return NOT_SERVED
         if entry["version"] == NOT_SERVED:
             return ABSENT if cluster.resource(scope.api_version, scope.kind, fresh=True) else NOT_SERVED
+        # The server would ignore the namespace, and answer about an object outside it.
+        if scope.namespace and not resource.namespaced:
+            raise ValueError(f"{scope.kind} is cluster-scoped, but the entry names a namespace")
         if "name" in entry:
             return version_of(cluster.get(scope.named(entry["name"])))
-        return group_version(_members(entry, cluster).values())
+        return group_version(member.version for member in _members(entry, cluster).values())
     except NotServed:
         return NOT_SERVED
 
 
-def _members(entry: ReadEntry, cluster: Cluster) -> dict[str, str]:
-    listed = cluster.list(Scope.from_fields(entry), selector=str(Selector(entry.get("selector"))))
-    return {
-        obj["metadata"]["name"] + "/" + obj["metadata"].get("namespace", ""): version_of(obj)
-        for obj in listed
-        if "controller" not in entry or dig(controller_of(obj), "uid") == entry["controller"]
-    }
+class Member(NamedTuple):
+    """All that is needed of an object to check an entry. Annotations can hold a whole Secret, so they are left out."""
+
+    version: str
+    labels: dict[str, str] | None
+    controller_uid: str | None
+
+
+def _members(entry: ReadEntry, cluster: Cluster) -> dict[tuple[str, str], Member]:
+    """A group's objects, by namespace and name."""
+    scope, selector, members = Scope.from_fields(entry), str(Selector(entry.get("selector"))), {}
+    for page, _ in cluster.pages(scope, selector=selector, metadata_only=not needs_whole_objects(scope)):
+        for obj in page:
+            meta, controller = obj["metadata"], dig(controller_of(obj), "uid")
+            if entry.get("controller", controller) == controller:
+                members[meta.get("namespace", ""), meta["name"]] = Member(
+                    version_of(obj), meta.get("labels"), controller
+                )
+    return members
 
 
 def refreshed(entry: ReadEntry, version: str) -> ReadEntry | None:
-    """An older run's entry as of now. Left stale, it would wake an owner that cannot get far enough to renew it."""
+    """An earlier run's entry with today's version. The old version would requeue a failing resource for ever."""
     if version == entry["version"]:
         return entry
     if entry["version"] == NOT_SERVED:
@@ -134,28 +161,44 @@ def refreshed(entry: ReadEntry, version: str) -> ReadEntry | None:
     return renewed
 
 
-def collapse(entries: list[ReadEntry], owner_uid: str, cluster: Cluster) -> list[ReadEntry]:
-    """Replaces the most numerous objects of one kind and namespace by a group, until the record fits.
+def collapse(entries: list[ReadEntry], owner_uid: str, cluster: Cluster, *, home: str = "") -> list[ReadEntry]:
+    """Replaces the most numerous entries of one kind and namespace by a group, until the read set fits.
 
-    A cluster-scoped owner can have objects in more namespaces than that, and then a group spans them all.
+    An owner with no `home` namespace can have objects in more namespaces than that, and then a group spans them all.
     """
-    kept = [entry for entry in entries if "name" not in entry]
-    named_entries = [entry for entry in entries if "name" in entry]
-    groups = _grouped(named_entries, Scope.from_fields)
-    if len(kept) + len(groups) > MAX_ENTRIES and len({scope.namespace for scope, _ in groups}) > 1:
-        groups = _grouped(named_entries, lambda entry: Scope.from_fields(entry)._replace(namespace=""))
+    kept = [entry for entry in entries if entry["version"] == NOT_SERVED]
+    served = [entry for entry in entries if entry["version"] != NOT_SERVED]
+    groups = _grouped(served, Scope.from_fields)
+    if len(kept) + len(groups) > MAX_ENTRIES and not home:
+        groups = _grouped(served, lambda entry: Scope.from_fields(entry)._replace(namespace=""))
     excess = len(entries) - MAX_ENTRIES
-    for (scope, controlled), named in sorted(groups.items(), key=lambda group: -len(group[1])):
-        if excess <= 0 or len(named) == 1:
-            kept += named
-            continue
-        group = _entry(scope, "", controller=owner_uid if controlled else None)
-        # What the run saw overrides what is there now, so that a change in between still counts.
-        seen = {f"{entry['name']}/{entry.get('namespace', '')}": entry["version"] for entry in named}
-        members = _members(group, cluster) | seen
-        kept.append(group | {"version": group_version(version for version in members.values() if version != ABSENT)})
-        excess -= len(named) - 1
+    for (scope, controlled), parts in sorted(groups.items(), key=lambda group: -len(group[1])):
+        if excess <= 0 or len(parts) == 1:
+            kept += parts
+        else:
+            kept.append(_covering(_entry(scope, "", controller=owner_uid if controlled else None), parts, cluster))
+            excess -= len(parts) - 1
     return kept
+
+
+def _covering(group: ReadEntry, parts: list[ReadEntry], cluster: Cluster) -> ReadEntry:
+    """The group, with a version that is out of date if any of its parts has changed since the run read it."""
+    members = _members(group, cluster)
+    versions = {place: member.version for place, member in members.items()}
+    for part in parts:
+        namespace = part.get("namespace", "")
+        if "name" in part:
+            versions[namespace, part["name"]] = part["version"]
+            continue
+        is_member = membership(part)
+        selected = (
+            member.version
+            for (home, _), member in members.items()
+            if namespace in ("", home) and is_member(member.labels, member.controller_uid)
+        )
+        if group_version(selected) != part["version"]:
+            return group | {"version": part["version"] + "-changed"}
+    return group | {"version": group_version(version for version in versions.values() if version != ABSENT)}
 
 
 def _grouped(
@@ -164,12 +207,13 @@ def _grouped(
     groups: dict[tuple[Scope, bool], list[ReadEntry]] = {}
     for entry in entries:
         # Only an output that was applied is known to have the owner as its controller.
-        groups.setdefault((scope_of(entry), "manifest" in entry), []).append(entry)
+        is_controlled = "manifest" in entry and "name" in entry
+        groups.setdefault((scope_of(entry), is_controlled), []).append(entry)
     return groups
 
 
 def in_order(entries: Iterable[ReadEntry]) -> list[ReadEntry]:
-    """Sorted, and without a source that an output's entry says as much about."""
+    """Sorted. An input is left out if the same object, at the same version, is there as an output."""
     by_key = {key_of(entry): entry for entry in entries}
     return [
         entry for key, entry in sorted(by_key.items()) if dig(by_key, key + "output", "version") != entry["version"]

@@ -1,4 +1,4 @@
-"""When a resource needs no run, apart from what its read set says."""
+"""What a resource's stored status says about its next run. Status can be edited, so no value is trusted."""
 
 from __future__ import annotations
 
@@ -10,14 +10,18 @@ from ..formats.durations import parse_duration
 from ..names import ACKNOWLEDGEMENTS, OBSERVE_ONLY_CONDITION, OUTCOME_OBSERVING, OUTCOME_SUSPENDED, is_suspended
 from ..objects import Obj, annotation, dig, finalizers_of, is_deleting, parse_time, uid_of
 from ..settings import is_observed_only
-from .read_set import ReadEntry
+from .permitted import permitted
+from .read_set import MAX_ENTRIES, ReadEntry
+
+# A resource cannot ask to be run more often than this.
+SHORTEST_PERIOD = 1.0
 
 
 def why_unsettled(resource: Obj, finalizer: str | None, fingerprint: str | None) -> str | None:
-    """None if the last run's work still stands. With no fingerprint given, any is accepted."""
+    """Why the resource needs a run, whatever its read set says. None if it does not. No fingerprint matches any."""
     status = dig(resource, "status", default={})
     outcome, suspended, observed_only = status.get("outcome"), is_suspended(resource), is_observed_only(resource)
-    # Neither suspension nor observing claims to have processed a generation.
+    # Neither a suspended run nor an observe-only one sets status.observedGeneration.
     last_seen = find(resource, OBSERVE_ONLY_CONDITION) or {} if observed_only else status
     asked = any(annotation(resource, key) not in (None, "", status.get(f)) for key, f in ACKNOWLEDGEMENTS.items())
     checks = (
@@ -30,27 +34,43 @@ def why_unsettled(resource: Obj, finalizer: str | None, fingerprint: str | None)
         (outcome == Outcome.RETRY, "retry"),
         (outcome == OUTCOME_OBSERVING and not observed_only, "observing ended"),
         (fingerprint and fingerprint != status.get("fingerprint"), "operator changed"),
+        (not suspended and stored_read_set(resource) != status.get("observed", []), "status changed"),
     )
     return next((reason for applies, reason in checks if applies), None)
 
 
+def stored_read_set(resource: Obj) -> list[ReadEntry]:
+    """`status.observed`, without the entries that the resource has no right to."""
+    entries = dig(resource, "status", "observed")
+    home = dig(resource, "metadata", "namespace", default="")
+    return permitted(entries[:MAX_ENTRIES], home) if isinstance(entries, list) else []
+
+
 def record_of(resource: Obj) -> list[ReadEntry]:
-    return (
-        [] if is_suspended(resource) and not is_deleting(resource) else dig(resource, "status", "observed", default=[])
-    )
+    """The entries whose change requeues the resource."""
+    return [] if is_suspended(resource) and not is_deleting(resource) else stored_read_set(resource)
 
 
 def deadline_of(resource: Obj) -> float | None:
+    """The Unix time in `status.recheckAt`. A malformed one counts as long past, so that a run rewrites it."""
     at = dig(resource, "status", "recheckAt")
-    return parse_time(at) if at else None
+    try:
+        return parse_time(str(at)) if at else None
+    except ValueError:
+        return 0.0
 
 
 def next_recheck(resource: Obj, now: float) -> float | None:
     """The Unix time of the next run that the resource has asked for."""
     if is_suspended(resource) and not is_deleting(resource):
         return None
-    moments = [deadline] if (deadline := deadline_of(resource)) else []
-    if (every := dig(resource, "status", "recheckEvery")) and (period := parse_duration(every)) > 0:
+    moments = [] if (deadline := deadline_of(resource)) is None else [deadline]
+    try:
+        period = parse_duration(str(dig(resource, "status", "recheckEvery") or "0s"))
+    except ValueError:
+        return now  # A run rewrites it.
+    if period > 0:
+        period = max(period, SHORTEST_PERIOD)
         # Each resource keeps its own phase, so that many of them spread over the period with nothing stored.
         phase = zlib.crc32(uid_of(resource).encode()) / 2**32 * period
         moments.append(now + period - (now - phase) % period)

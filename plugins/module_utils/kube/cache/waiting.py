@@ -1,4 +1,4 @@
-"""Blocks until something in the cluster changes."""
+"""Blocks until something in a read set changes."""
 
 from __future__ import annotations
 
@@ -10,13 +10,13 @@ from .engine import Engine
 from .read_set import ReadEntry
 
 
-def until_stale(cluster: Cluster, record: list[ReadEntry], deadline: float) -> bool:
+def until_stale(cluster: Cluster, entries: list[ReadEntry], deadline: float) -> bool:
     """Whether anything in the read set changed before that Unix time."""
     stale = threading.Event()
     # Watching namespace by namespace needs no rights over the whole cluster.
     engine = Engine(cluster, lambda _: stale.set(), per_namespace=True)
     try:
-        engine.track("playbook", record)
+        engine.track("playbook", entries)
         return stale.wait(max(0.0, deadline - time.time()))
     finally:
         engine.stop()
