@@ -2,13 +2,13 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: dynamic_watch
-short_description: Record what was looked at, or wait until it changes
+short_description: Record the versions of objects that were read, or wait until one changes
 version_added: 0.1.0
 description:
-  - A record lists objects and selections with their versions. An operator's dynamic cache watches each kind that
-    a record in a resource's C(status.observed) names, and runs the resource again when the record is stale.
-  - A playbook can make a record and later wait on it. A change between the two is not lost.
-  - It changes nothing in the cluster. With O(run), M(watchbill.operator.reconcile_report) stores the record.
+  - A read set lists objects and selections with their versions. An operator's dynamic cache watches each kind that
+    the read set in a resource's C(status.observed) names, and requeues the resource when a version changes.
+  - A playbook can build a read set and later wait on it. A change between the two is not lost.
+  - It changes nothing in the cluster. With O(run), M(watchbill.operator.reconcile_report) stores the read set.
 extends_documentation_fragment:
   - watchbill.operator.stage
   - watchbill.operator.stage.connection
@@ -16,8 +16,8 @@ extends_documentation_fragment:
 options:
   state:
     description:
-      - V(recorded) builds the record of O(objects), or of all that O(run) read.
-      - V(released) gives an empty record, so that the watches that only this resource needs are stopped.
+      - V(recorded) builds the read set of O(objects), or of all that O(run) read.
+      - V(released) gives an empty read set, so that the watches that only this resource needs are stopped.
       - V(stale) waits until something in O(record) has changed.
     type: str
     choices: [recorded, released, stale]
@@ -30,7 +30,7 @@ options:
     elements: dict
     default: []
   record:
-    description: The record to wait on.
+    description: The read set to wait on.
     type: list
     elements: dict
     default: []
@@ -61,7 +61,7 @@ EXAMPLES = r"""
 
 RETURN = r"""
 record:
-  description: The record.
+  description: The read set.
   returned: without O(run), unless O(state=stale)
   type: list
   elements: dict
@@ -89,14 +89,14 @@ def execute(stage: Stage) -> Obj:
     if state == "stale":
         return {"stale": until_stale(stage.cluster, stage.params["record"], time.time() + stage.params["timeout"])}
     for wanted in stage.params["objects"]:
-        _look_at(wanted, stage)
+        _read(wanted, stage)
     run.read_set = [] if state == "released" else read_set_builder.build(run, stage.operator)
     if run.policy.hosted:
         run.unwatchable = read_set_builder.missing_rules(run.read_set, stage.operator)
     return {} if stage.in_pipeline else {"record": run.read_set}
 
 
-def _look_at(wanted: Obj, stage: Stage) -> None:
+def _read(wanted: Obj, stage: Stage) -> None:
     if stage.reader.resource(wanted["apiVersion"], wanted["kind"]) is None:
         return
     scope = stage.reader.locate(wanted["apiVersion"], wanted["kind"], wanted.get("namespace"))

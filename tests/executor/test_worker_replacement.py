@@ -56,6 +56,15 @@ def test_a_worker_that_has_grown_is_replaced_after_its_run(executor, job, caplog
     assert replacements(caplog) == ["grew"]
 
 
+@pytest.mark.parametrize(("kind", "place"), [("warm", "worker"), ("warm", "child"), ("runner", "child")])
+def test_a_run_is_stopped_while_it_uses_too_much_memory(executor, job, kind, place):
+    with executor(kind, memory=128 * 2**20) as limited:
+        result = limited.run(job("greedy", place=place))
+    [failure] = result.failures
+    assert "stopped for using more than 256 MiB" in failure
+    assert result.retry_after > 0
+
+
 def test_an_untested_ansible_core_falls_back_to_the_runner_and_says_so(caplog):
     assert usable_executor("warm", "2.19.15") == "warm"
     assert not caplog.records

@@ -16,7 +16,7 @@ from tests.reliability.lanes import FULL, PATIENCE, only_in_full
 from tests.reliability.proxy import refusal
 from tests.support.kube import condition, config_map, eventually, secret
 from tests.support.templates import copier, object_template, source
-from watchbill.runtime.cache.pacing import FREE_WAKES
+from watchbill.runtime.cache.pacing import FREE_REQUEUES
 
 pytestmark = pytest.mark.timeout(900)
 each_kind = pytest.mark.parametrize("kind", KINDS if FULL else [TEMPLATE], ids=lambda kind: kind.name)
@@ -172,7 +172,7 @@ def test_templates_that_feed_themselves_are_slowed_and_reported(loop, lane, prox
     resources = [lane.apply(counting(name, reads)) for name, reads in loop.items()]
     for resource in resources:
         eventually(lambda r=resource: [e for e in lane.events(r) if e["reason"] == "Throttled"], PATIENCE)
-    eventually(lambda: len(proxied.runs(lane.namespace, "a")) > FREE_WAKES + 10, PATIENCE)
+    eventually(lambda: len(proxied.runs(lane.namespace, "a")) > FREE_REQUEUES + 10, PATIENCE)
     # A loop that is not slowed would get through many runs in the time of these few.
     bystander = lane.apply(CHECKS.build())
     before = len(proxied.runs(lane.namespace, "a"))

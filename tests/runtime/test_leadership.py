@@ -91,4 +91,4 @@ def test_a_lease_that_may_not_be_read_says_why(kube):
     lease, at_once = Lease(nobody, kube.namespace, "test", duration=15, renew_deadline=10), threading.Event()
     at_once.set()
     assert not lease.acquire(at_once, on_lost=lambda: None)
-    assert 'cannot get resource "leases"' in lease.trouble
+    assert 'cannot get resource "leases"' in lease.error

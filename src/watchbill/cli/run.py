@@ -26,14 +26,14 @@ _WAKERS = 2
     "--max-concurrent-reconciles",
     type=click.IntRange(min=1),
     default=_DEFAULT_WORKERS,
-    help="The most runs at once, over all kinds.",
+    help="The most runs at once, over all kinds. One spare worker is added for a namespace that has no run.",
 )
 @click.option(
     "--worker-memory",
     type=click.IntRange(min=1),
     default=512,
     metavar="MIB",
-    help="A warm worker that has grown past this is replaced after its run.",
+    help="A warm worker that has grown past this is replaced after its run. At twice this, the run is stopped.",
 )
 @click.option(
     "--reconcile-period",
@@ -75,7 +75,7 @@ def watch(**shared: Any) -> None:
     host = Host(setup, workers=_WAKERS, period=0, fingerprint=lambda watch: None)
     waker = Waker(setup.cluster, host.tracker, host.queue)
     host.tracker.on_gone.append(waker.forget)
-    host.serve(waker.take_turn, longest_turn=600)
+    host.serve(waker.reconcile, stuck_after=600)
 
 
 @click.command(context_settings={"ignore_unknown_options": True})

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, Protocol
 
 HANDOVER = "watchbill_handover"
+_REPORTED = ("outcome", "reason", "msg", "traceback", "watchbill_counters")
 
 
 @dataclass(frozen=True)
@@ -25,10 +26,12 @@ class Result:
     report: dict[str, Any] | None = None
     # What the play set the fact HANDOVER to. The operator's plays set none.
     handed: str | None = None
+    # The least seconds before a failed run is tried again.
+    retry_after: float = 0.0
 
     def note_task(self, result: dict[str, Any], *, failed: bool) -> None:
         if "outcome" in result and "reason" in result:
-            self.report = {key: result.get(key) for key in ("outcome", "reason", "msg", "watchbill_counters")}
+            self.report = {key: result.get(key) for key in _REPORTED}
         self.handed = (result.get("ansible_facts") or {}).get(HANDOVER, self.handed)
         if failed:
             self.failures.append(str(result.get("msg") or "a task failed, and no_log hides why"))
@@ -39,9 +42,12 @@ def past_deadline(job: Job) -> Result:
 
 
 class Executor(Protocol):
-    """`run` blocks, and is called from as many threads at once as the executor was made for."""
+    """`run` blocks. It is called from as many threads at once as the executor has workers."""
 
     def run(self, job: Job) -> Result: ...
+
+    def grow_to(self, workers: int) -> None:
+        """Starts workers until there are that many. It does not wait for them."""
 
     def close(self) -> None:
         """Ends any run that is still going."""

@@ -27,7 +27,7 @@ def make_executor(
 ) -> Executor:
     # Roles talk to an API and not to hosts, so facts are gathered only where a play asks.
     environment = {"ANSIBLE_GATHERING": "explicit"} | environment
-    # kubernetes.core and Ansible leave files in these, which now go with the operator.
+    # kubernetes.core and Ansible leave files in these. In `directory`, they are removed when the operator stops.
     scratch = {name: str(directory) for name in ("TMPDIR", "ANSIBLE_LOCAL_TEMP", "ANSIBLE_REMOTE_TEMP")}
     environment |= scratch | {"ANSIBLE_NOCOLOR": "1"}
     # Ansible refuses to start in any other encoding, and CI machines often have none set.
@@ -36,4 +36,4 @@ def make_executor(
         return WarmExecutor(directory, environment, workers=workers, playbooks=playbooks, memory_limit=memory)
     from watchbill.executor.runner import RunnerExecutor  # Slow to import, and seldom needed.
 
-    return RunnerExecutor(directory, environment)
+    return RunnerExecutor(directory, environment, memory_limit=memory)

@@ -10,14 +10,16 @@ from typing import Any
 import ansible_runner
 
 from watchbill.executor.base import Job, Result, past_deadline, write_inventory
-from watchbill.executor.process_tree import kill_family, marked
+from watchbill.executor.memory import MemoryLimit
+from watchbill.executor.process_tree import kill_tree, marked
 
 _FAILURES = ("runner_on_failed", "runner_on_unreachable")
 
 
 class RunnerExecutor:
-    def __init__(self, directory: Path, environment: dict[str, str]) -> None:
+    def __init__(self, directory: Path, environment: dict[str, str], *, memory_limit: int) -> None:
         self._directory = directory
+        self._memory_limit = memory_limit
         self._environment = environment
         self._inventory = write_inventory(directory)
         self._closed = threading.Event()
@@ -26,6 +28,9 @@ class RunnerExecutor:
         # The directory holds the resource and the environment in clear text, so it never outlives its run.
         with tempfile.TemporaryDirectory(dir=self._directory, ignore_cleanup_errors=True) as private:
             return self._run_in(Path(private), job)
+
+    def grow_to(self, workers: int) -> None:
+        """Each run starts a process of its own."""
 
     def close(self) -> None:
         self._closed.set()
@@ -42,9 +47,9 @@ class RunnerExecutor:
             return False  # Keeps the event off the disk.
 
         def must_stop() -> bool:
-            stop = self._closed.is_set() or time.monotonic() > deadline
+            stop = self._closed.is_set() or time.monotonic() > deadline or memory.is_passed()
             if stop:
-                kill_family(config.env)
+                kill_tree(config.env)
             return stop
 
         config = ansible_runner.RunnerConfig(
@@ -60,9 +65,12 @@ class RunnerExecutor:
         # ansible-runner starts from this process's environment, which can point at another cluster.
         added = {name: value for name, value in config.env.items() if name.startswith(("ANSIBLE_", "AWX_", "RUNNER_"))}
         config.env = marked(self._environment | added)
+        memory = MemoryLimit(self._memory_limit, config.env)
         config.command[0] = str(Path(sys.executable).with_name("ansible-playbook"))
         runner = ansible_runner.Runner(config, event_handler=note, cancel_callback=must_stop)
         runner.run()
+        if memory.was_passed:
+            return memory.failure()
         if "playbook_on_stats" in seen:
             return result
         if time.monotonic() > deadline:

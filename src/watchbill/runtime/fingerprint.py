@@ -1,4 +1,4 @@
-"""Stands for all that could make a run come out differently, other than the resource and what it reads."""
+"""A digest of the operator's code and settings. When it changes, every resource is reconciled again."""
 
 import hashlib
 import json

@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass
+from operator import attrgetter
 
 from prometheus_client import generate_latest
 
@@ -21,12 +22,12 @@ from watchbill.runtime.cache.tracker import Fingerprints, Key, Tracker
 from watchbill.runtime.lease import Lease
 from watchbill.runtime.metrics import Metrics
 from watchbill.runtime.watches import Watch
-from watchbill.runtime.workqueue import Request, WorkQueue
+from watchbill.runtime.workqueue import SPARE_WORKERS, Request, WorkQueue
 
 log = logging.getLogger("watchbill")
 
 _TICK_SECONDS = 60.0
-Turn = Callable[[Key, Obj, Request], None]
+Reconcile = Callable[[Key, Obj, Request], None]
 
 
 @dataclass(frozen=True)
@@ -44,10 +45,12 @@ class Host:
         self._setup = setup
         self._workers = workers
         self.metrics = Metrics(setup.watches, workers, setup.lease)
-        self.queue: WorkQueue[Key] = WorkQueue(self.metrics.count_add)
+        self.queue: WorkQueue[Key] = WorkQueue(
+            self.metrics.count_add, workers=workers, tenant_of=attrgetter("namespace")
+        )
         self.tracker = Tracker(
             setup.cluster,
-            _within_reach(setup.watches, setup.cluster),
+            _in_watched_namespaces(setup.watches, setup.cluster),
             self.queue,
             namespaces=watched_namespaces(),
             period=period,
@@ -63,18 +66,18 @@ class Host:
 
     def serve(
         self,
-        turn: Turn,
+        reconcile: Reconcile,
         *,
-        longest_turn: float,
+        stuck_after: float,
         abort: Callable[[], None] = lambda: None,
         tick: Callable[[], None] = lambda: None,
     ) -> None:
-        """Returns when told to stop. `abort` ends the turns in progress, and `tick` is called once a minute."""
+        """Returns when told to stop. `abort` ends the reconciles in progress, and `tick` is called once a minute."""
         setup, lease = self._setup, self._setup.lease
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, self._stop)
         with ExitStack() as cleanup:
-            self._listen(cleanup, longest_turn)
+            self._listen(cleanup, stuck_after)
             if lease:
                 cleanup.callback(lease.release)
             cleanup.callback(self._join, 5)
@@ -82,19 +85,19 @@ class Host:
             fields = {"server": setup.cluster.transport.connection.configuration.host, "workers": self._workers}
             log.info("starting", extra={"fields": fields | {"kinds": ",".join(w.scope.kind for w in setup.watches)}})
             if lease is None or lease.acquire(self._stopping, lambda: self._step_down(abort)):
-                self._lead(turn, tick)
+                self._lead(reconcile, tick)
             log.info("stopping")
             self.queue.close()
             self.tracker.stop()
             self._join(0 if self._lost_lease else setup.shutdown_timeout)
         if self._lost_lease:
-            raise UserError("the lease was lost, so this process has stopped: restart it to stand again")
+            raise UserError("the lease was lost, so this process has stopped: restart it to rejoin leader election")
         log.info("stopped")
 
-    def _lead(self, turn: Turn, tick: Callable[[], None]) -> None:
+    def _lead(self, reconcile: Reconcile, tick: Callable[[], None]) -> None:
         self.tracker.start()
-        for _ in range(self._workers):
-            thread = threading.Thread(target=self._work, args=(turn,), daemon=True)
+        for _ in range(self._workers + SPARE_WORKERS):
+            thread = threading.Thread(target=self._work, args=(reconcile,), daemon=True)
             thread.start()
             self._threads.append(thread)
         while not self._caught_up and not self._stopping.wait(0.02):
@@ -117,21 +120,21 @@ class Host:
         log.error("lost the lease")
         self._stopping.set()
 
-    def _work(self, turn: Turn) -> None:
+    def _work(self, reconcile: Reconcile) -> None:
         while taken := self.queue.take():
             key, request, waited = taken
             started = self._busy_since[key] = time.monotonic()
             with self.metrics.working(key):
-                self._take_turn(turn, key, request)
+                self._reconcile(reconcile, key, request)
                 del self._busy_since[key]
                 self.queue.done(key)
             self.metrics.count_turn(key, waited, time.monotonic() - started)
 
-    def _take_turn(self, turn: Turn, key: Key, request: Request) -> None:
+    def _reconcile(self, reconcile: Reconcile, key: Key, request: Request) -> None:
         try:
             resource = self._setup.cluster.get(key.ref)
             if resource is not None and self.tracker.is_known(key):
-                turn(key, resource, request)
+                reconcile(key, resource, request)
         except NotServed:
             return  # The resource has gone with its CRD.
         except Exception as error:
@@ -151,11 +154,11 @@ class Host:
         states = self.tracker.states().items()
         return [f"{scope}: {state}" for scope, state in states if state not in (State.WATCHING, State.NOT_SERVED)]
 
-    def _listen(self, cleanup: ExitStack, longest_turn: float) -> None:
+    def _listen(self, cleanup: ExitStack, stuck_after: float) -> None:
         metrics = {"/metrics": lambda: (200, generate_latest(self.metrics.registry))}
         probes = {
-            "/healthz": lambda: _verdict(self._ailments(longest_turn)),
-            "/readyz": lambda: _verdict(self._unready()),
+            "/healthz": lambda: _probe_reply(self._health_failures(stuck_after)),
+            "/readyz": lambda: _probe_reply(self._readiness_failures()),
         }
         for name, address, routes in (
             ("metrics", self._setup.metrics_address, metrics),
@@ -166,25 +169,27 @@ class Host:
                 cleanup.callback(server.server_close)
                 cleanup.callback(server.shutdown)
 
-    def _ailments(self, longest_turn: float) -> list[str]:
-        """Only what a restart would cure. An API server that is down is not."""
+    def _health_failures(self, stuck_after: float) -> list[str]:
+        """Only faults that a restart would cure. An API server that is down is not one."""
         dead = not self._stopping.is_set() and not all(thread.is_alive() for thread in self._threads)
-        stuck = [key for key, since in self._busy_since.copy().items() if time.monotonic() - since > longest_turn]
-        return ["a thread has ended"] * dead + [f"{key.ref} is stuck" for key in stuck]
+        stuck = [key for key, since in self._busy_since.copy().items() if time.monotonic() - since > stuck_after]
+        return ["a worker thread has ended"] * dead + [f"{key.ref} is stuck" for key in stuck]
 
-    def _unready(self) -> list[str]:
+    def _readiness_failures(self) -> list[str]:
         """A follower is ready when it could take over, or no rolling update would ever finish."""
         lease = self._setup.lease
         if lease and not lease.held:
-            return [lease.trouble] if lease.trouble else []
-        return self._unwatched() or ([] if self._caught_up else ["comparing records with the cluster"])
+            return [lease.error] if lease.error else []
+        return self._unwatched() or (
+            [] if self._caught_up else ["comparing each resource's status.observed with the cluster"]
+        )
 
 
-def _verdict(complaints: list[str]) -> tuple[int, bytes]:
-    return (503 if complaints else 200), "".join(f"{line}\n" for line in complaints or ["ok"]).encode()
+def _probe_reply(failures: list[str]) -> tuple[int, bytes]:
+    return (503 if failures else 200), "".join(f"{line}\n" for line in failures or ["ok"]).encode()
 
 
-def _within_reach(watches: list[Watch], cluster: Cluster) -> list[Watch]:
+def _in_watched_namespaces(watches: list[Watch], cluster: Cluster) -> list[Watch]:
     """An operator that is confined to namespaces leaves cluster-scoped kinds alone."""
     if not watched_namespaces():
         return watches

@@ -1,33 +1,17 @@
 """Turns a resource into a job, with the variables that the stock runtime would give its role."""
 
 import json
-import re
 from pathlib import Path
-from typing import Any
 
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj, dig, digest, is_deleting
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj, digest, is_deleting
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.watches import resource_variables
 from watchbill.executor.base import Job
 from watchbill.runtime.watches import Target, Watch
 
 
 def variables_for(watch: Watch, resource: Obj) -> Obj:
-    whole = _unsafe(resource) if watch.mark_unsafe else resource
-    spec = whole["spec"] if isinstance(whole.get("spec"), dict) else {}
-    name = re.sub(r"[.-]", "_", f"_{watch.scope.group}_{watch.scope.kind.lower()}")
-    meta = {"name": resource["metadata"]["name"], "namespace": dig(resource, "metadata", "namespace", default="")}
-    own = {"ansible_operator_meta": meta, name: whole, f"{name}_spec": spec}
-    return spec | own | watch.variables | (watch.finalizer_variables if is_deleting(resource) else {})
-
-
-def _unsafe(value: Any) -> Any:
-    """Marks each string, so that Ansible never takes it for a template."""
-    if isinstance(value, str):
-        return {"__ansible_unsafe": value}
-    if isinstance(value, list):
-        return [_unsafe(item) for item in value]
-    if isinstance(value, dict):
-        return {key: _unsafe(item) for key, item in value.items()}
-    return value
+    derived = resource_variables(watch.scope, resource, mark_unsafe=watch.mark_unsafe)
+    return derived | watch.variables | (watch.finalizer_variables if is_deleting(resource) else {})
 
 
 class Jobs:

@@ -25,8 +25,8 @@ class Lease:
     def __init__(self, cluster: Cluster, namespace: str, name: str, *, duration: float, renew_deadline: float) -> None:
         self.name = name
         self.identity = f"{socket.gethostname()}_{uuid.uuid4()}"
-        # Why the Lease cannot be read or written, if it cannot.
-        self.trouble: str | None = None
+        # The last error in reading or writing the Lease. None while that works.
+        self.error: str | None = None
         self._transport = cluster.transport
         self._collection = f"/apis/coordination.k8s.io/v1/namespaces/{namespace}/leases"
         self._subject = f"Lease {namespace}/{name}"
@@ -36,7 +36,7 @@ class Lease:
         self._seen: tuple[Obj, float] | None = None
         self._renewed_at: float | None = None
         self._released = threading.Event()
-        self._turn = threading.Lock()
+        self._updating = threading.Lock()
 
     @property
     def held(self) -> bool:
@@ -49,7 +49,7 @@ class Lease:
             if stopping.wait(self._retry):
                 return False
         log.info("leading", extra={"fields": {"lease": self._subject}})
-        # Two threads, so that a renewal that hangs cannot put off giving up.
+        # Two threads, so that a renewal that hangs cannot delay stepping down.
         threading.Thread(target=self._renew, name="lease renewal", daemon=True).start()
         threading.Thread(target=self._guard, args=(on_lost,), name="lease deadline", daemon=True).start()
         return True
@@ -58,14 +58,14 @@ class Lease:
         """Lets a follower take over at once. Call it only when nothing more will be written."""
         was_held = self.held
         self._released.set()
-        with self._turn, suppress(ApiError):
+        with self._updating, suppress(ApiError):
             if was_held and (lease := self._read()) and dig(lease, "spec", "holderIdentity") == self.identity:
                 self._write(lease, lease["spec"] | {"holderIdentity": ""})
         self._renewed_at = None
 
     def _renew(self) -> None:
         while not self._released.wait(2 * self._retry) and self.held:
-            with self._turn:
+            with self._updating:
                 if not self._released.is_set():
                     self._try()
 
@@ -80,15 +80,15 @@ class Lease:
         try:
             lease = self._read()
             spec = dig(lease, "spec", default={})
-            self.trouble = None
+            self.error = None
             if spec.get("holderIdentity") not in (None, "", self.identity) and not self._has_expired(spec):
                 self._renewed_at = None
                 return False
             self._write(lease, self._claimed(spec))
         except ApiError as error:
-            if not error.problem.is_conflict and self.trouble != str(error):
-                self.trouble = str(error)
-                log.warning("cannot hold the lease", extra={"fields": {"error": self.trouble}})
+            if not error.problem.is_conflict and self.error != str(error):
+                self.error = str(error)
+                log.warning("cannot hold the lease", extra={"fields": {"error": self.error}})
             return False
         self._renewed_at = started
         return True

@@ -1,4 +1,4 @@
-"""`watchbill run`: a host whose turns are Ansible runs."""
+"""`watchbill run`: a host that reconciles by running Ansible."""
 
 import tempfile
 from contextlib import suppress
@@ -6,15 +6,18 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import ReconcileError
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj
 from watchbill.executor.choice import make_executor
 from watchbill.runtime import fingerprint
+from watchbill.runtime.cache.tracker import Key
 from watchbill.runtime.host import Host, Setup
 from watchbill.runtime.jobs import Jobs
 from watchbill.runtime.reconciler import Reconciler
 from watchbill.runtime.watches import Watch
+from watchbill.runtime.workqueue import SPARE_WORKERS, Request
 from watchbill.target import role_environment
 
-# What a turn may take besides its run: a worker's start, and a few requests that each time out.
+# What a reconcile may take besides its run: a worker's start, and a few requests that each time out.
 _OVERHEAD_SECONDS = 600
 
 
@@ -49,8 +52,15 @@ class Operator:
                 memory=settings.worker_memory,
             )
             reconciler = Reconciler(self._setup.cluster, host.tracker, executor, jobs, self._fingerprint, host.metrics)
-            longest_turn = settings.run_timeout + _OVERHEAD_SECONDS
-            host.serve(reconciler.take_turn, longest_turn=longest_turn, abort=executor.close, tick=self._notice_upgrade)
+
+            def reconcile(key: Key, resource: Obj, request: Request) -> None:
+                # The spare worker takes memory, and is of no use while all resources are in one namespace.
+                if host.tracker.has_many_namespaces():
+                    executor.grow_to(settings.workers + SPARE_WORKERS)
+                reconciler.reconcile(key, resource, request)
+
+            stuck_after = settings.run_timeout + _OVERHEAD_SECONDS
+            host.serve(reconcile, stuck_after=stuck_after, abort=executor.close, tick=self._notice_upgrade)
 
     def _fingerprint(self, watch: Watch) -> str:
         return fingerprint.of_watch(self._own_fingerprint, watch, self._server_version)

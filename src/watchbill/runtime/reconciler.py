@@ -1,4 +1,4 @@
-"""One resource's turn: the stock runtime's sequence around a run."""
+"""One reconcile: the steps that ansible-operator takes before and after a run."""
 
 import logging
 import time
@@ -7,6 +7,7 @@ from ansible_collections.watchbill.operator.plugins.module_utils.kube.client.clu
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import Retry
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import (
     Obj,
+    compact,
     dig,
     finalizers_of,
     is_deleting,
@@ -18,8 +19,9 @@ from ansible_collections.watchbill.operator.plugins.module_utils.kube.run import
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.settings import is_observed_only
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.sync.lifecycle import set_finalizer
 from watchbill.executor.base import Executor, Result
-from watchbill.runtime.cache.tracker import SLOWED, Fingerprints, Key, Tracker
-from watchbill.runtime.cache.warnings import StatusRivals, warn_of_slowing
+from watchbill.runtime.cache.pacing import SLOW_RUN_SECONDS, pause_after_failure
+from watchbill.runtime.cache.tracker import THROTTLED, Fingerprints, Key, Tracker
+from watchbill.runtime.cache.warnings import StatusContention, warn_of_throttling
 from watchbill.runtime.jobs import Jobs
 from watchbill.runtime.metrics import Metrics
 from watchbill.runtime.workqueue import Request
@@ -43,17 +45,17 @@ class Reconciler:
         self._jobs = jobs
         self._fingerprint = fingerprint
         self._metrics = metrics
-        self._rivals = StatusRivals(cluster)
+        self._contention = StatusContention(cluster)
 
-    def take_turn(self, key: Key, resource: Obj, request: Request) -> None:
+    def reconcile(self, key: Key, resource: Obj, request: Request) -> None:
         if not request.forced and self._tracker.why_unsettled(key, resource) is None:
             self._tracker.follow(key, resource)
             return
         rewritten = not request.urgent and self._tracker.has_foreign_status(key, resource)
-        if rewritten and self._rivals.is_contested(key, resource):
+        if rewritten and self._contention.is_contested(key, resource):
             return
-        if request.reason == SLOWED:
-            warn_of_slowing(self._cluster, key, resource)
+        if request.reason == THROTTLED:
+            warn_of_throttling(self._cluster, key, resource)
         finalizer, current = key.watch.finalizer, resource
         if finalizer and not is_observed_only(resource):
             current = set_finalizer(self._cluster, resource, finalizer, present=True) or {}
@@ -67,13 +69,16 @@ class Reconciler:
         seconds = time.monotonic() - started
 
         after = self._cluster.get(key.ref)
-        fields: Obj = key.fields() | {"trigger": request.reason, "seconds": round(seconds, 3)} | _summary(result)
+        fields: Obj = key.fields() | {"trigger": request.reason, "seconds": round(seconds, 3)} | log_fields(result)
         if after is not None and uid_of(after) == uid_of(before):
+            self._tracker.note_speed(key, slow=seconds > SLOW_RUN_SECONDS or bool(result.retry_after))
             self._metrics.raise_counters(key, dig(result.report, "watchbill_counters", default=[]))
             if result.failures:
                 if result.report is None:
-                    self._report_for_role(after, before, result)
-                delay = self._tracker.retry(key, after, status_is_new=after.get("status") != before.get("status"))
+                    self._report_failed_run(after, before, result)
+                status_is_new = after.get("status") != before.get("status")
+                least = max(result.retry_after, pause_after_failure(seconds))
+                delay = self._tracker.retry(key, after, status_is_new=status_is_new, at_least=least)
                 fields["retryInSeconds"] = round(delay, 2)
             elif is_deleting(before) and key.watch.finalizer:
                 set_finalizer(self._cluster, after, key.watch.finalizer, present=False)
@@ -86,8 +91,8 @@ class Reconciler:
             extra={"fields": fields},
         )
 
-    def _report_for_role(self, after: Obj, before: Obj, result: Result) -> None:
-        """Says why a run never reached its own report, on a resource whose CRD has the shared status."""
+    def _report_failed_run(self, after: Obj, before: Obj, result: Result) -> None:
+        """Writes status for a run that ended before its own report, if the CRD has the shared status fields."""
         if dig(after, "status", "observedGeneration") is None:
             return
         problem = Retry("RunFailed", "; ".join(result.failures)).problem
@@ -101,7 +106,9 @@ class Reconciler:
             after["status"] = new
 
 
-def _summary(result: Result) -> Obj:
+def log_fields(result: Result) -> Obj:
     if result.report and not (result.failures and result.report["outcome"] == "ok"):
-        return {"outcome": result.report["outcome"], "reason": result.report["reason"], "message": result.report["msg"]}
+        report = result.report
+        summary = {"outcome": report["outcome"], "reason": report["reason"], "message": report["msg"]}
+        return summary | compact({"traceback": report.get("traceback")})
     return {"outcome": "retry", "message": "; ".join(result.failures)} if result.failures else {"outcome": "ok"}

@@ -1,7 +1,7 @@
 import pytest
 
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.cache import settled
-from watchbill.runtime.cache.pacing import WakeLimiter, backoff
+from watchbill.runtime.cache.pacing import RequeueLimiter, backoff
 
 
 def resource(metadata=None, spec=None, **status):
@@ -50,8 +50,8 @@ def test_backoff_doubles_up_to_five_minutes():
     assert [backoff(failures) for failures in (1, 2, 5, 10_000)] == pytest.approx([0.05, 0.1, 0.8, 300], rel=0.11)
 
 
-def test_a_burst_of_wakes_passes_and_an_endless_stream_is_slowed():
-    limiter, now, pauses = WakeLimiter(), 0.0, []
+def test_a_burst_of_requeues_passes_and_an_endless_stream_is_slowed():
+    limiter, now, pauses = RequeueLimiter(), 0.0, []
     while now < 300:
         pauses.append(limiter.pause(now))
         now += pauses[-1] + 0.01

@@ -19,7 +19,7 @@ SHORTEST_PERIOD = 1.0
 
 def why_unsettled(resource: Obj, finalizer: str | None, fingerprint: str | None) -> str | None:
     """Why the resource needs a run, whatever its read set says. None if it does not. No fingerprint matches any."""
-    status = dig(resource, "status", default={})
+    status = resource["status"] if isinstance(resource.get("status"), dict) else {}
     outcome, suspended, observed_only = status.get("outcome"), is_suspended(resource), is_observed_only(resource)
     # Neither a suspended run nor an observe-only one sets status.observedGeneration.
     last_seen = find(resource, OBSERVE_ONLY_CONDITION) or {} if observed_only else status

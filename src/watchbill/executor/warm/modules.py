@@ -61,7 +61,7 @@ def _forget_call() -> None:
     basic._ANSIBLE_ARGS = basic._PARSED_MODULE_ARGS = None
     warnings._global_warnings.clear()
     warnings._global_deprecations.clear()
-    # kubernetes.core builds on the client's default configuration, which would lend it the last call's credentials.
+    # kubernetes.core builds on the client's default configuration, which still holds the last call's credentials.
     Configuration.set_default(None)
 
 

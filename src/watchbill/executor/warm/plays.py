@@ -22,7 +22,7 @@ from ansible.vars.manager import VariableManager
 from watchbill.executor.base import Result
 
 
-class _Recorder(CallbackBase):  # type: ignore[misc]
+class _ResultCallback(CallbackBase):  # type: ignore[misc]
     CALLBACK_VERSION = 2.0
     _load_name = "watchbill"
 
@@ -41,7 +41,7 @@ class _Recorder(CallbackBase):  # type: ignore[misc]
         self._result.note_task(result.result, failed=True)
 
 
-class Player:
+class PlaybookRunner:
     def __init__(self, inventory: str) -> None:
         self._cli = PlaybookCLI(["ansible-playbook", "--inventory", inventory, "unused.yml"])
         self._cli.parse()
@@ -61,12 +61,12 @@ class Player:
             self._reset("{}")
             self._plays(playbook)
 
-    def play(self, playbook: str, variables: str) -> Result:
+    def run(self, playbook: str, variables: str) -> Result:
         result = Result()
         try:
-            with _process_state_kept():
+            with _process_state_restored():
                 self._reset(variables)
-                self._run(self._plays(playbook), result)
+                self._run_plays(self._plays(playbook), result)
         except AnsibleError as error:
             result.failures.append(str(error))
             self._parsed.pop(playbook, None)
@@ -93,13 +93,13 @@ class Player:
             self._parsed[playbook] = plays
         return plays
 
-    def _run(self, plays: list[Any], result: Result) -> None:
+    def _run_plays(self, plays: list[Any], result: Result) -> None:
         manager = TaskQueueManager(self._variables._inventory, self._variables, self._loader, {}, forks=1)
-        manager._callback_plugins = [_Recorder(result)]
+        manager._callback_plugins = [_ResultCallback(result)]
         try:
             for play in plays:
                 self._loader.set_basedir(play._included_path or self._loader.get_basedir())
-                with _play_state_kept(play), suppress(AnsibleEndPlay):
+                with _play_state_restored(play), suppress(AnsibleEndPlay):
                     status = manager.run(play)
                     if status != manager.RUN_OK:
                         result.failures = result.failures or [f"the play ended with status {int(status)}"]
@@ -128,7 +128,7 @@ def _noting_templates() -> Iterator[list[str]]:
 
 
 @contextmanager
-def _process_state_kept() -> Iterator[None]:
+def _process_state_restored() -> Iterator[None]:
     environment, directory = dict(os.environ), Path.cwd()
     try:
         yield
@@ -140,7 +140,7 @@ def _process_state_kept() -> Iterator[None]:
 
 
 @contextmanager
-def _play_state_kept(play: Any) -> Iterator[None]:
+def _play_state_restored(play: Any) -> Iterator[None]:
     """Undoes what running a play writes into it: which roles ran or were included, and handlers' state."""
     cache, listed = {path: list(roles) for path, roles in play.role_cache.items()}, list(play.roles)
     compiled = [(role, role._compiled_handler_blocks) for roles in cache.values() for role in roles]

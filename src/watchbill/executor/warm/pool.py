@@ -3,24 +3,31 @@
 import io
 import json
 import logging
-import queue
 import subprocess
 import sys
 import threading
-from contextlib import suppress
+import time
+from collections import deque
 from multiprocessing.connection import Pipe
 from pathlib import Path
 
 import psutil
 
 from watchbill.executor.base import Job, Result, past_deadline, write_inventory
-from watchbill.executor.process_tree import kill_family, marked
+from watchbill.executor.memory import MemoryLimit
+from watchbill.executor.process_tree import kill_tree, marked, resident_bytes
 
 log = logging.getLogger("watchbill")
 
 _START_SECONDS = 120
+_MEMORY_CHECK_SECONDS = 0.05
 # Python's warnings about Ansible's own imports are of no use to whoever reads the log.
 _COMMAND = (sys.executable, "-P", "-W", "ignore", "-m", "watchbill.executor.warm.worker")
+
+
+class _OutOfMemory(Exception):
+    def __init__(self, result: Result) -> None:
+        self.result = result
 
 
 class _Worker:
@@ -39,12 +46,13 @@ class _Worker:
                 start_new_session=True,
             )
         self._started = False
-        threading.Thread(target=self._log_complaints, name="worker's log", daemon=True).start()
+        self._statistics = psutil.Process(self.pid)
+        threading.Thread(target=self._log_stderr, name="worker's log", daemon=True).start()
 
-    def _log_complaints(self) -> None:
+    def _log_stderr(self) -> None:
         with self._process.stderr or io.BytesIO() as lines:
             for line in filter(None, map(bytes.strip, lines)):
-                log.warning("ansible", extra={"fields": {"pid": self.pid, "said": line.decode(errors="replace")}})
+                log.warning("ansible", extra={"fields": {"pid": self.pid, "stderr": line.decode(errors="replace")}})
 
     @property
     def pid(self) -> int:
@@ -54,29 +62,30 @@ class _Worker:
     def alive(self) -> bool:
         return self._process.poll() is None
 
-    def run(self, job: Job) -> Result:
-        """Raises TimeoutError, or EOFError or OSError when the worker has died."""
+    def run(self, job: Job, memory_limit: int) -> Result:
+        """Raises TimeoutError, _OutOfMemory, or EOFError or OSError when the worker has died."""
         if not self._started:
-            self._receive(_START_SECONDS)
+            if not self._channel.poll(_START_SECONDS):
+                raise TimeoutError
+            self._channel.recv_bytes()
             self._started = True
         self._channel.send_bytes(json.dumps([str(job.playbook), job.variables]).encode())
-        return Result(**json.loads(self._receive(job.deadline_seconds)))
+        deadline, limit = time.monotonic() + job.deadline_seconds, MemoryLimit(memory_limit, self._environment)
+        while not self._channel.poll(_MEMORY_CHECK_SECONDS):
+            if limit.is_passed(self.memory()):
+                raise _OutOfMemory(limit.failure())
+            if time.monotonic() > deadline:
+                raise TimeoutError
+        return Result(**json.loads(self._channel.recv_bytes()))
 
     def memory(self) -> int:
-        with suppress(psutil.Error):
-            return int(psutil.Process(self.pid).memory_info().rss)
-        return 0
+        return resident_bytes(self._statistics)
 
     def kill(self) -> int:
-        """Its exit status."""
+        """Returns its exit status."""
         self._process.kill()
-        kill_family(self._environment)
+        kill_tree(self._environment)
         return self._process.wait()
-
-    def _receive(self, seconds: float) -> bytes:
-        if not self._channel.poll(seconds):
-            raise TimeoutError
-        return self._channel.recv_bytes()
 
 
 class WarmExecutor:
@@ -87,23 +96,34 @@ class WarmExecutor:
         # Any other fact cache would carry facts from one run to the next.
         self._environment = environment | {"ANSIBLE_CACHE_PLUGIN": "memory"}
         self._memory_limit = memory_limit
-        self._lock = threading.Lock()
+        self._lock = threading.Condition()
         self._closed = False
         self._all: set[_Worker] = set()
-        self._idle: queue.SimpleQueue[_Worker] = queue.SimpleQueue()
-        for _ in range(workers):
-            self._idle.put(self._spawn())
+        # Taken from the right. A worker that is still starting joins at the left, so that it is used last.
+        self._idle: deque[_Worker] = deque()
+        self.grow_to(workers)
+
+    def grow_to(self, workers: int) -> None:
+        with self._lock:
+            while len(self._all) < workers and not self._closed:
+                self._idle.appendleft(self._spawn())
+                self._lock.notify()
 
     def run(self, job: Job) -> Result:
-        worker = self._idle.get()
+        with self._lock:
+            self._lock.wait_for(lambda: self._idle)
+            taken = worker = self._idle.pop()
         try:
             if not worker.alive:
-                worker = self._replace(worker, "died")
+                taken = worker = self._replace(worker, "died")
             try:
-                result = worker.run(job)
+                result = worker.run(job, self._memory_limit)
             except TimeoutError:
                 worker = self._replace(worker, "hung")
                 return past_deadline(job)
+            except _OutOfMemory as error:
+                worker = self._replace(worker, "out of memory")
+                return error.result
             except (EOFError, OSError):
                 status = worker.kill()
                 worker = self._replace(worker, "died")
@@ -112,7 +132,9 @@ class WarmExecutor:
                 worker = self._replace(worker, "grew")
             return result
         finally:
-            self._idle.put(worker)
+            with self._lock:
+                self._idle.insert(len(self._idle) if worker is taken else 0, worker)
+                self._lock.notify()
 
     def close(self) -> None:
         with self._lock:
@@ -126,8 +148,8 @@ class WarmExecutor:
         return worker
 
     def _replace(self, worker: _Worker, why: str) -> _Worker:
+        worker.kill()
         with self._lock:
-            worker.kill()
             if self._closed:
                 return worker
             log.warning("replacing a worker", extra={"fields": {"pid": worker.pid, "why": why}})

@@ -9,18 +9,18 @@ import time
 from contextlib import suppress
 from multiprocessing.connection import Connection
 
-from watchbill.executor.process_tree import kill_family
+from watchbill.executor.process_tree import kill_tree
 from watchbill.executor.warm import keywords, lookups, modules, tasks, templates
-from watchbill.executor.warm.plays import Player
+from watchbill.executor.warm.plays import PlaybookRunner
 
-_TIDY_SECONDS = 60
+_CLEAN_UP_SECONDS = 60
 
 
-def _end_with(parent: int) -> None:
+def _exit_with_parent(parent: int) -> None:
     """A run must not go on writing after its operator was killed."""
     while os.getppid() == parent:
         time.sleep(0.2)
-    kill_family(dict(os.environ))
+    kill_tree(dict(os.environ))
     os._exit(1)
 
 
@@ -29,28 +29,28 @@ def main(descriptor: str, inventory: str, *playbooks: str) -> None:
     os.set_inheritable(channel.fileno(), False)
     # A task that held the channel open would hide this worker's death.
     os.register_at_fork(after_in_child=channel.close)
-    threading.Thread(target=_end_with, args=(os.getppid(),), daemon=True).start()
+    threading.Thread(target=_exit_with_parent, args=(os.getppid(),), daemon=True).start()
 
-    player = Player(inventory)
+    runner = PlaybookRunner(inventory)
     for part in (tasks, modules, templates, keywords, lookups):
         part.install()
     for playbook in playbooks:
-        player.prepare(playbook)
-    # What is loaded by now stays for good, so no collection need look at it again.
+        runner.prepare(playbook)
+    # What is loaded by now is never freed, so the garbage collector need not scan it again.
     gc.collect()
     gc.freeze()
     gc.set_threshold(20_000)
 
     with suppress(EOFError, ConnectionError):
         channel.send_bytes(b"ready")
-        tidied_at = time.monotonic()
+        cleaned_up_at = time.monotonic()
         while True:
-            result = player.play(*json.loads(channel.recv_bytes()))
+            result = runner.run(*json.loads(channel.recv_bytes()))
             channel.send_bytes(json.dumps(vars(result)).encode())
-            if time.monotonic() - tidied_at > _TIDY_SECONDS:
+            if time.monotonic() - cleaned_up_at > _CLEAN_UP_SECONDS:
                 modules.drop_clients()
                 gc.collect()
-                tidied_at = time.monotonic()
+                cleaned_up_at = time.monotonic()
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Follows every resource of the watched kinds, and asks for a run when one is due.
+"""Watches every resource of the operator's kinds, and queues one when it is due for a reconcile.
 
 It keeps a few digests for each resource, and never the resource.
 """
@@ -6,6 +6,7 @@ It keeps a few digests for each resource, and never the resource.
 import logging
 import threading
 import time
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -28,15 +29,14 @@ from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects im
     is_deleting,
     uid_of,
 )
-from watchbill.runtime.cache.pacing import WakeLimiter, backoff
+from watchbill.runtime.cache.pacing import RequeueLimiter, backoff
 from watchbill.runtime.watches import Watch
 from watchbill.runtime.workqueue import Request, WorkQueue
 
 log = logging.getLogger("watchbill")
 
 PERIOD_ANNOTATION = "ansible.sdk.operatorframework.io/reconcile-period"
-INPUT_CHANGED, SLOWED, TIMER = "input changed", "input keeps changing", "timer"
-_SPOILT_SECONDS = 1.0
+INPUT_CHANGED, THROTTLED, TIMER = "input changed", "input keeps changing", "timer"
 _BY_A_PERSON = ("new", "edited", "deleted", "asked", "suspension changed")
 
 
@@ -84,6 +84,21 @@ class _Triggers(NamedTuple):
         return next((request for changed, request in changes if changed), None)
 
 
+def period_of(resource: Obj, default: float) -> float:
+    """The seconds between periodic reconciles, or 0 for none. A resource's own annotation has a floor."""
+    own = annotation(resource, PERIOD_ANNOTATION)
+    if own is None:
+        return default
+    try:
+        period = parse_duration(own)
+    except ValueError as error:
+        named = {key: dig(resource, "metadata", key, default="") for key in ("namespace", "name")}
+        fields = {"kind": resource["kind"]} | named | {"error": str(error)}
+        log.warning(f"ignoring {PERIOD_ANNOTATION}", extra={"fields": fields})
+        return default
+    return max(period, settled.SHORTEST_PERIOD) if period > 0 else 0.0
+
+
 def _status_digest(resource: Obj) -> str:
     """Empty for a status that no role of ours wrote."""
     return digest(resource["status"]) if dig(resource, "status", "outcome") else ""
@@ -97,29 +112,20 @@ def _current_conditions(resource: Obj) -> dict[str, bool]:
     return {str(each.get("type")): each["status"] == "True" for each in known}
 
 
-def _until_recheck(resource: Obj) -> float | None:
-    now = time.time()
-    try:
-        moment = settled.next_recheck(resource, now)
-    except ValueError:
-        # Someone has spoilt status. That must not end the list of its kind, and a run writes a sound one.
-        return _SPOILT_SECONDS
-    return None if moment is None else moment - now
-
-
 @dataclass(slots=True)
 class _Known:
     triggers: _Triggers
     ready: bool = False
     conditions: dict[str, bool] = field(default_factory=dict)
     # A digest of the status that the watches and timers were last set from.
-    followed: str = ""
-    record: str = ""
-    # The record that last went stale. A failing role may be unable to replace it.
-    stale_record: str = ""
+    status_digest: str = ""
+    # A digest of the read set that is being watched.
+    read_set: str = ""
+    # A digest of the read set that last went stale. A failing role may be unable to replace it.
+    stale_read_set: str = ""
     failures: int = 0
     running: bool = False
-    limiter: WakeLimiter = field(default_factory=WakeLimiter)
+    limiter: RequeueLimiter = field(default_factory=RequeueLimiter)
 
 
 class Fingerprints(Protocol):
@@ -143,6 +149,7 @@ class Tracker:
         self.on_gone: list[Callable[[Key], None]] = []
         self._lock = threading.RLock()
         self._known: dict[Key, _Known] = {}
+        self._resources_in: Counter[str] = Counter()
         self.engine = Engine(cluster, self._stale, per_namespace=bool(namespaces))
         self._listeners = [
             _Listener(self, cluster, watch, namespace) for watch in watches for namespace in namespaces or [""]
@@ -171,21 +178,32 @@ class Tracker:
     def is_known(self, key: Key) -> bool:
         return key in self._known
 
+    def has_many_namespaces(self) -> bool:
+        return len(self._resources_in) > 1
+
+    def note_speed(self, key: Key, *, slow: bool) -> None:
+        with self._lock:
+            if key in self._known:
+                self._queue.note_speed(key, slow=slow)
+
     def why_unsettled(self, key: Key, resource: Obj) -> str | None:
         return settled.why_unsettled(resource, key.watch.finalizer, self._fingerprint(key.watch))
 
     def has_foreign_status(self, key: Key, resource: Obj) -> bool:
         """Whether its status is no longer what the last run left."""
         known = self._known.get(key)
-        return known is not None and known.followed not in ("", _status_digest(resource))
+        return known is not None and known.status_digest not in ("", _status_digest(resource))
 
     def recheck_all(self, reason: str) -> None:
         for key in self.readiness():
-            self._queue.add(key, Request(reason))
+            self.requeue(key, reason)
+
+    def requeue(self, key: Key, reason: str) -> None:
+        self._queue.add(key, Request(reason))
 
     @contextmanager
     def running(self, key: Key) -> Iterator[None]:
-        """A run's own writes must not wake it. Whatever else changes meanwhile shows in its new record."""
+        """A run's own writes must not requeue it. Any other change meanwhile makes its new read set stale."""
         self.engine.mute(key)
         known = self._known.get(key)
         if known:
@@ -202,28 +220,31 @@ class Tracker:
             if known := self._known.get(key):
                 known.failures = 0
                 self._track(key, known, resource)
-                if (seconds := _until_recheck(resource)) is not None:
+                now = time.time()
+                if (moment := settled.next_recheck(resource, now)) is not None:
+                    # A time that is past already may stay there, if the role does not rewrite it.
+                    seconds = moment - now if moment > now else known.limiter.pause(time.monotonic())
                     self._queue.add_after(key, Request(TIMER, forced=True), seconds)
-                if (period := self._period_of(key, resource)) > 0:
+                if (period := period_of(resource, key.watch.period or self._period)) > 0:
                     self._queue.add_after(key, Request("period"), period)
 
-    def retry(self, key: Key, resource: Obj | None, *, status_is_new: bool) -> float:
+    def retry(self, key: Key, resource: Obj | None, *, status_is_new: bool, at_least: float = 0.0) -> float:
         """Arranges the next attempt after a failure, and returns the seconds until it."""
         with self._lock:
             known = self._known.get(key)
             if known is None:
                 return 0.0
             known.failures += 1
-            delay = backoff(known.failures)
+            delay = max(backoff(known.failures), at_least)
             if resource is None:
-                # A run may have written a status that was never seen here, and that is no rival's.
-                known.followed = ""
+                # A run may have written a status that was never seen here, and that must not count as another writer's.
+                known.status_digest = ""
             else:
-                known.followed = _status_digest(resource)
-                if digest(settled.record_of(resource)) != known.stale_record:
+                known.status_digest = _status_digest(resource)
+                if digest(settled.record_of(resource)) != known.stale_read_set:
                     self._track(key, known, resource)
                 asked = settled.deadline_of(resource)
-                if asked is not None and (status_is_new or asked > time.time()):
+                if asked and (status_is_new or asked > time.time()):
                     waits_for_it = status_is_new and dig(resource, "status", "outcome") == "retry"
                     delay = max(asked - time.time(), 0.05) if waits_for_it else min(delay, max(asked - time.time(), 1))
             self._queue.add_after(key, Request("retry", forced=True), delay)
@@ -232,6 +253,9 @@ class Tracker:
     def forget(self, key: Key) -> None:
         with self._lock:
             if self._known.pop(key, None):
+                self._resources_in[key.namespace] -= 1
+                if not self._resources_in[key.namespace]:
+                    del self._resources_in[key.namespace]
                 self.engine.release(key)
                 self._queue.forget(key)
                 for tell in self.on_gone:
@@ -246,7 +270,8 @@ class Tracker:
                 known = None
             if known is None:
                 known = self._known[key] = _Known(triggers)
-                self._meet(key, resource, listed)
+                self._resources_in[key.namespace] += 1
+                self._on_first_sight(key, resource, listed)
             elif request := triggers.since(known.triggers):
                 self._queue.add(key, request)
             elif self._status_was_rewritten(key, known, resource):
@@ -261,7 +286,7 @@ class Tracker:
                 if key not in present:
                     self.forget(key)
 
-    def _meet(self, key: Key, resource: Obj, listed: bool) -> None:
+    def _on_first_sight(self, key: Key, resource: Obj, listed: bool) -> None:
         reason = self.why_unsettled(key, resource)
         if reason is None:
             self.follow(key, resource)
@@ -269,35 +294,27 @@ class Tracker:
             # A restart must not cut short a wait that a rate limit asked for.
             self.retry(key, resource, status_is_new=True)
         else:
-            # At start-up, every resource of a role that keeps no record looks new.
+            # At start-up, every resource of a role that stores no status looks new.
             urgent = reason in _BY_A_PERSON and not (listed and reason == "new")
             self._queue.add(key, Request(reason, urgent=urgent))
 
     def _status_was_rewritten(self, key: Key, known: _Known, resource: Obj) -> bool:
-        return not known.failures and not known.running and _status_digest(resource) != known.followed
+        return not known.failures and not known.running and _status_digest(resource) != known.status_digest
 
     def _track(self, key: Key, known: _Known, resource: Obj) -> None:
-        record, known.followed = settled.record_of(resource), _status_digest(resource)
-        known.record, known.stale_record = digest(record), ""
-        self.engine.track(key, record)
+        entries, known.status_digest = settled.record_of(resource), _status_digest(resource)
+        known.read_set, known.stale_read_set = digest(entries), ""
+        self.engine.track(key, entries)
 
     def _stale(self, owner: Hashable) -> None:
         key = cast(Key, owner)
         with self._lock:
             if known := self._known.get(key):
-                known.stale_record = known.record
+                known.stale_read_set = known.read_set
                 now = time.monotonic()
                 pause = known.limiter.pause(now)
-                reason = SLOWED if pause and known.limiter.should_report(now) else INPUT_CHANGED
+                reason = THROTTLED if pause and known.limiter.should_report(now) else INPUT_CHANGED
                 self._queue.add_after(key, Request(reason, forced=True), pause)
-
-    def _period_of(self, key: Key, resource: Obj) -> float:
-        try:
-            own = annotation(resource, PERIOD_ANNOTATION)
-            return (key.watch.period or self._period) if own is None else parse_duration(own)
-        except ValueError as error:
-            log.warning(f"ignoring {PERIOD_ANNOTATION}", extra={"fields": key.fields() | {"error": str(error)}})
-            return key.watch.period or self._period
 
 
 class _Listener:
@@ -306,25 +323,34 @@ class _Listener:
     def __init__(self, tracker: Tracker, cluster: Cluster, watch: Watch, namespace: str) -> None:
         self._tracker, self._watch, self._namespace = tracker, watch, namespace
         scope = watch.scope._replace(namespace=namespace)
-        self.source = ListWatch(cluster, scope, self, metadata_only=False, selector=watch.selector)
+        discovery = tracker.engine.discovery
+        self.source = ListWatch(cluster, scope, self, metadata_only=False, selector=watch.selector, discovery=discovery)
 
     def listed(self, objects: Iterator[Obj]) -> None:
         present = set()
         for resource in objects:
             if key := self._key(resource):
                 present.add(key)
-                self._tracker.saw(key, resource, listed=True)
+                self._pass_on(key, resource, listed=True)
         self._tracker.forget_others(self._watch, self._namespace, present)
 
     def changed(self, obj: Obj, *, deleted: bool) -> None:
         if (key := self._key(obj)) and deleted:
             self._tracker.forget(key)
         elif key:
-            self._tracker.saw(key, obj, listed=False)
+            self._pass_on(key, obj, listed=False)
 
     def unavailable(self, state: State) -> None:
         if state == State.NOT_SERVED:
             self._tracker.forget_others(self._watch, self._namespace, set())
+
+    def _pass_on(self, key: Key, resource: Obj, *, listed: bool) -> None:
+        """One malformed resource must not end the list or the watch that all resources of its kind depend on."""
+        try:
+            self._tracker.saw(key, resource, listed=listed)
+        except Exception as error:
+            log.error("cannot read a resource's status", extra={"fields": key.fields()}, exc_info=error)
+            self._tracker.requeue(key, "status changed")
 
     def _key(self, resource: Obj) -> Key | None:
         """None for a cluster-scoped resource while the operator is confined to namespaces."""

@@ -1,4 +1,4 @@
-"""Troubles that only a host can see, because they lie between runs. Each is a log line and an Event."""
+"""Problems that only a host can see, because they span several runs. Each is a log line and an Event."""
 
 import logging
 import threading
@@ -23,7 +23,7 @@ def _warn(cluster: Cluster, key: Key, resource: Obj, reason: str, message: str) 
     events.emit(run, cluster)
 
 
-def warn_of_slowing(cluster: Cluster, key: Key, resource: Obj) -> None:
+def warn_of_throttling(cluster: Cluster, key: Key, resource: Obj) -> None:
     message = (
         "what this resource reads keeps changing, so its runs are being spaced out: "
         "look in status.observed for something that it writes itself, directly or through another resource"
@@ -31,7 +31,7 @@ def warn_of_slowing(cluster: Cluster, key: Key, resource: Obj) -> None:
     _warn(cluster, key, resource, "Throttled", message)
 
 
-class StatusRivals:
+class StatusContention:
     """Notices another controller that keeps undoing a resource's status, so as not to fight it."""
 
     def __init__(self, cluster: Cluster) -> None:
@@ -40,7 +40,7 @@ class StatusRivals:
         self._rewrites: deque[tuple[float, str]] = deque()
 
     def is_contested(self, key: Key, resource: Obj) -> bool:
-        """Counts one rewrite that would need a run to put right."""
+        """Counts one rewrite of status by someone else. True when there have been too many to go on undoing them."""
         now, uid = time.monotonic(), uid_of(resource)
         with self._lock:
             while self._rewrites and self._rewrites[0][0] < now - TRUCE_SECONDS:
@@ -50,9 +50,9 @@ class StatusRivals:
                 self._rewrites.append((now, uid))
         if count == MOST_REPAIRS:
             entries = dig(resource, "metadata", "managedFields", default=[])
-            rivals = {entry["manager"] for entry in entries if entry.get("subresource") == "status"} - {BOOKKEEPER}
+            managers = {entry["manager"] for entry in entries if entry.get("subresource") == "status"} - {BOOKKEEPER}
             message = (
-                f"status keeps being rewritten by {', '.join(sorted(rivals)) or 'another controller'}, so this "
+                f"status keeps being rewritten by {', '.join(sorted(managers)) or 'another controller'}, so this "
                 f"resource is left alone: stop that controller, then set the annotation {RECONCILE_AT}"
             )
             _warn(self._cluster, key, resource, "Contested", message)
