@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.client import connection
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.client import connection, kubernetes_core
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.client.cluster import Cluster
 from watchbill.errors import UserError
 
@@ -27,9 +27,5 @@ def role_environment(cluster: Cluster) -> dict[str, str]:
     redirecting = ("K8S_AUTH_", "KUBECONFIG", "WATCHBILL_KUBECONFIG")
     environment = {name: value for name, value in os.environ.items() if not name.startswith(redirecting)}
     if paths := cluster.options.get("kubeconfig"):
-        environment |= {
-            "KUBECONFIG": paths,
-            "K8S_AUTH_KUBECONFIG": paths,
-            "K8S_AUTH_CONTEXT": cluster.options["context"],
-        }
+        environment |= {"KUBECONFIG": paths} | kubernetes_core.environment_for(paths, cluster.options["context"])
     return environment

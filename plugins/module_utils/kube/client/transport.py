@@ -44,8 +44,9 @@ class Transport:
         cls._writes_forbidden = True
 
     def __init__(self, options: Obj, user: str | None) -> None:
-        self._options = {name: value for name, value in options.items() if name != "impersonate_user"}
-        self._user = user or options.get("impersonate_user")
+        """`user` is a service account to act as, in place of the user that the options or the kubeconfig give."""
+        self._options = options
+        self._user = user
         self._warnings: dict[str, None] = {}
 
     def take_warnings(self) -> list[str]:
@@ -56,6 +57,30 @@ class Transport:
     @property
     def connection(self) -> Connection:
         return connect(self._options)
+
+    def impersonation(self) -> list[tuple[str, str]]:
+        """The headers that say whom a request is made as."""
+        connection = self.connection
+        if not self._user:
+            return connection.impersonation
+        if connection.impersonation and not connection.learnt.get(("impersonate", self._user)):
+            self._check_may_impersonate(self._user, dict(connection.impersonation)["Impersonate-User"])
+            connection.learnt["impersonate", self._user] = True
+        return [("Impersonate-User", self._user)]
+
+    def _check_may_impersonate(self, account: str, chosen: str) -> None:
+        """Impersonation does not nest: the server would ask only whether the underlying credentials may do it."""
+        *_, namespace, name = ["", *account.split(":")]
+        attributes = {"verb": "impersonate", "resource": "serviceaccounts", "namespace": namespace, "name": name}
+        review = {
+            "apiVersion": "authorization.k8s.io/v1",
+            "kind": "SelfSubjectAccessReview",
+            "spec": {"resourceAttributes": attributes},
+        }
+        path, doing = "/apis/authorization.k8s.io/v1/selfsubjectaccessreviews", f"act as {account}"
+        if not dig(Transport(self._options, None).request("POST", path, doing, body=review), "status", "allowed"):
+            refusal = f'User "{chosen}" cannot impersonate resource "serviceaccounts" in API group ""'
+            raise ApiError(403, f'{refusal} in the namespace "{namespace}"', doing)
 
     def request(self, method: str, path: str, doing: str, *, most_bytes: int | None = None, **details: Any) -> Obj:
         """The reply's JSON. `doing` completes "cannot ..." in the error."""
@@ -82,16 +107,10 @@ class Transport:
         timeout: float = _READ_TIMEOUT,
         stream: bool = False,
     ) -> urllib3.BaseHTTPResponse:
-        headers = compact(
-            {
-                "Accept": accept,
-                "Content-Type": content_type,
-                "User-Agent": "watchbill",
-                "Impersonate-User": self._user,
-            }
-        )
         target = f"{path}?{urlencode(compact(query))}" if query else path
         connection, reloaded, patience = self.connection, False, min(timeout, _MOST_PAUSED)
+        headers = urllib3.HTTPHeaderDict({"Accept": accept, "Content-Type": content_type, "User-Agent": "watchbill"})
+        headers.extend(self.impersonation())
         while True:
             if self._writes_forbidden and method != "GET":
                 raise ApiError(0, "this process is no longer the leader", doing)
@@ -116,7 +135,7 @@ class Transport:
                 raise _no_answer(failure, doing) from failure
             if error.code == 401 and not reloaded:
                 # An expired token is worth one more try, with credentials read afresh.
-                connection, reloaded = connect(self._options, reload=True), True
+                connection, reloaded = connect(self._options, refused=connection), True
             elif error.code == 429 and 0 < (pause := _pause_asked_by(response)) <= patience:
                 patience -= pause
                 time.sleep(pause)
