@@ -50,12 +50,15 @@ definitions:
   type: list
   elements: dict
 connection:
-  description: The C(kubeconfig), C(context) and C(impersonate_user) with which to apply them, where set.
+  description:
+    - The C(kubeconfig), C(context), C(host), C(impersonate_user), C(impersonate_groups), C(proxy) and C(no_proxy) with
+      which to apply them, where set. It can hold a token.
   returned: with O(run) and RV(definitions)
   type: dict
 """
 
-from ..module_utils.kube.objects import Obj, compact
+from ..module_utils.kube.client import kubernetes_core
+from ..module_utils.kube.objects import Obj
 from ..module_utils.kube.stage import Module, Stage
 from ..module_utils.kube.sync import applying, batches, changes
 
@@ -75,8 +78,8 @@ def execute(stage: Stage) -> Obj:
     if not stage.in_pipeline:
         stage.changed = bool(due)
         return result | {"objects": [batches.describe(output) for output in run.outputs]}
-    connection = {name: run.connection.get(name) for name in ("kubeconfig", "context")} | {"impersonate_user": run.user}
-    return result | {"connection": compact(connection)} if definitions else {}
+    connection = kubernetes_core.task_options(stage.cluster) if definitions else None
+    return {} if connection is None else result | {"connection": connection}
 
 
 MODULE = Module(execute, batches.OPTIONS, alone_needs=["definitions"])

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.client import connection, kubernetes_core
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.client.cluster import Cluster
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.client.kubeconfig import current_context
 from watchbill.errors import UserError
 
 
@@ -19,7 +20,7 @@ def find_cluster(kubeconfig: str | None, context: str | None) -> Cluster:
             return Cluster({})
         raise UserError("no cluster is configured: set KUBECONFIG, pass --kubeconfig, or try `watchbill sandbox up`")
     paths = os.pathsep.join(str(Path(path).expanduser().absolute()) for path in paths.split(os.pathsep) if path)
-    return Cluster({"kubeconfig": paths, "context": context or connection.current_context(paths)})
+    return Cluster({"kubeconfig": paths, "context": context or current_context(paths)})
 
 
 def role_environment(cluster: Cluster) -> dict[str, str]:

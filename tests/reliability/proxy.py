@@ -16,7 +16,7 @@ from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import urlsplit
 
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.client.connection import kubeconfig_for
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.client.kubeconfig import kubeconfig_for
 
 PINGDOM_ROOT = "/api/3.1"
 # What a rule may answer with, besides a Reply. None lets the request through.

@@ -4,7 +4,7 @@ import subprocess
 import pytest
 import yaml
 
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.client.connection import kubeconfig_for
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.client.kubeconfig import kubeconfig_for
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import Terminal
 from tests.support.operator import BIN
 from watchbill import collection

@@ -65,7 +65,7 @@ def test_each_shard_has_a_lease_and_resources_of_its_own(kube, replica):
     converges(kube, "labelled", shard="red")
     converges(kube, "plain")
     eventually(lambda: (names_run(kube, red), names_run(kube, rest)) == ({"labelled"}, {"plain"}))
-    leases = kube.cluster.list(Ref("coordination.k8s.io/v1", "Lease", kube.namespace, "").scope)
+    leases = kube.client.list(Ref("coordination.k8s.io/v1", "Lease", kube.namespace, "").scope)
     assert len({lease["spec"]["holderIdentity"] for lease in leases}) == 2
 
     kube.patch("ObjectTemplate/plain", {"metadata": {"labels": {"shard": "red"}}})

@@ -33,7 +33,7 @@ def start(kube, start_operator, tmp_path):
 
     yield started
     (tmp_path / "gate").touch()
-    if kube.cluster.resource(f"{kube.namespace}.example.com/v1", "Probe"):
+    if kube.client.resource(f"{kube.namespace}.example.com/v1", "Probe"):
         for obj in kube.list("Probe"):
             kube.patch(obj, {"metadata": {"finalizers": None}})
 

@@ -44,10 +44,10 @@ def test_a_kind_that_it_may_not_read_or_watch_names_the_rule_to_add(kube, operat
 
     rule = rule_in(kube.wait_unready(template))
     assert (rule["apiGroups"], rule["resources"]) == ([group], ["dials"])
-    shipped.grant(kube.cluster, group, [rule | {"verbs": ["get"]}])
+    shipped.grant(kube.client, group, [rule | {"verbs": ["get"]}])
     kube.wait_ready(template)
     unwatched = kube.wait_condition(template, "Watched", "False", "MissingPermission")
-    role = shipped.grant(kube.cluster, group, [rule_in(condition(unwatched, "Watched")["message"])])
+    role = shipped.grant(kube.client, group, [rule_in(condition(unwatched, "Watched")["message"])])
     assert condition(kube.reconcile(template), "Watched") == {}
     kube.delete(role)
 

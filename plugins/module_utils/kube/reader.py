@@ -11,7 +11,7 @@ from typing import Any, Protocol
 
 from .cache import read_set
 from .client.cluster import Items, NotServed, Resource
-from .errors import ReconcileError, Terminal
+from .errors import ApiError, ReconcileError, Retry, Terminal
 from .formats.selectors import Selector
 from .objects import Obj, Ref, Scope, dig, is_secret, secret_values, uid_of
 from .run import Mode, Run
@@ -123,7 +123,7 @@ class Reader:
         """
         chosen, assumed, versions = Selector(selector), self._run.assumed, []
         metadata_only = metadata_only and not read_set.needs_whole_objects(scope)
-        with self._recording_unserved():
+        with self._reading():
             for page, _ in self.source.pages(scope, selector=str(chosen), metadata_only=metadata_only):
                 for obj in page:
                     if not (assumed and Ref.of(obj).key in assumed):
@@ -171,17 +171,22 @@ class Reader:
 
     def _fetch(self, ref: Ref) -> Obj | None:
         self._count_read(None)
-        with self._recording_unserved():
+        with self._reading():
             obj = self._run.assumed.get(ref.key) or self.source.get(ref)
         self._count_read(obj)
         return obj
 
     @contextmanager
-    def _recording_unserved(self) -> Iterator[None]:
+    def _reading(self) -> Iterator[None]:
         try:
             yield
         except NotServed as error:
             self.record(read_set.unserved_entry(error.scope._replace(namespace="")))
+            raise
+        except ApiError as error:
+            # A list's continue token has expired, which is no fault of the resource.
+            if error.code == 410:
+                raise Retry("ApiError", error.problem.message) from error
             raise
 
     @property

@@ -11,7 +11,7 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.x509.oid import NameOID
 
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.client.connection import kubeconfig_for
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.client.kubeconfig import kubeconfig_for
 from watchbill.sandbox.real_node.network import API_SERVICE_ADDRESS, CLUSTER_DOMAIN, NODE_ADDRESS
 
 CONTEXT = "watchbill-sandbox"

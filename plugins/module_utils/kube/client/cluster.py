@@ -14,6 +14,7 @@ import urllib3
 from ..errors import ApiError, ReconcileError, Retry, Terminal
 from ..names import BOOKKEEPER, CATEGORY, FIELD_MANAGER
 from ..objects import Obj, Ref, Scope, compact, dig
+from . import hung_webhooks
 from .transport import JSON, ReplyTooLarge, Transport
 
 _API_VERSION = re.compile(r"(?:[a-z0-9](?:[-a-z0-9.]*[a-z0-9])?/)?[a-z][-a-z0-9]*")
@@ -177,16 +178,21 @@ class Cluster:
         query = {"fieldManager": BOOKKEEPER, "dryRun": "All" if dry_run else None}
         return self.transport.request("POST", self._path(ref.scope), f"create {ref}", query=query, body=obj)
 
-    def apply(self, obj: Obj, *, dry_run: bool = False, manager: str = FIELD_MANAGER) -> Obj:
+    def apply(self, obj: Obj, *, dry_run: bool = False, manager: str = FIELD_MANAGER, subresource: str = "") -> Obj:
         ref = Ref.of(obj)
-        return self.transport.request(
-            "PATCH",
-            self._path(ref.scope, ref.name),
-            f"apply {ref}",
-            query={"fieldManager": manager, "force": "true", "dryRun": "All" if dry_run else None},
-            body=obj,
-            content_type="application/apply-patch+yaml",
-        )
+        query = {"fieldManager": manager, "force": "true", "dryRun": "All" if dry_run else None}
+
+        def send(timeout: str | None) -> Obj:
+            return self.transport.request(
+                "PATCH",
+                self._path(ref.scope, ref.name) + (f"/{subresource}" if subresource else ""),
+                f"apply the {subresource} of {ref}" if subresource else f"apply {ref}",
+                query=query | {"timeout": timeout},
+                body=obj,
+                content_type="application/apply-patch+yaml",
+            )
+
+        return hung_webhooks.dry_run(self.transport.connection.route.server, ref, send) if dry_run else send(None)
 
     def patch(self, ref: Ref, patch: Obj | Items, *, subresource: str = "", dry_run: bool = False) -> Obj:
         """A map is a merge patch, and a list is a JSON patch."""

@@ -21,9 +21,7 @@ from ..errors import ReconcileError
 from ..objects import Obj, compact
 from . import kubeconfig
 from .credential_plugin import Credential, credential_for
-from .kubeconfig import Context, Unusable
-from .kubeconfig import current_context as current_context
-from .kubeconfig import kubeconfig_for as kubeconfig_for
+from .kubeconfig import Context, Unusable, current_context, kubeconfig_for
 from .route import Route, environment_proxy, is_exempt
 
 SERVICE_ACCOUNT = Path("/var/run/secrets/kubernetes.io/serviceaccount")

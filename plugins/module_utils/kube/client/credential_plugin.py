@@ -46,7 +46,7 @@ class _SharedCache:
         self._memory = mmap.mmap(-1, self._SIZE)
 
     def read(self) -> dict[str, Credential]:
-        """There is no lock. A write by another process at the same moment fails the checksum, and costs one more run."""
+        """There is no lock. Another process's write at this moment fails the checksum, and the plugin runs again."""
         text = self._memory[self._CHECKSUM : self._memory.find(b"\0", self._CHECKSUM)]
         if hashlib.sha256(text).digest() != self._memory[: self._CHECKSUM]:
             return {}

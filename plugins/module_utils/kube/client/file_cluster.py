@@ -116,7 +116,7 @@ class FileCluster(Cluster):
     ) -> Iterator[tuple[Items, str]]:
         yield self.list(scope, selector=selector), ""
 
-    def apply(self, obj: Obj, *, dry_run: bool = False, manager: str = FIELD_MANAGER) -> Obj:
+    def apply(self, obj: Obj, *, dry_run: bool = False, manager: str = FIELD_MANAGER, subresource: str = "") -> Obj:
         if not dry_run:
             raise Terminal("Offline", f"cannot apply {Ref.of(obj)}: files can replace the cluster only in check mode")
         self._path(Ref.of(obj).scope, Ref.of(obj).name)

@@ -7,32 +7,52 @@ rules for proxies.
 from __future__ import annotations
 
 import os
+from urllib.parse import urlsplit
+from urllib.request import getproxies
 
 from ..objects import Obj, compact
 from . import kubeconfig
-from .connection import NEVER_EXEMPT, proxy_for
-from .transport import Transport
+from .cluster import Cluster
+from .connection import NEVER_EXEMPT, Connection, proxy_for
 
 _USER, _GROUP = "Impersonate-User", "Impersonate-Group"
+_TRUST_FIELDS = ("certificate-authority", "certificate-authority-data", "insecure-skip-tls-verify")
+_NAME = "given-by-watchbill.invalid"
 
 
-def task_options(transport: Transport) -> Obj | None:
-    """The connection options for a task. None if they cannot express the transport's identity or proxy."""
-    connection, headers = transport.connection, transport.impersonation()
-    credential, route = connection.credential, connection.route
-    if any(name not in (_USER, _GROUP) for name, _ in headers) or (credential and credential.key) or "@" in route.proxy:
+def task_options(cluster: Cluster) -> Obj | None:
+    """The connection options for a task. None if they cannot express how the cluster is reached, and as whom."""
+    connection, headers = cluster.transport.connection, cluster.transport.impersonation()
+    proxy, source = connection.route.proxy, _source(cluster.options, connection)
+    # kubernetes.core sends no login that is part of a proxy's URL.
+    if source is None or any(name not in (_USER, _GROUP) for name, _ in headers) or "@" in proxy:
         return None
-    return compact(
+    return source | compact(
         {
-            "kubeconfig": connection.context.as_kubeconfig(),
-            "context": connection.context.name,
             "impersonate_user": dict(headers).get(_USER),
             # Even when empty, so that K8S_AUTH_IMPERSONATE_GROUPS cannot add groups to a resource's account.
             "impersonate_groups": [value for name, value in headers if name == _GROUP],
-            "proxy": route.proxy or None,
-            "no_proxy": NEVER_EXEMPT if route.proxy else "*",
+            "proxy": proxy or None,
+            "no_proxy": NEVER_EXEMPT if proxy else "*",
         }
     )
+
+
+def _source(options: Obj, connection: Connection) -> Obj | None:
+    """The kubeconfig's files where those will do, or else a kubeconfig that has only the credentials."""
+    given, context = options.get("kubeconfig"), connection.context
+    if not (isinstance(given, dict) or connection.credential):
+        paths = given or os.environ.get("KUBECONFIG", "")
+        files = os.pathsep.join(kubeconfig.files_with_content(paths)) if os.pathsep in paths else given
+        return compact({"kubeconfig": files or None, "context": options.get("context")})
+    # The option has no_log, so the module blanks each of its strings wherever that occurs in a reply. Words such as
+    # "v1" and "Config" would spoil every reply, and so would the server's real address in some.
+    cluster = {name: value for name, value in context.cluster.items() if name in _TRUST_FIELDS}
+    if "token" not in context.user or connection.route.key or connection.route.server_name:
+        return None
+    whole = kubeconfig.kubeconfig_for(_NAME, cluster | {"server": f"https://{_NAME}"}, {"token": context.user["token"]})
+    inline = {name: value for name, value in whole.items() if name not in ("apiVersion", "kind")}
+    return {"kubeconfig": inline, "context": _NAME, "host": connection.route.server}
 
 
 def environment_for(paths: str, context_name: str) -> dict[str, str]:
@@ -44,7 +64,11 @@ def environment_for(paths: str, context_name: str) -> dict[str, str]:
         "CONTEXT": context_name,
         "IMPERSONATE_USER": dict(headers).get(_USER),
         "IMPERSONATE_GROUPS": ",".join(value for name, value in headers if name == _GROUP),
-        "PROXY": proxy,
-        "NO_PROXY": NEVER_EXEMPT if proxy else "*",
     }
+    # Set only where the module would go wrong, since a role may talk to other clusters too.
+    if "proxy-url" in context.cluster:
+        variables |= {"PROXY": proxy, "NO_PROXY": NEVER_EXEMPT}
+    elif not proxy and (settings := getproxies()).keys() - {"no"}:
+        exempt = [settings.get("no"), urlsplit(context.cluster["server"]).hostname]
+        variables["NO_PROXY"] = ",".join(filter(None, exempt))
     return {f"K8S_AUTH_{name}": value for name, value in variables.items() if value}
