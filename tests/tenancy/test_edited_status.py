@@ -68,8 +68,9 @@ def test_a_malformed_read_set_is_ignored(observed):
 def test_a_malformed_timer_is_due_at_once_and_a_period_has_a_floor():
     assert settled.next_recheck(resource(recheckAt="0000-01-01T00:00:00Z"), 5000.0) <= 5000
     assert settled.next_recheck(resource(recheckEvery="often"), 5000.0) <= 5000
-    first = settled.next_recheck(resource(recheckEvery="1ms"), 5000.0)
-    assert settled.next_recheck(resource(recheckEvery="1ms"), first + 0.01) == pytest.approx(first + 1)
+    first = settled.next_recheck(resource(recheckEvery="1ms"), 5000.0, shortest_period=1)
+    second = settled.next_recheck(resource(recheckEvery="1ms"), first + 0.01, shortest_period=1)
+    assert second == pytest.approx(first + 1)
 
 
 def test_a_run_tells_nothing_about_objects_outside_the_namespace(kube, operator):

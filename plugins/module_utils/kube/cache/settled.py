@@ -13,9 +13,6 @@ from ..settings import is_observed_only
 from .permitted import permitted
 from .read_set import MAX_ENTRIES, ReadEntry
 
-# A resource cannot ask to be run more often than this.
-SHORTEST_PERIOD = 1.0
-
 
 def why_unsettled(resource: Obj, finalizer: str | None, fingerprint: str | None) -> str | None:
     """Why the resource needs a run, whatever its read set says. None if it does not. No fingerprint matches any."""
@@ -60,7 +57,7 @@ def deadline_of(resource: Obj) -> float | None:
         return 0.0
 
 
-def next_recheck(resource: Obj, now: float) -> float | None:
+def next_recheck(resource: Obj, now: float, *, shortest_period: float = 0.0) -> float | None:
     """The Unix time of the next run that the resource has asked for."""
     if is_suspended(resource) and not is_deleting(resource):
         return None
@@ -70,7 +67,7 @@ def next_recheck(resource: Obj, now: float) -> float | None:
     except ValueError:
         return now  # A run rewrites it.
     if period > 0:
-        period = max(period, SHORTEST_PERIOD)
+        period = max(period, shortest_period)
         # Each resource keeps its own phase, so that many of them spread over the period with nothing stored.
         phase = zlib.crc32(uid_of(resource).encode()) / 2**32 * period
         moments.append(now + period - (now - phase) % period)

@@ -1,7 +1,8 @@
 """Every rule for keeping secret values out of messages, status and diffs.
 
 A value is secret if it comes from a Secret that the run read or wrote, if a stage passed it to `run.keep_secret`, or
-(in the spec of a custom resource) if its field is named like a credential.
+(in the spec of a custom resource) if its field is named like a credential. Once a run has read a Secret, so is what
+`derived_secrets` finds.
 """
 
 from __future__ import annotations
@@ -12,11 +13,13 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from ..objects import Obj, Scope, dig, is_secret
+from ..cache.read_set import ABSENT, ReadEntry
+from ..objects import Obj, Ref, Scope, dig, is_secret
 from ..run import Run
+from .derived_secrets import MASK as MASK
+from .derived_secrets import SMALLEST_SECRET_NUMBER, VALID_NAME, DerivedSecrets, SecretExposure, has_read_secret
 from .diffs import displayed
 
-MASK = "***"
 # Shorter values are masked only where a message quotes them. Otherwise every "1" and "a" would be masked.
 _SHORT = 4
 # Each line of a multi-line value, such as a key file, is masked on its own if it is at least this long.
@@ -37,12 +40,34 @@ _IDENTITY_FIELDS = ("apiVersion", "kind", "name", "namespace", "ownerReferences"
 class Scrubber:
     """`public` strings are left whole: masking part of a known name would give the secret away."""
 
-    def __init__(self, secrets: Iterable[str], public: Iterable[str] = ()) -> None:
+    def __init__(
+        self, secrets: Iterable[str], public: Iterable[str] = (), derived: DerivedSecrets | None = None
+    ) -> None:
         self._forms = {form for secret in secrets for form in _forms_of(secret)}
-        self._public = set(public) if self._forms else set()
+        self._public = set(public) if self._forms or derived else set()
+        self._derived = derived
 
     def text(self, message: str) -> str:
-        hidden = [form for form in self._forms if form in message]
+        return self._without(message, self._derived.in_message(message) if self._derived and message else ())
+
+    def key(self, key: str) -> str:
+        return MASK if self._derived and self._derived.hides_key(key) else self._without(key)
+
+    def scalar(self, value: Any, *, is_outgoing: bool = False) -> Any:
+        """One value in a diff. `is_outgoing` marks a live value that is being replaced or removed."""
+        # A secret PIN or port that a template prints without quotes becomes a number.
+        if type(value) in (int, float) and abs(value) >= SMALLEST_SECRET_NUMBER:
+            return MASK if self.scalar(str(value), is_outgoing=is_outgoing) == MASK else value
+        if not isinstance(value, str):
+            return self.data(value)
+        if value in self._forms:
+            return MASK
+        if self._derived and self._derived.hides(value, is_outgoing=is_outgoing):
+            return self._derived.own_text_of(self._without(value))
+        return self._without(value)
+
+    def _without(self, message: str, derived: Iterable[str] = ()) -> str:
+        hidden = [*(form for form in self._forms if form in message), *derived]
         if not hidden:
             return message
         kept = {name for name in self._public if name in message}
@@ -56,11 +81,11 @@ class Scrubber:
     def data(self, value: Any) -> Any:
         """Masks every string in a JSON value."""
         if isinstance(value, dict):
-            return {self.text(key): self.data(item) for key, item in value.items()}
+            return {self.key(key): self.data(item) for key, item in value.items()}
         if isinstance(value, list):
             return [self.data(item) for item in value]
         if isinstance(value, str):
-            return MASK if value in self._forms else self.text(value)
+            return self.scalar(value)
         return value
 
 
@@ -75,8 +100,32 @@ def _forms_of(secret: str) -> set[str]:
 def scrubber_for(run: Run) -> Scrubber:
     """Masks the run's secret values, and leaves the names of its inputs and outputs readable."""
     inputs = (Scope.from_fields(entry).named(entry["name"]) for entry in run.reads.values() if "name" in entry)
-    outputs = (output.ref for output in run.outputs if output.ref)
-    return Scrubber(run.secrets, map(str, [*inputs, *outputs]) if run.secrets else ())
+    if not has_read_secret(run):
+        outputs = (output.ref for output in run.outputs if output.ref)
+        return Scrubber(run.secrets, map(str, [*inputs, *outputs]) if run.secrets else ())
+    # A name that no object can have may be part of a Secret, put there by mistake.
+    public = (ref for ref in (*inputs, *(output.ref for output in run.outputs if output.ref)) if _is_public(ref, run))
+    return Scrubber(run.secrets, map(str, public), DerivedSecrets(run))
+
+
+def _is_public(ref: Ref, run: Run) -> bool:
+    return bool(VALID_NAME.fullmatch(ref.name) or run.objects.get(ref.key))
+
+
+def without_secret_names(entries: list[ReadEntry], run: Run) -> list[ReadEntry]:
+    """A read set without the absent outputs whose names are masked in messages."""
+    doubtful = [
+        entry
+        for entry in entries
+        if entry["version"] == ABSENT and entry.get("output") and not VALID_NAME.fullmatch(entry.get("name", "a"))
+    ]
+    return [entry for entry in entries if entry not in doubtful] if doubtful and has_read_secret(run) else entries
+
+
+def pass_secrets_on(maker: Run, user: Run) -> None:
+    """For a preview in which one resource reads what another makes."""
+    user.keep_secret(*maker.secrets)
+    user.state(SecretExposure).inherited |= has_read_secret(maker)
 
 
 def may_be_credential(dotted_key: str, value: str, scrubber: Scrubber) -> bool:
@@ -146,25 +195,18 @@ def scrubbed_pair(before: Any, after: Any, scrubber: Scrubber) -> tuple[Any, Any
 
 def _scrubbed_side(value: Any, other: Any, side: str, scrubber: Scrubber) -> Any:
     if isinstance(value, dict):
-        return {
-            scrubber.text(key): _scrubbed_side(item, dig(other, key), side, scrubber) for key, item in value.items()
-        }
+        return {scrubber.key(key): _scrubbed_side(item, dig(other, key), side, scrubber) for key, item in value.items()}
     if isinstance(value, list):
         others = other if isinstance(other, list) else []
         return [_scrubbed_side(item, _counterpart(item, at, others), side, scrubber) for at, item in enumerate(value)]
-    shown, other_shown = _scrubbed_scalar(value, scrubber), _scrubbed_scalar(other, scrubber)
+    shown = scrubber.scalar(value, is_outgoing=side == "before" and value != other)
+    other_shown = scrubber.scalar(other, is_outgoing=side == "after" and value != other)
     if other is None or value == other:
         return shown
     # A value that is being replaced by a secret is most likely the old secret, which the scrubber does not know.
     if side == "before" and other_shown != other and shown != other_shown:
         return changed_mask(side)
     return f"{shown} ({side})" if shown == other_shown else shown
-
-
-def _scrubbed_scalar(value: Any, scrubber: Scrubber) -> Any:
-    """A secret PIN or port that a template prints without quotes becomes a number."""
-    is_long_number = type(value) is int and value >= 1000
-    return MASK if is_long_number and scrubber.data(str(value)) == MASK else scrubber.data(value)
 
 
 def _counterpart(item: Any, position: int, others: list[Any]) -> Any:

@@ -14,6 +14,7 @@ from ..objects import Ref, Scope, uid_of
 from ..reader import read_in_bulk
 from ..run import Action, Run
 from ..settings import watched_namespaces
+from .masking import without_secret_names
 
 
 def build(run: Run, operator: Cluster) -> list[ReadEntry]:
@@ -29,7 +30,7 @@ def build(run: Run, operator: Cluster) -> list[ReadEntry]:
     if not run.complete:
         stored = settled.stored_read_set(run.resource)
         entries += _as_of_now([entry for entry in stored if read_set.key_of(entry) not in run.reads], run, cluster)
-    entries = read_set.in_order(permitted(entries, run.namespace))
+    entries = read_set.in_order(permitted(without_secret_names(entries, run), run.namespace))
     if len(entries) > read_set.MAX_ENTRIES:
         entries = read_set.in_order(read_set.collapse(entries, uid_of(run.resource), operator, home=run.namespace))
     return entries

@@ -36,6 +36,8 @@ from watchbill.runtime.workqueue import Request, WorkQueue
 log = logging.getLogger("watchbill")
 
 PERIOD_ANNOTATION = "ansible.sdk.operatorframework.io/reconcile-period"
+# Neither that annotation nor status.recheckEvery can ask for reconciles more often than this.
+SHORTEST_PERIOD = 1.0
 INPUT_CHANGED, THROTTLED, TIMER = "input changed", "input keeps changing", "timer"
 _BY_A_PERSON = ("new", "edited", "deleted", "asked", "suspension changed")
 
@@ -96,7 +98,7 @@ def period_of(resource: Obj, default: float) -> float:
         fields = {"kind": resource["kind"]} | named | {"error": str(error)}
         log.warning(f"ignoring {PERIOD_ANNOTATION}", extra={"fields": fields})
         return default
-    return max(period, settled.SHORTEST_PERIOD) if period > 0 else 0.0
+    return max(period, SHORTEST_PERIOD) if period > 0 else 0.0
 
 
 def _status_digest(resource: Obj) -> str:
@@ -221,7 +223,7 @@ class Tracker:
                 known.failures = 0
                 self._track(key, known, resource)
                 now = time.time()
-                if (moment := settled.next_recheck(resource, now)) is not None:
+                if (moment := settled.next_recheck(resource, now, shortest_period=SHORTEST_PERIOD)) is not None:
                     # A time that is past already may stay there, if the role does not rewrite it.
                     seconds = moment - now if moment > now else known.limiter.pause(time.monotonic())
                     self._queue.add_after(key, Request(TIMER, forced=True), seconds)
