@@ -1,6 +1,7 @@
 """Parses each playbook once, and runs it with nothing left over from the run before."""
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -35,7 +36,10 @@ class _ResultCallback(CallbackBase):  # type: ignore[misc]
         self._result.note_task(result.result, failed=False)
 
     def v2_runner_on_failed(self, result: Any, ignore_errors: bool = False) -> None:
-        self._result.note_task(result.result, failed=not ignore_errors)
+        # no_log hides the message, which could quote a secret. The name of an undefined variable is safe to show.
+        undefined = re.search(r"'\w+' is undefined", str(result.exception).replace("\\'", "'"))
+        cause = {"msg": f"a task of the role failed: {undefined[0]}"} if undefined else {}
+        self._result.note_task(cause | result.result, failed=not ignore_errors)
 
     def v2_runner_on_unreachable(self, result: Any) -> None:
         self._result.note_task(result.result, failed=True)
