@@ -13,6 +13,7 @@ from tests.support.kube import Kube, config_map, eventually
 from tests.support.operator import Operator
 from tests.support.shipped import IMAGE, watchbill
 from tests.support.templates import object_template
+from watchbill.errors import UserError
 from watchbill.install import installed, installer
 from watchbill.install.uninstaller import Uninstaller
 from watchbill.sandbox import control
@@ -112,6 +113,32 @@ def test_a_cluster_role_that_the_aggregation_controller_created_again_is_removed
     kube.apply(role, manager="clusterrole-aggregation-controller")
     assert "delete ClusterRole watchbill-operator" in watchbill(sandbox, "uninstall")
     assert kube.get(role) is None
+
+
+def test_uninstalling_trusts_neither_a_resources_status_nor_an_objects_name(sandbox, kube, home):
+    resource = kube.apply(object_template("edited", config_map("edited")))
+    namesake = kube.apply(config_map(f"checks-{uid_of(resource)}"))
+    spec = {"group": "broken.example.com", "version": "v1", "groupPriorityMinimum": 1, "versionPriority": 1}
+    spec["service"] = {"namespace": kube.namespace, "name": "absent"}
+    api = {"apiVersion": "apiregistration.k8s.io/v1", "kind": "APIService", "spec": spec}
+    api = kube.apply(api | {"metadata": {"name": "v1.broken.example.com"}})
+    eventually(lambda: "broken.example.com" in kube.kubectl("get", "--raw=/apis").stdout)
+    warnings = []
+
+    def plan(namespace_of_output):
+        output = {"apiVersion": "broken.example.com/v1", "kind": "Thing", "name": "a", "namespace": namespace_of_output}
+        kube.set_status(resource, {"inventory": [output]})
+        return list(Uninstaller(shipped.admin(sandbox), home.namespace, with_crds=True, warn=warnings.append).steps())
+
+    try:
+        with pytest.raises(UserError, match=f"ObjectTemplate {kube.namespace}/edited lists outputs"):
+            plan(kube.namespace)
+        [deletion] = (step for step in plan("kube-system") if step.target == Ref.of(resource))
+    finally:
+        kube.delete(api)
+    assert "broken.example.com/v1 is unavailable" in warnings[0]
+    deletion.take()
+    assert (kube.get(resource), kube.get(namesake)) == (None, namesake)
 
 
 def test_helm_installs_upgrades_and_leaves_the_crds(sandbox, kube, home, tmp_path):

@@ -6,6 +6,7 @@ from ansible_collections.watchbill.operator.plugins.module_utils.kube.client.clu
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import ApiError
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import (
     Obj,
+    Ref,
     Scope,
     controller_of,
     dig,
@@ -24,27 +25,31 @@ def owned_by(cluster: Cluster, resources: list[Obj], warn: Callable[[str], None]
     """
     if not resources:
         return []
-    uids = set(map(uid_of, resources))
+    namespaces = {uid_of(resource): Ref.of(resource).namespace for resource in resources}
+
+    def owning_resources(obj: Obj) -> set[str]:
+        """As for the garbage collector, a reference to an owner in another namespace does not count."""
+        return {owner["uid"] for owner in owners_of(obj) if namespaces.get(owner["uid"]) in ("", Ref.of(obj).namespace)}
+
     owned = {
         uid_of(obj): obj
         for scope in _kinds(cluster, resources, warn)
         for page, _ in cluster.pages(scope, metadata_only=True)
         for obj in page
-        if any(owner["uid"] in uids for owner in owners_of(obj))
+        if owning_resources(obj)
     }
     controller = {uid: dig(controller_of(obj), "uid") for uid, obj in owned.items()}
     found = []
     for uid, obj in owned.items():
         owners = {owner["uid"] for owner in owners_of(obj)}
-        siblings = {other for other in owners if controller[uid] in uids and controller.get(other) == controller[uid]}
-        found.append((obj, owners & uids | siblings))
+        ours = owning_resources(obj)
+        siblings = {other for other in owners if controller[uid] in ours and controller.get(other) == controller[uid]}
+        found.append((obj, ours | siblings))
     return found
 
 
 def _kinds(cluster: Cluster, resources: list[Obj], warn: Callable[[str], None]) -> Iterator[Scope]:
     """Each kind that can be listed, in one of its versions."""
-    inventories = (dig(resource, "status", "inventory", default=[]) for resource in resources)
-    in_use = {group_of(entry["apiVersion"]) for inventory in inventories for entry in inventory}
     groups = cluster.transport.request("GET", "/apis", "list the API groups")["groups"]
     seen = set()
     for api_version in ("v1", *(version["groupVersion"] for group in groups for version in group["versions"])):
@@ -53,9 +58,12 @@ def _kinds(cluster: Cluster, resources: list[Obj], warn: Callable[[str], None]) 
             path = f"/apis/{api_version}" if group else "/api/v1"
             entries = cluster.transport.request("GET", path, f"discover {api_version}").get("resources") or []
         except ApiError as error:
-            if group in in_use or not group:
+            if not group:
+                raise
+            if users := [str(Ref.of(resource)) for resource in resources if _lists_outputs_in(resource, group)]:
                 raise UserError(
-                    f"{error}. Resources have outputs in that API group, so make it available first"
+                    f"{error}. Make that API group available first, since the status.inventory of "
+                    f"{', '.join(users[:5])}{' and others' if users[5:] else ''} lists outputs in it"
                 ) from error
             warn(f"{api_version} is unavailable and was not searched. No resource's status.inventory lists it")
             continue
@@ -64,3 +72,12 @@ def _kinds(cluster: Cluster, resources: list[Obj], warn: Callable[[str], None]) 
             if searchable and entry["kind"] != "Event" and (group, entry["kind"]) not in seen:
                 seen.add((group, entry["kind"]))
                 yield Scope(api_version, entry["kind"])
+
+
+def _lists_outputs_in(resource: Obj, group: str) -> bool:
+    """Whoever can edit status can write any entry, so one outside the resource's own namespace is ignored."""
+    namespace = Ref.of(resource).namespace
+    return any(
+        group_of(entry.get("apiVersion", "")) == group and namespace in ("", entry.get("namespace"))
+        for entry in dig(resource, "status", "inventory", default=[])
+    )

@@ -4,8 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
-import yaml
-
+from ansible_collections.watchbill.operator.plugins.module_utils.kube import watches
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.client.cluster import Cluster
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import ApiError
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.names import BOOKKEEPER
@@ -15,6 +14,7 @@ from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects im
     Scope,
     dig,
     finalizers_of,
+    is_controlled_by,
     is_deleting,
     owners_of,
     uid_of,
@@ -24,7 +24,6 @@ from ansible_collections.watchbill.operator.plugins.module_utils.kube.sync.lifec
     set_finalizer,
 )
 from ansible_collections.watchbill.operator.plugins.module_utils.pingdom.controller.marker import marker_of
-from watchbill import collection
 from watchbill.errors import UserError
 from watchbill.install import installed, owner_references
 from watchbill.waiting import wait_for
@@ -46,9 +45,7 @@ class Step:
 class Uninstaller:
     def __init__(self, cluster: Cluster, namespace: str, *, with_crds: bool, warn: Callable[[str], None]) -> None:
         self._cluster, self._namespace, self._with_crds, self._warn = cluster, namespace, with_crds, warn
-        self._finalizers = {
-            entry["kind"]: entry["finalizer"]["name"] for entry in yaml.safe_load(collection.watches_file().read_text())
-        }
+        self._finalizers = {entry.scope.kind: entry.finalizer for entry in watches.read_all() if entry.finalizer}
         self._objects = installed.objects_in(cluster, namespace)
         self._other_installs = installed.installs(cluster)
         self._other_installs.pop(namespace, None)
@@ -100,11 +97,8 @@ class Uninstaller:
         for obj, owners in owner_references.owned_by(self._cluster, resources, self._warn):
             if Ref.of(obj) not in (except_for or ()):
                 attempt = partial(self._release, obj, owners)
-                yield Step(
-                    "release",
-                    Ref.of(obj),
-                    partial(wait_for, attempt, f"other writers to stop changing {Ref.of(obj)}", 30),
-                )
+                awaited = f"other writers to stop changing {Ref.of(obj)}"
+                yield Step("release", Ref.of(obj), partial(wait_for, attempt, awaited, 30))
 
     def _deletions(self, objects: list[Obj]) -> Iterator[Step]:
         return (Step("delete", Ref.of(obj), partial(installed.remove, self._cluster, obj)) for obj in objects)
@@ -143,12 +137,13 @@ class Uninstaller:
 
     def _delete_keeping_outputs(self, resource: Obj) -> None:
         """Removes the finalizer first, so that no controller cleans up. Orphan also keeps an output made meanwhile."""
+        marker = self._cluster.get(marker_of(resource)) if Ref.of(resource).namespace else None
         self._remove_finalizer(resource)
         self._cluster.delete(Ref.of(resource), uid_of(resource), propagation="Orphan")
         self._remove_finalizer(resource)
         installed.wait_until_gone(self._cluster, resource)
-        if Ref.of(resource).namespace:
-            self._cluster.delete(marker_of(resource), None)
+        if marker and is_controlled_by(marker, resource):
+            self._cluster.delete(Ref.of(marker), uid_of(marker))
 
 
 def _scope_of(crd: Obj) -> Scope:
