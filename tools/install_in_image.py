@@ -1,4 +1,7 @@
-"""Adds Watchbill to an image's own Python, for the Dockerfile: `python3 tools/install_in_image.py PINS`.
+"""Adds Watchbill to an image's own Python. The Dockerfile runs it twice, for two layers:
+
+    install_in_image.py dependencies PINS
+    install_in_image.py watchbill
 
 A package that the base image has keeps its version. Each one that it lacks gets the version in PINS.
 """
@@ -49,19 +52,28 @@ def install_kubernetes_core(packages: Path, scratch: Path) -> None:
         )
 
 
-def main(pins: str) -> None:
-    packages = Path(sysconfig.get_path("purelib"))
-    with tempfile.TemporaryDirectory() as scratch:
-        install_dependencies(ROOT / pins, Path(scratch))
-        install_kubernetes_core(packages, Path(scratch))
+def install_watchbill(packages: Path) -> None:
     pip("install", "--no-deps", ROOT)
     COLLECTIONS.mkdir(parents=True, exist_ok=True)
     for namespace in ("kubernetes", "watchbill"):
         (COLLECTIONS / namespace).symlink_to(packages / "ansible_collections" / namespace)
-    # On a read-only root, whatever is not compiled now is compiled again in every run.
+
+
+def main(arguments: list[str]) -> None:
+    packages = Path(sysconfig.get_path("purelib"))
+    match arguments:
+        case ["dependencies", pins]:
+            with tempfile.TemporaryDirectory() as scratch:
+                install_dependencies(ROOT / pins, Path(scratch))
+                install_kubernetes_core(packages, Path(scratch))
+        case ["watchbill"]:
+            install_watchbill(packages)
+        case _:
+            sys.exit(__doc__)
+    # On a read-only root file system, Python would compile any module without bytecode again in every run.
     for directory in {sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")}:
         compileall.compile_dir(directory, quiet=2, workers=0, rx=re.compile("/(test|tests|ansible_test)/"))
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main(sys.argv[1:])

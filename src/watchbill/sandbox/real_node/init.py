@@ -77,6 +77,8 @@ def _set_up_network(state: Path) -> None:
     """There is no default route, and no interface but the bridge that pods are on."""
     socket.sethostname(HOST_NAME)
     _cover_with_text("/etc/hosts", f"127.0.0.1 localhost {HOST_NAME}\n", state)
+    if Path("/etc/resolv.conf").exists():
+        _cover_with_text("/etc/resolv.conf", f"nameserver {NODE_ADDRESS}\n", state)
     _run("ip", "link", "set", "lo", "up")
     # Without a fixed MAC address a bridge takes one from its ports, and changes it as pods come and go.
     _run("ip", "link", "add", BRIDGE, "address", "02:00:0a:58:00:01", "type", "bridge")
