@@ -47,17 +47,27 @@ jobs:
           echo "$RUNNER_TEMP/bin" >> "$GITHUB_PATH"
       - run: make test-stock
 
-  image:
+  pod:
     runs-on: ubuntu-24.04
-    timeout-minutes: 20
+    timeout-minutes: 60
     strategy:
+      fail-fast: false
       matrix:
+        # The stock image has both runtimes, and the tests use both.
         runtime: [stock, run]
     steps:
       - uses: actions/checkout@v4
-      - run: make image RUNTIME=${{ matrix.runtime }}
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.12"
+      - run: make image RUNTIME=${{ matrix.runtime }} IMAGE=watchbill:ci
       - name: Start it as the Deployment would
         run: |
-          confined=(docker run --rm --read-only --tmpfs /tmp --cap-drop ALL --network none --entrypoint /tini watchbill --)
+          confined=(docker run --rm --read-only --tmpfs /tmp --cap-drop ALL --network none --entrypoint /tini watchbill:ci --)
           "${confined[@]}" watchbill --version
           "${confined[@]}" ansible-playbook --syntax-check watchbill.operator.converge
+      - uses: helm/kind-action@v1
+        with:
+          cluster_name: watchbill
+      - run: kind load docker-image --name watchbill watchbill:ci
+      - run: make test-pod CONTEXT=kind-watchbill IMAGE=watchbill:ci

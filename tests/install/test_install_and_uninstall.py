@@ -160,7 +160,7 @@ def test_helm_installs_upgrades_and_leaves_the_crds(sandbox, kube, home, tmp_pat
     run("uninstall", "watchbill", "crds", "--wait", "--timeout=60s")
     assert_no_cluster_role_returns(kube)
     assert "deletionTimestamp" not in kube.get(template)["metadata"]
-    assert len(kube.cluster.list(DEFINITIONS)) == len(installer.crds())
+    assert len(kube.client.list(DEFINITIONS)) == len(installer.crds())
     assert installed.objects_in(kube.cluster, home.namespace) == []
 
 
@@ -233,7 +233,7 @@ def test_uninstalling_keeps_every_workload_and_check(sandbox, kube, home, tmp_pa
 
     watchbill(sandbox, "uninstall", "--crds", *here, stdin="y\n")
     wait_for_garbage_collector(kube)
-    assert kube.cluster.list(DEFINITIONS) == []
+    assert kube.client.list(DEFINITIONS) == []
     assert made(kube) == {ref: uid for ref, uid in before.items() if not ref.name.startswith("checks-")}
     assert [ref for ref in made(kube) if ref.kind != "Pod" and owners_of(kube.get(ref))] == []
     assert (pingdom.only_check(), len(pingdom.writes())) == (check, 1)

@@ -25,13 +25,13 @@ def test_it_keeps_to_its_own_namespace_and_removes_it(kube):
     bystanders = [
         kube.apply(making(kube.namespace, config_map("c"), kind=k)) for k in ("ObjectTemplate", "ClusterObjectTemplate")
     ]
-    in_default = kube.cluster.list(Scope("v1", "ConfigMap", "default"))
+    in_default = kube.client.list(Scope("v1", "ConfigMap", "default"))
     done = demo(kube.sandbox, f"--context={CONTEXT}", "--only=ObjectTemplate")
     assert done.returncode == 0, done.stdout + done.stderr
     assert "Pingdom is a stand-in" in done.stdout and "@replica.default.svc" in done.stdout
     assert [kube.get(resource) for resource in bystanders] == bystanders
-    assert not [ns for ns in kube.cluster.list(Scope("v1", "Namespace")) if "demo" in ns["metadata"]["name"]]
-    assert kube.cluster.list(Scope("v1", "ConfigMap", "default")) == in_default
+    assert not [ns for ns in kube.client.list(Scope("v1", "Namespace")) if "demo" in ns["metadata"]["name"]]
+    assert kube.client.list(Scope("v1", "ConfigMap", "default")) == in_default
 
 
 def test_it_leaves_another_controllers_crd_and_removes_only_its_own(kube, monkeypatch):
