@@ -30,7 +30,7 @@ run:
 
 import time
 
-from ..module_utils.bundle import status, transitions
+from ..module_utils.bundle import leftovers, status, transitions
 from ..module_utils.bundle.state import Entries
 from ..module_utils.kube.report.status import only_lost_a_race
 from ..module_utils.kube.run import Mode
@@ -41,6 +41,8 @@ def execute(stage: Stage) -> None:
     run, entries = stage.run, Entries(stage.run)
     run.announce = False
     run.problems += entries.state.deferred_problems
+    if run.mode == Mode.FINALIZE:
+        leftovers.keep_delays_without_rights(run)
     if only_lost_a_race(run) or (run.mode == Mode.FINALIZE and not run.problems):
         return
     run.conditions, statuses = status.bundle_conditions(run, entries), []

@@ -7,7 +7,9 @@ version_added: 0.1.0
 description:
   - Finds objects by their controller's UID, and deletes each on the condition that it is still that very object.
   - With O(run), it prunes only when all that the resource wants was rendered and applied, and only once in a run.
-    For a resource that is being deleted with its outputs orphaned, it removes the owner references instead.
+  - An object with the annotation C(watchbill.dev/deletion-policy=Orphan) or C(helm.sh/resource-policy=keep) is
+    released and not deleted.
+  - For a resource that is being deleted with its outputs orphaned, it removes the owner references instead.
 extends_documentation_fragment:
   - watchbill.operator.stage
   - watchbill.operator.stage.connection
@@ -57,39 +59,63 @@ deleted:
   elements: str
   sample: [ConfigMap shop/old-settings]
 released:
-  description: The objects that were orphaned.
-  returned: when the outputs of a deleted resource are orphaned
+  description: The objects that were kept, and that the owner no longer controls.
+  returned: when an object was kept, or the outputs of a deleted resource are orphaned
   type: list
   elements: str
 """
 
-from ..module_utils.kube.errors import Waiting
+from ..module_utils.kube.errors import ApiError, Waiting
 from ..module_utils.kube.objects import Obj, Scope
 from ..module_utils.kube.run import Mode, Output
 from ..module_utils.kube.stage import Module, Stage
-from ..module_utils.kube.sync import batches, lifecycle, preflight, pruning
+from ..module_utils.kube.sync import batches, jobs, lifecycle, preflight, pruning
 
 
 def execute(stage: Stage) -> Obj:
-    run, params = stage.run, stage.params
+    run = stage.run
     if not stage.in_pipeline:
         _take_options(stage)
-    if run.pruned or run.all_problems or (stage.in_pipeline and not run.complete):
+    elif run.mode == Mode.RECONCILE and not run.complete:
+        pruning.detach_kept(stage)
+        return {}
+    elif run.mode == Mode.RECONCILE:
+        jobs.forget_unwanted(run)
+    if run.pruned or run.all_problems:
         return {}
     run.pruned = True
-    finalizing = run.mode == Mode.FINALIZE
-    if finalizing and lifecycle.orphans_outputs(run.resource):
-        released = pruning.release(stage)
-        stage.changed = bool(released)
-        return {"released": [str(ref) for ref in released]}
-    if finalizing and params["on_deletion"] == "collect":
-        return {}
-    deleted = pruning.delete_leftovers(stage, params["propagation"])
-    stage.changed = bool(deleted)
-    if finalizing and run.remaining and not run.problems:
-        more = f" and {len(run.remaining) - 1} more" if len(run.remaining) > 1 else ""
-        run.problems.append(Waiting("Deleting", f"waiting for {run.remaining[0]}{more} to go").problem)
-    return {"deleted": [str(ref) for ref in deleted]}
+    if run.mode == Mode.FINALIZE:
+        return _finalize(stage)
+    return _delete(stage)
+
+
+def _delete(stage: Stage) -> Obj:
+    deleted = pruning.delete_leftovers(stage, stage.params["propagation"])
+    stage.changed |= bool(deleted)
+    return {"deleted": [str(ref) for ref in deleted]} | (_released(stage) if stage.run.released else {})
+
+
+def _released(stage: Stage) -> Obj:
+    return {"released": [str(ref) for ref in stage.run.released]}
+
+
+def _finalize(stage: Stage) -> Obj:
+    run = stage.run
+    if lifecycle.orphans_outputs(run.resource):
+        pruning.release(stage)
+        return _released(stage)
+    if stage.params["on_deletion"] == "collect":
+        try:
+            pruning.leave_to_garbage_collector(stage)
+        except ApiError as error:
+            # The garbage collector needs none of the account's rights, and finds no reference on a kept object.
+            if error.code != 403:
+                raise
+        return _released(stage) if run.released else {}
+    result = _delete(stage)
+    if run.remaining and not run.problems:
+        run.problems.append(Waiting("Deleting", pruning.describe_wait(run.remaining, run)).problem)
+    return result
 
 
 def _take_options(stage: Stage) -> None:
@@ -114,6 +140,7 @@ MODULE = Module(
         "on_deletion": {"type": "str", "choices": ["collect", "delete"], "default": "collect"},
     },
     modes=(Mode.RECONCILE, Mode.FINALIZE),
+    after_problems=True,
     alone_needs=["owner", "kinds"],
 )
 

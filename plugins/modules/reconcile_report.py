@@ -64,8 +64,11 @@ def execute(stage: Stage) -> Obj:
     if run.mode == Mode.GONE and not run.problems:
         return {"reason": "Gone", "msg": "the resource has gone"}
     finalizing = run.mode == Mode.FINALIZE and not run.observe_only
-    if finalizing and (run.outcome == Outcome.OK or lifecycle.goes_with_namespace(stage)):
-        return _let_go(stage)
+    if finalizing and run.outcome == Outcome.OK:
+        return _remove_finalizer(stage)
+    if finalizing and lifecycle.may_end_without_rights(stage):
+        lifecycle.hand_to_garbage_collector(stage)
+        return _remove_finalizer(stage)
     if run.mode != Mode.GONE and not status.only_lost_a_race(run):
         _report(stage)
     if run.mode == Mode.SUSPENDED:
@@ -97,7 +100,7 @@ def _report(stage: Stage) -> None:
     events.emit(stage.run, stage.operator)
 
 
-def _let_go(stage: Stage) -> Obj:
+def _remove_finalizer(stage: Stage) -> Obj:
     run = stage.run
     stage.changed = True
     if not stage.check_mode:

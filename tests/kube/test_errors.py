@@ -34,6 +34,6 @@ def test_an_error_says_what_happens_next(code, detail, expected):
 )
 def test_the_servers_own_refusals_are_classed(kube, fields, expected):
     with pytest.raises(ApiError) as raised:
-        kube.apply(config_map("c") | fields)
+        kube.cluster.apply(config_map("c", namespace=kube.namespace) | fields)
     problem = raised.value.problem
     assert (problem.outcome, problem.reason, problem.slow) == expected

@@ -1,6 +1,5 @@
 """The shell around every module, and the run that it hands from stage to stage."""
 
-import base64
 import json
 from dataclasses import dataclass, field
 
@@ -56,11 +55,9 @@ def test_a_stage_in_a_process_of_its_own_hands_on_the_api_key_and_does_not_echo_
     widget = kube.apply({"apiVersion": "tests.watchbill.dev/v1", "kind": "Widget", "metadata": {"name": "w"}})
     config = yaml.safe_load(kube.sandbox.kubeconfig.read_text())
     token, server = config["users"][0]["user"]["token"], config["clusters"][0]["cluster"]["server"]
-    authority = tmp_path / "ca.crt"
-    authority.write_bytes(base64.b64decode(config["clusters"][0]["cluster"]["certificate-authority-data"]))
     begin = {"api_version": widget["apiVersion"], "kind": "Widget", "finalizer": "tests.watchbill.dev/cleanup"}
     begin |= {"resource": {"name": "w", "namespace": kube.namespace}}
-    begin |= {"host": server, "api_key": token, "ca_cert": str(authority)}
+    begin |= {"host": server, "api_key": token, "ca_cert": config["clusters"][0]["cluster"]["certificate-authority"]}
     saved = tmp_path / "result.json"
     tasks = [
         {"watchbill.operator.reconcile_begin": begin, "async": 60, "poll": 1, "register": "begun"},

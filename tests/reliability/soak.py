@@ -77,7 +77,7 @@ class Soak:
                 self.deleted.remove(index)
 
     def ready(self):
-        cluster = self.lanes[0].cluster
+        cluster = self.lanes[0].client
         resources = [obj for kind in {kind.name for kind in MIX} for obj in cluster.list(Scope(OUR_KINDS[kind], kind))]
         return sum(
             condition(obj).get("status") == "True"

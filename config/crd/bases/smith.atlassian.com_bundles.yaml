@@ -486,11 +486,16 @@ spec:
                         items:
                           type: string
                 repairs:
-                  description: Objects that others have lately rewritten. After too many repairs in a
-                    row, one is left alone.
+                  description: Objects that others have lately rewritten or deleted. After too many repairs
+                    in a row, one is left alone.
                   type: array
                   items:
                     type: object
+                    required:
+                      - object
+                      - manifest
+                      - count
+                      - lastAt
                     properties:
                       object:
                         description: The object.
@@ -505,6 +510,61 @@ spec:
                         description: When the last was made.
                         type: string
                         format: date-time
+                jobs:
+                  description: Finished Jobs that have a TTL. After Kubernetes removes one, it is not
+                    run again for that manifest.
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - namespace
+                      - name
+                      - uid
+                      - manifest
+                      - outcome
+                      - reason
+                      - message
+                    properties:
+                      namespace:
+                        description: The Job's namespace.
+                        type: string
+                      name:
+                        description: Its name.
+                        type: string
+                      uid:
+                        description: Its UID.
+                        type: string
+                      manifest:
+                        description: A digest of the manifest that ran.
+                        type: string
+                      outcome:
+                        description: The condition that it ended with.
+                        type: string
+                        enum:
+                          - Complete
+                          - Failed
+                      reason:
+                        description: That condition's reason.
+                        type: string
+                      message:
+                        description: That condition's message.
+                        type: string
+                recreating:
+                  description: Workloads that have been deleted for an immutable change, and are yet to
+                    be created again.
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - object
+                      - replicas
+                    properties:
+                      object:
+                        description: The workload.
+                        type: string
+                      replicas:
+                        description: The replica count that it gets back.
+                        type: integer
                 recheckAt:
                   description: When the resource is to run again, even if nothing changes.
                   type: string

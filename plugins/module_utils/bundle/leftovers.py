@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 import time
+from contextlib import suppress
 
 from ..kube.cache import read_set
-from ..kube.errors import ReconcileError
-from ..kube.objects import Obj, Ref, annotation, finalizers_of, format_time, is_deleting, uid_of
+from ..kube.errors import ReconcileError, Retry
+from ..kube.formats.durations import parse_duration
+from ..kube.objects import Obj, Ref, annotation, finalizers_of, format_time, is_deleting, parse_time, uid_of
+from ..kube.run import Run
 from ..kube.stage import Stage
-from ..kube.sync import changes, inventory, lifecycle, pruning
+from ..kube.sync import changes, inventory, keeping, lifecycle, pruning
 from . import prune_holds, unlisted_objects
 from .entries import Target
-from .names import DELETION_STAMP
+from .names import DELETION_DELAY, DELETION_STAMP
 from .state import BundleState, Entries
 
 
@@ -20,7 +23,7 @@ def before_pruning(stage: Stage) -> None:
     targets = entries.state.targets
     for output in run.outputs:
         if output.applied and (live := run.live(output)) and annotation(live, DELETION_STAMP) is not None:
-            changes.settle(output, _stamp(live, None, stage), stage)
+            changes.mark_applied(output, _stamp(live, None, stage), stage)
     found = _find(stage, list(targets.values()))
     named = {target.identity for target in targets.values()}
     dropped = [obj for obj in found if Target.of(obj).identity not in named]
@@ -41,19 +44,35 @@ def before_deletion(stage: Stage) -> None:
     run, entries = stage.run, Entries(stage.run)
     orphaning = lifecycle.orphans_outputs(run.resource)
     if "foregroundDeletion" in finalizers_of(run.resource) and not orphaning:
-        run.pruned = True  # The garbage collector is at work already, and holds the Bundle until it is done.
+        # The garbage collector is at work already, and holds the Bundle until it is done.
+        pruning.leave_to_garbage_collector(stage)
+        run.pruned = True
         return
     found = _find(stage, list(entries.state.targets.values()))
     if orphaning:
         return
+    found = [obj for obj in found if not keeping.is_marked(obj)]
     if not found:
         # After `--cascade=orphan` the collector may have come first. It leaves the references between the objects.
-        stage.changed |= bool(pruning.release(stage))
+        pruning.release(stage)
+        run.pruned = True
     entries.state.dropped = [Ref.of(obj) for obj in found]
     run.spared += sorted(prune_holds.still_needed(found, entries.all, entries.state.targets))
     _hold_delayed(found, stage)
     spared = set(run.spared)
     entries.state.deleting = [Ref.of(obj) for obj in found if uid_of(obj) not in spared]
+
+
+def keep_delays_without_rights(run: Run) -> None:
+    """Without rights the deletion is left to the garbage collector, which knows no delays. So it waits them out."""
+    if lifecycle.orphans_outputs(run.resource) or not any(problem.reason == "Forbidden" for problem in run.problems):
+        return
+    delays = [0.0]
+    for entry in Entries(run).all:
+        with suppress(ValueError):
+            delays.append(parse_duration(str(annotation(entry.body, DELETION_DELAY))))
+    if (until := parse_time(run.resource["metadata"]["deletionTimestamp"]) + max(delays)) > time.time() and max(delays):
+        run.problems.append(Retry("Deleting", f"a deletion delay lasts until {format_time(until)}", slow=True).problem)
 
 
 def _find(stage: Stage, targets: list[Target]) -> list[Obj]:
@@ -70,7 +89,7 @@ def _hold_delayed(objects: list[Obj], stage: Stage) -> None:
     run, now = stage.run, time.time()
     for obj in objects:
         try:
-            if is_deleting(obj) or (delay := prune_holds.delay_of(obj)) is None:
+            if is_deleting(obj) or keeping.is_marked(obj) or (delay := prune_holds.delay_of(obj)) is None:
                 continue
             since = prune_holds.stamp_of(obj)
             if since is None:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 
 from ..kube.errors import Terminal
 from ..kube.objects import Obj, annotation, dig, owner_reference, uid_of
+from ..kube.sync import jobs, keeping
 from ..kube.sync.preflight import flatten
 from . import catalog, workloads
 from .checksums import Read
@@ -52,14 +53,22 @@ def set_owners(manifest: Obj, bundle: Obj, dependencies: Iterable[Obj]) -> None:
         raise _invalid("metadata.ownerReferences names a controller, which is the Bundle: remove controller: true")
     added = [
         owner_reference(bundle, controller=True),
-        *(owner_reference(dependency, controller=False) for dependency in dependencies if uid_of(dependency)),
+        *(owner_reference(dependency, controller=False) for dependency in dependencies if _may_own(dependency)),
     ]
     uids = [owner["uid"] for owner in added]
     kept = [owner | {"blockOwnerDeletion": True} for owner in given if owner.get("uid") not in uids]
     manifest["metadata"]["ownerReferences"] = kept + added
 
 
+def _may_own(dependency: Obj) -> bool:
+    """The garbage collector would leave a kept object's dependents, and would strip a reference to a removed Job."""
+    return bool(uid_of(dependency)) and not keeping.is_marked(dependency) and not jobs.has_ttl(dependency)
+
+
 def _keep_cluster_ip(manifest: Obj, live: Obj | None) -> None:
+    """As Smith did, a Service keeps its address. Becoming headless, or ceasing to be, is a change that must show."""
+    if "None" in (dig(manifest, "spec", "clusterIP"), dig(live, "spec", "clusterIP")):
+        return
     for field in ("clusterIP", "clusterIPs"):
         if dig(manifest, "spec", field) is not None and (allocated := dig(live, "spec", field)):
             manifest["spec"][field] = allocated

@@ -12,6 +12,7 @@ EVENT_REASON = "smith.atlassian.com/Reason"
 EVENT_RESOURCE = "smith.atlassian.com/ResourceName"
 MOUNT_HASH = "watchbill.dev/mount-hash"
 MOUNT_BASELINE = "watchbill.dev/mount-baseline"
+ENV_BASELINE = "watchbill.dev/env-baseline"
 DISABLED = "disabled"
 
 SMITH_MANAGER = "smith"

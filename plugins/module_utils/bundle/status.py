@@ -8,6 +8,7 @@ from ..kube.objects import Obj, group_of
 from ..kube.report.masking import scrubber_for
 from ..kube.report.status import clean
 from ..kube.run import Mode, Run
+from ..kube.sync.pruning import describe_wait
 from .planning import MAX_ENTRIES
 from .shapes import maps_at, quoted
 from .state import BundleState, Entries, EntryResult, EntryState
@@ -81,7 +82,7 @@ def _readiness(run: Run, results: dict[str, EntryResult]) -> Condition:
         state = run.state(BundleState)
         # Objects that only wait their turn are not what holds the deletion up.
         going = sorted(set(state.deleting) & set(run.remaining))
-        causes = [*(f"waiting for {ref} to go" for ref in going), *state.delayed]
+        causes = [*(describe_wait([ref], run) for ref in going), *state.delayed]
         return condition("Ready", False, "Deleting", _some(causes or [problem.message for problem in run.problems]))
     unready = {name: result for name, result in results.items() if result.state != EntryState.READY}
     at_work = {name: result for name, result in unready.items() if result.state == EntryState.IN_PROGRESS}

@@ -8,7 +8,16 @@ from collections.abc import Iterator
 from ..kube.objects import Obj, annotation, dig
 from .checksums import Read, Source, checksum
 from .entries import Target
-from .names import DEPLOYMENT, DISABLED, ENV_HASH, LAST_APPLIED_REPLICAS, MOUNT_BASELINE, MOUNT_HASH, WORKLOADS
+from .names import (
+    DEPLOYMENT,
+    DISABLED,
+    ENV_BASELINE,
+    ENV_HASH,
+    LAST_APPLIED_REPLICAS,
+    MOUNT_BASELINE,
+    MOUNT_HASH,
+    WORKLOADS,
+)
 from .shapes import annotate, kind_of, maps_at, put, text_at
 
 
@@ -20,7 +29,7 @@ def sources_of(manifest: Obj) -> list[Source]:
 
 def adapt(manifest: Obj, live: Obj | None, read: Read) -> None:
     if kind_of(manifest) == DEPLOYMENT:
-        _settle_replicas(manifest, live)
+        _choose_replicas(manifest, live)
     template = dig(manifest, "spec", "template")
     if not isinstance(dig(template, "spec"), dict):
         return
@@ -30,27 +39,29 @@ def adapt(manifest: Obj, live: Obj | None, read: Read) -> None:
         pod["serviceAccountName"] = pod["serviceAccount"] = account
     if annotation(template, ENV_HASH) == DISABLED:
         return
-    annotate(template, ENV_HASH, checksum(_env_sources(pod), read))
+    _follow(manifest, live, checksum(_env_sources(pod), read), ENV_HASH, ENV_BASELINE)
     if annotation(template, MOUNT_HASH) != DISABLED and (mounted := list(_mounted_sources(pod))):
-        _follow_mounts(manifest, live, checksum(mounted, read))
+        _follow(manifest, live, checksum(mounted, read), MOUNT_HASH, MOUNT_BASELINE)
 
 
-def _follow_mounts(manifest: Obj, live: Obj | None, current: str) -> None:
-    """Pods that run without this checksum, as Smith's do, get it only once the mounted data has changed."""
-    undisturbed = live and annotation(dig(live, "spec", "template"), MOUNT_HASH) is None
-    if undisturbed and annotation(live, MOUNT_BASELINE) in (None, current):
-        annotate(manifest, MOUNT_BASELINE, current)
+def _follow(manifest: Obj, live: Obj | None, current: str, on_pods: str, on_workload: str) -> None:
+    """Pods that already run without the checksum get it only once it changes, so that a takeover restarts nothing."""
+    undisturbed = live and annotation(dig(live, "spec", "template"), on_pods) is None
+    if undisturbed and annotation(live, on_workload) in (None, current):
+        annotate(manifest, on_workload, current)
     else:
-        annotate(manifest["spec"]["template"], MOUNT_HASH, current)
+        annotate(manifest["spec"]["template"], on_pods, current)
 
 
-def _settle_replicas(manifest: Obj, live: Obj | None) -> None:
+def _choose_replicas(manifest: Obj, live: Obj | None) -> None:
     """The manifest's count is applied when it changes. In between, an autoscaler's stands."""
     wanted = dig(manifest, "spec", "replicas", default=1)
     if annotation(manifest, LAST_APPLIED_REPLICAS) == DISABLED or type(wanted) is not int:
         return
     recorded = annotation(live, LAST_APPLIED_REPLICAS) or ""
     unchanged = re.fullmatch(r"[-+]?[0-9]{1,10}", recorded) and int(recorded) == wanted
+    # An adopted Deployment has no record yet. If the manifest has no count either, someone else decides it.
+    unchanged = unchanged or (not recorded and dig(manifest, "spec", "replicas") is None)
     put(manifest, dig(live, "spec", "replicas", default=wanted) if unchanged else wanted, "spec", "replicas")
     annotate(manifest, LAST_APPLIED_REPLICAS, str(wanted))
 

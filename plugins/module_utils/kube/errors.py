@@ -85,6 +85,11 @@ class ApiError(ReconcileError):
         self._about = about
         super().__init__(_classify(code, detail, f"cannot {doing}: {detail}"))
 
+    @property
+    def is_invalid(self) -> bool:
+        """The object failed validation."""
+        return self.code == 422 and not self.problem.is_conflict
+
     def says_absent(self, name: str) -> bool:
         # The message escapes an odd name, and an aggregated API may give nothing but the message.
         return self.code == 404 and (self._about == name or f'"{name}" not found' in self.detail)

@@ -12,6 +12,10 @@ SUSPEND = "watchbill.dev/suspend"
 RECONCILE_AT = "watchbill.dev/reconcile-at"
 WAKE = "watchbill.dev/wake"
 OBSERVE_ONLY = "watchbill.dev/observe-only"
+RECREATE = "watchbill.dev/recreate"
+DELETION_POLICY = "watchbill.dev/deletion-policy"
+# The annotations that keep an output, each with the value that says so.
+KEEP_MARKS = {DELETION_POLICY: "Orphan", "helm.sh/resource-policy": "keep"}
 
 # Values of status.outcome besides those of errors.Outcome.
 OUTCOME_SUSPENDED = "suspended"

@@ -12,6 +12,9 @@ from typing import Any, NamedTuple, TypeAlias
 
 Obj: TypeAlias = dict[str, Any]
 
+# On an output that must outlive its resource, this annotation holds the controller reference as JSON.
+CONTROLLER = "watchbill.dev/controller"
+
 
 class Scope(NamedTuple):
     """One kind in one namespace. An empty namespace means cluster-scoped, or all namespaces."""
@@ -134,7 +137,22 @@ def owners_of(obj: Obj) -> list[Obj]:
 
 
 def controller_of(obj: Obj) -> Obj | None:
-    return next((owner for owner in owners_of(obj) if owner.get("controller")), None)
+    return next((owner for owner in owners_of(obj) if owner.get("controller")), None) or _annotated_controller(obj)
+
+
+def _annotated_controller(obj: Obj) -> Obj | None:
+    if not isinstance(text := annotation(obj, CONTROLLER), str):
+        return None
+    try:
+        named = json.loads(text)
+    except (ValueError, RecursionError):
+        return None
+    reference = {key: dig(named, key) for key in ("apiVersion", "kind", "name", "uid")}
+    return (
+        reference | {"controller": True}
+        if all(value and isinstance(value, str) for value in reference.values())
+        else None
+    )
 
 
 def is_controlled_by(obj: Obj, owner: Obj) -> bool:

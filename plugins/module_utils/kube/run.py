@@ -64,6 +64,10 @@ class Output:
     manifest_digest: str | None = None
     # What to send, while a write is due.
     body: Obj | None = None
+    # The metadata to patch before that write: field ownership, and how the object names its controller.
+    metadata_patch: Obj = field(default_factory=dict)
+    # What is odd about the manifest, though it can be applied. Ours and the API server's.
+    warnings: list[str] = field(default_factory=list)
     # The live object matches the manifest.
     applied: bool = False
     readiness: Readiness | None = None
@@ -129,6 +133,8 @@ class Run:
     objects: dict[str, Obj | None] = field(default_factory=dict)
     # The read set of this run alone, by read_set.key_of.
     reads: dict[str, ReadEntry] = field(default_factory=dict)
+    # Jobs that finished and were then removed by their TTL, as status remembers them, by Ref.key.
+    removed_jobs: dict[str, Obj] = field(default_factory=dict)
     # Objects that a preview takes as stored, by Ref.key, since they are being applied along with the resource.
     assumed: dict[str, Obj] = field(default_factory=dict)
 
@@ -147,6 +153,8 @@ class Run:
     pruned: bool = False
     # Leftovers that still exist after pruning.
     remaining: list[Ref] = field(default_factory=list)
+    # Leftovers that were kept, and that the resource no longer controls.
+    released: list[Ref] = field(default_factory=list)
 
     # What the controller's stages leave for each other: dataclasses by class name (see `state`), and plain JSON.
     states: dict[str, Any] = field(default_factory=dict)
@@ -223,7 +231,7 @@ class Run:
         return self.live_at(output.ref) if output.ref else None
 
     def live_at(self, ref: Ref) -> Obj | None:
-        return self.objects.get(ref.key)
+        return self.removed_jobs.get(ref.key) or self.objects.get(ref.key)
 
     def keep_secret(self, *values: str) -> None:
         self.secrets += [value for value in dict.fromkeys(values) if value and value not in self.secrets]

@@ -39,6 +39,14 @@ def ready_condition(run: Run) -> Condition:
     return condition("Ready", False, reason, listed(messages, _MOST_NAMED) or "work is in progress")
 
 
+def _with_way_out(ready: Condition, run: Run) -> Condition:
+    """A deletion that has not ended says how to end it."""
+    if run.mode != Mode.FINALIZE or not run.last_status.get("inventory") or run.spec.get("deletionPolicy") == "Orphan":
+        return ready
+    cure = "to end the deletion now and leave what is left, set spec.deletionPolicy: Orphan"
+    return ready | {"message": f"{ready.get('message', 'the deletion has not ended')}; {cure}"}
+
+
 def _outputs_that_are(progress: Progress, reason: str, verb: str, run: Run) -> list[tuple[str, str]]:
     return [
         (reason, f"{output.ref} {verb}: {output.readiness.message}")
@@ -94,6 +102,7 @@ def _conditions(run: Run) -> list[Condition]:
         wanted = [entry | generation for entry in run.conditions]
     if all(entry["type"] != "Ready" for entry in wanted):
         wanted.insert(0, ready)
+    wanted = [_with_way_out(entry, run) if entry["type"] == "Ready" else entry for entry in wanted]
     if run.unwatchable:
         wanted.append(condition("Watched", False, "MissingPermission", "; ".join(run.unwatchable)) | generation)
     scrubbed: list[Condition] = _scrubbed(wanted, scrubber_for(run))

@@ -14,7 +14,7 @@ from ..run import Run
 
 # The API server passes on etcd's own complaints with the code 500.
 _TOO_LARGE = ("request is too large", "message larger than max")
-_NEEDED = ("conditions", "inventory", "observed")
+_NEEDED = ("conditions", "inventory", "jobs", "observed")
 _BULKY_CHARACTERS = 10_000
 _CURE = "the server stores at most 1.5 MiB of a resource: make the spec smaller, or split it"
 
@@ -34,7 +34,7 @@ def write_status(run: Run, cluster: Cluster, status: Obj) -> None:
 
 
 def _ever_smaller(status: Obj, resource: Obj) -> Iterator[Obj]:
-    """All of it; then without details; then only where its outputs are, and that it cannot go on so."""
+    """Ever smaller versions of status: complete, without details, then the inventory and a TooLarge condition."""
     yield status
     brief = {
         key: value for key, value in status.items() if key in _NEEDED or len(json.dumps(value)) < _BULKY_CHARACTERS

@@ -11,43 +11,51 @@ from ..errors import Outcome, Problem, ReconcileError
 from ..objects import Obj, Ref, dig, is_controlled_by, uid_of
 from ..run import Action, Output, Run
 from ..stage import Stage
-from . import inventory
-from .changes import settle
+from . import inventory, recreating
+from .changes import mark_applied
 from .preflight import apply_order
-from .takeover import takeover_patch
 
 # kubernetes.core spells an emoji in a way that the server refuses, and Ansible drops or interprets these keys.
 _BEYOND_ANSIBLE = re.compile('[\U00010000-\U0010ffff]|"__?ansible_')
+_MOST_WARNING_EVENTS = 10
 
 
 def prepare(due: list[Output], stage: Stage) -> None:
-    """Stores the inventory, takes objects over, and deletes those that must be created again."""
+    """Stores the inventory, takes fields over, and deletes the objects that must be created again."""
+    run = stage.run
+    for output in due:
+        if output.action == Action.RECREATE and output.ref and output.body:
+            recreating.remember_replicas(output.ref, output.body, run)
     if due and stage.in_pipeline:
         inventory.store(stage, [output.ref for output in due if output.ref])
     for output in due:
-        live = stage.run.live(output)
+        live = run.live(output)
         if not (live and output.ref and output.body):
             continue
         try:
             if output.action == Action.RECREATE:
                 _delete_for_recreation(output, output.ref, live, stage)
-            elif patch := takeover_patch(live, stage.run.policy.legacy_managers):
-                taken = stage.cluster.patch_metadata(live, patch)
-                output.body["metadata"]["resourceVersion"] = taken["metadata"]["resourceVersion"]
+            elif output.metadata_patch:
+                patched = stage.cluster.patch_metadata(live, output.metadata_patch)
+                output.body["metadata"]["resourceVersion"] = patched["metadata"]["resourceVersion"]
         except ReconcileError as error:
             output.body, output.problem = None, error.problem
 
 
 def _delete_for_recreation(output: Output, ref: Ref, live: Obj, stage: Stage) -> None:
-    """The deletion wakes the resource, and that run creates the object."""
+    """The deletion requeues the resource, and that run creates the object."""
     stage.cluster.delete(ref, uid_of(live), version=live["metadata"]["resourceVersion"])
     stage.changed = True
     stage.run.add_event("Recreating", f"deleted {ref} to change an immutable field")
+    _announce_warnings([output], stage.run)
     stage.reader.record(read_set.output_entry(ref, live, None))
-    output.body, output.problem = (
-        None,
-        Problem(Outcome.WAITING, "Recreating", f"{ref} is being created again"),
-    )
+    output.body, output.problem = None, Problem(Outcome.WAITING, "Recreating", f"{ref} is being created again")
+
+
+def _announce_warnings(outputs: list[Output], run: Run) -> None:
+    """An Event when the object is written, so that a resource with nothing to change stays quiet."""
+    for output in [output for output in outputs if output.warnings][:_MOST_WARNING_EVENTS]:
+        run.add_event("ManifestWarning", f"{output.ref}: {'; '.join(output.warnings)}", warning=True)
 
 
 def _due_outputs(run: Run) -> list[Output]:
@@ -89,8 +97,9 @@ def complete(stage: Stage, task_result: Obj | None) -> list[Output]:
         before = run.live(output)
         if before and run.resource and not is_controlled_by(before, run.resource):
             run.add_event("Adopted", f"took over {output.ref}")
-        settle(output, reply, stage)
+        mark_applied(output, reply, stage)
         written.append(output)
+    _announce_warnings(written, run)
     if not run.independent and not all(output.applied for output in run.current_batch()):
         run.partial = True
     return written

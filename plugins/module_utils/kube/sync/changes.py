@@ -7,20 +7,17 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 from ..cache import read_set
-from ..errors import ApiError, Outcome, Problem, ReconcileError
-from ..names import FIELD_MANAGER
+from ..cache.read_set import ReadEntry
+from ..errors import ApiError, Outcome, ReconcileError, Waiting
 from ..objects import Obj, Ref, dig, digest, is_secret, uid_of
-from ..report.diffs import comparable
 from ..report.masking import masked_pair
 from ..run import Action, Output, Run
 from ..stage import Stage
-from . import contention, ownership
-from .takeover import needs_takeover, takeover_patch
+from . import contention, jobs, keeping, ownership, planning, recreating
 
 # No stored object has this version, so an apply that names it can only create.
 _CREATE_ONLY = "1"
 _PARALLEL_DRY_RUNS = 4
-_IMMUTABLE = re.compile(r"immutable|may not change once set|updates to statefulset spec|pod updates may not change")
 
 
 def detect(stage: Stage) -> list[Output]:
@@ -30,31 +27,31 @@ def detect(stage: Stage) -> list[Output]:
         output.ref: output for output in run.current_batch() if output.ref and not output.problem and not output.action
     }
     stage.reader.prefetch(pending)
-    contention.call_off_truce(run)
-    recorded = {read_set.key_of(entry): entry for entry in run.last_status.get("observed", [])}
-    doubtful = []
+    contention.reset_repair_count(run)
+    last_reads = {
+        Ref.of({"metadata": entry} | entry): entry
+        for entry in run.last_status.get("observed", [])
+        if entry.get("output") and "name" in entry
+    }
     for ref, output in pending.items():
         try:
-            live = stage.reader.peek(ref)
-            stage.reader.record(read_set.output_entry(ref, live, None))
-            if live:
-                ownership.check_control(live, stage)
-            output.manifest_digest = _digest_of(output.manifest)
-            entry = read_set.output_entry(ref, live, output.manifest_digest)
-            if live and recorded.get(read_set.key_of(entry)) == entry and _holds_data(live, output.manifest):
-                output.action = Action.NONE
-            else:
-                output.body = _guarded(output.manifest, live, stage)
-                doubtful.append((ref, output))
+            _compare_with_last_run(ref, output, last_reads.get(ref), stage)
         except ReconcileError as error:
             output.problem = error.problem
 
-    bodies = [output.body or {} for _, output in doubtful]
-    for (ref, output), reply in zip(doubtful, _dry_run_all(bodies, stage), strict=True):
-        _judge(ref, output, _after_takeover(ref, output, reply, stage), stage)
-    for output in pending.values():
+    doubtful = {ref: output for ref, output in pending.items() if output.body}
+    for (ref, output), reply in zip(doubtful.items(), _dry_run_all(list(doubtful.values()), stage), strict=True):
+        try:
+            _decide(ref, output, reply, last_reads.get(ref), stage)
+        except ReconcileError as error:
+            output.body, output.problem = None, error.problem
+    for ref, output in pending.items():
+        if output.action in (Action.NONE, Action.UPDATE):
+            jobs.remember_outcome(
+                output.manifest, run.objects[ref.key] if ref.key not in run.removed_jobs else None, run
+            )
         if output.action == Action.NONE:
-            settle(output, run.live(output), stage)
+            mark_applied(output, run.objects[ref.key], stage)
 
     due = [output for output in pending.values() if output.body]
     if run.independent or not any(o.problem and o.problem.outcome != Outcome.WAITING for o in run.current_batch()):
@@ -66,14 +63,40 @@ def detect(stage: Stage) -> list[Output]:
     return []
 
 
-def settle(output: Output, live: Obj | None, stage: Stage) -> None:
+def mark_applied(output: Output, live: Obj | None, stage: Stage) -> None:
     """Notes that the live object now matches the manifest."""
     if output.ref:
         stage.reader.remember(output.ref, live)
+        recreating.forget_replicas(output.ref, stage.run)
         # What a preview would have written must never be recorded as applied.
         if output.action == Action.NONE or not stage.check_mode:
             stage.reader.record(read_set.output_entry(output.ref, live, output.manifest_digest))
     output.applied, output.body = True, None
+
+
+def _compare_with_last_run(ref: Ref, output: Output, last_read: ReadEntry | None, stage: Stage) -> None:
+    """Sets the action if the output is known to be up to date, and otherwise the body for a dry run."""
+    run, live = stage.run, stage.reader.peek(ref)
+    if run.resource and keeping.is_marked_by_others(live):
+        output.manifest = keeping.detached(output.manifest, run.resource, keeping.added_owners(run))
+    output.manifest_digest = _digest_of(output.manifest)
+    stage.reader.record(read_set.output_entry(ref, live, None))
+    if finished := jobs.stand_in(output.manifest, live, run):
+        run.removed_jobs[ref.key], output.action = finished, Action.NONE
+        return
+    try:
+        if live:
+            ownership.check_control(live, stage)
+    except Waiting:
+        # Someone is deleting it. The run that creates it again must still know that it had been applied.
+        if dig(last_read, "manifest") == output.manifest_digest:
+            stage.reader.record(read_set.output_entry(ref, live, output.manifest_digest))
+        raise
+    is_unchanged = last_read == read_set.output_entry(ref, live, output.manifest_digest)
+    if live and is_unchanged and _holds_data(live, output.manifest):
+        output.action = Action.NONE
+    else:
+        output.body = _body_for(output.manifest, live, stage)
 
 
 def _digest_of(manifest: Obj) -> str:
@@ -85,100 +108,71 @@ def _holds_data(live: Obj, manifest: Obj) -> bool:
     return not is_secret(manifest) or manifest.get("data", {}).items() <= dig(live, "data", default={}).items()
 
 
-def _guarded(manifest: Obj, live: Obj | None, stage: Stage) -> Obj:
-    """The manifest, made to apply only to the very object that was checked, or only to none."""
+def _body_for(manifest: Obj, live: Obj | None, stage: Stage) -> Obj:
+    """What to send. It is guarded so that it applies only to the very object that was read, or only to none."""
     if live is None:
-        return manifest | {"metadata": manifest["metadata"] | {"resourceVersion": _CREATE_ONLY}}
+        body = manifest | {"metadata": manifest["metadata"] | {"resourceVersion": _CREATE_ONLY}}
+        body = recreating.with_remembered_replicas(body, stage.run)
+        return body if stage.check_mode or not stage.in_pipeline else jobs.with_raised_ttl(body, None)
     guard = {"uid": uid_of(live), "resourceVersion": live["metadata"]["resourceVersion"]}
     body = ownership.displacing(live, manifest | {"metadata": manifest["metadata"] | guard}, stage.run.resource)
-    # Were we the last to own replicas, leaving it out would reset the count that others now decide.
+    # If we were the last to own replicas, leaving it out would reset the count that others now decide.
     replicas, spec = dig(live, "spec", "replicas"), manifest.get("spec")
     if replicas is not None and isinstance(spec, dict) and spec.get("replicas") is None:
         resource = stage.cluster.resource(manifest["apiVersion"], manifest["kind"])
         if resource and resource.scales:
             body["spec"] = spec | {"replicas": replicas}
-    return body
+    return jobs.with_raised_ttl(body, live) if stage.in_pipeline else body
 
 
-def _dry_run_all(bodies: list[Obj], stage: Stage) -> list[Obj | ReconcileError]:
-    cluster = stage.cluster
-
-    def attempt(body: Obj) -> Obj | ReconcileError:
+def _dry_run_all(outputs: list[Output], stage: Stage) -> list[Obj | ReconcileError]:
+    def attempt(output: Output) -> Obj | ReconcileError:
+        # A client of its own, so that the server's warnings are known to be about this output.
+        cluster = stage.operator.acting_as(stage.run.user)
         try:
-            return cluster.apply(body, dry_run=True)
+            return cluster.apply(output.body or {}, dry_run=True)
         except ReconcileError as error:
             return error
+        finally:
+            output.warnings += cluster.transport.take_warnings()
 
-    if len(bodies) <= _PARALLEL_DRY_RUNS:
-        return [attempt(body) for body in bodies]
+    if len(outputs) <= _PARALLEL_DRY_RUNS:
+        return [attempt(output) for output in outputs]
     with ThreadPoolExecutor(_PARALLEL_DRY_RUNS) as pool:
-        return list(pool.map(attempt, bodies))
+        return list(pool.map(attempt, outputs))
 
 
-def _after_takeover(ref: Ref, output: Output, reply: Obj | ReconcileError, stage: Stage) -> Obj | ReconcileError:
-    """Until the replaced controller's fields are ours, they stay beside ours, and the mix may be invalid."""
-    live, managers = stage.run.live(output), stage.run.policy.legacy_managers
-    is_invalid = isinstance(reply, ApiError) and reply.code == 422 and not reply.problem.is_conflict
-    if not (is_invalid and live and needs_takeover(live, managers)):
+def _decide(ref: Ref, output: Output, reply: Obj | ReconcileError, last_read: ReadEntry | None, stage: Stage) -> None:
+    """Sets the action from the reply to the dry run. Raises the reason why the output cannot be written."""
+    run, live = stage.run, stage.run.live(output)
+    if live:
+        update = planning.plan_update(output, output.body or {}, live, reply, stage)
+        action, result, output.metadata_patch = update.action, update.result, update.metadata
+    else:
+        action, result = Action.CREATE, _created(ref, output, reply, stage)
+    # Giving a finished Job its real TTL undoes nobody's write.
+    is_repair = stage.in_pipeline and action in (Action.CREATE, Action.UPDATE) and not jobs.is_spent(live)
+    if is_repair and (problem := contention.count_repair(ref, output, last_read, run, time.time())):
+        raise ReconcileError(problem)
+    output.action = action
+    if action == Action.NONE:
+        return
+    before = recreating.as_written(live) if live and action == Action.RECREATE else live
+    stage.add_diff(str(ref), *masked_pair(before, result))
+    if stage.check_mode:
+        output.body = result
+
+
+def _created(ref: Ref, output: Output, reply: Obj | ReconcileError, stage: Stage) -> Obj:
+    """The object as creating it will store it."""
+    if not isinstance(reply, ReconcileError):
         return reply
+    if (needed := _awaited(reply, stage.run)) is None:
+        raise reply
     if stage.check_mode:
         return output.manifest
-    try:
-        taken = stage.cluster.patch_metadata(live, takeover_patch(live, managers))
-        stage.reader.remember(ref, taken)
-        stage.reader.record(read_set.output_entry(ref, taken, None))
-        output.body = _guarded(output.manifest, taken, stage)
-        return stage.cluster.apply(output.body, dry_run=True)
-    except ReconcileError as error:
-        return error
-
-
-def _judge(ref: Ref, output: Output, reply: Obj | ReconcileError, stage: Stage) -> None:
-    run, live = stage.run, stage.run.live(output)
-    if not isinstance(reply, ReconcileError):
-        if live and comparable(reply) == comparable(live) and not _must_claim(live, reply, run):
-            output.action = Action.NONE
-            return
-        if live and stage.in_pipeline and (problem := contention.contested(ref, output, run, time.time())):
-            output.body, output.problem = None, problem
-            return
-        output.action = Action.UPDATE if live else Action.CREATE
-    elif live and output.recreate and _only_immutable(reply):
-        output.action, reply = Action.RECREATE, output.manifest
-    elif not live and (needed := _awaited(reply, run)):
-        if not stage.check_mode:
-            output.body, output.problem = (
-                None,
-                Problem(Outcome.WAITING, "Progressing", f"{ref} waits for {needed}"),
-            )
-            run.recheck_by(time.time())
-            return
-        output.action, reply = Action.CREATE, output.manifest
-    else:
-        output.body, output.problem = None, reply.problem
-        return
-    stage.add_diff(str(ref), *masked_pair(live, reply))
-    if stage.check_mode:
-        output.body = reply
-
-
-def _must_claim(live: Obj, reply: Obj, run: Run) -> bool:
-    """Whether an apply that changes no value is still needed, so that a field dropped later will go."""
-
-    def ours(obj: Obj) -> list[Obj]:
-        entries = dig(obj, "metadata", "managedFields", default=[])
-        fields = [entry.get("fieldsV1", {}) for entry in entries if entry.get("manager") == FIELD_MANAGER]
-        # Replicas that are left to others are sent, but are nothing to claim.
-        return [each | {"f:spec": dig(each, "f:spec", default={}) | {"f:replicas": {}}} for each in fields]
-
-    return bool(run.resource) and (needs_takeover(live, run.policy.legacy_managers) or ours(live) != ours(reply))
-
-
-def _only_immutable(error: ReconcileError) -> bool:
-    """A manifest that is also wrong in another way could not be created again."""
-    if not isinstance(error, ApiError) or error.code != 422 or error.problem.is_conflict:
-        return False
-    return all(_IMMUTABLE.search(cause) for cause in error.causes or [error.detail])
+    stage.run.recheck_by(time.time())
+    raise Waiting("Progressing", f"{ref} waits for {needed}")
 
 
 def _awaited(error: ReconcileError, run: Run) -> Ref | None:
@@ -192,5 +186,7 @@ def _awaited(error: ReconcileError, run: Run) -> Ref | None:
         if output.ref and run.live(output) is None:
             kind, name = re.escape(output.ref.kind.lower()), re.escape(output.ref.name)
             if re.search(rf'\b{kind}(e?s)?(\.[\w.]+)? "{name}" not found', error.detail):
-                return output.ref if output.body and not output.problem else None
+                # One that itself waits, such as a Role in a new Namespace, is still going to be created.
+                is_coming = output.problem.outcome == Outcome.WAITING if output.problem else output.body
+                return output.ref if is_coming else None
     return None

@@ -1,4 +1,4 @@
-"""`status.repairs`: notices another controller that keeps rewriting an output, so as not to fight it."""
+"""`status.repairs`: notices another controller that keeps rewriting or deleting an output, so as not to fight it."""
 
 from __future__ import annotations
 
@@ -11,15 +11,21 @@ from ..run import Output, Run
 # More repairs in a row than a person would cause, each this soon after the last.
 MOST_REPAIRS = 8
 _IN_A_ROW_SECONDS = 30
+# How long a contested object is then left alone.
 TRUCE_SECONDS = 600
 _MOST_ENTRIES = 20
 
 
-def contested(ref: Ref, output: Output, run: Run, now: float) -> Problem | None:
-    """Counts an update that only undoes someone else's, and refuses it when there have been too many."""
-    last = run.last_status
-    # A Secret's digest leaves out its values, so new ones would look like a repair although nobody has touched it.
-    if read_set.output_entry(ref, run.live(output), output.manifest_digest) in last.get("observed", []):
+def count_repair(
+    ref: Ref, output: Output, last_read: read_set.ReadEntry | None, run: Run, now: float
+) -> Problem | None:
+    """Counts a write that only undoes someone else's, and refuses it when there have been too many.
+
+    `last_read` is the output's entry in the previous run's read set.
+    """
+    live = run.live(output)
+    # A Secret's digest leaves out its values, so new values would look like a repair although nobody has touched it.
+    if last_read == read_set.output_entry(ref, live, output.manifest_digest):
         return None
     repairs = {entry["object"]: entry for entry in _recent(run, now)}
     earlier = repairs.get(str(ref))
@@ -28,19 +34,18 @@ def contested(ref: Ref, output: Output, run: Run, now: float) -> Problem | None:
     if earlier and earlier["count"] >= MOST_REPAIRS:
         until = parse_time(earlier["lastAt"]) + TRUCE_SECONDS
         run.recheck_by(until)
+        trouble = f"rewritten by {_last_writer(live)}" if live else "deleted"
         return Problem(
             Outcome.TERMINAL,
             "Contested",
-            f"{ref} keeps being rewritten by {_rival(run.live(output))}, so it is left alone until "
-            f"{format_time(until)}: stop the other writer, then set the annotation {RECONCILE_AT}",
+            f"{ref} keeps being {trouble}, so it is left alone until {format_time(until)}: "
+            f"stop the other writer, then set the annotation {RECONCILE_AT}",
         )
-    applied_before = read_set.output_entry(ref, None, output.manifest_digest) | {"version": None}
-    if earlier or any(entry | {"version": None} == applied_before for entry in last.get("observed", [])):
-        count = dig(earlier, "count", default=0) + 1
+    if earlier or dig(last_read, "manifest") == output.manifest_digest:
         repairs[str(ref)] = {
             "object": str(ref),
             "manifest": output.manifest_digest,
-            "count": count,
+            "count": dig(earlier, "count", default=0) + 1,
             "lastAt": format_time(now),
         }
         run.status["repairs"] = sorted(repairs.values(), key=lambda entry: -entry["count"])[:_MOST_ENTRIES]
@@ -56,13 +61,13 @@ def _recent(run: Run, now: float) -> list[Obj]:
     ]
 
 
-def call_off_truce(run: Run) -> None:
-    """Asking for a run wipes the slate."""
+def reset_repair_count(run: Run) -> None:
+    """A reconcile that a user asked for starts the count again."""
     if annotation(run.resource, RECONCILE_AT) not in (None, run.last_status.get(ACKNOWLEDGEMENTS[RECONCILE_AT])):
         run.status.setdefault("repairs", None)
 
 
-def _rival(live: Obj | None) -> str:
+def _last_writer(live: Obj) -> str:
     others = [
         entry
         for entry in dig(live, "metadata", "managedFields", default=[])

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import NotRequired, TypedDict, cast
 
-from ..objects import Obj, Ref, Scope
+from ..client.cluster import Cluster
+from ..objects import Obj, Ref, Scope, dig
 from ..report.status_store import write_status
 from ..stage import Stage
 
@@ -57,11 +58,21 @@ def as_status(inventory: Inventory) -> list[InventoryEntry]:
     return [cast(InventoryEntry, scope.fields() | named.get(scope, {})) for scope in sorted(inventory)]
 
 
+def is_in_reach(scope: Scope, resource: Obj, cluster: Cluster) -> bool:
+    """Status can be edited, so its inventory gets no further than the spec could: the resource's own namespace."""
+    home = dig(resource, "metadata", "namespace")
+    if not home:
+        return True
+    served = cluster.resource(scope.api_version, scope.kind) if scope.namespace == home else None
+    return bool(served and served.namespaced)
+
+
 def store(stage: Stage, refs: Iterable[Ref]) -> None:
-    """Makes sure that a crash after writing these objects cannot lose them."""
-    status = stage.run.last_status
-    unswept: Inventory = dict.fromkeys(stage.run.sweep)
+    """Stores what a crash during the next writes must not lose: these objects' names, and what is known of old ones."""
+    run, status = stage.run, stage.run.last_status
+    unswept: Inventory = dict.fromkeys(run.sweep)
     # What an upstream controller left must not be forgotten either, now that status will look like ours.
     inventory = as_status(including(stored(status) | ({} if "outcome" in status else unswept), refs))
-    if inventory != status.get("inventory", []):
-        write_status(stage.run, stage.operator, status | {"inventory": inventory})
+    remembered = {key: run.status[key] for key in ("jobs", "recreating") if run.status.get(key)}
+    if (wanted := status | remembered | {"inventory": inventory}) != status:
+        write_status(run, stage.operator, wanted)

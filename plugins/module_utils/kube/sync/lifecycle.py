@@ -1,7 +1,8 @@
-"""The start of a run: finalizer, suspension and identity."""
+"""The start and the end of a resource's life: its finalizer, suspension, identity and deletion."""
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 from ..client.cluster import Cluster
@@ -49,15 +50,34 @@ def orphans_outputs(resource: Obj) -> bool:
     return dig(resource, "spec", "deletionPolicy") == "Orphan" or "orphan" in finalizers_of(resource)
 
 
-def goes_with_namespace(stage: Stage) -> bool:
-    """Whether all that holds a deletion up is an account that lost its rights along with its namespace."""
+def may_end_without_rights(stage: Stage) -> bool:
+    """Whether a deletion is held up only by missing rights that will not come back, or that it does not need."""
     run = stage.run
-    if not run.account or any(problem.reason != "Forbidden" for problem in run.all_problems):
+    reasons = {problem.reason for problem in run.all_problems}
+    if reasons - {"Deleting"} != {"Forbidden"}:
         return False
-    try:
-        return is_deleting(stage.operator.get(Ref("v1", "Namespace", "", run.namespace)) or {})
-    except ApiError:
+    # The garbage collector can delete or orphan Kubernetes objects in our place, but nothing outside the cluster.
+    has_outputs = bool(run.last_status.get("inventory"))
+    if has_outputs and orphans_outputs(run.resource):
+        return True
+    if not run.account:
         return False
+    with suppress(ApiError):
+        if is_deleting(stage.operator.get(Ref("v1", "Namespace", "", run.namespace)) or {}):
+            return True
+        account = Ref("v1", "ServiceAccount", run.namespace, run.account)
+        return has_outputs and "Deleting" not in reasons and stage.operator.get(account) is None
+    return False
+
+
+def hand_to_garbage_collector(stage: Stage) -> None:
+    """Ends a deletion that `may_end_without_rights`. It writes only to the resource itself."""
+    run, orphaning = stage.run, orphans_outputs(stage.run.resource)
+    if orphaning and not stage.check_mode:
+        stage.operator.delete(run.ref, uid_of(run.resource), propagation="Orphan")
+    fate = "orphans" if orphaning else "deletes"
+    message = f"the garbage collector {fate} the outputs, since the operator may not: {run.all_problems[0].message}"
+    run.add_event("LeftToGarbageCollector", message, warning=True)
 
 
 def set_finalizer(cluster: Cluster, resource: Obj, finalizer: str, *, present: bool) -> Obj | None:

@@ -4,7 +4,19 @@ from __future__ import annotations
 
 from ..client.cluster import NotServed
 from ..errors import Terminal, Waiting
-from ..objects import Obj, Ref, controller_of, is_controlled_by, is_deleting, owners_of, uid_of
+from ..names import DELETION_POLICY
+from ..objects import (
+    CONTROLLER,
+    Obj,
+    Ref,
+    annotation,
+    controller_of,
+    dig,
+    is_controlled_by,
+    is_deleting,
+    owners_of,
+    uid_of,
+)
 from ..stage import Stage
 
 
@@ -16,7 +28,10 @@ def check_control(live: Obj, stage: Stage) -> None:
         whose, cure = "has no controller", "delete it, choose another name, or set spec.adopt to take it over"
         if other:
             whose = f"is controlled by {other['apiVersion']} {other['kind']} {other['name']} (uid {other['uid']})"
-            cure = "delete it, or choose another name"
+            cure = (
+                f"choose another name, or move it here: annotate it {DELETION_POLICY}: Orphan, drop it from that "
+                f"{other['kind']}, and set spec.adopt"
+            )
         if run.spec.get("adopt") is not True or (other and _exists(other, ref.namespace, stage)):
             raise Terminal("NotOwned", f"{ref} already exists and {whose}: {cure}")
     if is_deleting(live):
@@ -24,7 +39,7 @@ def check_control(live: Obj, stage: Stage) -> None:
 
 
 def _exists(owner: Obj, namespace: str, stage: Stage) -> bool:
-    """The read is recorded, so the owner's going wakes the resource that wants its object."""
+    """The read is recorded, so the owner's deletion requeues the resource that wants its object."""
     group = owner["apiVersion"].rpartition("/")[0]
     api_version = stage.reader.source.served_version(group, owner["kind"])
     resource = api_version and stage.reader.resource(api_version, owner["kind"])
@@ -40,9 +55,15 @@ def _exists(owner: Obj, namespace: str, stage: Stage) -> bool:
 
 
 def displacing(live: Obj, body: Obj, owner: Obj) -> Obj:
-    """The body, made to unseat a controller that has gone. The garbage collector then drops that reference."""
+    """The body, made to replace a controller that no longer exists. The garbage collector drops the old reference."""
     former = controller_of(live)
-    if not owner or former is None or former["uid"] == uid_of(owner):
+    # A kept object, before or after, names its controller by an annotation, which cannot clash with a reference.
+    if (
+        not owner
+        or former not in owners_of(live)
+        or dig(former, "uid") == uid_of(owner)
+        or annotation(body, CONTROLLER)
+    ):
         return body
-    owners = [*owners_of(body), former | {"controller": False}]
+    owners = [*owners_of(body), (former or {}) | {"controller": False}]
     return body | {"metadata": body["metadata"] | {"ownerReferences": owners}}

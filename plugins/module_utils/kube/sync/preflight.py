@@ -1,4 +1,4 @@
-"""The last look at manifests before anything is written: shape, scope and tenancy."""
+"""Checks manifests before anything is written: shape, scope and tenancy."""
 
 from __future__ import annotations
 
@@ -11,10 +11,11 @@ from typing import Any
 
 from ..client.cluster import NotServed
 from ..errors import ReconcileError, Terminal, Waiting
-from ..names import KINDS_WITH_ACCOUNT
-from ..objects import Obj, Ref, dig, group_of, is_secret, owner_reference, owners_of, uid_of
+from ..names import DELETION_POLICY, KINDS_WITH_ACCOUNT, RECREATE
+from ..objects import CONTROLLER, Obj, Ref, annotation, dig, group_of, is_secret, owner_reference, owners_of, uid_of
 from ..reader import OutOfScope, Reader
 from ..run import Output, Run
+from . import control_plane_fields, keeping, repeated_keys
 
 REASON = "PreflightFailed"
 _RBAC = "rbac.authorization.k8s.io"
@@ -69,6 +70,7 @@ def check_batch(run: Run, reader: Reader) -> None:
             continue
         try:
             manifest = _checked(output.manifest, run, reader, batch)
+            output.warnings = repeated_keys.resolve(manifest)
             ref = Ref.of(manifest)
             if ref.identity in taken:
                 raise Terminal(REASON, "it is defined more than once")
@@ -79,6 +81,28 @@ def check_batch(run: Run, reader: Reader) -> None:
         else:
             taken.add(ref.identity)
             output.manifest, output.ref = manifest, ref
+    if run.resource:
+        _detach_kept([output for output in batch if output.ref], run)
+
+
+def _detach_kept(batch: list[Output], run: Run) -> None:
+    marked_kinds = {
+        (output.ref.group, output.ref.kind) for output in batch if output.ref and keeping.is_marked(output.manifest)
+    }
+    added = keeping.added_owners(run)
+    for output in batch:
+        # Deleting a CRD deletes all objects of its kind, so the CRD of a kept object is kept too.
+        if _kind_defined_by(output.manifest) in marked_kinds:
+            metadata = output.manifest["metadata"]
+            metadata["annotations"] = (metadata.get("annotations") or {}) | {DELETION_POLICY: "Orphan"}
+        if keeping.is_kept(output.manifest, run.resource):
+            output.manifest = keeping.detached(output.manifest, run.resource, added)
+
+
+def _kind_defined_by(manifest: Any) -> tuple[str, str] | None:
+    if dig(manifest, "kind") != "CustomResourceDefinition":
+        return None
+    return str(dig(manifest, "spec", "group")), str(dig(manifest, "spec", "names", "kind"))
 
 
 def apply_order(output: Output) -> int:
@@ -103,12 +127,25 @@ def _checked(given: Any, run: Run, reader: Reader, batch: list[Output]) -> Obj:
         meta["namespace"] = scope.namespace
     for key in _SET_BY_SERVER:
         meta.pop(key, None)
+    # A template that copies a kept object's annotations must not copy its controller.
+    (meta.get("annotations") or {}).pop(CONTROLLER, None)
+    _check_annotations(manifest)
+    control_plane_fields.leave_out(manifest)
     if is_secret(manifest):
         fold_secret(manifest)
     if run.resource:
         _check_tenancy(manifest, run, reader)
         _add_controller(manifest, run.resource)
     return manifest
+
+
+def _check_annotations(manifest: Obj) -> None:
+    """A misspelt value must not pass for a wish to delete."""
+    for key, values in ((DELETION_POLICY, ("Orphan", "Delete")), (RECREATE, ("true", "false"))):
+        if (value := annotation(manifest, key)) not in (None, *values):
+            raise Terminal(
+                REASON, f'the annotation {key} must be "{values[0]}" or "{values[1]}", not {json.dumps(value)}'
+            )
 
 
 def check_shape(manifest: Any) -> None:
@@ -139,10 +176,8 @@ def check_shape(manifest: Any) -> None:
 
 def _explain_unserved(error: NotServed, manifest: Obj, run: Run, reader: Reader, batch: list[Output]) -> ReconcileError:
     group, kind = group_of(manifest["apiVersion"]), manifest["kind"]
-    for other in batch:
-        defines = (dig(other.manifest, "spec", "group"), dig(other.manifest, "spec", "names", "kind"))
-        if dig(other.manifest, "kind") == "CustomResourceDefinition" and defines == (group, kind):
-            return Waiting("Progressing", "waiting for its CustomResourceDefinition")
+    if any(_kind_defined_by(other.manifest) == (group, kind) for other in batch):
+        return Waiting("Progressing", "waiting for its CustomResourceDefinition")
     return Terminal(REASON, with_cure(error, reader))
 
 
