@@ -59,11 +59,17 @@ plugin_routing:
       action_plugin: watchbill.operator.in_process
     pingdom_check_info:
       action_plugin: watchbill.operator.in_process
+    pingdom_drift:
+      action_plugin: watchbill.operator.in_process
+    pingdom_maintenance:
+      action_plugin: watchbill.operator.in_process
     pingdom_marker:
       action_plugin: watchbill.operator.in_process
     pingdom_render:
       action_plugin: watchbill.operator.in_process
     pingdom_status:
+      action_plugin: watchbill.operator.in_process
+    pingdom_transaction:
       action_plugin: watchbill.operator.in_process
     reconcile_report:
       action_plugin: watchbill.operator.in_process

@@ -39,3 +39,14 @@ spec:
           annotations:
             summary: "No Watchbill pod holds the Lease {{ $labels.name }}."
             description: Workloads keep running, but nothing is reconciled. See whether the pods run and may update the Lease.
+    - name: watchbill-pingdom
+      rules:
+        - alert: WatchbillPingdomCheckDown
+          # Pingdom has already confirmed the outage from a second probe, so the rule waits only briefly.
+          expr: max by (namespace, name) (watchbill_pingdom_check_up) == 0
+          for: 1m
+          labels:
+            severity: critical
+          annotations:
+            summary: "Pingdom finds the site of Checks {{ $labels.namespace }}/{{ $labels.name }} down."
+            description: The resource's Up condition names the check and its host. `watchbill get checks -A` shows it.

@@ -18,11 +18,16 @@ options:
     default: 15
 notes:
   - Once the token has reached Pingdom's rate limit, tasks fail without sending a request until the limit is reset.
-  - With O(run), the account and the check are those of the run's resource, and the other options are ignored.
 requirements:
   - python >= 3.11
   - kubernetes >= 33.1
   - requests
+"""
+
+    ALSO_IN_ROLE = r"""
+options: {}
+notes:
+  - With O(run), the account and the check are those of the run's resource, and the other options are ignored.
 """
 
     IN_ROLE = r"""

@@ -22,7 +22,9 @@ options:
     elements: str
     default: []
   allow_adoption:
-    description: Whether a resource may adopt an existing check with the operator's token.
+    description:
+      - Whether a resource may take over a check that has no owner tag with the operator's token, by
+        C(spec.adoptCheckID) or by the C(status.ID) that pingdom-operator left.
     type: bool
     default: false
   cluster_id:
@@ -62,15 +64,18 @@ from ..module_utils.pingdom.module_base import PingdomModule, seconds
 
 
 def execute(stage: Stage) -> None:
-    run, params = stage.run, stage.params
+    run, params, state = stage.run, stage.params, stage.run.state(CheckState)
+    if state.is_halted(run):
+        return
     token = _token(stage)
     run.keep_secret(token, *spec.written_secrets(run.spec))
     root = access.root_for(run.spec.get("base-url"), access.own_root(params["base_url"]), params["allowed_base_urls"])
     timeout = seconds(params["timeout"], "WATCHBILL_PINGDOM_TIMEOUT", least=1)
-    state = run.state(CheckState)
     state.owner_tag = tags.owner_tag(params["cluster_id"] or _cluster_id(stage), run.namespace, run.ref.name)
-    state.client = Client(root, token, timeout)
-    state.shared_token, state.may_adopt = not run.spec.get("tokenSecretRef"), params["allow_adoption"]
+    state.client = Client(root, token, timeout, use_circuit_breaker=run.policy.hosted)
+    state.shared_token = not run.spec.get("tokenSecretRef")
+    # Whoever brings their own token can change any check of that account without the operator.
+    state.may_adopt = params["allow_adoption"] or not state.shared_token
 
 
 def _token(stage: Stage) -> str:
@@ -81,7 +86,7 @@ def _token(stage: Stage) -> str:
         except ApiError as error:
             if error.code != 403:
                 raise
-            # As plain Forbidden, it would let a deletion go on with no word of the check that is left.
+            # With the reason Forbidden, a deletion could finish without reporting the check that it leaves.
             raise Retry("TokenMissing", f"{field}: {error}", slow=True) from error
     if token := access.own_token():
         return access.checked_token(token, "the operator's PINGDOM_API_TOKEN")
@@ -111,6 +116,7 @@ MODULE = PingdomModule(
         "timeout": {"type": "str", "default": f"{access.DEFAULT_TIMEOUT}s"},
     },
     modes=(Mode.RECONCILE, Mode.FINALIZE),
+    after_problems=True,
     needs_network=True,
     alone_needs=None,
 )

@@ -14,6 +14,7 @@ extends_documentation_fragment:
   - watchbill.operator.stage
   - watchbill.operator.stage.run
   - watchbill.operator.pingdom
+  - watchbill.operator.pingdom.also_in_role
 options:
   state:
     description: Whether the check is to exist. Deleting a check destroys its history.
@@ -179,19 +180,19 @@ from ..module_utils.kube.stage import Stage
 from ..module_utils.pingdom import fields, standalone
 from ..module_utils.pingdom.controller import reconcile
 from ..module_utils.pingdom.controller.state import CheckState
-from ..module_utils.pingdom.module_base import API_OPTIONS, PingdomModule, client_from_options
+from ..module_utils.pingdom.module_base import API_OPTIONS, CHECK_OPTIONS, PingdomModule, client_from_options
 
 
 def execute(stage: Stage) -> Obj:
     if not stage.in_pipeline:
-        return standalone.ensure(stage, client_from_options(stage))
+        return standalone.ensure(stage, client_from_options(stage), stage.params["type"])
     state = stage.run.state(CheckState)
     if not state.searched:
         raise ValueError("pingdom_check_info has to run first")
     if stage.run.mode == Mode.FINALIZE:
-        reconcile.finalize(stage, state.connected(), state)
-    elif state.wanted:
-        reconcile.converge(stage, state.connected(), state.wanted, state)
+        reconcile.finalize(stage, state)
+    elif state.wanted and not state.from_list:
+        reconcile.converge(stage, state.wanted, state)
     return {}
 
 
@@ -200,14 +201,11 @@ MODULE = PingdomModule(
     execute,
     API_OPTIONS
     | _SETTINGS
-    | {name: {"type": "list", "elements": "int"} for name in ("userids", "teamids", "integrationids")}
-    | {name: {"type": "list", "elements": "str"} for name in ("contacts", "teams", "tags", "probe_filters")}
+    | CHECK_OPTIONS
     | {
-        "state": {"type": "str", "choices": ["present", "absent"], "default": "present"},
-        "id": {"type": "int"},
-        "identity_tag": {"type": "str"},
         "type": {"type": "str", "choices": list(fields.TYPES)},
         "resolution": {"type": "int", "choices": list(fields.RESOLUTIONS)},
+        "probe_filters": {"type": "list", "elements": "str"},
         "username": {"type": "str"},
         "password": {"type": "str", "no_log": True},
     },

@@ -2,7 +2,7 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: pingdom_check_info
-short_description: Find Pingdom uptime checks
+short_description: Find Pingdom uptime checks or transaction checks
 version_added: 0.1.0
 description:
   - Lists the checks of an account through API 3.1, or reads one. A failed request is never taken for an empty list.
@@ -12,6 +12,7 @@ extends_documentation_fragment:
   - watchbill.operator.stage
   - watchbill.operator.stage.run
   - watchbill.operator.pingdom
+  - watchbill.operator.pingdom.also_in_role
 options:
   id:
     description: Only the check with this id, with all its settings.
@@ -28,6 +29,11 @@ options:
     description: Whether to return all the settings of each check, which costs one request for each.
     type: bool
     default: false
+  transactions:
+    description: Whether to find transaction checks instead of uptime checks.
+    type: bool
+    default: false
+    version_added: 0.2.0
 """
 
 EXAMPLES = r"""
@@ -64,6 +70,7 @@ checks:
 from ..module_utils.kube.objects import Obj
 from ..module_utils.kube.run import Mode
 from ..module_utils.kube.stage import Stage
+from ..module_utils.pingdom import fields
 from ..module_utils.pingdom.controller import lookup
 from ..module_utils.pingdom.controller.state import CheckState
 from ..module_utils.pingdom.module_base import API_OPTIONS, PingdomModule, client_from_options
@@ -73,12 +80,14 @@ def execute(stage: Stage) -> Obj:
     if not stage.in_pipeline:
         return {"checks": _checks(stage)}
     state = stage.run.state(CheckState)
-    lookup.find(stage, state.connected(), state)
+    if not (state.from_list or state.is_halted(stage.run)):
+        lookup.find(stage, state)
     return {}
 
 
 def _checks(stage: Stage) -> list[Obj]:
-    client, params = client_from_options(stage), stage.params
+    params = stage.params
+    client = client_from_options(stage).for_type(fields.TRANSACTION if params["transactions"] else "http")
     name, tags = params["name"], {tag.lower() for tag in params["tags"]}
     listed = client.search(params["tags"]) if params["id"] is None else filter(None, [client.get(params["id"])])
     found = [
@@ -101,8 +110,10 @@ MODULE = PingdomModule(
         "name": {"type": "str"},
         "tags": {"type": "list", "elements": "str", "default": []},
         "details": {"type": "bool", "default": False},
+        "transactions": {"type": "bool", "default": False},
     },
     modes=(Mode.RECONCILE, Mode.FINALIZE),
+    after_problems=True,
     needs_network=True,
 )
 

@@ -27,6 +27,7 @@ run:
   type: str
 """
 
+from ..module_utils.kube.errors import Terminal, Waiting
 from ..module_utils.kube.stage import Stage
 from ..module_utils.pingdom import fields, spec
 from ..module_utils.pingdom.controller.state import CheckState
@@ -37,7 +38,11 @@ def execute(stage: Stage) -> None:
     run = stage.run
     run.keep_secret(*spec.written_secrets(run.spec))
     state = run.state(CheckState)
-    state.wanted = spec.render(run.spec, run.namespace, run.last_status.get("optionalFields", []), stage.reader)
+    try:
+        state.wanted = spec.render(run.spec, run.namespace, run.last_status.get("optionalFields", []), stage.reader)
+    except (Terminal, Waiting):
+        state.render_failed = True
+        raise
     run.keep_secret(*fields.secrets_in(state.wanted.settings))
 
 

@@ -5,7 +5,7 @@ module: pingdom_status
 short_description: Describe a Checks resource's check in its status
 version_added: 0.1.0
 description:
-  - Sets the check's state, reports duplicates, and asks for the next look for drift.
+  - Sets the check's state and the condition C(Up), reports duplicates, and asks for the next periodic run.
   - For a resource that is being deleted and cannot reach its check, it decides whether to go on waiting.
 extends_documentation_fragment:
   - watchbill.operator.stage

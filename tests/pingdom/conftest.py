@@ -1,5 +1,6 @@
 import pytest
 
+from tests.pingdom import openapi
 from tests.pingdom.support import Pingdom
 from watchbill.sandbox.pingdom.server import StandIn
 
@@ -15,7 +16,7 @@ def second_server():
 @pytest.fixture
 def account(second_server):
     """An account for a test that needs no cluster."""
-    return Pingdom(second_server.base_url)
+    yield from openapi.validated(Pingdom(second_server.base_url))
 
 
 @pytest.fixture
@@ -23,6 +24,6 @@ def pingdom(sandbox, kube):
     """An account of the sandbox's stand-in, whose token is in the Secret `pingdom`."""
     own = Pingdom(sandbox.environment()["PINGDOM_BASE_URL"])
     kube.apply(own.token_secret())
-    yield own
+    yield from openapi.validated(own)
     # Without an id, these would reach every check of the account.
     assert not [request for request in own.requests("PUT", "DELETE") if request["path"].rstrip("/") == "/checks"]

@@ -1,8 +1,5 @@
 """Changes that are made in Pingdom."""
 
-import math
-import time
-
 from tests.pingdom.support import SHOP, checks, event, left_by_upstream, settled
 from tests.support.kube import eventually
 
@@ -28,12 +25,6 @@ def test_a_pause_is_kept_unless_the_spec_decides_it(kube, pingdom, operator):
     assert pingdom.only_check()["paused"]
 
 
-def test_an_outage_shows_in_status_and_is_no_failure(kube, pingdom, operator):
-    pingdom.edit(settled(kube, checks()), status="down")
-    kube.reconcile(SHOP)
-    assert kube.wait_ready(SHOP)["status"]["state"] == "down"
-
-
 def test_a_deleted_check_is_replaced_once(kube, pingdom, operator):
     lost = settled(kube, checks())
     pingdom.remove(lost)
@@ -54,27 +45,3 @@ def test_an_inherited_check_keeps_what_upstream_never_managed(kube, pingdom, ope
     check_id = pingdom.add(notifywhenbackup=False, **by_hand)
     kube.wait_ready(left_by_upstream(kube, checks(), {"ID": check_id}))
     assert by_hand.items() <= pingdom.only_check().items()
-
-
-def test_200_settled_checks_cost_no_writes_and_one_request_each_per_period(kube, pingdom, start_operator):
-    period = 15
-    for number in range(200):
-        kube.apply(checks(f"shop-{number}", teams=["On-call"]))
-    operator = start_operator("--max-concurrent-reconciles=2", env={"WATCHBILL_PINGDOM_DRIFT_PERIOD": f"{period}s"})
-    eventually(lambda: len({run["name"] for run in operator.runs(kube.namespace)}) == 200, timeout=200)
-    assert {obj["status"]["outcome"] for obj in kube.list("Checks")} == {"ok"}
-    paths = {f"/checks/{check_id}" for check_id in pingdom.checks()}
-    assert len(paths) == 200
-
-    started, writes = time.monotonic(), kube.writes()
-    asked, runs = len(pingdom.requests()), len(operator.runs(kube.namespace))
-    eventually(lambda: len({run["name"] for run in operator.runs(kube.namespace)[runs:]}) == 200, timeout=200)
-    operator.stop()
-    requests = [(request["method"], request["path"]) for request in pingdom.requests()[asked:]]
-    assert set(requests) <= {("GET", path) for path in paths}
-    # One run of each may have been due already when the window opened.
-    periods = math.ceil((time.monotonic() - started) / period) + 1
-    assert max(map(requests.count, set(requests))) <= periods
-    # Each of the two workers may have been cut off by the stop.
-    assert 198 <= len(requests) <= len(operator.runs(kube.namespace)) - runs + 2
-    assert kube.writes() == writes

@@ -6,6 +6,7 @@ import pytest
 
 from ansible_collections.watchbill.operator.plugins.module_utils.pingdom import tags
 from ansible_collections.watchbill.operator.plugins.module_utils.pingdom.api import client
+from tests.pingdom.support import GO_TO, at
 from tests.support.playbooks import call_module, run_tasks
 
 SHOP = {"name": "Shop", "hostname": "shop.example.com"}
@@ -129,3 +130,96 @@ def test_both_work_in_a_playbook_with_the_token_in_the_environment(account, sand
     assert account.only_check()["auth"] == "probe:probe-password"
     assert "probe-password" not in done.stdout
     assert account.token not in done.stdout
+
+
+@pytest.fixture
+def module(account):
+    return lambda name, /, **options: call_module(name, api_token=account.token, base_url=account.base_url, **options)
+
+
+@pytest.mark.parametrize("updates", ["replace", "merge"])
+def test_a_header_is_removed_whether_an_update_replaces_headers_or_merges_them(account, check, updates):
+    account.configure(header_updates=updates)
+    check(**SHOP, requestheaders={"A": "1", "B": "2", "User-Agent": "mine"})
+    assert [check(**SHOP, requestheaders={"B": "3"})["changed"] for _ in range(2)] == [True, False]
+    assert account.only_check()["requestheaders"] == {"B": "3"}
+    assert len(account.requests("PUT")) == {"replace": 1, "merge": 3}[updates]
+
+
+@pytest.mark.parametrize("answer", ["refuse", "keep-first"])
+def test_regions_that_pingdom_does_not_combine_are_named_and_hold_up_no_other_setting(account, check, answer):
+    account.configure(several_regions=answer)
+    for resolution in (1, 15):
+        result = check(**SHOP, resolution=resolution, probe_filters=["region:EU", "region:NA"])
+        assert (result["reason"], "name only one" in result["msg"]) == ("NotApplied", True)
+        assert account.only_check()["resolution"] == resolution
+    assert check(**SHOP, probe_filters=["region:NA"])["check"]["probe_filters"] == ["region: NA"]
+
+
+LOGIN = {"name": "Login", "steps": [GO_TO, {"fn": "fill", "args": {"input": "#p", "value": "new-password"}}]}
+
+
+def test_a_transaction_is_previewed_created_changed_and_deleted_once_each(account, module, info):
+    for options in (LOGIN, {"name": "Login", "paused": True, "teams": ["On-call"]}, LOGIN | {"state": "absent"}):
+        writes = account.writes()
+        preview = module("pingdom_transaction", check_mode=True, diff_mode=True, **options)
+        assert (preview["changed"], bool(preview["diff"]), account.writes()) == (True, True, writes)
+        results = [module("pingdom_transaction", **options) for _ in range(2)]
+        assert [result["changed"] for result in results] == [True, False]
+        assert "new-password" not in json.dumps([preview, results, info(transactions=True, details=True)])
+    assert [write["method"] for write in account.writes()] == ["POST", "PUT", "DELETE"]
+    assert account.requests("PUT")[0]["body"] == {"active": False, "team_ids": [2001]}
+
+
+@pytest.mark.parametrize("status", [400, 403])
+def test_an_unclear_refusal_means_a_missing_transaction_only_if_the_list_agrees(account, module, status):
+    check_id = account.add_transaction()
+    account.disturb({"path": r"/tms/check/\d+", "status": status, "times": None})
+    assert module("pingdom_transaction", id=check_id, state="absent")["failed"]
+    assert module("pingdom_transaction", id=check_id + 1, state="absent") == {"changed": False, "outcome": "ok"}
+
+
+def test_a_window_is_previewed_created_changed_and_removed_once_each(account, module):
+    daily = {"description": "Backup", "from": at(-600), "to": at(600), "check_ids": [account.add()]}
+    daily["recurrence"] = {"type": "day", "until": at(10 * 86400)}
+    steps = [
+        (daily, 2),
+        (daily | {"transaction_ids": [account.add_transaction()]}, 2),
+        (daily | {"state": "absent"}, 0),
+    ]
+    for options, count in steps:
+        writes = account.writes()
+        preview = module("pingdom_maintenance", check_mode=True, diff_mode=True, **options)
+        assert (preview["changed"], len(preview["diff"]), account.writes()) == (True, 2, writes)
+        results = [module("pingdom_maintenance", **options) for _ in range(2)]
+        assert [(result["changed"], len(result["windows"])) for result in results] == [(True, count), (False, count)]
+    assert [write["method"] for write in account.writes()] == ["POST", "POST", "PUT", "PUT", "PUT", "DELETE"]
+
+
+def test_a_window_that_may_be_someone_elses_is_not_touched(account, module):
+    check_id = account.add()
+    twins = [account.add_window("Backup", check_id) for _ in range(2)]
+    owned = account.add_window(f"Backup [{tags.owner_tag('cluster', 'namespace', 'shop')}]", check_id)
+    assert module("pingdom_maintenance", description="Backup", state="absent")["reason"] == "Ambiguous"
+    assert module("pingdom_maintenance", id=owned, state="absent")["reason"] == "NotOwned"
+    assert module("pingdom_maintenance", id=twins[0], state="absent")["changed"]
+    assert set(account.windows()) == {twins[1], owned}
+
+
+def test_a_window_in_the_past_is_no_error_and_one_for_an_unknown_check_is(account, module):
+    options = {"description": "Backup", "check_ids": [1]}
+    assert module("pingdom_maintenance", to=at(-60), **options) == {"changed": False, "outcome": "ok", "windows": []}
+    assert module("pingdom_maintenance", to=at(600), **options)["reason"] == "NotApplied"
+
+
+def test_windows_and_transactions_work_in_a_playbook(account, sandbox, tmp_path):
+    covering = {"description": "Release", "to": at(1800), "transaction_ids": ["{{ made.id }}"]}
+    tasks = [
+        {"watchbill.operator.pingdom_transaction": LOGIN, "register": "made"},
+        {"watchbill.operator.pingdom_maintenance": covering},
+    ]
+    environment = {"PINGDOM_BASE_URL": account.base_url, "PINGDOM_API_TOKEN": account.token}
+    done = run_tasks(sandbox, tmp_path, tasks, "--diff", "-v", env=environment)
+    assert done.returncode == 0, done.stdout
+    assert [each["tmsids"] for each in account.open_windows()] == [list(account.transactions())]
+    assert "new-password" not in done.stdout

@@ -104,7 +104,7 @@ def test_deletions_while_the_operator_is_down(kube, pingdom, start_operator):
     kube.delete(SHOP)
     kube.wait_gone(SHOP)
     left = f"check {stranded} is left in Pingdom"
-    reported = kube.cluster.list(Scope("v1", "Event", "default"))
+    reported = kube.client.list(Scope("v1", "Event", "default"))
     assert [e for e in reported if e["involvedObject"]["name"] == kube.namespace and left in e["message"]]
     eventually(lambda: left in operator.log())
 

@@ -57,8 +57,8 @@ spec:
           jsonPath: .metadata.creationTimestamp
       schema:
         openAPIV3Schema:
-          description: One Pingdom uptime check. Deleting the resource deletes the check and its history,
-            unless it is orphaned.
+          description: One Pingdom check. Deleting the resource deletes the check and its history, unless
+            it is orphaned.
           type: object
           properties:
             apiVersion:
@@ -72,7 +72,7 @@ spec:
             spec:
               type: object
               description: The account, and the check under exactly one of http, httpcustom, tcp, udp,
-                ping, dns, smtp, pop3 and imap.
+                ping, dns, smtp, pop3, imap and transaction.
               properties:
                 tokenSecretRef:
                   description: A Secret in this namespace that holds an API 3.1 token. Without it, the
@@ -102,6 +102,54 @@ spec:
                   type: integer
                   format: int64
                   minimum: 1
+                maintenance:
+                  description: Times at which the check sends no alerts. A window that is over is ignored.
+                  type: array
+                  maxItems: 50
+                  items:
+                    type: object
+                    required:
+                      - name
+                      - from
+                      - to
+                    properties:
+                      name:
+                        description: Identifies the window within this resource.
+                        type: string
+                        minLength: 1
+                        maxLength: 63
+                      from:
+                        description: When the window, or its first occurrence, starts, such as 2030-01-31T22:00:00Z.
+                        type: string
+                        format: date-time
+                      to:
+                        description: When the window, or its first occurrence, ends.
+                        type: string
+                        format: date-time
+                      recurrence:
+                        description: How the window repeats.
+                        type: object
+                        required:
+                          - type
+                          - until
+                        properties:
+                          type:
+                            description: The unit of every.
+                            type: string
+                            enum:
+                              - day
+                              - week
+                              - month
+                          every:
+                            description: The days, weeks or months from one occurrence to the next. By
+                              default 1.
+                            type: integer
+                            minimum: 1
+                            maximum: 365
+                          until:
+                            description: The time by which the last occurrence has ended.
+                            type: string
+                            format: date-time
                 name:
                   description: Ignored. A check is named by the name inside its type.
                   type: string
@@ -344,6 +392,23 @@ spec:
                     postdata:
                       description: A body to post.
                       type: string
+                    postdataSecretRef:
+                      description: A Secret in this namespace that holds the body to post.
+                      type: object
+                      required:
+                        - name
+                        - key
+                      properties:
+                        name:
+                          description: The Secret's name.
+                          type: string
+                          minLength: 1
+                          maxLength: 253
+                        key:
+                          description: The key in its data.
+                          type: string
+                          minLength: 1
+                          maxLength: 253
                     requestheaders:
                       description: Headers to send, by name.
                       type: object
@@ -1093,6 +1158,115 @@ spec:
                     stringtoexpect:
                       description: Text that the reply must hold.
                       type: string
+                transaction:
+                  description: Runs steps in a browser.
+                  type: object
+                  properties:
+                    name:
+                      description: The check's name in Pingdom. Required.
+                      type: string
+                    steps:
+                      description: What the browser does, in order, with exactly one go_to. Required.
+                      type: array
+                      maxItems: 200
+                      items:
+                        type: object
+                        required:
+                          - fn
+                        properties:
+                          fn:
+                            description: The step's function, such as go_to, fill, click or exists.
+                            type: string
+                          args:
+                            description: The function's arguments, such as url, or input and value. Put
+                              numbers in quotes.
+                            type: object
+                            additionalProperties:
+                              type: string
+                          argSecretRefs:
+                            description: More arguments, by name, whose values are in Secrets.
+                            type: object
+                            additionalProperties:
+                              description: A Secret in this namespace that holds the value.
+                              type: object
+                              required:
+                                - name
+                                - key
+                              properties:
+                                name:
+                                  description: The Secret's name.
+                                  type: string
+                                  minLength: 1
+                                  maxLength: 253
+                                key:
+                                  description: The key in its data.
+                                  type: string
+                                  minLength: 1
+                                  maxLength: 253
+                    interval:
+                      description: Minutes between runs. By default 10.
+                      type: integer
+                      enum:
+                        - 5
+                        - 10
+                        - 20
+                        - 60
+                        - 720
+                        - 1440
+                    region:
+                      description: Where the browser runs. By default us-east.
+                      type: string
+                      enum:
+                        - us-east
+                        - us-west
+                        - eu
+                        - au
+                    severity_level:
+                      description: How important the alerts are. By default high.
+                      type: string
+                      enum:
+                        - low
+                        - high
+                    paused:
+                      description: Stops probing. If omitted, a pause that is made in Pingdom is kept.
+                      type: boolean
+                    sendnotificationwhendown:
+                      description: Failed runs before an alert. By default 1.
+                      type: integer
+                    custom_message:
+                      description: Text to add to alerts.
+                      type: string
+                    tags:
+                      description: Tags, separated by commas. None may start with watchbill-.
+                      type: string
+                    userids:
+                      description: Contacts to alert, by id.
+                      type: array
+                      items:
+                        type: integer
+                        format: int64
+                    teamids:
+                      description: Teams to alert, by id.
+                      type: array
+                      items:
+                        type: integer
+                        format: int64
+                    integrationids:
+                      description: Integrations to alert, by id.
+                      type: array
+                      items:
+                        type: integer
+                        format: int64
+                    contacts:
+                      description: More contacts to alert, by name.
+                      type: array
+                      items:
+                        type: string
+                    teams:
+                      description: More teams to alert, by name.
+                      type: array
+                      items:
+                        type: string
                 suspend:
                   description: Stops writes and timers, but not deletion. The annotation watchbill.dev/suspend
                     does the same, and is not reverted by a GitOps tool.
@@ -1134,6 +1308,44 @@ spec:
                 ownerTag:
                   description: The tag that marks the check as this resource's.
                   type: string
+                signature:
+                  description: Proves that the operator stored this ID, so that an owner tag which was
+                    removed can be put back.
+                  type: string
+                maintenance:
+                  description: The windows of spec.maintenance, and that of a pause.
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - name
+                      - state
+                    properties:
+                      name:
+                        description: The window's name.
+                        type: string
+                      state:
+                        description: One of Scheduled, Active and Ended.
+                        type: string
+                      from:
+                        description: When the current or next occurrence starts.
+                        type: string
+                        format: date-time
+                      to:
+                        description: When it ends.
+                        type: string
+                        format: date-time
+                      IDs:
+                        description: Pingdom's ids for the window.
+                        type: array
+                        items:
+                          type: integer
+                          format: int64
+                maintenanceRequestedAt:
+                  description: When a request to create a window was sent or went unanswered, while its
+                    result is unknown.
+                  type: string
+                  format: date-time
                 duplicateIDs:
                   description: Other checks that have the owner tag.
                   type: array

@@ -1,1 +1,1 @@
-"""Pingdom uptime checks, through API 3.1."""
+"""Pingdom uptime checks, transaction checks and maintenance windows, through API 3.1."""

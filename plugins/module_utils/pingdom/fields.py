@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..kube.objects import Obj
+from . import steps
 from .tags import PREFIX
 
 # What each setting is when nobody has set it.
@@ -61,7 +62,26 @@ OWN = {
     "pop3": ("port", "stringtoexpect"),
     "imap": ("port", "stringtoexpect"),
 }
+# The types of uptime check.
 TYPES = tuple(OWN)
+# A transaction check has scripted steps. One that was made with Pingdom's recorder is read, but cannot be managed.
+TRANSACTION, RECORDING = "transaction", "recording"
+_OF_TRANSACTIONS: Obj = {
+    "steps": [],
+    "interval": 10,
+    "region": "us-east",
+    "severity_level": "high",
+    "sendnotificationwhendown": 1,
+}
+_OF_TRANSACTIONS |= {
+    name: DEFAULTS[name]
+    for name in ("name", "paused", "custom_message", "userids", "teamids", "integrationids", "tags")
+}
+CHOICES = {
+    "interval": (5, 10, 20, 60, 720, 1440),
+    "region": ("us-east", "us-west", "eu", "au"),
+    "severity_level": ("low", "high"),
+}
 _REQUIRED = {"httpcustom": ("url",), "tcp": ("port",), "udp": OWN["udp"], "dns": OWN["dns"]}
 # Without encryption, and with it.
 _PORTS = {"http": (80, 443), "httpcustom": (80, 443), "smtp": (25, 465), "pop3": (110, 110), "imap": (143, 143)}
@@ -75,27 +95,33 @@ _RANGES = {
 RESOLUTIONS = (1, 5, 15, 30, 60)
 _REGIONS = ("EU", "NA", "APAC", "LATAM")
 _HEADER_NAME = re.compile(r"[-!#$%&'*+.^_`|~0-9A-Za-z]+")
-_SECRET_HEADER = re.compile("auth|cookie|key|pass|secret|token", re.IGNORECASE)
+SECRET_WORD = re.compile("auth|cookie|credential|key|pass|pwd|secret|session|signature|token", re.IGNORECASE)
+
+
+def is_transaction(kind: str) -> bool:
+    return kind in (TRANSACTION, RECORDING)
 
 
 def names_for(kind: str) -> tuple[str, ...]:
-    return _COMMON + OWN.get(kind, ())
+    return tuple(_OF_TRANSACTIONS) if is_transaction(kind) else _COMMON + OWN.get(kind, ())
 
 
 def default(kind: str, name: str, settings: Obj) -> Any:
     if name == "port" and kind in _PORTS:
         return _PORTS[kind][bool(settings.get("encryption"))]
-    return DEFAULTS[name]
+    return (_OF_TRANSACTIONS if is_transaction(kind) else DEFAULTS)[name]
 
 
 def normalised(settings: Obj) -> Obj:
-    """The one spelling of what can be written in several, with what one setting implies for another."""
+    """Gives each value one spelling, so that values can be compared, and adds the settings that others imply."""
     result = dict(settings)
     for name, value in settings.items():
         if name == "probe_filters":
             result[name] = sorted({re.sub(r"^region:\s*", "region: ", entry.strip()) for entry in value} - {""})
         elif name == "tags":
             result[name] = sorted({tag.strip() for tag in value} - {""})
+        elif name == "steps":
+            result[name] = steps.normalised(value)
         elif isinstance(value, list):
             result[name] = sorted(set(value))
         elif name == "url" and not re.match("/|https?://", value):
@@ -110,12 +136,16 @@ def normalised(settings: Obj) -> Obj:
 
 
 def missing(kind: str, settings: Obj) -> list[str]:
-    """What a new check cannot do without."""
-    return [name for name in ("name", "hostname", *_REQUIRED.get(kind, ())) if not settings.get(name)]
+    """The settings that a new check requires and does not have."""
+    required = ("name", "steps") if is_transaction(kind) else ("name", "hostname", *_REQUIRED.get(kind, ()))
+    return [name for name in required if not settings.get(name)]
 
 
 def complaints(kind: str, settings: Obj) -> Iterator[str]:
     """What Pingdom would refuse in normalised settings. Each starts with the setting's name, and quotes no secret."""
+    if is_transaction(kind):
+        yield from _transaction_complaints(settings)
+        return
     for name, value in settings.items():
         if name not in names_for(kind):
             yield f"{'username' if name == 'auth' else name} is not a setting of {kind} checks: remove it"
@@ -143,9 +173,22 @@ def complaints(kind: str, settings: Obj) -> Iterator[str]:
             yield f"requestheaders.{header} must be one line of text"
 
 
-def tag_complaint(tag: str, field: str = "tags") -> str | None:
+def _transaction_complaints(settings: Obj) -> Iterator[str]:
+    for name, choices in CHOICES.items():
+        if name in settings and settings[name] not in choices:
+            yield f"{name} is {settings[name]}: it must be one of {', '.join(map(str, choices))}"
+    if settings.get("sendnotificationwhendown", 0) < 0:
+        yield "sendnotificationwhendown must not be negative"
+    yield from filter(None, (tag_complaint(tag, kind=TRANSACTION) for tag in settings.get("tags", [])))
+    if "steps" in settings:
+        yield from steps.complaints(settings["steps"])
+
+
+def tag_complaint(tag: str, field: str = "tags", kind: str = "") -> str | None:
     if tag.lower().startswith(PREFIX):
         return f"{field} has {tag!r}: tags that start with {PREFIX} are reserved, so choose another"
+    if is_transaction(kind) and not re.fullmatch("[A-Za-z0-9_-]{1,64}", tag):
+        return f"{field} has {tag!r}: a transaction check's tag has at most 64 letters, digits, _ and -"
     if not re.fullmatch(r"[^\s@,]{1,64}", tag):
         return f"{field} has {tag!r}: a tag has at most 64 characters, and no space, comma or @"
     return None
@@ -153,7 +196,9 @@ def tag_complaint(tag: str, field: str = "tags") -> str | None:
 
 def secrets_in(settings: Obj) -> list[str]:
     headers = settings.get("requestheaders", {})
-    credentials = [str(value) for name, value in headers.items() if _SECRET_HEADER.search(name)]
+    credentials = [str(value) for name, value in headers.items() if SECRET_WORD.search(name)]
+    for arguments in (step["args"] for step in settings.get("steps", [])):
+        credentials.append(arguments.get("value" if SECRET_WORD.search(arguments.get("input", "")) else "password", ""))
     return [settings.get("auth", "").partition(":")[2], *credentials]
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from functools import cached_property
 
 from ..kube.errors import Terminal
@@ -11,6 +12,14 @@ from ..kube.stage import Module, Stage
 from .api import access
 from .api.client import Client
 
+# The options that pingdom_check and pingdom_transaction share.
+CHECK_OPTIONS: dict[str, Obj] = {
+    "state": {"type": "str", "choices": ["present", "absent"], "default": "present"},
+    "id": {"type": "int"},
+    "identity_tag": {"type": "str"},
+    **{name: {"type": "list", "elements": "int"} for name in ("userids", "teamids", "integrationids")},
+    **{name: {"type": "list", "elements": "str"} for name in ("contacts", "teams", "tags")},
+}
 API_OPTIONS: dict[str, Obj] = {
     "api_token": {"type": "str", "no_log": True},
     "base_url": {"type": "str"},
@@ -23,7 +32,8 @@ class PingdomModule(Module):
 
     @cached_property
     def argument_spec(self) -> dict[str, Obj]:
-        return {"run": {"type": "str", "required": self.alone_needs is None}} | self.options
+        run = {"run": {"type": "str", "required": self.alone_needs is None}} if self.takes_run else {}
+        return run | self.options
 
 
 def client_from_options(stage: Stage) -> Client:
@@ -45,3 +55,10 @@ def seconds(text: str, setting: str, *, least: float = 0) -> float:
     if value < least:
         raise Terminal("InvalidSetting", f"{setting} is {text}: it must be at least {least:g}s")
     return value
+
+
+def fraction(percentage: str, setting: str) -> float:
+    number = percentage.strip().removesuffix("%")
+    if not re.fullmatch(r"[0-9]+(\.[0-9]+)?", number) or not 0 < float(number) <= 100:
+        raise Terminal("InvalidSetting", f"{setting} is {percentage!r}: it must be a percentage above 0 and up to 100")
+    return float(number) / 100

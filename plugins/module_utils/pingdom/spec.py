@@ -3,19 +3,32 @@
 from __future__ import annotations
 
 import base64
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Protocol
 
 from ..kube.errors import Terminal, Waiting
 from ..kube.objects import Obj, Ref, dig
-from ..kube.reader import Reader
 from . import fields
+from .maintenance import window
+from .maintenance.window import Window
 from .sync import RECIPIENTS
 
+# The annotation that pauses a check until an RFC 3339 time, and the name of the maintenance window that it makes.
+PAUSED_UNTIL = "watchbill.dev/paused-until"
+PAUSE = "watchbill pause"
+_TYPES = (*fields.TYPES, fields.TRANSACTION)
 # People set these in Pingdom, so they are left alone until the spec names them, and reset when it stops.
 OPTIONAL = ("custom_message", "ipv6", "paused", "ssl_down_days_before", "verify_certificate")
 # Pingdom's own default is true, but existing manifests rely on false.
 _OMITTED = {"notifywhenbackup": False}
 _ZERO_IS_OMITTED = ("port", "responsetime_threshold", "sendnotificationwhendown", "url")
+
+
+class Objects(Protocol):
+    """Where Secrets and Ingresses are read from: a run's reader, or a map."""
+
+    def get(self, ref: Ref, /) -> Obj | None: ...
 
 
 @dataclass
@@ -26,22 +39,33 @@ class Wanted:
     names: dict[str, list[str]]
     # The optional settings that the spec names.
     optional: list[str]
+    # The description of each is the name of its entry.
+    maintenance: list[Window] = field(default_factory=list)
 
 
-def render(spec: Obj, namespace: str, named_before: list[str], reader: Reader) -> Wanted:
+def render(spec: Obj, namespace: str, named_before: list[str], reader: Objects) -> Wanted:
     kind = _type_of(spec)
     given = {name: value for name, value in spec[kind].items() if value is not None}
-    _refuse(kind, _clashes(kind, given) + list(fields.complaints(kind, settings_of(kind, given, []))))
+    unresolved = settings_of(kind, given | _steps(given, lambda _place, _reference: "from a Secret"), [])
+    _refuse(kind, _clashes(kind, given) + list(fields.complaints(kind, unresolved)))
+    maintenance = _maintenance(spec.get("maintenance") or [])
     resolved = given | _from_references(f"spec.{kind}", given, namespace, reader)
     settings = settings_of(kind, resolved, named_before)
     _refuse(kind, list(fields.complaints(kind, settings)))
     names = {group: given.get(group, []) for group in RECIPIENTS}
-    return Wanted(kind, settings, names, [name for name in OPTIONAL if name in settings_of(kind, resolved, [])])
+    optional = [name for name in OPTIONAL if name in settings_of(kind, resolved, [])]
+    return Wanted(kind, settings, names, optional, maintenance)
+
+
+def named_type(spec: Obj) -> str:
+    """The type of check, even of an invalid spec. Empty if it names none."""
+    return next((kind for kind in _TYPES if spec.get(kind) is not None), "")
 
 
 def settings_of(kind: str, given: Obj, named_before: list[str]) -> Obj:
     """Every setting that the resource decides, with defaults for those that it omits."""
-    stated = {name: value for name, value in given.items() if value or name not in _ZERO_IS_OMITTED}
+    zero_is_omitted = () if fields.is_transaction(kind) else _ZERO_IS_OMITTED
+    stated = {name: value for name, value in given.items() if value or name not in zero_is_omitted}
     stated |= {name: given[name].split(",") for name in ("tags", "probe_filters") if name in given}
     if given.get("username"):
         stated["auth"] = f"{given['username']}:{given.get('password', '')}"
@@ -57,17 +81,17 @@ def written_secrets(spec: Obj) -> list[str]:
     return [value for value in (spec.get("password"), spec.get("key"), *passwords) if isinstance(value, str)]
 
 
-def secret_value(field: str, reference: Obj, namespace: str, reader: Reader) -> str:
+def secret_value(place: str, reference: Obj, namespace: str, reader: Objects) -> str:
     """Without the line break that an editor or `echo` leaves at the end."""
     ref, key = Ref("v1", "Secret", namespace, reference["name"]), reference["key"]
     if (secret := reader.get(ref)) is None:
-        raise Waiting("SecretMissing", f"{field}: {ref} does not exist: create it")
+        raise Waiting("SecretMissing", f"{place}: {ref} does not exist: create it")
     if (stored := dig(secret, "data", key)) is None:
-        raise Waiting("SecretMissing", f"{field}: {ref} has no key {key!r}: add it, or correct {field}.key")
+        raise Waiting("SecretMissing", f"{place}: {ref} has no key {key!r}: add it, or correct {place}.key")
     try:
         return base64.b64decode(stored).decode().rstrip("\r\n")
     except UnicodeDecodeError:
-        raise Terminal("InvalidSecret", f"{field}: the key {key!r} of {ref} must hold UTF-8 text") from None
+        raise Terminal("InvalidSecret", f"{place}: the key {key!r} of {ref} must hold UTF-8 text") from None
 
 
 def host_of(ingress: Obj, rule: int | None) -> str | None:
@@ -82,9 +106,9 @@ def host_of(ingress: Obj, rule: int | None) -> str | None:
 
 
 def _type_of(spec: Obj) -> str:
-    kinds = [kind for kind in fields.TYPES if spec.get(kind) is not None]
+    kinds = [kind for kind in _TYPES if spec.get(kind) is not None]
     if not kinds:
-        others = ", ".join(fields.TYPES[1:])
+        others = ", ".join(_TYPES[1:])
         raise Terminal("InvalidSpec", f"spec.http is missing: describe the check there, or under one of {others}")
     if len(kinds) > 1:
         both = " and ".join(f"spec.{kind}" for kind in kinds)
@@ -94,8 +118,16 @@ def _type_of(spec: Obj) -> str:
 
 def _clashes(kind: str, given: Obj) -> list[str]:
     absent = fields.missing(kind, given | {"hostname": given.get("hostname") or given.get("ingressRef")})
-    found = [f"{name} is required" for name in absent + ([] if "resolution" in given else ["resolution"])]
-    for one, other in (("hostname", "ingressRef"), ("password", "passwordSecretRef")):
+    absent += [] if "resolution" in given or fields.is_transaction(kind) else ["resolution"]
+    found = [f"{name} is required" for name in absent]
+    for position, step in enumerate(given.get("steps", [])):
+        repeated = sorted((step.get("args") or {}).keys() & (step.get("argSecretRefs") or {}).keys())
+        found += [f"steps[{position}].args.{name} is in argSecretRefs too: remove one" for name in repeated]
+    for one, other in (
+        ("hostname", "ingressRef"),
+        ("password", "passwordSecretRef"),
+        ("postdata", "postdataSecretRef"),
+    ):
         if given.get(one) and given.get(other):
             found.append(f"{one} and {other} exclude each other: remove one")
     if given.get("passwordSecretRef") and not given.get("username"):
@@ -110,10 +142,34 @@ def _refuse(kind: str, complaints: list[str]) -> None:
         raise Terminal("InvalidSpec", "; ".join(f"spec.{kind}.{complaint}" for complaint in complaints))
 
 
-def _from_references(place: str, given: Obj, namespace: str, reader: Reader) -> Obj:
-    found: Obj = {}
-    if reference := given.get("passwordSecretRef"):
-        found["password"] = secret_value(f"{place}.passwordSecretRef", reference, namespace, reader)
+def _maintenance(entries: list[Obj]) -> list[Window]:
+    windows: dict[str, Window] = {}
+    for position, entry in enumerate(entries):
+        name = entry["name"].strip()
+        try:
+            if name in (*windows, PAUSE, ""):
+                raise ValueError(f"name is {name!r}, which is empty, reserved or used twice: choose another")
+            windows[name] = window.parse(name, entry["from"], entry["to"], entry.get("recurrence"))
+        except ValueError as error:
+            raise Terminal("InvalidSpec", f"spec.maintenance[{position}].{error}") from None
+    return list(windows.values())
+
+
+def _steps(given: Obj, value_of: Callable[[str, Obj], str]) -> Obj:
+    """`steps`, if there are any, with a value for each argument that refers to a Secret."""
+    resolved = []
+    for position, step in enumerate(given.get("steps", [])):
+        references = (step.get("argSecretRefs") or {}).items()
+        values = {name: value_of(f"steps[{position}].argSecretRefs.{name}", each) for name, each in references}
+        resolved.append(step | {"args": (step.get("args") or {}) | values})
+    return {"steps": resolved} if resolved else {}
+
+
+def _from_references(place: str, given: Obj, namespace: str, reader: Objects) -> Obj:
+    found = _steps(given, lambda name, each: secret_value(f"{place}.{name}", each, namespace, reader))
+    for name in ("password", "postdata"):
+        if reference := given.get(f"{name}SecretRef"):
+            found[name] = secret_value(f"{place}.{name}SecretRef", reference, namespace, reader)
     if references := given.get("requestheaderSecretRefs"):
         found["requestheaders"] = given.get("requestheaders", {}) | {
             name: secret_value(f"{place}.requestheaderSecretRefs.{name}", reference, namespace, reader)

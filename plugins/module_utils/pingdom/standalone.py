@@ -11,9 +11,10 @@ from .api.client import Client
 from .api.wire import Check
 
 
-def ensure(stage: Stage, client: Client) -> Obj:
-    params = stage.params
-    settings = _settings(params)
+def ensure(stage: Stage, client: Client, kind: str | None) -> Obj:
+    """Without a `kind`, it is an uptime check of whatever type it has, or a new http check."""
+    params, client = stage.params, client.for_type(kind or "http")
+    settings = _settings(params, kind or "")
     stage.run.keep_secret(*fields.secrets_in(settings))
     check = _find(stage, client)
     if params["state"] == "absent":
@@ -21,9 +22,9 @@ def ensure(stage: Stage, client: Client) -> Obj:
             sync.delete(stage, client, check)
         return {"id": check.id} if check else {}
     if check is None and params["id"]:
-        raise Terminal("CheckNotFound", f"the account has no check {params['id']}: correct id, or omit it")
+        raise Terminal("CheckNotFound", f"the account has no {client.noun} {params['id']}: correct id, or omit it")
 
-    kind = params["type"] or (check and check.type) or "http"
+    kind = kind or (check and check.type) or "http"
     absent = [] if check else [f"{name} is required to create a check" for name in fields.missing(kind, settings)]
     _refuse(absent + list(fields.complaints(kind, settings)))
     names = {group: params[group] or [] for group in sync.RECIPIENTS}
@@ -42,17 +43,19 @@ def ensure(stage: Stage, client: Client) -> Obj:
     return {"id": check.id, "check": check.shown()}
 
 
-def _settings(params: Obj) -> Obj:
-    settings = compact({name: params.get(name) for name in fields.DEFAULTS})
-    if (params["username"] or params["password"]) and None in (params["username"], params["password"]):
+def _settings(params: Obj, kind: str) -> Obj:
+    names = fields.names_for(kind) if fields.is_transaction(kind) else fields.DEFAULTS
+    settings = compact({name: params.get(name) for name in names})
+    username, password = params.get("username"), params.get("password")
+    if (username or password) and None in (username, password):
         _refuse(["username and password go together: give both"])
-    if params["username"] is not None:
-        settings["auth"] = params["username"] and f"{params['username']}:{params['password']}"
+    if username is not None:
+        settings["auth"] = username and f"{username}:{password}"
     for group, name in sync.RECIPIENTS.items():
         if params[group] is not None:
             settings.setdefault(name, [])
     if params["identity_tag"] is not None:
-        _refuse(list(filter(None, [fields.tag_complaint(params["identity_tag"], "identity_tag")])))
+        _refuse(list(filter(None, [fields.tag_complaint(params["identity_tag"], "identity_tag", kind)])))
     return fields.normalised(settings)
 
 

@@ -11,6 +11,7 @@ from ..kube.stage import Stage
 from . import fields
 from .api import wire
 from .api.client import Client
+from .api.errors import Refused
 from .api.wire import Check
 
 # The setting that each group of names adds to.
@@ -52,7 +53,15 @@ def read_back(stage: Stage, client: Client, check_id: int) -> Check:
 def create(stage: Stage, client: Client, kind: str, wanted: Obj) -> int | None:
     """The new check's id. None in check mode."""
     stage.add_diff(f"Pingdom check {wanted['name']}", None, {"type": kind} | wire.masked(wanted))
-    check_id = None if stage.check_mode else client.create(kind, wanted)
+    check_id = None
+    if not stage.check_mode:
+        try:
+            check_id = client.create(kind, wanted)
+        except Refused as refusal:
+            if not (refusal.bad_value and wire.has_several_regions(wanted)):
+                raise
+            # A check that is probed from everywhere is better than none. `correct` then tries the regions alone.
+            check_id = client.create(kind, wanted | {"probe_filters": []})
     stage.changed = True
     return check_id
 
@@ -60,6 +69,9 @@ def create(stage: Stage, client: Client, kind: str, wanted: Obj) -> int | None:
 def require_type(check: Check, kind: str) -> None:
     if not check.type:
         raise Retry("PingdomUnavailable", f"Pingdom did not say what type check {check.id} has")
+    if check.type == fields.RECORDING:
+        message = f"check {check.id} was made with Pingdom's recorder, and only scripted transactions can be managed"
+        raise Terminal("TypeChanged", message)
     if check.type != kind:
         raise Terminal(
             "TypeChanged",
@@ -82,20 +94,37 @@ def correct(stage: Stage, client: Client, check: Check, wanted: Obj) -> Check:
         return replace(check, settings=check.settings | changes)
     unsent = dict(wanted)
     while update := wire.next_update(wire.differences(unsent, check.settings)):
-        client.update(check.id, update)
-        stage.changed = True
         unsent = {name: value for name, value in unsent.items() if name not in update}
+        try:
+            client.update(check.id, update)
+        except Refused as refusal:
+            if refusal.bad_value and wire.has_several_regions(update):
+                continue  # `require_applied` reports it.
+            raise
+        stage.changed = True
         check = read_back(stage, client, check.id)
+        if update.get("requestheaders"):
+            check = _without_stale_headers(stage, client, check, update["requestheaders"])
     return check
 
 
+def _without_stale_headers(stage: Stage, client: Client, check: Check, wanted: dict[str, str]) -> Check:
+    """Whether an update replaces the headers or merges them is not documented. If it merged, they are cleared first."""
+    names = {name.lower() for name in wanted}
+    if all(name.lower() in names for name in wire.own_headers(check.settings["requestheaders"])):
+        return check
+    client.update(check.id, {"requestheaders": {}})
+    client.update(check.id, {"requestheaders": wanted})
+    return read_back(stage, client, check.id)
+
+
 def require_applied(check: Check, wanted: Obj) -> None:
-    if dropped := wire.differences(wanted, check.settings):
-        raise Terminal(
-            "NotApplied",
-            f"Pingdom accepted the change to check {check.id}, but did not apply {listed(dropped)}: see that every "
-            "id exists and that the account's plan has the feature",
-        )
+    if not (dropped := wire.differences(wanted, check.settings)):
+        return
+    cures = ["Pingdom does not combine these regions, so name only one"] if wire.has_several_regions(dropped) else []
+    if len(dropped) > len(cures):
+        cures.append("see that every id exists and that the account's plan has the feature")
+    raise Terminal("NotApplied", f"Pingdom did not apply {listed(dropped)} to check {check.id}: {'; '.join(cures)}")
 
 
 def delete(stage: Stage, client: Client, check: Check) -> None:

@@ -20,12 +20,19 @@ def owner_tag(cluster_id: str, namespace: str, name: str) -> str:
 
 
 def orphaned(tag: str) -> str:
-    """Replaces the owner tag of a check that outlives its resource. It claims nothing, but a namesake finds it."""
+    """Replaces the owner tag of a check that outlives its resource. Any resource may adopt such a check.
+
+    A new resource with the same namespace and name finds it by this tag.
+    """
     return tag + _ORPHANED
 
 
 def reserved(tags: Iterable[str]) -> list[str]:
     return [tag for tag in tags if tag.startswith(PREFIX)]
+
+
+def unreserved(tags: Iterable[str]) -> list[str]:
+    return [tag for tag in tags if not tag.startswith(PREFIX)]
 
 
 def claims(tags: Iterable[str]) -> list[str]:

@@ -3,7 +3,7 @@ argument_specs:
   main:
     short_description: Reconcile one Checks resource with Pingdom
     description:
-      - Creates, corrects or deletes the resource's check, and reports it in status.
+      - Creates, corrects or deletes the resource's check and maintenance windows, and reports them in status.
       - The operator's token is no variable. It is read from E(PINGDOM_API_TOKEN_FILE) or E(PINGDOM_API_TOKEN).
     options:
       ansible_operator_meta:
@@ -27,7 +27,12 @@ argument_specs:
         description: How long to wait for Pingdom. By default E(WATCHBILL_PINGDOM_TIMEOUT), else 15s.
         type: str
       pingdom_check_drift_period:
-        description: How often each check is read. By default E(WATCHBILL_PINGDOM_DRIFT_PERIOD), else 5m.
+        description: How often each check's state is read. By default E(WATCHBILL_PINGDOM_DRIFT_PERIOD), else 5m.
+        type: str
+      pingdom_check_drift_share:
+        description: >-
+          The percentage of the account's rate limit for reading settled checks in full. By default
+          E(WATCHBILL_PINGDOM_DRIFT_SHARE), else 10.
         type: str
       pingdom_check_deletion_grace:
         description: >-

@@ -32,6 +32,14 @@
   register: __reconcile
   no_log: true
 
+- name: Look for drift in the account's list of checks
+  watchbill.operator.pingdom_drift:
+    run: "{{ __reconcile.run }}"
+    drift_period: "{{ pingdom_check_drift_period | string }}"
+    drift_share: "{{ pingdom_check_drift_share | string }}"
+  register: __reconcile
+  no_log: true
+
 - name: Find the check in Pingdom
   watchbill.operator.pingdom_check_info:
     run: "{{ __reconcile.run }}"
@@ -40,6 +48,12 @@
 
 - name: Create, correct or delete the check
   watchbill.operator.pingdom_check:
+    run: "{{ __reconcile.run }}"
+  register: __reconcile
+  no_log: true
+
+- name: Create, correct or remove its maintenance windows
+  watchbill.operator.pingdom_maintenance:
     run: "{{ __reconcile.run }}"
   register: __reconcile
   no_log: true

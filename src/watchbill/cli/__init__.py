@@ -14,6 +14,7 @@ from watchbill.cli.files import render, validate
 from watchbill.cli.importing import import_
 from watchbill.cli.inspection import check, get, graph, trace, tree
 from watchbill.cli.install import install
+from watchbill.cli.pause import pause
 from watchbill.cli.run import run, stock, watch
 from watchbill.cli.sandbox import sandbox
 from watchbill.cli.uninstall import uninstall
@@ -22,7 +23,7 @@ from watchbill.errors import UserError
 _SECTIONS = {
     "Before you apply": (validate, render, diff, import_),
     "Inspect resources": (get, tree, graph, trace, check),
-    "Reconcile and suspend": (reconcile, suspend, resume),
+    "Reconcile and suspend": (reconcile, suspend, resume, pause),
     "Install and run the operator": (install, uninstall, run, stock, watch),
     "Other": (sandbox, completion),
 }

@@ -2,7 +2,12 @@
 
 import click
 
+from watchbill.cli.import_checks import checks
+
 
 @click.group("import")
 def import_() -> None:
     """Print resources for an existing Halyard install or Pingdom account."""
+
+
+import_.add_command(checks)

@@ -4,13 +4,16 @@ import threading
 from collections import Counter as Tally
 from collections.abc import Iterator
 from contextlib import AbstractContextManager
-from typing import Any
+from dataclasses import dataclass
+from typing import Annotated, Any
 
+import msgspec
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector, disable_created_metrics
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj
+from watchbill.errors import UserError
 from watchbill.runtime.cache.tracker import Key, Tracker
 from watchbill.runtime.lease import Lease
 from watchbill.runtime.watches import Watch
@@ -18,6 +21,26 @@ from watchbill.runtime.workqueue import WorkQueue
 
 _SECONDS = (0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 120, 300)
 _Series = tuple[str, str, tuple[tuple[str, str], ...]]
+
+
+@dataclass(frozen=True)
+class ConditionGauge:
+    """An entry of a role's `meta/metrics.yml`: a gauge that is 1 while the condition is True, and 0 while it is False.
+
+    It comes from each resource's status, so it is right under every host, and after a restart that runs nothing.
+    """
+
+    name: Annotated[str, msgspec.Meta(pattern=r"^[a-zA-Z_][a-zA-Z0-9_]*\Z")]
+    description: str
+    condition: str
+
+
+def _gauges_of(watch: Watch) -> list[ConditionGauge]:
+    path = watch.target.path / "meta/metrics.yml"
+    try:
+        return msgspec.yaml.decode(path.read_bytes(), type=list[ConditionGauge]) if path.is_file() else []
+    except (OSError, msgspec.DecodeError) as error:
+        raise UserError(f"cannot read {path}: {error}") from error
 
 
 class Metrics:
@@ -109,6 +132,7 @@ class _LiveState(Collector):
 
     def __init__(self, metrics: Metrics, watches: list[Watch], tracker: Tracker, queue: WorkQueue[Key]) -> None:
         self._metrics, self._watches, self._tracker, self._queue = metrics, watches, tracker, queue
+        self._gauges = {watch: _gauges_of(watch) for watch in watches}
 
     def collect(self) -> Iterator[Metric]:
         depth = GaugeMetricFamily("workqueue_depth", "Resources waiting for a run.", labels=["name", "controller"])
@@ -130,4 +154,17 @@ class _LiveState(Collector):
         )
         for key, is_ready in self._tracker.readiness().items():
             ready.add_metric([key.watch.scope.kind, key.namespace, key.name], is_ready)
-        yield from (depth, watches, objects, ready, *self._metrics.role_counters())
+        yield from (depth, watches, objects, ready, *self._condition_gauges(), *self._metrics.role_counters())
+
+    def _condition_gauges(self) -> list[GaugeMetricFamily]:
+        families = {
+            gauge.name: GaugeMetricFamily(gauge.name, gauge.description, labels=["kind", "namespace", "name"])
+            for gauges in self._gauges.values()
+            for gauge in gauges
+        }
+        for key, conditions in self._tracker.conditions().items():
+            for gauge in self._gauges[key.watch]:
+                if gauge.condition in conditions:
+                    labels = [key.watch.scope.kind, key.namespace, key.name]
+                    families[gauge.name].add_metric(labels, conditions[gauge.condition])
+        return list(families.values())

@@ -38,7 +38,7 @@ def own_root(given: str | None = None) -> str:
 
 
 def root_for(requested: str | None, own: str, allowed: Iterable[str]) -> str:
-    """Where a resource with this `base-url` is served. Only a whole URL that the administrator listed will do."""
+    """Where a resource with this `base-url` is served. The administrator must have listed the whole URL."""
     root = _modern(requested or own)
     if root in (PINGDOM, _modern(own)):
         return own

@@ -1,14 +1,16 @@
-"""Settings as Pingdom takes them, and as it gives them back, which is in another shape."""
+"""An uptime check's settings in Pingdom's requests, and in its replies, which have another shape."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ...kube.objects import Obj
 from ...kube.report.masking import MASK
-from .. import fields
+from .. import fields, steps
 
+# The settings that an item of a list has.
+_LISTED = ("name", "hostname", "resolution", "interval", "region", "paused", "tags")
 _BOT = "Pingdom.com_bot"
 _HIDDEN = ("auth", "postdata", "stringtosend")
 
@@ -17,11 +19,11 @@ _HIDDEN = ("auth", "postdata", "stringtosend")
 class Check:
     id: int
     type: str
-    state: str
-    created: int
-    settings: Obj
+    state: str = "unknown"
+    created: int = 0
+    settings: Obj = field(default_factory=dict)
     # How many of the account's checks have each of this one's tags, where Pingdom says.
-    tag_use: dict[str, int]
+    tag_use: dict[str, int] = field(default_factory=dict)
 
     @property
     def tags(self) -> list[str]:
@@ -30,10 +32,12 @@ class Check:
     def shown(self) -> Obj:
         return {"id": self.id, "type": self.type, "state": self.state, "created": self.created} | masked(self.settings)
 
+    def brief(self) -> Check:
+        """With only the settings that an item of a list has. None of them is secret."""
+        return replace(self, settings={k: v for k, v in self.settings.items() if k in _LISTED}, tag_use={})
+
     def summary(self) -> Obj:
-        """What an item of a list can be trusted for."""
-        known = ("id", "type", "state", "created", "name", "hostname", "resolution", "paused", "tags")
-        return {name: value for name, value in self.shown().items() if name in known}
+        return self.brief().shown()
 
 
 def read(reply: Obj) -> Check:
@@ -61,12 +65,21 @@ def differences(wanted: Obj, live: Obj) -> Obj:
     return {name: value for name, value in wanted.items() if not _same(name, value, live.get(name))}
 
 
+def own_headers(headers: dict[str, str]) -> dict[str, str]:
+    """Without the User-Agent that Pingdom adds."""
+    return {
+        name: text for name, text in headers.items() if not (name.lower() == "user-agent" and text.startswith(_BOT))
+    }
+
+
+def has_several_regions(settings: Obj) -> bool:
+    return len(settings.get("probe_filters", [])) > 1
+
+
 def _same(name: str, wanted: Any, live: Any) -> bool:
     if name == "requestheaders":
         ours, theirs = ({key.lower(): text.strip() for key, text in side.items()} for side in (wanted, live))
-        if "user-agent" not in ours and theirs.get("user-agent", "").startswith(_BOT):
-            del theirs["user-agent"]
-        return ours == theirs
+        return ours == (theirs if "user-agent" in ours else own_headers(theirs))
     if name == "tags":
         return {tag.lower() for tag in wanted} == {tag.lower() for tag in live}
     return bool(wanted.lower() == live.lower() if name == "hostname" else wanted == live)
@@ -88,6 +101,9 @@ def next_update(changes: Obj) -> Obj:
     # An empty list of contacts cancels the teams that are sent with it.
     if changes.get("userids") == [] and changes.get("teamids"):
         held_back.add("teamids")
+    # Pingdom may refuse several regions, and with them the whole request. So they go last, and alone.
+    if has_several_regions(changes) and len(changes) > 1:
+        held_back.add("probe_filters")
     return {name: value for name, value in changes.items() if name not in held_back}
 
 
@@ -109,4 +125,6 @@ def masked(settings: Obj, mask: str = MASK) -> Obj:
     shown = settings | {name: mask for name in _HIDDEN if settings.get(name)}
     if "requestheaders" in settings:
         shown["requestheaders"] = dict.fromkeys(settings["requestheaders"], mask)
+    if "steps" in settings:
+        shown["steps"] = steps.masked(settings["steps"], mask)
     return shown

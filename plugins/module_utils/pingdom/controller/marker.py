@@ -15,12 +15,12 @@ from ...kube.sync import lifecycle
 
 
 def marker_of(resource: Obj) -> Ref:
-    """Named by UID, so that one from a backup or from an earlier namesake says nothing about this resource."""
+    """Named by UID, so that one from a backup, or from an earlier resource of the same name, is ignored."""
     return Ref("v1", "ConfigMap", Ref.of(resource).namespace, f"checks-{uid_of(resource)}")
 
 
 def place(stage: Stage) -> None:
-    """A stripped marker is never mended, since the deletion may have begun after the run read the resource."""
+    """A lost owner reference is never restored: the deletion may have begun after the run read the resource."""
     resource, ref = stage.run.resource, marker_of(stage.run.resource)
     marker = stage.operator.get(ref)
     if marker is None:
@@ -37,7 +37,7 @@ def place(stage: Stage) -> None:
 
 
 def orphans_check(stage: Stage) -> bool:
-    """Whether the check of a resource that is being deleted is to stay. A marker that has told so is removed."""
+    """Whether the check of a resource that is being deleted is to stay. If so, the marker is deleted."""
     run, ref = stage.run, marker_of(stage.run.resource)
     marker = stage.operator.get(ref)
     stripped = marker is not None and not is_controlled_by(marker, run.resource)

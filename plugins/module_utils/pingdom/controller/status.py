@@ -5,12 +5,13 @@ from __future__ import annotations
 import time
 from dataclasses import replace
 
-from ...kube.conditions import condition
+from ...kube.conditions import condition, find
 from ...kube.errors import ReconcileError
 from ...kube.objects import Ref, format_time, is_deleting, parse_time
 from ...kube.report import events
 from ...kube.run import Run
 from ...kube.stage import Stage
+from . import lookup, pending, up
 from .state import CheckState
 
 # With these, no request can be made until a person acts.
@@ -20,17 +21,20 @@ _MOST_DUPLICATES = 20
 
 
 def describe(run: Run, state: CheckState, drift_period: float) -> None:
-    # Without an account nothing in Pingdom can help, and what can is watched.
+    # Without an account there is nothing to read periodically. The Secret that would give one is watched.
     run.recheck_every = drift_period if state.client and drift_period > 0 else None
     check = state.check
+    run.conditions = up.report(run, state)
     if not state.searched:
+        run.conditions += filter(None, [find(run.resource, "Duplicated")])
         return
-    run.status |= {"state": None, "type": None, "hostname": None}
-    run.conditions = []
+    run.status |= {"state": None, "hostname": None}
     if check:
-        run.status |= {"state": check.state, "type": check.type, "hostname": check.settings["hostname"]}
+        run.status |= {"state": check.state, "hostname": check.settings.get("hostname")}
+        if state.from_list:
+            run.status["signature"] = lookup.signature(run, state, check)
         if not run.problems:
-            run.conditions.append(condition("Ready", True, "Reconciled", f"check {check.id} matches the spec"))
+            run.conditions.insert(0, condition("Ready", True, "Reconciled", f"check {check.id} matches the spec"))
     ids = [duplicate.id for duplicate in state.duplicates[:_MOST_DUPLICATES]]
     run.status["duplicateIDs"] = ids or None
     if ids:
@@ -41,18 +45,21 @@ def describe(run: Run, state: CheckState, drift_period: float) -> None:
 
 
 def judge_deletion(stage: Stage, state: CheckState, grace: float) -> None:
-    """Clears the run's problems, which lets the finalizer go, where waiting would help nobody."""
+    """Where a retry cannot help, clears the run's problems, so that the finalizer is removed."""
     run, status = stage.run, stage.run.last_status
     if not run.problems:
         return
     problem = run.problems[0]
-    may_exist = status.get("ID") or status.get("createRequestedAt")
+    may_exist = status.get("ID") or status.get(pending.CHECK)
     subject = f"check {status['ID']}" if status.get("ID") else "any check that it made"
     if state.orphaning:
         if may_exist:
             run.add_event(
                 "Orphaned", f"{subject} is kept, and still has its owner tag: {problem.message}", warning=True
             )
+        run.problems.clear()
+    elif problem.reason == "PingdomForbidden" and not (may_exist or state.searched):
+        # As for a transaction check in an account whose plan has none.
         run.problems.clear()
     elif problem.reason not in _NO_ACCESS:
         return

@@ -1,4 +1,4 @@
-"""One account's checks: how they are stored, and how differently they read back."""
+"""One account's uptime checks: how they are stored, and the other shape in which they are read back."""
 
 import ipaddress
 import itertools
@@ -30,6 +30,10 @@ class Account:
     # Names by id. A write that names any other id succeeds without it.
     contacts: dict[str, str] = field(default_factory=lambda: {"1001": "Ada Lovelace", "1002": "Grace Hopper"})
     teams: dict[str, str] = field(default_factory=lambda: {"2001": "On-call", "2002": "Storefront"})
+    # What is not known of Pingdom can be either way here. "replace" or "merge":
+    header_updates: str = "replace"
+    # "accept", "refuse" or "keep-first":
+    several_regions: str = "accept"
     checks: dict[int, Json] = field(default_factory=dict)
 
     def create(self, given: Json) -> Json:
@@ -102,6 +106,12 @@ class Account:
 
     def _store(self, before: Json, taken: Json) -> None:
         check = before | taken
+        if self.header_updates == "merge" and taken.get("requestheaders"):
+            check["requestheaders"] = before.get("requestheaders", {}) | taken["requestheaders"]
+        if len(taken.get("probe_filters", [])) > 1 and self.several_regions != "accept":
+            if self.several_regions == "refuse":
+                raise parameters.invalid("probe_filters")
+            check["probe_filters"] = taken["probe_filters"][:1]
         if check.get("ssl_down_days_before") and not check["verify_certificate"]:
             raise Refusal(400, "Parameter `ssl_down_days_before` requires `verify_certificate` to be active")
         for one, other in itertools.permutations(("shouldcontain", "shouldnotcontain")):

@@ -34,7 +34,7 @@ class Refusal(Exception):
         self.status = status
 
 
-def _matching(pattern: str) -> Callable[[Any], str]:
+def matching(pattern: str) -> Callable[[Any], str]:
     def read(value: Any) -> str:
         if not isinstance(value, str) or not re.fullmatch(pattern, value, re.DOTALL):
             raise ValueError
@@ -43,7 +43,7 @@ def _matching(pattern: str) -> Callable[[Any], str]:
     return read
 
 
-def _among(allowed: range | tuple[int, ...]) -> Callable[[Any], int]:
+def among(allowed: range | tuple[int, ...]) -> Callable[[Any], int]:
     def read(value: Any) -> int:
         if type(value) is not int or value not in allowed:
             raise ValueError
@@ -52,13 +52,13 @@ def _among(allowed: range | tuple[int, ...]) -> Callable[[Any], int]:
     return read
 
 
-def _flag(value: Any) -> bool:
+def flag(value: Any) -> bool:
     if not isinstance(value, bool):
         raise ValueError
     return value
 
 
-def _array(item: Callable[[Any], Any]) -> Callable[[Any], list[Any]]:
+def array(item: Callable[[Any], Any]) -> Callable[[Any], list[Any]]:
     def read(value: Any) -> list[Any]:
         if not isinstance(value, list):
             raise ValueError
@@ -68,44 +68,44 @@ def _array(item: Callable[[Any], Any]) -> Callable[[Any], list[Any]]:
 
 
 def _joined_ids(value: Any) -> list[int]:
-    return [int(part) for part in _matching(r"(\d+(,\d+)*)?")(value).split(",") if part]
+    return [int(part) for part in matching(r"(\d+(,\d+)*)?")(value).split(",") if part]
 
 
 def _tags(value: Any) -> list[str]:
-    tags: list[str] = _array(_text)(value)
+    tags: list[str] = array(any_text)(value)
     if not all(re.fullmatch(r"[^\s@$,]{1,64}", tag) for tag in tags):
         raise Refusal(400, f"Invalid parameter tags value {','.join(tags)}")
     return tags
 
 
 def _region(value: Any) -> str:
-    return "region: " + _matching("region: ?(EU|NA|APAC|LATAM)")(value).partition(":")[2].strip()
+    return "region: " + matching("region: ?(EU|NA|APAC|LATAM)")(value).partition(":")[2].strip()
 
 
-_text = _matching(".*")
+any_text = matching(".*")
 _COMMON: dict[str, Callable[[Any], Any]] = {
-    "name": _matching(".+"),
-    "host": _matching(r"[^\s/*]+"),
-    "resolution": _among((1, 5, 15, 30, 60)),
-    "paused": _flag,
-    "ipv6": _flag,
-    "sendnotificationwhendown": _among(range(1, 2**31)),
-    "notifyagainevery": _among(range(2**31)),
-    "notifywhenbackup": _flag,
-    "responsetime_threshold": _among(range(1, 2**31)),
-    "custom_message": _text,
+    "name": matching(".+"),
+    "host": matching(r"[^\s/*]+"),
+    "resolution": among((1, 5, 15, 30, 60)),
+    "paused": flag,
+    "ipv6": flag,
+    "sendnotificationwhendown": among(range(1, 2**31)),
+    "notifyagainevery": among(range(2**31)),
+    "notifywhenbackup": flag,
+    "responsetime_threshold": among(range(1, 2**31)),
+    "custom_message": any_text,
     "userids": _joined_ids,
     "teamids": _joined_ids,
-    "integrationids": _array(_among(range(2**62))),
+    "integrationids": array(among(range(2**62))),
     "tags": _tags,
     "addtags": _tags,
-    "probe_filters": _array(_region),
+    "probe_filters": array(_region),
 }
 _NOT_TEXT: dict[str, Callable[[Any], Any]] = {
-    "encryption": _flag,
-    "port": _among(range(1, 65536)),
-    "verify_certificate": _flag,
-    "ssl_down_days_before": _among(range(2**31)),
+    "encryption": flag,
+    "port": among(range(1, 65536)),
+    "verify_certificate": flag,
+    "ssl_down_days_before": among(range(2**31)),
 }
 _FLAGS = ("paused", "ipv6", "notifywhenbackup", "encryption", "verify_certificate")
 _NUMBERS = ("resolution", "sendnotificationwhendown", "notifyagainevery", "responsetime_threshold", "port")
@@ -153,7 +153,7 @@ def for_update(kind: str, given: Json) -> Json:
             elif name in _COMMON:
                 taken[name] = _COMMON[name](value)
             elif name in OF_TYPE[kind]:
-                taken[name] = _NOT_TEXT[name](value) if name in _NOT_TEXT else _text(value)
+                taken[name] = _NOT_TEXT[name](value) if name in _NOT_TEXT else any_text(value)
             else:
                 raise ValueError
         except ValueError:
@@ -163,10 +163,29 @@ def for_update(kind: str, given: Json) -> Json:
 
 def _header(value: Any) -> dict[str, str]:
     """Each header is a parameter of its own."""
-    lines = _array(_matching("[^:]+:.*"))(value)
+    lines = array(matching("[^:]+:.*"))(value)
     if len(lines) > 1:
         raise ValueError
     return dict(line.split(":", 1) for line in lines)
+
+
+def checked(given: Json, readers: dict[str, Callable[[Any], Any]], required: tuple[str, ...] = ()) -> Json:
+    """Each parameter as its reader returns it. One that is unknown, refused or missing is an error."""
+    taken = {}
+    for name in dict.fromkeys([*required, *given]):
+        try:
+            taken[name] = readers[name](given[name])
+        except (KeyError, ValueError):
+            raise invalid(name) from None
+    return taken
+
+
+def page(items: list[Json], query: dict[str, str], default_limit: int) -> list[Json]:
+    """No order is promised, so the oldest is not first."""
+    limit, offset = query.get("limit", str(default_limit)), query.get("offset", "0")
+    if not (limit.isdecimal() and offset.isdecimal()):
+        raise invalid("offset" if limit.isdecimal() else "limit")
+    return items[::-1][int(offset) :][: int(limit)]
 
 
 def invalid(name: str) -> Refusal:

@@ -66,6 +66,12 @@ class _Handler(BaseHTTPRequestHandler):
                     fault = tenant.receive(request) if root == _API else None
                     handle = tenant.answer if root == _API else tenant.control
                     status, body = 200, handle(request) if fault is None or fault.applied else {}
+                    if root == _API and fault is None:
+                        tenant.replied(request, status, body)
+                except Refusal as refusal:
+                    if root == _API and fault is None:
+                        tenant.replied(request, refusal.status, _error(refusal.status, str(refusal)))
+                    raise
                 finally:
                     headers = tenant.limit_headers()
         except Refusal as refusal:
@@ -98,7 +104,8 @@ class _Handler(BaseHTTPRequestHandler):
         scheme, _, token = self.headers.get("Authorization", "").partition(" ")
         if scheme == "Basic":
             token = base64.b64decode(token).decode().removesuffix(":")
-        return root, Request(self.command, url.path.removeprefix(root), query, body, token)
+        agent = self.headers.get("User-Agent", "")
+        return root, Request(self.command, url.path.removeprefix(root), query, body, token, agent)
 
     def _misbehave(self, fault: Fault) -> None:
         time.sleep(fault.delay)

@@ -1,5 +1,6 @@
-"""An account behind its gate: tokens, rate limits, faults and the log of requests."""
+"""Routes one account's requests, and holds its tokens, rate limits, faults and log of requests."""
 
+import copy
 import math
 import re
 import time
@@ -8,7 +9,9 @@ from typing import Any
 
 from watchbill.sandbox.pingdom import parameters
 from watchbill.sandbox.pingdom.account import Account
+from watchbill.sandbox.pingdom.maintenance import Windows
 from watchbill.sandbox.pingdom.parameters import Json, Refusal
+from watchbill.sandbox.pingdom.transactions import Transactions
 
 BAD_TOKEN = "Please provide a valid API token"
 _LOGGED_REQUESTS = 20_000
@@ -22,6 +25,7 @@ class Request:
     query: dict[str, str]
     body: Json
     token: str
+    user_agent: str = ""
 
 
 @dataclass
@@ -62,6 +66,10 @@ class Allowance:
 class Tenant:
     def __init__(self) -> None:
         self.account = Account()
+        self.transactions = Transactions(self.account)
+        self.windows = Windows(self.account.checks, self.transactions.checks)
+        # Each request with its reply, once that has been asked for.
+        self.exchanges: list[Json] | None = None
         self.limits = {"short": Allowance(34_000, 3600), "long": Allowance(6_100_000, 30 * 86400)}
         self.revoked: list[str] = []
         self.read_only: list[str] = []
@@ -90,11 +98,19 @@ class Tenant:
             raise Refusal(403, "This token has read access only")
         return self._route(request)
 
+    def replied(self, request: Request, status: int, reply: Json) -> None:
+        if self.exchanges is not None:
+            sent = {name: value for name, value in vars(request).items() if name != "token"}
+            self.exchanges.append(copy.deepcopy(sent | {"status": status, "reply": reply}))
+
     def limit_headers(self) -> dict[str, str]:
         return {f"req-limit-{name}": limit.header() for name, limit in self.limits.items()}
 
     def _route(self, request: Request) -> Json:
         account, creating = self.account, request.method == "POST"
+        for root, part in (("/tms/check", self.transactions), ("/maintenance", self.windows)):
+            if found := re.fullmatch(rf"{root}(?:/(\d+))?", request.path):
+                return _route_within(part, request, int(found[1]) if found[1] else None)
         given = {} if request.method == "GET" else parameters.from_form(request.query, creating=creating) | request.body
         match request.method, request.path.strip("/").split("/"):
             case "GET", ["checks"]:
@@ -130,6 +146,11 @@ class Tenant:
                 self.account.stored(int(number)).update(request.body)
             case "DELETE", ["checks", number]:
                 self.account.delete(int(number))
+            case "GET", ["exchanges"]:
+                return {"exchanges": list(self.exchanges or [])}
+            case method, ["transactions" | "maintenance" as name, *number]:
+                part = self.transactions if name == "transactions" else self.windows
+                return _control_within(part, method, int(number[0]) if number else None, request.body)
             case "PUT", ["faults"]:
                 self.faults = [Fault(**fault) for fault in request.body["faults"]]
             case "PUT", ["account"]:
@@ -144,7 +165,42 @@ class Tenant:
                 self.limits[name] = Allowance(**value)
             elif name in ("revoked", "read_only"):
                 setattr(self, name, value)
-            elif name in ("check_limit", "contacts", "teams"):
+            elif name in ("check_limit", "contacts", "teams", "header_updates", "several_regions"):
                 setattr(self.account, name, value)
+            elif name == "wrapped_transactions":
+                self.transactions.wrapped = value
+            elif name == "record_exchanges":
+                self.exchanges = [] if value else None
             else:
                 raise parameters.invalid(name)
+
+
+def _route_within(part: Transactions | Windows, request: Request, number: int | None) -> Json:
+    match request.method, number:
+        case "GET", None:
+            return part.page(request.query)
+        case "POST", None:
+            return part.create(request.body)
+        case "GET", int(number):
+            return part.detail(number)
+        case "PUT", int(number):
+            return part.update(number, request.body)
+        case "DELETE", int(number):
+            return part.delete(number)
+    raise Refusal(404, "No such resource")
+
+
+def _control_within(part: Transactions | Windows, method: str, number: int | None, body: Json) -> Json:
+    stored = part.checks if isinstance(part, Transactions) else part.windows
+    match method, number:
+        case "GET", None:
+            return {"items": list(stored.values())}
+        case "POST", None:
+            return part.create(body)
+        case "PUT", int(number):
+            stored[number].update(body)
+        case "DELETE", int(number):
+            del stored[number]
+        case _:
+            raise Refusal(404, "No such control")
+    return {}

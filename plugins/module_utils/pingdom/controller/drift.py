@@ -1,0 +1,86 @@
+"""Periodic runs of a settled resource: the account's list gives the state, and full reads take turns.
+
+The list shows a check's state, name, host, resolution, pause and tags. Drift in any other setting shows only in a
+full read, which costs one request for each check.
+"""
+
+from __future__ import annotations
+
+import math
+import time
+
+from ...kube.cache.settled import next_recheck
+from ...kube.errors import Outcome
+from ...kube.formats.durations import format_duration
+from ...kube.names import ACKNOWLEDGEMENTS, RECONCILE_AT
+from ...kube.objects import annotation
+from ...kube.run import Run
+from ...kube.stage import Stage
+from ..api import wire
+from .list_cache import ListCache
+from .marker import marker_of
+from .state import CheckState
+
+# A list is used for this part of the drift period.
+_LIST_AGE = 1 / 5
+# Requests a second that an account is taken to allow when its replies do not say.
+_ASSUMED_RATE = 1.0
+
+
+def look_in_list(stage: Stage, state: CheckState, period: float, share: float) -> None:
+    """Sets `state.check` from the list, unless there is a reason to read the check in full."""
+    run, wanted = stage.run, state.wanted
+    if wanted is None or period <= 0 or not _is_periodic(stage):
+        return
+    state.list_age = period * _LIST_AGE
+    client = state.connected().for_type(wanted.type)
+    lists = ListCache(client).with_checks(state.list_age)
+    listed = lists.checks[client.path]
+    own = [check for check in listed.checks.values() if state.owner_tag in check.tags]
+    if [(check.id, check.type) for check in own] != [(run.last_status.get("ID"), wanted.type)]:
+        return
+    [check], state.known_unique = own, True
+    settings = wanted.settings | {"tags": [*wanted.settings["tags"], state.owner_tag]}
+    if wire.differences({name: settings[name] for name in check.settings if name in settings}, check.settings):
+        return
+    count = sum(len(each.checks) for each in lists.checks.values())
+    rounds = periods_between_reads(count, share * (lists.allowed_rate or _ASSUMED_RATE) * period)
+    rank = sum(other < check.id for other in listed.checks)
+    read_at = listed.read_at.get(check.id)
+    if not is_due(_period_number(run, period), rank, rounds, read_at and (time.time() - read_at) / period):
+        state.check, state.searched, state.from_list = check, True, True
+
+
+def periods_between_reads(checks: int, reads_per_period: float) -> int:
+    """A power of two, so that it stays the same while the account and its remaining limit change a little."""
+    return 1 << max(0, math.ceil(math.log2(checks / reads_per_period)))
+
+
+def is_due(period_number: int, rank: int, rounds: int, periods_since_read: float | None) -> bool:
+    """Checks take turns by their rank in the account. One that has missed its turn does not wait for the next."""
+    if periods_since_read is not None and not 0.5 <= periods_since_read <= rounds + 1.5:
+        return periods_since_read > rounds
+    return (period_number + rank) % rounds == 0
+
+
+def inputs_are_unchanged(run: Run) -> bool:
+    """Whether the last run succeeded with this same spec and these same Secrets and Ingress."""
+    last, marker = run.last_status, marker_of(run.resource).name
+    return (
+        last.get("outcome") == Outcome.OK
+        and last.get("observedGeneration") == run.resource["metadata"]["generation"]
+        and all(entry in last.get("observed", []) for entry in run.reads.values() if entry.get("name") != marker)
+    )
+
+
+def _is_periodic(stage: Stage) -> bool:
+    run, last = stage.run, stage.run.last_status
+    asked = annotation(run.resource, RECONCILE_AT) not in (None, "", last.get(ACKNOWLEDGEMENTS[RECONCILE_AT]))
+    same_operator = run.policy.hosted and run.policy.fingerprint == last.get("fingerprint", "")
+    return same_operator and not asked and not stage.check_mode and inputs_are_unchanged(run)
+
+
+def _period_number(run: Run, period: float) -> int:
+    """Numbers the nearest of the resource's periodic runs, so that a run which is a little late keeps its number."""
+    timed = {"metadata": {"uid": run.resource["metadata"]["uid"]}, "status": {"recheckEvery": format_duration(period)}}
+    return int((next_recheck(timed, time.time() - period / 2) or 0) // period)

@@ -1,0 +1,1 @@
+"""Turns things that already exist into resources."""
