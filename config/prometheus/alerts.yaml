@@ -16,7 +16,7 @@ spec:
             summary: "{{ $labels.kind }} {{ $labels.name }} has not been ready for 30 minutes."
             description: Its Ready condition says why. `kubectl get watchbill --all-namespaces` shows it.
         - alert: WatchbillQueueStuck
-          # A queue that has never finished a turn has no series of turns, hence `unless`.
+          # Until a reconcile has finished, the second series does not exist, hence `unless`.
           expr: >-
             sum by (namespace, pod, name) (workqueue_depth{job="watchbill-metrics"}) > 0
             unless

@@ -128,7 +128,7 @@ class Host:
                 self._reconcile(reconcile, key, request)
                 del self._busy_since[key]
                 self.queue.done(key)
-            self.metrics.count_turn(key, waited, time.monotonic() - started)
+            self.metrics.count_reconcile(key, waited, time.monotonic() - started)
 
     def _reconcile(self, reconcile: Reconcile, key: Key, request: Request) -> None:
         try:

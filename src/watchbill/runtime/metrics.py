@@ -60,7 +60,7 @@ class Metrics:
         self._adds = Counter("adds", "Resources put in the queue.", **queue)
         self._retries = Counter("retries", "Retries that were scheduled.", **queue)
         self._waited = Histogram("queue_duration_seconds", "How long resources wait.", buckets=_SECONDS, **queue)
-        self._worked = Histogram("work_duration_seconds", "How long a turn takes.", buckets=_SECONDS, **queue)
+        self._worked = Histogram("work_duration_seconds", "How long a reconcile takes.", buckets=_SECONDS, **queue)
         for watch in watches:
             limit.labels(watch.name).set(workers)
             for series in (self._errors, self._terminal, self._active):
@@ -83,7 +83,7 @@ class Metrics:
     def count_add(self, key: Key) -> None:
         self._adds.labels(key.watch.name, key.watch.name).inc()
 
-    def count_turn(self, key: Key, waited: float, worked: float) -> None:
+    def count_reconcile(self, key: Key, waited: float, worked: float) -> None:
         self._waited.labels(key.watch.name, key.watch.name).observe(waited)
         self._worked.labels(key.watch.name, key.watch.name).observe(worked)
 

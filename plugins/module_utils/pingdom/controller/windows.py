@@ -82,7 +82,8 @@ def active(run: Run) -> WindowStatus | None:
 
 
 def _wanted(run: Run, state: CheckState) -> Wanted:
-    windows = [*(state.wanted.maintenance if state.wanted else []), *_pause(run)]
+    # The pause comes first, so that a window which Pingdom refuses does not hold it up.
+    windows = [*_pause(run), *(state.wanted.maintenance if state.wanted else [])]
     ids = [state.check.id] if state.check else []
     is_transaction = state.check is not None and fields.is_transaction(state.check.type)
     checks, transactions = ([], ids) if is_transaction else (ids, [])
