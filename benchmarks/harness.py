@@ -32,9 +32,9 @@ class Bench:
         return Path(tempfile.mkdtemp(dir=self.sandbox.directory))
 
     @contextmanager
-    def operator(self, kube: Kube, *arguments: str, until: str = "ready") -> Iterator[Operator]:
-        """`watchbill run` for one namespace. It is not audited, since its peers are not."""
-        environment = {"WATCH_NAMESPACE": kube.namespace, "KUBECONFIG": str(self.sandbox.kubeconfig)}
+    def operator(self, kube: Kube | None, *arguments: str, until: str = "ready") -> Iterator[Operator]:
+        """`watchbill run` for one namespace, or with None for all. It is not audited, since its peers are not."""
+        environment = {"WATCH_NAMESPACE": kube.namespace if kube else "", "KUBECONFIG": str(self.sandbox.kubeconfig)}
         flags = [f"--max-concurrent-reconciles={WORKERS}", *arguments]
         operator = Operator(self.sandbox, self.directory(), flags, environment)
         try:
@@ -55,7 +55,7 @@ def is_ready(obj: Obj) -> bool:
 
 
 class Arrivals:
-    """Follows one kind in a namespace, so that a wait ends when the event comes and costs the server nothing."""
+    """Watches one kind in a namespace, so that a wait ends when the event comes and costs the server nothing."""
 
     def __init__(self, kube: Kube, kind: str, holds: Callable[[Obj], bool] = is_ready) -> None:
         self._holds = holds
@@ -72,13 +72,13 @@ class Arrivals:
         self._watch.stop()
 
     def wait(self, applied: Iterable[Obj], timeout: float = 1800) -> None:
-        """Returns once each object has got there at the generation that its apply returned."""
+        """Returns once `holds` is true of each object, at the generation that its apply returned."""
         deadline = time.monotonic() + timeout
         with self._lock:
             for meta in (obj["metadata"] for obj in applied):
                 while self._reached.get(meta["uid"], 0) < meta["generation"]:
                     if not self._lock.wait(deadline - time.monotonic()):
-                        raise TimeoutError(f"{meta['name']} did not get there in {timeout:g} s")
+                        raise TimeoutError(f"{meta['name']} did not reach the wanted state in {timeout:g} s")
 
     def listed(self, objects: Iterator[Obj]) -> None:
         for obj in objects:

@@ -1,4 +1,4 @@
-"""The reference job a thousand times over: growth, restart, wake-ups and memory."""
+"""The reference job a thousand times over: growth, restart, requeues and memory."""
 
 import time
 
