@@ -50,16 +50,17 @@ test-pod: setup ## As root, test the operator's image on a real node, or with CO
 test-pingdom: setup ## Run the Pingdom contract tests on the real account of PINGDOM_API_TOKEN
 	WATCHBILL_TEST_PINGDOM=account pytest tests/pingdom/contract
 
-lint: setup ## Run ruff, mypy, import-linter, ansible-lint and galaxy-importer
+lint: setup ## Run ruff, mypy, import-linter, ansible-lint, galaxy-importer and the sanity checks
 	ruff check .
 	ruff format --check .
 	mypy
 	PYTHONPATH=$(VENV)/collections lint-imports --no-cache --no-logo
 	ansible-lint --offline
 	python tools/check_collection.py importer
-
-sanity: setup ## Run ansible-test's sanity checks, which install their own tools from PyPI
 	python tools/check_collection.py sanity
+
+sanity: setup ## Run ansible-test's sanity checks that download nothing, or with ALL=1 every one
+	python tools/check_collection.py $(if $(ALL),sanity-all,sanity)
 
 unit: setup ## Run the tests that need no cluster and are quick
 	pytest -m "not cluster and not slow and not stock_runtime"

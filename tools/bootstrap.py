@@ -13,6 +13,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 COLLECTION = "ansible_collections/watchbill"
+# Three quarters of the installed source. Ansible compiles a collection's files itself, and reads no bytecode for them.
+NEVER_IMPORTED = "/(ansible_collections|ansible_test|kubernetes/aio)/"
 
 
 def run(*command: str | Path) -> str:
@@ -59,10 +61,12 @@ def install(uv: Path, environment: Path, pins: str) -> Path:
     print(f"Installing Watchbill and its dependencies into {environment.name}", flush=True)
     python = environment / "bin/python"
     pip = [uv, "pip", "install", "--quiet", "--python", python]
-    # Ansible starts three times slower without bytecode, and PYTHONDONTWRITEBYTECODE never lets it appear.
-    run(*pip, "--compile-bytecode", "--requirement", pins)
+    run(*pip, "--requirement", pins)
     packages = Path(run(python, "-c", "import sysconfig; print(sysconfig.get_path('purelib'))"))
     shutil.rmtree(packages / COLLECTION, ignore_errors=True)
+    # Ansible starts three times slower without bytecode, and PYTHONDONTWRITEBYTECODE never lets it appear.
+    # Some packages ship files that are not valid for this Python, so the exit status says nothing.
+    subprocess.run([python, "-W", "ignore", "-m", "compileall", "-qq", "-j0", "-x", NEVER_IMPORTED, packages])
     run(*pip, "--no-deps", "--editable", ".")
     disown_collection(packages)
     link_collection(packages)

@@ -1,7 +1,7 @@
-"""Checks the collection as Ansible Galaxy would: `python tools/check_collection.py importer|sanity [ARGUMENTS]`.
+"""Checks the collection as Ansible Galaxy would: `python tools/check_collection.py importer|sanity|sanity-all`.
 
-`importer` runs galaxy-importer on the tarball, offline, and fails on a warning too. `sanity` runs `ansible-test sanity`
-with the given arguments. That installs its own tools from PyPI on first use.
+`importer` runs galaxy-importer on the tarball, and fails on a warning too. `sanity` runs the checks of
+`ansible-test sanity` that download nothing, and `sanity-all` runs all of them.
 """
 
 import logging
@@ -12,6 +12,8 @@ import sys
 import sysconfig
 import tarfile
 import tempfile
+from functools import partial
+from importlib import metadata
 from pathlib import Path
 from unittest import mock
 
@@ -19,6 +21,8 @@ from galaxy_importer import collection, config, constants
 from galaxy_importer.exceptions import ImporterError
 
 ROOT = Path(__file__).resolve().parent.parent
+# ansible-test builds an environment for each of these, from ci-files.testing.ansible.com and PyPI.
+NEED_DOWNLOADS = "ansible-doc changelog import pep8 pylint runtime-metadata validate-modules yamllint"
 
 
 def build(directory: Path) -> Path:
@@ -50,29 +54,32 @@ def importer_findings(tarball: Path) -> list[str]:
     return [record.getMessage() for record in kept.buffer]
 
 
-def importer(scratch: Path, _arguments: list[str]) -> int:
+def importer(scratch: Path) -> int:
     findings = importer_findings(build(scratch))
     print(*(f"galaxy-importer: {finding}" for finding in findings or ["the collection passes"]), sep="\n")
     return bool(findings)
 
 
-def sanity(scratch: Path, arguments: list[str]) -> int:
+def sanity(scratch: Path, skipped: str = "") -> int:
     """ansible-test works only on a collection in an `ansible_collections` folder, with its dependencies beside it."""
     home = scratch / "ansible_collections/watchbill/operator"
     with tarfile.open(build(scratch)) as archive:
         archive.extractall(home, filter="data")
     shutil.copy(ROOT / "galaxy.yml", home)
-    for folder in ("tests/sanity", "tests/config.yml"):
-        (home / folder).parent.mkdir(exist_ok=True)
-        (shutil.copytree if (ROOT / folder).is_dir() else shutil.copy)(ROOT / folder, home / folder)
+    (home / "tests/sanity").mkdir(parents=True)
+    shutil.copy(ROOT / "tests/sanity/config.yml", home / "tests")
+    # ansible-test wants one such file for each version of ansible-core, and ours would all be the same.
+    core_version = metadata.version("ansible-core").rpartition(".")[0]
+    shutil.copy(ROOT / "tests/sanity/ignore.txt", home / f"tests/sanity/ignore-{core_version}.txt")
     shutil.copytree(
         Path(sysconfig.get_path("purelib"), "ansible_collections/kubernetes"), home.parents[1] / "kubernetes"
     )
-    python = f"--python={sys.version_info.major}.{sys.version_info.minor}"
-    return subprocess.run(["ansible-test", "sanity", python, *arguments], cwd=home, stdin=subprocess.DEVNULL).returncode
+    arguments = [f"--python={sys.version_info.major}.{sys.version_info.minor}"]
+    arguments += [f"--skip-test={name}" for name in skipped.split()]
+    return subprocess.run(["ansible-test", "sanity", *arguments], cwd=home, stdin=subprocess.DEVNULL).returncode
 
 
 if __name__ == "__main__":
-    check = {"importer": importer, "sanity": sanity}[sys.argv[1]]
+    check = {"importer": importer, "sanity": partial(sanity, skipped=NEED_DOWNLOADS), "sanity-all": sanity}[sys.argv[1]]
     with tempfile.TemporaryDirectory(prefix="watchbill-collection-") as directory:
-        sys.exit(check(Path(directory), sys.argv[2:]))
+        sys.exit(check(Path(directory)))
