@@ -1,4 +1,4 @@
-"""What one template may use. docs/object-template.md lists the same figures."""
+"""What one template may use. docs/limits.md lists the same figures."""
 
 MIB = 2**20
 

@@ -1,63 +1,49 @@
-"""The child process that renders: one line of JSON in, and one out."""
+"""What the child process that renders templates does with a request."""
 
 from __future__ import annotations
 
-import json
-import resource
-import signal
 import sys
-import time
 from collections.abc import Callable
-from contextlib import suppress
-from typing import Any
+from typing import Any, TypedDict
 
+from ..kube.limited import child
 from . import limits
 from .errors import RenderError
 
 ENGINES = ("go", "jinja2")
-# A render that took this long may have left the process large, so it is replaced.
-_HEAVY_SECONDS = 0.5
 _FRAMES_PER_CALL = 25
 
 
+class Request(TypedDict):
+    template: str
+    engine: str
+    context: dict[str, Any] | None
+    may_be_empty: bool
+
+
+class Result(TypedDict, total=False):
+    documents: list[dict[str, Any]]
+    error: str
+
+
 def serve() -> None:
-    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    with suppress(ValueError):  # macOS refuses it, and a lower limit may be in force.
-        resource.setrlimit(resource.RLIMIT_AS, (limits.MEMORY_BYTES, limits.MEMORY_BYTES))
     sys.setrecursionlimit(limits.NESTED_CALLS * _FRAMES_PER_CALL)
-    # The parent decides when to stop, and may want to finish its run first.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    signal.signal(signal.SIGPROF, signal.SIG_DFL)
-    while line := sys.stdin.buffer.readline():
-        sys.stdout.buffer.write(json.dumps(_answer(line)).encode() + b"\n")
-        sys.stdout.buffer.flush()
+    child.serve(_prepare, limits.MEMORY_BYTES)
 
 
-def _answer(line: bytes) -> dict[str, Any]:
-    started = time.process_time()
-    try:
-        request = json.loads(line)
-        render = _engine(request["engine"])
-        started = time.process_time()
-        # The signal ends the process, even within one call to C.
-        signal.setitimer(signal.ITIMER_PROF, limits.CPU_SECONDS)
-        text = render(request["template"], request["context"])
-        reply: dict[str, Any] = {
-            "documents": [] if request["context"] is None else parse(text, request["may_be_empty"])
-        }
-    except RenderError as error:
-        reply = {"error": str(error)}
-    except RecursionError:
-        reply = {"error": "the template, or a value that it builds, is nested too deep"}
-    except MemoryError:
-        return {"error": f"rendering needs more than {limits.MEMORY_BYTES // limits.MIB} MiB of memory", "spent": True}
-    except ImportError as error:
-        return {"fault": f"install the Python package {error.name} where the module runs", "spent": True}
-    except Exception as error:
-        return {"fault": f"this is a fault in Watchbill: {type(error).__name__}: {error}", "spent": True}
-    finally:
-        signal.setitimer(signal.ITIMER_PROF, 0)
-    return reply | {"spent": time.process_time() - started > _HEAVY_SECONDS}
+def _prepare(request: Request) -> child.Work:
+    render = _engine(request["engine"])
+
+    def work() -> Result:
+        try:
+            text = render(request["template"], request["context"])
+            return Result(documents=[] if request["context"] is None else parse(text, request["may_be_empty"]))
+        except RenderError as error:
+            return Result(error=str(error))
+        except RecursionError:
+            return Result(error="the template, or a value that it builds, is nested too deep")
+
+    return work
 
 
 def _engine(name: str) -> Callable[[str, dict[str, Any] | None], str]:
