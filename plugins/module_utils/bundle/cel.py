@@ -1,99 +1,87 @@
-"""CEL tests of an object, which the expression calls `self`. Slow to import: do so only when one is used."""
+"""CEL expressions about an object, which they call `self`. They run in a child process, within limits."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterator
-from functools import lru_cache
+import signal
+from dataclasses import dataclass
 from typing import Any
 
-import celpy
-from celpy.adapter import json_to_cel
-from celpy.celparser import CELParseError
-from celpy.evaluation import CELEvalError, Evaluator
-
-from ..kube.errors import Terminal
+from ..kube.errors import Retry, Terminal
+from ..kube.limited.parent import Crashed, LimitedProcess, OutOfCpuTime, OutOfMemory
 from ..kube.objects import Obj
+from .cel_engine import first_release, worker
 
 MAX_LENGTH = 2048
-# A step is a node of the syntax tree, or a hundred items or characters of a value that is built.
-MAX_STEPS = 100_000
+# For all the expressions of one run together. A limit for each would let a large Bundle hold a worker for an hour.
+CPU_SECONDS = 4
+WALL_SECONDS = 12
+# An ordinary expression takes less than this, and is not counted. So 1,000 entries can each have two.
+_FREE_SECONDS = 0.003
+_REASON = "InvalidExpression"
+
+_process = LimitedProcess(worker)
+# Expressions that this process has found valid. Every run checks each of its expressions.
+_valid: set[str] = set()
+_MOST_REMEMBERED = 4096
+
+
+@dataclass
+class CelUsage:
+    """The processor time that a run's expressions have used so far."""
+
+    seconds: float = 0.0
 
 
 class Undecided(Exception):
     """The object does not have what the expression reads, at least not yet."""
 
 
-class _TooCostly(BaseException):
-    """Not an Exception, which the library would take for a value and carry on."""
+def check(field: str, expression: str, usage: CelUsage | None = None) -> None:
+    """Raises Terminal for a fault that shows without an object."""
+    if expression not in _valid:
+        _ask(field, expression, None, usage or CelUsage())
+        if len(_valid) >= _MOST_REMEMBERED:
+            _valid.clear()
+        _valid.add(expression)
 
 
-class _Metered(Evaluator):
-    def __init__(self, ast: Any, activation: Any, spent: list[int]) -> None:
-        super().__init__(ast, activation)
-        self._spent = spent
-
-    def sub_evaluator(self, ast: Any) -> Evaluator:
-        return _Metered(ast, self.activation, self._spent)
-
-    def visit_children(self, tree: Any) -> list[Any]:
-        self._spend(1)
-        values = super().visit_children(tree)
-        if tree.data in ("addition", "exprlist", "mapinits", "relation") and (
-            len(values) > 1 or tree.data == "exprlist"
-        ):
-            self._spend(sum(_sizes(values)) // 100)
-        return values
-
-    def _spend(self, steps: int) -> None:
-        self._spent[0] += steps
-        if self._spent[0] > MAX_STEPS:
-            raise _TooCostly
+def holds(field: str, expression: str, obj: Obj, usage: CelUsage | None = None) -> bool:
+    """Raises Undecided, or Terminal for an expression that cannot be evaluated."""
+    metadata = {key: value for key, value in obj["metadata"].items() if key != "managedFields"}
+    result = _ask(field, expression, obj | {"metadata": metadata}, usage or CelUsage())
+    if "undecided" in result:
+        raise Undecided(result["undecided"])
+    return result["value"]
 
 
-def _sizes(value: Any) -> Iterator[int]:
-    yield len(value) if isinstance(value, str | bytes) else 100
-    if isinstance(value, list | dict):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from _sizes(item)
+def _ask(field: str, expression: str, obj: Obj | None, usage: CelUsage) -> worker.Result:
+    def invalid(message: str) -> Terminal:
+        return Terminal(_REASON, f"{field}: {message}")
 
-
-@lru_cache(maxsize=256)
-def compiled(field: str, expression: str) -> Any:
     if len(expression) > MAX_LENGTH:
-        raise _invalid(field, f"it is longer than {MAX_LENGTH} characters")
-    environment = celpy.Environment()
+        raise invalid(f"it is longer than {MAX_LENGTH} characters")
+    if usage.seconds >= CPU_SECONDS:
+        raise invalid(f"it was not evaluated, because other expressions have used the {CPU_SECONDS} s of CPU time")
     try:
-        return environment.program(environment.compile(expression))
-    except CELParseError as error:
-        where = f" at line {error.line}, column {error.column}" if error.line else ""
-        raise _invalid(field, f"it is not valid CEL{where}") from None
+        answer = _process.ask(worker.Request(expression=expression, obj=obj), CPU_SECONDS - usage.seconds, WALL_SECONDS)
+    except (OutOfCpuTime, OutOfMemory, Crashed, TimeoutError) as error:
+        # What the process had used is unknown now. Counting all keeps the next expression from doing the same again.
+        usage.seconds = CPU_SECONDS
+        if isinstance(error, OutOfCpuTime):
+            raise invalid(f"the Bundle's expressions use more than {CPU_SECONDS} s of CPU time: simplify it") from None
+        # The library aborts when it gets no more memory.
+        if isinstance(error, OutOfMemory) or (isinstance(error, Crashed) and error.status == -signal.SIGABRT):
+            raise invalid(f"it needs more than {worker.MEMORY_MIB} MiB of memory: simplify it") from None
+        ended = f"ended with status {error.status}" if isinstance(error, Crashed) else f"took over {WALL_SECONDS} s"
+        message = f"{field}: the process that evaluates it {ended}: simplify it, or give the operator more CPU"
+        raise Retry(_REASON, message, slow=True) from None
+    usage.seconds += max(0.0, answer.cpu_seconds - _FREE_SECONDS)
+    result: worker.Result = answer.result
+    if "error" in result:
+        raise invalid(result["error"])
+    return result
 
 
-def holds(field: str, expression: str, obj: Obj) -> bool:
-    program = compiled(field, expression)
-    subject = obj | {"metadata": {key: value for key, value in obj["metadata"].items() if key != "managedFields"}}
-    try:
-        result = _Metered(program.ast, program.new_activation(), [0]).evaluate({"self": json_to_cel(subject)})
-    except (_TooCostly, RecursionError):
-        raise _invalid(field, f"it takes more than {MAX_STEPS} steps, or is nested too deeply: simplify it") from None
-    except CELEvalError as error:
-        raise _explained(field, str(error.args[0])) from None
-    except Exception as error:
-        raise _invalid(field, f"it cannot be evaluated ({type(error).__name__})") from None
-    if not isinstance(result, bool | celpy.celtypes.BoolType):
-        raise _invalid(field, "it must give true or false")
-    return bool(result)
-
-
-def _explained(field: str, complaint: str) -> Exception:
-    """The library's own text can quote the whole object, so only its known parts are passed on."""
-    if unknown := re.match(r"undeclared reference to '(\w+)'", complaint):
-        return _invalid(field, f"{unknown[1]} is not defined: the object is self, as in self.status.phase")
-    if missing := re.match(r"no such member in mapping: '(\w+)'", complaint):
-        return Undecided(f"the field {missing[1]} does not exist")
-    return Undecided("a field that it reads does not exist, or has another type")
-
-
-def _invalid(field: str, message: str) -> Terminal:
-    return Terminal("InvalidExpression", f"{field}: {message}")
+def compiled(_field: str, expression: str) -> Any:
+    """A cel-python program, for the CRDs' own rules."""
+    return first_release.program_of(expression)

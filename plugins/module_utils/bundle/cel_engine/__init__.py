@@ -1,0 +1,1 @@
+"""Evaluates CEL in the child process that cel.py starts."""
