@@ -5,8 +5,8 @@ module: bundle_readiness
 short_description: Decide which entries of a Bundle's level release their dependents
 version_added: 0.1.0
 description:
-  - Judges each object that was just applied by its entry's C(failedWhen) and C(readyWhen), else by Smith's rule for
-    its kind or its CRD's readiness annotations, else as M(watchbill.operator.k8s_readiness) does.
+  - Judges each object that was just applied by its entry's C(failedWhen) and C(readyWhen), or else as
+    M(watchbill.operator.k8s_readiness) does. The expressions run in a child process with limits on time and memory.
   - It changes nothing in the cluster.
 extends_documentation_fragment:
   - watchbill.operator.stage
@@ -30,6 +30,7 @@ run:
 """
 
 from ..module_utils.bundle import readiness
+from ..module_utils.bundle.cel import CelUsage
 from ..module_utils.bundle.lookups import Lookups
 from ..module_utils.bundle.state import Entries, EntryResult
 from ..module_utils.kube.errors import ReconcileError
@@ -44,7 +45,7 @@ def execute(stage: Stage) -> None:
         previewed = stage.check_mode and output.action != Action.NONE
         if output.applied and not previewed and (live := run.live(output)):
             try:
-                output.readiness = readiness.judge(live, entries.by_name[output.label], lookups)
+                output.readiness = readiness.judge(live, entries.by_name[output.label], lookups, run.state(CelUsage))
             except ReconcileError as error:
                 output.readiness, output.problem = None, error.problem
         if output.problem:

@@ -2,23 +2,39 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: k8s_readiness
-short_description: Judge whether objects are ready
+short_description: Judge whether objects are ready, or wait until they are
 version_added: 0.1.0
 description:
-  - Applies the rules of kstatus. Workloads, Pods, claims, Services and CRDs have their own. Any other kind is
-    judged by its C(Ready), C(Reconciling) and C(Stalled) conditions, and is ready if it has none. A status that
-    describes an earlier generation never counts.
-  - Unlike kstatus, it takes a Job as ready only once it has completed.
-  - It reads and changes nothing in the cluster.
+  - Applies the rules that all of Watchbill's controllers use, which are close to those of kstatus. Workloads, Pods,
+    claims, autoscalers, Services and CRDs have their own. Any other kind is judged by its C(Ready), C(Available),
+    C(Reconciling), C(Stalled) and C(Failed) conditions. A status that describes an earlier generation never counts.
+  - It also reads a custom resource's CRD and a pending claim's StorageClass, if it is allowed to.
+  - It changes nothing in the cluster.
 extends_documentation_fragment:
   - watchbill.operator.stage
   - watchbill.operator.stage.connection
   - watchbill.operator.stage.run
 options:
   objects:
-    description: Live objects. Required without O(run). With O(run), the batch that was just applied is judged.
+    description:
+      - Whole objects as M(kubernetes.core.k8s_info) returns them, or the C(objects) that
+        M(watchbill.operator.k8s_apply) returns. Those have only C(apiVersion), C(kind), C(namespace) and C(name), so
+        they are read from the cluster.
+      - Required without O(run). With O(run), the batch that was just applied is judged.
     type: list
     elements: dict
+  wait:
+    description:
+      - Without O(run), watch the objects until all are ready. The task fails when one has failed, or at the timeout.
+      - In check mode it does not wait.
+    type: bool
+    default: false
+    version_added: 0.2.0
+  wait_timeout:
+    description: The most seconds to wait.
+    type: float
+    default: 120
+    version_added: 0.2.0
 """
 
 EXAMPLES = r"""
@@ -32,6 +48,17 @@ EXAMPLES = r"""
   watchbill.operator.k8s_readiness:
     objects: "{{ deployments.resources }}"
   register: readiness
+
+- name: Apply the application
+  watchbill.operator.k8s_apply:
+    definitions: "{{ manifests }}"
+  register: applied
+
+- name: Wait until it is ready
+  watchbill.operator.k8s_readiness:
+    objects: "{{ applied.objects }}"
+    wait: true
+    wait_timeout: 300
 """
 
 RETURN = r"""
@@ -47,28 +74,82 @@ objects:
   sample: [{name: Deployment shop/web, progress: in-progress, message: 1 of 2 replicas are available}]
 """
 
-from ..module_utils.kube.objects import Obj, Ref
-from ..module_utils.kube.run import Action
+import dataclasses
+
+from ..module_utils.kube.conditions import listed
+from ..module_utils.kube.errors import Outcome, Problem, ReconcileError, Terminal
+from ..module_utils.kube.objects import Obj, Ref, Scope, dig
+from ..module_utils.kube.run import Action, Progress
 from ..module_utils.kube.stage import Module, Stage
-from ..module_utils.kube.sync.readiness import READY, judge
+from ..module_utils.kube.sync import readiness, readiness_waiting
+from ..module_utils.kube.sync.readiness import READY
+from ..module_utils.kube.sync.readiness_rules.lookups import OptionalLookups
+from ..module_utils.kube.sync.readiness_rules.results import RetriableFailure
+
+_MOST_NAMED = 5
 
 
 def execute(stage: Stage) -> Obj:
     if not stage.in_pipeline:
-        stage.require("objects", "apiVersion", "kind", "metadata.name")
-        judged = [(Ref.of(obj), judge(obj)) for obj in stage.params["objects"]]
-        return {
-            "ready": all(readiness == READY for _, readiness in judged),
-            "objects": [{"name": str(ref), "progress": r.progress.value, "message": r.message} for ref, r in judged],
-        }
+        return _alone(stage)
+    lookups = OptionalLookups(stage)
     for output in stage.run.current_batch():
-        if output.applied and (live := stage.run.live(output)):
-            # A preview takes what it would write as ready, so that what depends on it is previewed too.
-            output.readiness = READY if stage.check_mode and output.action != Action.NONE else judge(live)
+        if not (output.applied and (live := stage.run.live(output))):
+            continue
+        # A preview takes what it would write as ready, so that what depends on it is previewed too.
+        previewed = stage.check_mode and output.action != Action.NONE
+        try:
+            output.readiness = READY if previewed else readiness.judge_or_raise(live, lookups)
+        except RetriableFailure as failure:
+            output.problem = dataclasses.replace(failure.problem, message=f"{output.ref} has failed: {failure}")
+        except ReconcileError as error:
+            output.problem = error.problem
     return {}
 
 
-MODULE = Module(execute, {"objects": {"type": "list", "elements": "dict"}}, alone_needs=["objects"])
+def _alone(stage: Stage) -> Obj:
+    stage.require("objects", "apiVersion", "kind")
+    given, timeout = [_parse(entry) for entry in stage.params["objects"]], stage.params["wait_timeout"]
+    if stage.params["wait"] and not stage.check_mode:
+        judged = readiness_waiting.wait(stage, [e if isinstance(e, Ref) else Ref.of(e) for e in given], timeout)
+        if problem := _why_waiting_ended(judged, timeout):
+            stage.run.problems.append(problem)
+    else:
+        judged = readiness_waiting.judge_all(stage, given)
+    return {
+        "ready": all(result == READY for _, result in judged),
+        "objects": [{"name": str(ref), "progress": r.progress.value, "message": r.message} for ref, r in judged],
+    }
+
+
+def _parse(entry: Obj) -> Obj | Ref:
+    """A whole object, or only the name of one."""
+    name = dig(entry, "metadata", "name") if "metadata" in entry else entry.get("name")
+    if not isinstance(name, str) or not name:
+        raise Terminal("InvalidOption", "each entry of objects needs metadata.name, or name as k8s_apply returns it")
+    return entry if "metadata" in entry else Scope.from_fields(entry).named(name)
+
+
+def _why_waiting_ended(judged: readiness_waiting.Judged, timeout: float) -> Problem | None:
+    if failures := [f"{ref} has failed: {r.message}" for ref, r in judged if r.progress == Progress.FAILED]:
+        return Problem(Outcome.TERMINAL, "OutputFailed", listed(failures, _MOST_NAMED))
+    unready = [f"{ref} is not ready: {result.message}" for ref, result in judged if result != READY]
+    return (
+        Problem(Outcome.TERMINAL, "Timeout", f"after {timeout:g} s, {listed(unready, _MOST_NAMED)}")
+        if unready
+        else None
+    )
+
+
+MODULE = Module(
+    execute,
+    {
+        "objects": {"type": "list", "elements": "dict"},
+        "wait": {"type": "bool", "default": False},
+        "wait_timeout": {"type": "float", "default": 120},
+    },
+    alone_needs=["objects"],
+)
 
 if __name__ == "__main__":
     MODULE.main()

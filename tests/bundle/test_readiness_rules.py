@@ -6,7 +6,7 @@ import pytest
 from ansible_collections.watchbill.operator.plugins.module_utils.bundle import readiness, status
 from ansible_collections.watchbill.operator.plugins.module_utils.bundle.entries import Entry
 from ansible_collections.watchbill.operator.plugins.module_utils.bundle.state import Entries, EntryResult, EntryState
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import ApiError, ReconcileError, Terminal
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import ApiError, ReconcileError
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import format_time
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.run import Output, Run
 from tests.bundle.support import bundle, manifest, map_entry, states
@@ -41,8 +41,8 @@ def having(api_version, kind, *conditions):
         ({"availableReplicas": 1}, EntryState.IN_PROGRESS),
     ],
 )
-def test_a_deployment_is_judged_by_smiths_counters(counts, state):
-    done = {"observedGeneration": 2, "replicas": 2, "updatedReplicas": 2, "availableReplicas": 2}
+def test_a_deployment_is_judged_by_its_counters(counts, state):
+    done = {"observedGeneration": 2, "replicas": 2, "updatedReplicas": 2, "availableReplicas": 2, "readyReplicas": 2}
     web = manifest("apps/v1", "Deployment", "web", spec={"replicas": 2}, status=done | counts)
     assert judged(web | {"metadata": {"generation": 2}}) == state
 
@@ -74,6 +74,8 @@ def test_an_autoscaler_gets_five_minutes_on_a_timer():
     assert rechecks[1:] == [NOW + 100]
     assert judged(autoscaler("True", "False", 300)) == judged(autoscaler("False", "True")) == EntryState.RETRIABLE
     assert judged(autoscaler("True", "True")) == EntryState.READY
+    at_zero = ("AbleToScale", "True"), ("ScalingActive", "False", "ScalingDisabled", format_time(NOW - 9000))
+    assert judged(having("autoscaling/v2", "HorizontalPodAutoscaler", *at_zero)) == EntryState.READY
     encoded = json.dumps(autoscaler("True", "True")["status"]["conditions"])
     old = manifest("autoscaling/v1", "HorizontalPodAutoscaler", "it")
     old["metadata"]["annotations"] = {"autoscaling.alpha.kubernetes.io/conditions": encoded}
@@ -100,20 +102,6 @@ def test_a_kind_that_shows_a_ready_column_is_not_ready_without_the_condition():
 )
 def test_ready_when(expression, state):
     assert judged(having("example.com/v1", "Thing", ("Up", "True")), readyWhen=expression) == state
-
-
-@pytest.mark.parametrize(
-    "expression",
-    [
-        "[1,2,3,4,5,6,7,8,9].all(x, " * 9 + "true" + ")" * 9,
-        "['xxxxxxxx']" + ".map(a, a + a + a + a)" * 30 + " == []",
-        "[1]" + ".map(a, [a, a, a, a])" * 30 + " == []",
-    ],
-    ids=["loops", "text", "lists"],
-)
-def test_a_runaway_expression_is_stopped(expression):
-    with pytest.raises(Terminal, match="simplify it"):
-        readiness.judge(manifest("v1", "Thing", "it"), Entry({"readyWhen": expression}), None)
 
 
 def run_of(*entries):

@@ -20,13 +20,14 @@ REQUIRED = " > required"
 
 # What docs/adding-a-controller.md tells the author of a stage to use. Add a name here when the docs promise it.
 STAGE_API = {
+    "kube.conditions": "condition find",
     "kube.errors": "Retry Terminal Waiting",
-    "kube.objects": "Obj Ref Scope Scope.named",
+    "kube.objects": "Obj Ref Scope Scope.named dig",
     "kube.reader": "Reader.get Reader.locate Reader.select",
     "kube.run": """
         Mode.FINALIZE Mode.GONE Mode.RECONCILE Mode.SUSPENDED Output.manifest Run.add_event Run.conditions Run.count
-        Run.data Run.keep_secret Run.partial Run.recheck_by Run.recheck_every Run.spared Run.spec Run.start_batch
-        Run.status
+        Run.data Run.keep_secret Run.partial Run.recheck_by Run.recheck_every Run.spared Run.ref Run.spec
+        Run.start_batch Run.state Run.status
     """,
     "kube.stage": """
         Module.alone_needs Module.execute Module.main Module.modes Module.options Stage.add_diff Stage.check_mode
@@ -129,14 +130,14 @@ def imports():
             if owner is None or (member and member not in declared and not hasattr(owner, member)):
                 continue
             yield f"import {module_name} > {name}"
-            function = getattr(owner, member or "__init__", None)
+            function = owner if inspect.isfunction(owner) else getattr(owner, member or "__init__", None)
             if inspect.isfunction(function):
                 yield from parameters(function, f"import {module_name} > {name}")
 
 
 def parameters(function, path):
-    for parameter in list(inspect.signature(function).parameters.values())[1:]:
-        if parameter.kind in (parameter.POSITIONAL_OR_KEYWORD, parameter.KEYWORD_ONLY):
+    for parameter in inspect.signature(function).parameters.values():
+        if parameter.name != "self" and parameter.kind in (parameter.POSITIONAL_OR_KEYWORD, parameter.KEYWORD_ONLY):
             yield f"{path} > parameter {parameter.name}"
             if parameter.default is parameter.empty:
                 yield f"{path} > parameter {parameter.name}{REQUIRED}"

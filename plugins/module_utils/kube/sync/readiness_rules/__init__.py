@@ -1,0 +1,1 @@
+"""The rules that readiness.py applies, by family of kinds."""
