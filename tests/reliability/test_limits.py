@@ -59,7 +59,7 @@ def test_a_record_of_more_namespaces_than_it_may_have_entries_still_wakes_its_ow
     entries = [read_set.output_entry(Ref.of(output), output, "digest")]
     entries += [read_set.output_entry(ref, None, "digest") for ref in elsewhere]
     [group] = read_set.collapse(entries, owner, kube.cluster)
-    assert read_set.look_again(group, kube.cluster) == group["version"]
+    assert read_set.current_version(group, kube.cluster) == group["version"]
     with engine_for(kube.cluster) as (engine, woken):
         engine.track("owner", [group])
         eventually(engine.caught_up)

@@ -67,7 +67,7 @@ def test_a_run_keeps_only_what_it_copies_from_a_source(kube, run):
         reader.keep_secrets_in(obj["data"]["small"], obj)
     assert {"value-0", "value-1", "value-2"} <= set(run.secrets)
     assert len(run.encode()) < 2000
-    assert [read_set.look_again(entry, kube.cluster) for entry in run.reads.values()] == [
+    assert [read_set.current_version(entry, kube.cluster) for entry in run.reads.values()] == [
         entry["version"] for entry in run.reads.values()
     ]
 
@@ -134,10 +134,10 @@ def test_many_selections_collapse_into_one_entry_that_misses_no_change(kube, mon
     scope = Scope("v1", "Secret", kube.namespace)
     selections = [read_set.selection_entry(scope, {"matchLabels": {"team": team}}, []) for team in "ab"]
     [group] = read_set.collapse(selections, "owner", kube.cluster)
-    assert read_set.look_again(group, kube.cluster) == group["version"]
+    assert read_set.current_version(group, kube.cluster) == group["version"]
     kube.apply(secret("member", {}, labels={"team": "b"}))
     [late] = read_set.collapse(selections, "owner", kube.cluster)
-    assert read_set.look_again(group, kube.cluster) not in (group["version"], late["version"])
+    assert read_set.current_version(group, kube.cluster) not in (group["version"], late["version"])
 
 
 @pytest.mark.parametrize(("asked", "period"), [("1ms", 1), ("90s", 90), ("0s", 0), ("often", 600), (None, 600)])

@@ -69,7 +69,7 @@ def _decide(progress: Progress, live: dict[str, Obj], cluster: Cluster, kinds: K
         if progress.awaits_garbage_collection(resource) and not is_deleting(resource):
             tracked.state, tracked.message = State.PENDING, "its owner has gone, but it has not been collected"
             continue
-        moment, entries = due_at(tracked, resource, now), settled.record_of(resource)
+        moment, entries = due_at(tracked, resource, now), settled.watched_read_set(resource)
         timely = now < deadline or tracked.last_request is None
         if timely and ((moment is not None and moment <= now) or _is_stale(entries, cluster)):
             progress.queue.append(key)
@@ -91,7 +91,7 @@ def _decide(progress: Progress, live: dict[str, Obj], cluster: Cluster, kinds: K
 def _is_stale(watched: list[ReadEntry], cluster: Cluster) -> bool:
     for entry in watched:
         try:
-            if read_set.look_again(entry, cluster) != entry["version"]:
+            if read_set.current_version(entry, cluster) != entry["version"]:
                 return True
         except ReconcileError:
             continue  # The wait that follows reads it again.

@@ -39,7 +39,7 @@ def listen(name: str, address: tuple[str, int], routes: Routes) -> ThreadingHTTP
             self.wfile.write(body)
 
         def log_message(self, *_: Any) -> None:
-            """Probes come every few seconds, and are not worth a line."""
+            """Probes come every few seconds, and are not worth logging."""
 
     class Server(ThreadingHTTPServer):
         both_families = not address[0] and socket.has_dualstack_ipv6()

@@ -26,7 +26,7 @@ def test_an_output_that_is_also_a_source_is_recorded_once_unless_the_run_changed
 
 @pytest.fixture
 def outputs(kube, monkeypatch):
-    """An owner's UID, and a record of its outputs that is too long."""
+    """An owner's UID, and a read set of its outputs that is too long."""
     monkeypatch.setattr(read_set, "MAX_ENTRIES", 2)
     owner = kube.apply(config_map("owner"))
     made = [
@@ -35,31 +35,31 @@ def outputs(kube, monkeypatch):
     return uid_of(owner), [read_set.output_entry(Ref.of(obj), obj, "digest") for obj in made]
 
 
-def test_a_collapsed_record_goes_stale_with_its_members_and_no_others(kube, outputs):
-    owner, record = outputs
-    [group] = read_set.collapse(record, owner, kube.cluster)
+def test_a_collapsed_read_set_goes_stale_with_its_members_and_no_others(kube, outputs):
+    owner, entries = outputs
+    [group] = read_set.collapse(entries, owner, kube.cluster)
     kube.apply(config_map("unrelated"))
-    assert read_set.look_again(group, kube.cluster) == group["version"]
+    assert read_set.current_version(group, kube.cluster) == group["version"]
     kube.delete("ConfigMap/c1")
-    assert read_set.look_again(group, kube.cluster) != group["version"]
+    assert read_set.current_version(group, kube.cluster) != group["version"]
 
 
 def test_a_change_just_before_collapsing_is_not_lost(kube, outputs):
-    owner, record = outputs
+    owner, entries = outputs
     kube.patch("ConfigMap/c0", {"data": {"a": "b"}})
-    [group] = read_set.collapse(record, owner, kube.cluster)
-    assert read_set.look_again(group, kube.cluster) != group["version"]
+    [group] = read_set.collapse(entries, owner, kube.cluster)
+    assert read_set.current_version(group, kube.cluster) != group["version"]
 
 
-def test_an_absent_source_that_appears_makes_a_collapsed_record_stale(kube, monkeypatch):
+def test_an_absent_source_that_appears_makes_a_collapsed_read_set_stale(kube, monkeypatch):
     monkeypatch.setattr(read_set, "MAX_ENTRIES", 1)
-    record = [read_set.object_entry(kube.ref(f"Secret/{name}"), None) for name in "ab"]
-    [group] = read_set.collapse(record, "owner", kube.cluster)
-    assert read_set.look_again(group, kube.cluster) == group["version"]
+    entries = [read_set.object_entry(kube.ref(f"Secret/{name}"), None) for name in "ab"]
+    [group] = read_set.collapse(entries, "owner", kube.cluster)
+    assert read_set.current_version(group, kube.cluster) == group["version"]
     kube.apply({"apiVersion": "v1", "kind": "Secret", "metadata": {"name": "a"}})
-    assert read_set.look_again(group, kube.cluster) != group["version"]
+    assert read_set.current_version(group, kube.cluster) != group["version"]
 
 
 def test_a_kind_that_is_not_served_is_not_taken_for_an_absent_object(kube):
     entry = read_set.object_entry(Scope("nowhere.example.com/v1", "Knot", kube.namespace).named("reef"), None)
-    assert read_set.look_again(entry, kube.cluster) == read_set.NOT_SERVED
+    assert read_set.current_version(entry, kube.cluster) == read_set.NOT_SERVED

@@ -40,7 +40,7 @@ def diff_of(run, before, after):
     [
         ("go", f'{{{{ fail (printf "bad login %s" {PART}.word) }}}}', "fail: bad login ***"),
         ("go", f"{{{{ fail ({PART}.password | upper | b64enc) }}}}", "fail: ***"),
-        ("go", f"{{{{ range {PART}.word }}}}{{{{ end }}}}", "iterate over"),
+        ("go", f"{{{{ range {PART}.word }}}}{{{{ end }}}}", "iterate over string"),
         ("go", f"{{{{ semver ({PART}.word | upper) }}}}", "semver"),
         ("go", f'{{{{ mustRegexMatch (print "(" {PART}.word) "" }}}}', "mustRegexMatch"),
         ("go", f"{{{{ {PART}.absent }}}}", 'the map has no key "absent"'),
@@ -73,6 +73,7 @@ def test_what_an_engine_quotes_is_masked(engine, template, kept):
         ("spec.port: Invalid value: 73916482: too large", "spec.port: Invalid value: ***: too large"),
         ('Unsupported value: "Nodeport": supported values: "ClusterIP", "NodePort"', None),
         ('User "system:serviceaccount:shop:a" cannot get resource "password" in API group ""', None),
+        ("a valid label (e.g. 'MyValue',  or '7391', regex used for validation is '([A-Z])?')", None),
         ("ConfigMap shop/postgres: the value is not valid", None),
     ],
 )

@@ -1,4 +1,4 @@
-"""Who is woken, and what is watched, under `watchbill run`."""
+"""Which resources are requeued, and what is watched, under `watchbill run`."""
 
 from tests.support.kube import config_map, eventually, open_crd
 from tests.support.templates import copier, source
@@ -22,7 +22,7 @@ def gadget_watches(kube, operator, state="watching"):
     return operator.metric("watchbill_cache_watches", api_version=f"{kube.namespace}.example.com/v1", state=state)
 
 
-def test_a_resources_own_writes_do_not_wake_it(kube, operator):
+def test_a_resources_own_writes_do_not_requeue_it(kube, operator):
     kube.apply(config_map("input", {"value": "a"}))
     kube.apply(copier("copy", source("input")))
     kube.wait_ready("ObjectTemplate/copy")
@@ -30,7 +30,7 @@ def test_a_resources_own_writes_do_not_wake_it(kube, operator):
     assert [run["trigger"] for run in operator.runs(kube.namespace)] == ["new"]
 
 
-def test_a_changed_source_wakes_exactly_the_resources_that_read_it(kube, operator):
+def test_a_changed_source_requeues_exactly_the_resources_that_read_it(kube, operator):
     for number in range(6):
         kube.apply(config_map(f"input-{number}", {"value": "a"}))
         kube.apply(copier(f"copy-{number}", source(f"input-{number}")))

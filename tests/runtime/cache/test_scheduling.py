@@ -43,7 +43,7 @@ def test_periodic_work_keeps_its_phase_and_is_spread_over_the_period():
 
 def test_a_suspended_resource_has_no_timers_and_no_watches():
     suspended = resource(spec={"suspend": True}, recheckEvery="1s", observed=[{"kind": "ConfigMap"}])
-    assert (settled.next_recheck(suspended, 0), settled.record_of(suspended)) == (None, [])
+    assert (settled.next_recheck(suspended, 0), settled.watched_read_set(suspended)) == (None, [])
 
 
 def test_backoff_doubles_up_to_five_minutes():

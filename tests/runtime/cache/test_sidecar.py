@@ -22,11 +22,11 @@ def sidecar(no_operator, sandbox, kube, tmp_path):
 
 
 def answer(kube, name, **status):
-    """What a run would leave: a record of the input as it is now, and the wake's echo."""
+    """What a run would leave: a read set with the input as it is now, and the wake's echo."""
     resource, read = kube.get(f"ObjectTemplate/{name}"), kube.get(f"ConfigMap/{name}")
-    record = [read_set.object_entry(Ref.of(read), read)]
+    entries = [read_set.object_entry(Ref.of(read), read)]
     echo = {"lastHandledWake": annotation(resource, WAKE), "recheckAt": None}
-    kube.set_status(resource, {"outcome": "ok", "observedGeneration": 1, "observed": record} | echo | status)
+    kube.set_status(resource, {"outcome": "ok", "observedGeneration": 1, "observed": entries} | echo | status)
 
 
 def settled(kube, name, **status):

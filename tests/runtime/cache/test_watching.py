@@ -14,10 +14,10 @@ from tests.support.relay import Relay
 
 @contextmanager
 def engine_for(cluster):
-    woken = queue.Queue()
-    engine = Engine(cluster, woken.put, per_namespace=True)
+    requeued = queue.Queue()
+    engine = Engine(cluster, requeued.put, per_namespace=True)
     try:
-        yield engine, woken
+        yield engine, requeued
     finally:
         engine.stop()
 
@@ -33,40 +33,40 @@ def in_state(engine, state):
 def test_a_change_between_the_read_and_the_watch_is_not_lost(kube):
     unchanged, changed = (kube.apply(config_map(name)) for name in ("unchanged", "changed"))
     kube.apply(config_map("changed", {"new": "value"}))
-    with engine_for(kube.cluster) as (engine, woken):
+    with engine_for(kube.cluster) as (engine, requeued):
         engine.track("unchanged", record(unchanged))
         engine.track("changed", record(changed))
-        assert woken.get(timeout=TIMEOUT) == "changed"
+        assert requeued.get(timeout=TIMEOUT) == "changed"
         eventually(engine.caught_up)
-        assert woken.empty()
+        assert requeued.empty()
 
 
 def test_a_selection_is_stale_only_when_its_members_change(kube):
     scope, selector = Scope("v1", "ConfigMap", kube.namespace), {"matchLabels": {"team": "a"}}
     member = kube.apply(config_map("member", labels={"team": "a"}))
     marker = kube.apply(config_map("marker"))
-    with engine_for(kube.cluster) as (engine, woken):
+    with engine_for(kube.cluster) as (engine, requeued):
         engine.track("selection", [read_set.selection_entry(scope, selector, [member])])
         engine.track("marker", record(marker))
         in_state(engine, State.WATCHING)
         kube.apply(config_map("outsider", labels={"team": "b"}))
         kube.delete(marker)
-        assert woken.get(timeout=TIMEOUT) == "marker"
+        assert requeued.get(timeout=TIMEOUT) == "marker"
         kube.patch("ConfigMap/outsider", {"metadata": {"labels": {"team": "a"}}})
-        assert woken.get(timeout=TIMEOUT) == "selection"
+        assert requeued.get(timeout=TIMEOUT) == "selection"
 
 
 def test_a_change_during_a_disconnect_arrives_afterwards(kube):
     obj = kube.apply(config_map("watched"))
-    with Relay(kube.sandbox) as relay, engine_for(Cluster({"kubeconfig": relay.kubeconfig})) as (engine, woken):
+    with Relay(kube.sandbox) as relay, engine_for(Cluster({"kubeconfig": relay.kubeconfig})) as (engine, requeued):
         engine.track("owner", record(obj))
         in_state(engine, State.WATCHING)
         relay.cut()
         in_state(engine, State.FAILING)
         kube.delete(obj)
-        assert woken.empty()
+        assert requeued.empty()
         relay.open = True
-        assert woken.get(timeout=TIMEOUT) == "owner"
+        assert requeued.get(timeout=TIMEOUT) == "owner"
 
 
 class LongAsleep(Cluster):
@@ -83,11 +83,11 @@ def test_an_expired_version_is_cured_by_listing_again(kube):
     kube.install_crd(open_crd(f"{kube.namespace}.example.com", "Gadget"))
     obj = kube.apply({"apiVersion": f"{kube.namespace}.example.com/v1", "kind": "Gadget", "metadata": {"name": "g"}})
     cluster = LongAsleep(kube.cluster.options)
-    with engine_for(cluster) as (engine, woken):
+    with engine_for(cluster) as (engine, requeued):
         engine.track("owner", record(obj))
         eventually(lambda: cluster.lists == 2)
         kube.delete(obj)
-        assert woken.get(timeout=TIMEOUT) == "owner"
+        assert requeued.get(timeout=TIMEOUT) == "owner"
 
 
 def test_a_secret_in_a_last_applied_annotation_is_not_kept(kube):

@@ -330,7 +330,7 @@ class Engine:
 
     def _stale_among(self, suspects: list[_Subscription]) -> list[_Subscription]:
         try:
-            version = read_set.look_again(suspects[0].entry, self._cluster)
+            version = read_set.current_version(suspects[0].entry, self._cluster)
         except ReconcileError as error:
             if error.problem.reason == "InvalidName":
                 return suspects

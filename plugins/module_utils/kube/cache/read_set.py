@@ -110,7 +110,7 @@ def membership(entry: ReadEntry) -> Callable[[Mapping[str, str] | None, str | No
     return lambda labels, controller_uid: controller in (None, controller_uid) and selector.matches(labels)
 
 
-def look_again(entry: ReadEntry, cluster: Cluster) -> str:
+def current_version(entry: ReadEntry, cluster: Cluster) -> str:
     """The entry's version as the API server has it now. Raises ValueError for an entry that no run would write."""
     scope = Scope.from_fields(entry)
     try:

@@ -43,7 +43,7 @@ def stored_read_set(resource: Obj) -> list[ReadEntry]:
     return permitted(entries[:MAX_ENTRIES], home) if isinstance(entries, list) else []
 
 
-def record_of(resource: Obj) -> list[ReadEntry]:
+def watched_read_set(resource: Obj) -> list[ReadEntry]:
     """The entries whose change requeues the resource."""
     return [] if is_suspended(resource) and not is_deleting(resource) else stored_read_set(resource)
 

@@ -36,13 +36,15 @@ VALID_NAME = re.compile(r"[a-z0-9][-a-z0-9.]*")
 _WORD = re.compile(r"\w+")
 _TOKEN = re.compile(r"""[^\s"'`,;()\[\]{}<>]+""")
 _QUOTED = r"""(?:"((?:[^"\\]|\\.)+)"|(?<![a-z]{2})'((?:[^'\\]|\\.)+)'|`([^`]+)`)"""
-# A refusal by RBAC quotes the names in the missing rule, and those are no values.
-_ANY_QUOTED = re.compile(
-    rf"""(?:User|resource|group|namespace|webhook) "[^"]*"|(?:apiGroups|resources): \[.*?\]|{_QUOTED}"""
+_ANY_QUOTED = re.compile(_QUOTED)
+# The parts of a server's message that quote a rule and no value. Masking one would show that a Secret contains it.
+_RULES = re.compile(
+    r"""(?:User|resource|group|namespace|webhook) "[^"]*"|the rule \{.*?\}"""
+    r"""|\(e\.g\. '.*? regex used for validation is '\S*'\)|supported values: (?:"[^"]*"(?:, )?)+"""
 )
 _QUOTED_BY_SERVER = re.compile(rf"(?:(?:Invalid|Unsupported|Duplicate) value|Not found): {_QUOTED}")
 # Where an engine prints a value with no quotes.
-_PRINTED_BY_ENGINE = re.compile(r"(?:fail: |iterate over |can't use (?=.* to iterate)|parsing ip: )(.+)", re.DOTALL)
+_PRINTED_BY_ENGINE = re.compile(r"(?:fail: |can't use (?=.* to iterate)|parsing ip: )(.+)", re.DOTALL)
 # What an engine itself quotes: YAML's punctuation, and the names of types.
 _ENGINE_TERM = re.compile(r"\W|<.*>|(str|int|float|bool|list|dict|None|NoneType)( object)?")
 _ENGINE_PHRASE = re.compile(r" to iterate over more than one variable$")
@@ -83,8 +85,9 @@ class DerivedSecrets:
             found |= {piece for piece in self._printed_by_engines if piece in message}
             found |= {value for value in self._rendered if value in message and self._stands_out(value)}
             # A server or a webhook may quote only part of a value.
-            tokens = (token.strip(".:") for token in _TOKEN.findall(message))
-            pieces = [*_quoted(_ANY_QUOTED, message), *(token for token in tokens if not token.isalpha())]
+            rest = _RULES.sub(" ", message)
+            tokens = (token.strip(".:") for token in _TOKEN.findall(rest))
+            pieces = [*_quoted(_ANY_QUOTED, rest), *(token for token in tokens if not token.isalpha())]
             found |= {piece for piece in pieces if not self.is_own(piece) and self._is_part_of_a_value(piece)}
         return {piece for piece in found if not self.is_own(piece)}
 
@@ -164,7 +167,7 @@ class DerivedSecrets:
             if problem.reason in _ENGINE_REASONS:
                 found |= {piece for piece in _quoted(_ANY_QUOTED, problem.message) if not _ENGINE_TERM.fullmatch(piece)}
                 for printed in _PRINTED_BY_ENGINE.findall(problem.message):
-                    found |= set(_ENGINE_PHRASE.sub("", printed).split()) - {"string", "map", "nil", "bool"}
+                    found |= set(_ENGINE_PHRASE.sub("", printed).split())
         return found
 
 

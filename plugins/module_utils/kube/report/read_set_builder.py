@@ -50,7 +50,7 @@ def _as_of_now(entries: list[ReadEntry], run: Run, cluster: Cluster) -> Iterator
         ref = _ref_of(entry)
         try:
             version = read_set.version_of(run.objects[ref.key]) if ref.key in run.objects else versions.get(ref)
-            if current := read_set.refreshed(entry, version or read_set.look_again(entry, cluster)):
+            if current := read_set.refreshed(entry, version or read_set.current_version(entry, cluster)):
                 yield current
         except ReconcileError as error:
             # If the server failed, the old version is the best there is.

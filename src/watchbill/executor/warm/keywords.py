@@ -1,4 +1,4 @@
-"""A task has some fifty keywords and sets a handful. These steps of Ansible's here pass over the others."""
+"""A task has some fifty keywords and sets a handful. This makes Ansible skip those that are not set."""
 
 from collections.abc import Callable, Iterator
 from copy import copy as shallow_copy
@@ -102,7 +102,7 @@ _FINAL: dict[str, Callable[[Any], bool]] = {
 
 @cache
 def _checks(kind: Any, whole: bool) -> list[tuple[str, Any, Callable[[Any], bool] | None]]:
-    """The keywords that Ansible validates. One with rules of its own is never passed over."""
+    """The keywords that Ansible validates. One with rules of its own is never skipped."""
     return [
         (name, field, None if field.required or hasattr(kind, f"_post_validate_{name}") else _FINAL.get(field.isa))
         for name, field in kind.fattributes.items()

@@ -1,4 +1,4 @@
-"""Remembers what Ansible would look for on disk again at every task."""
+"""Caches the plugin lookups that Ansible would repeat on disk for every task."""
 
 import os
 from collections.abc import Callable

@@ -5,7 +5,7 @@ from typing import Any
 from ansible._internal._templating._jinja_bits import AnsibleEnvironment, _TemplateCompileContext
 from jinja2.utils import LRUCache
 
-# All that decides how a template's text is read.
+# The settings that change how Jinja parses a template. They are part of the cache's key.
 _SYNTAX = (
     "block_start_string",
     "block_end_string",
@@ -29,7 +29,7 @@ def install() -> None:
         context = _TemplateCompileContext.current(optional=True)
         if arguments or options or context is None:
             return compile_anew(environment, source, *arguments, **options)
-        # Code is kept, and never a value: Ansible turns off Jinja's folding of constants.
+        # Compiled code holds no results of an earlier run, because Ansible turns off Jinja's constant folding.
         syntax = (context.escape_backslashes, *(getattr(environment, name) for name in _SYNTAX))
         # An expression arrives as a tree, whose repr holds all of it.
         key = (isinstance(source, str), str(source), syntax)

@@ -39,6 +39,8 @@ PERIOD_ANNOTATION = "ansible.sdk.operatorframework.io/reconcile-period"
 # Neither that annotation nor status.recheckEvery can ask for reconciles more often than this.
 SHORTEST_PERIOD = 1.0
 INPUT_CHANGED, THROTTLED, TIMER = "input changed", "input keeps changing", "timer"
+# Status can be edited, and these are kept in memory for every resource.
+_MOST_CONDITIONS = 100
 _BY_A_PERSON = ("new", "edited", "deleted", "asked", "suspension changed")
 
 
@@ -110,7 +112,7 @@ def _current_conditions(resource: Obj) -> dict[str, bool]:
     """The conditions that are True or False. None while no run keeps them up to date."""
     if dig(resource, "status", "outcome") in ("suspended", "observing"):
         return {}
-    known = (each for each in conditions_of(resource) if each.get("status") in ("True", "False"))
+    known = (each for each in conditions_of(resource)[:_MOST_CONDITIONS] if each.get("status") in ("True", "False"))
     return {str(each.get("type")): each["status"] == "True" for each in known}
 
 
@@ -243,7 +245,7 @@ class Tracker:
                 known.status_digest = ""
             else:
                 known.status_digest = _status_digest(resource)
-                if digest(settled.record_of(resource)) != known.stale_read_set:
+                if digest(settled.watched_read_set(resource)) != known.stale_read_set:
                     self._track(key, known, resource)
                 asked = settled.deadline_of(resource)
                 if asked and (status_is_new or asked > time.time()):
@@ -304,7 +306,7 @@ class Tracker:
         return not known.failures and not known.running and _status_digest(resource) != known.status_digest
 
     def _track(self, key: Key, known: _Known, resource: Obj) -> None:
-        entries, known.status_digest = settled.record_of(resource), _status_digest(resource)
+        entries, known.status_digest = settled.watched_read_set(resource), _status_digest(resource)
         known.read_set, known.stale_read_set = digest(entries), ""
         self.engine.track(key, entries)
 
