@@ -30,7 +30,6 @@ run:
 """
 
 from ..module_utils.bundle import readiness
-from ..module_utils.bundle.cel import CelUsage
 from ..module_utils.bundle.lookups import Lookups
 from ..module_utils.bundle.state import Entries, EntryResult
 from ..module_utils.kube.errors import ReconcileError
@@ -45,7 +44,7 @@ def execute(stage: Stage) -> None:
         previewed = stage.check_mode and output.action != Action.NONE
         if output.applied and not previewed and (live := run.live(output)):
             try:
-                output.readiness = readiness.judge(live, entries.by_name[output.label], lookups, run.state(CelUsage))
+                output.readiness = readiness.judge(live, entries.by_name[output.label], lookups)
             except ReconcileError as error:
                 output.readiness, output.problem = None, error.problem
         if output.problem:

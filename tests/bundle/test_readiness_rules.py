@@ -3,7 +3,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from ansible_collections.watchbill.operator.plugins.module_utils.bundle import readiness, status
+from ansible_collections.watchbill.operator.plugins.module_utils.bundle import cel, readiness, status
 from ansible_collections.watchbill.operator.plugins.module_utils.bundle.entries import Entry
 from ansible_collections.watchbill.operator.plugins.module_utils.bundle.state import Entries, EntryResult, EntryState
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import ApiError, ReconcileError
@@ -18,7 +18,11 @@ CATALOG = "servicecatalog.k8s.io/v1beta1"
 
 def judged(obj, definition=None, rechecks=None, **fields):
     around = SimpleNamespace(
-        now=NOW, read=lambda _: {}, definition_of=lambda _: definition, recheck_by=(rechecks or []).append
+        now=NOW,
+        cel_usage=cel.CelUsage(),
+        read=lambda _: {},
+        definition_of=lambda _: definition,
+        recheck_by=(rechecks or []).append,
     )
     try:
         return EntryResult.of_readiness(readiness.judge(obj, Entry(fields), around)).state

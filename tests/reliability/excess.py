@@ -45,7 +45,7 @@ CASES = {
     "a CEL pattern": (lambda: cel.holds("readyWhen", "self.text.matches('^(a+)+b$')", _OBJECT), None),
     "CEL loops": (
         lambda: cel.holds("readyWhen", "self.items.all(a, self.items.all(b, a + b >= 0))", _OBJECT),
-        "more than 100000 steps",
+        "more than 10,000 iterations",
     ),
 }
 

@@ -90,7 +90,7 @@ class Renderer:
 
     def _validate_early(self, entry: Entry, target: Target) -> None:
         """Finds what can be found before the dependencies are ready."""
-        readiness.check_tests(entry)
+        readiness.check_expressions(entry, self._lookups.cel_usage)
         examples = references.examples(entry.references)
         if examples is None:
             return

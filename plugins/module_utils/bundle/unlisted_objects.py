@@ -17,8 +17,9 @@ from ..kube.reader import Source
 from ..kube.run import Mode, Run
 from ..kube.stage import Stage
 from ..kube.sync import inventory, lifecycle
+from ..kube.sync.readiness_rules.lookups import DEFINITIONS
 from .entries import Target
-from .lookups import DEFINITIONS, Lookups
+from .lookups import Lookups
 from .names import BINDING, CATALOG_VERSION, INSTANCE, SUPPORT_ENABLED
 from .shapes import maps_at
 
