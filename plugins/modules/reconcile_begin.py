@@ -130,6 +130,8 @@ def execute(stage: Stage) -> None:
         params["operator_namespace"] or connection.pod_namespace(),
         params["allow_operator_namespace"],
     )
+    run.policy.default_account = tenancy.default_account
+    run.policy.guarded_namespace = "" if tenancy.allow_operator_namespace else tenancy.operator_namespace
     run.resource, run.account = resource, tenancy.account_for(resource)
     run.mode = lifecycle.mode_of(resource, params["finalizer"])
     if run.mode == Mode.RECONCILE:

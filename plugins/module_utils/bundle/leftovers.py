@@ -6,12 +6,12 @@ import time
 from contextlib import suppress
 
 from ..kube.cache import read_set
-from ..kube.errors import ReconcileError, Retry
+from ..kube.errors import Retry
 from ..kube.formats.durations import parse_duration
-from ..kube.objects import Obj, Ref, annotation, finalizers_of, format_time, is_deleting, parse_time, uid_of
+from ..kube.objects import Obj, Ref, annotation, finalizers_of, format_time, parse_time, uid_of
 from ..kube.run import Run
 from ..kube.stage import Stage
-from ..kube.sync import changes, inventory, keeping, lifecycle, pruning
+from ..kube.sync import delays, inventory, keeping, lifecycle, pruning
 from . import prune_holds, unlisted_objects
 from .entries import Target
 from .names import DELETION_DELAY, DELETION_STAMP
@@ -21,9 +21,7 @@ from .state import BundleState, Entries
 def before_pruning(stage: Stage) -> None:
     run, entries = stage.run, Entries(stage.run)
     targets = entries.state.targets
-    for output in run.outputs:
-        if output.applied and (live := run.live(output)) and annotation(live, DELETION_STAMP) is not None:
-            changes.mark_applied(output, _stamp(live, None, stage), stage)
+    delays.cancel(stage, DELETION_STAMP)
     found = _find(stage, list(targets.values()))
     named = {target.identity for target in targets.values()}
     dropped = [obj for obj in found if Target.of(obj).identity not in named]
@@ -67,11 +65,13 @@ def keep_delays_without_rights(run: Run) -> None:
     """Without rights the deletion is left to the garbage collector, which knows no delays. So it waits them out."""
     if lifecycle.orphans_outputs(run.resource) or not any(problem.reason == "Forbidden" for problem in run.problems):
         return
-    delays = [0.0]
+    seconds = [0.0]
     for entry in Entries(run).all:
         with suppress(ValueError):
-            delays.append(parse_duration(str(annotation(entry.body, DELETION_DELAY))))
-    if (until := parse_time(run.resource["metadata"]["deletionTimestamp"]) + max(delays)) > time.time() and max(delays):
+            seconds.append(parse_duration(str(annotation(entry.body, DELETION_DELAY))))
+    if (until := parse_time(run.resource["metadata"]["deletionTimestamp"]) + max(seconds)) > time.time() and max(
+        seconds
+    ):
         run.problems.append(Retry("Deleting", f"a deletion delay lasts until {format_time(until)}", slow=True).problem)
 
 
@@ -86,30 +86,7 @@ def _find(stage: Stage, targets: list[Target]) -> list[Obj]:
 
 
 def _hold_delayed(objects: list[Obj], stage: Stage) -> None:
-    run, now = stage.run, time.time()
-    for obj in objects:
-        try:
-            if is_deleting(obj) or keeping.is_marked(obj) or (delay := prune_holds.delay_of(obj)) is None:
-                continue
-            since = prune_holds.stamp_of(obj)
-            if since is None:
-                since = int(now)
-                # Pruning deletes only the version that it was given.
-                obj["metadata"] = _stamp(obj, format_time(since), stage)["metadata"]
-            if since + delay <= now:
-                continue
-            run.recheck_by(since + delay)
-            run.state(BundleState).delayed.append(f"{Ref.of(obj)} is kept until {format_time(since + delay)}")
-        except ReconcileError as error:
-            run.state(BundleState).deferred_problems.append(error.problem)
-        run.spared.append(uid_of(obj))
-
-
-def _stamp(obj: Obj, stamp: str | None, stage: Stage) -> Obj:
-    stage.changed = True
-    stage.add_diff(str(Ref.of(obj)), {DELETION_STAMP: annotation(obj, DELETION_STAMP)}, {DELETION_STAMP: stamp})
-    if stage.check_mode:
-        return obj
-    stamped = stage.cluster.patch_metadata(obj, {"annotations": {DELETION_STAMP: stamp}})
-    stage.reader.remember(Ref.of(obj), stamped)
-    return stamped
+    notes, problems = delays.hold(objects, stage, DELETION_STAMP, prune_holds.delay_of)
+    state = stage.run.state(BundleState)
+    state.delayed += notes
+    state.deferred_problems += problems

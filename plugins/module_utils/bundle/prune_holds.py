@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from ..kube.errors import Retry
 from ..kube.formats.durations import parse_duration
-from ..kube.objects import Obj, Ref, annotation, owners_of, parse_time, uid_of
+from ..kube.objects import Obj, annotation, owners_of, uid_of
+from ..kube.sync import delays
 from . import graph
 from .entries import Entry, Target
-from .names import DELETION_DELAY, DELETION_STAMP
+from .names import DELETION_DELAY
 
 
 def delay_of(obj: Obj) -> float | None:
@@ -17,15 +17,7 @@ def delay_of(obj: Obj) -> float | None:
     try:
         return None if text is None else parse_duration(text)
     except ValueError as error:
-        raise _unreadable(obj, DELETION_DELAY, str(error)) from None
-
-
-def stamp_of(obj: Obj) -> float | None:
-    text = annotation(obj, DELETION_STAMP)
-    try:
-        return None if text is None else parse_time(text)
-    except ValueError:
-        raise _unreadable(obj, DELETION_STAMP, f"{text!r} is not a time such as 2030-01-31T12:00:00Z") from None
+        raise delays.unreadable(obj, DELETION_DELAY, str(error)) from None
 
 
 def still_needed(objects: list[Obj], entries: list[Entry], targets: Mapping[str, Target]) -> set[str]:
@@ -37,8 +29,3 @@ def still_needed(objects: list[Obj], entries: list[Entry], targets: Mapping[str,
     by_owner = {owner["uid"] for obj in objects for owner in owners_of(obj)} & set(uids.values())
     # A spec that was never applied can hold a cycle, or contradict the owner references. Something has to go first.
     return next((needed for needed in (by_spec | by_owner, by_owner) if len(needed) < len(uids)), set())
-
-
-def _unreadable(obj: Obj, key: str, detail: str) -> Retry:
-    message = f"{Ref.of(obj)} is kept until its annotation {key} is corrected or removed: {detail}"
-    return Retry("InvalidDelay", message, slow=True)

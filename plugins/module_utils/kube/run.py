@@ -49,13 +49,19 @@ class Readiness:
 
 @dataclass
 class Output:
-    """An object that the resource wants. A controller sets the first three fields, and `sync` the rest."""
+    """An object that the resource wants. A controller sets the fields before `batch`, and `sync` the rest."""
 
     manifest: Obj
     # The controller's own name for it, such as a Bundle's entry.
     label: str = ""
     # Delete the object and create it again when the server refuses to change an immutable field.
     recreate: bool = False
+    # In an independent batch, outputs of one group are written only if none of them is refused.
+    group: str = ""
+    # A service account in the output's namespace to write it as, in place of the run's own identity.
+    account: str = ""
+    # Leave it out, without a failure, while its namespace is being deleted.
+    skip_if_terminating: bool = False
 
     batch: int = 0
     # Set once preflight has passed.
@@ -108,6 +114,10 @@ class Policy:
     component: str = "watchbill"
     legacy_managers: list[str] = field(default_factory=list)
     allow_rbac: bool = False
+    # The account of a namespaced resource that names none.
+    default_account: str = ""
+    # The operator's own namespace, if a resource there needs an account.
+    guarded_namespace: str = ""
     # Whether an operator started the run, and so will watch what it read.
     hosted: bool = False
     fingerprint: str = ""
@@ -144,6 +154,8 @@ class Run:
     independent: bool = False
     # Set by a controller that has not rendered all that the resource wants: nothing is pruned.
     partial: bool = False
+    # Set by a controller that carried on past failures and read all its inputs: the last read set is not kept.
+    read_all: bool = False
 
     # Where to search for leftovers by controller UID, besides the inventory's names.
     sweep: list[Scope] = field(default_factory=list)

@@ -27,7 +27,7 @@ def build(run: Run, operator: Cluster) -> list[ReadEntry]:
             if output.ref and output.action != Action.NONE:
                 run.objects.pop(output.ref.key, None)
         entries = list(_as_of_now(entries, run, cluster))
-    if not run.complete:
+    if not (run.complete or run.read_all):
         stored = settled.stored_read_set(run.resource)
         entries += _as_of_now([entry for entry in stored if read_set.key_of(entry) not in run.reads], run, cluster)
     entries = read_set.in_order(permitted(without_secret_names(entries, run), run.namespace))

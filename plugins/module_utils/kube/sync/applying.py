@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import json
 import re
+from collections.abc import Iterator
+from itertools import groupby
 from typing import Any
 
 from ..cache import read_set
@@ -11,8 +13,8 @@ from ..errors import Outcome, Problem, ReconcileError
 from ..objects import Obj, Ref, dig, is_controlled_by, uid_of
 from ..run import Action, Output, Run
 from ..stage import Stage
-from . import inventory, recreating
-from .changes import mark_applied
+from . import accounts, inventory, recreating
+from .changes import in_parallel, mark_applied
 from .preflight import apply_order
 
 # kubernetes.core spells an emoji in a way that the server refuses, and Ansible drops or interprets these keys.
@@ -33,11 +35,12 @@ def prepare(due: list[Output], stage: Stage) -> None:
         if not (live and output.ref and output.body):
             continue
         try:
-            if output.action == Action.RECREATE:
-                _delete_for_recreation(output, output.ref, live, stage)
-            elif output.metadata_patch:
-                patched = stage.cluster.patch_metadata(live, output.metadata_patch)
-                output.body["metadata"]["resourceVersion"] = patched["metadata"]["resourceVersion"]
+            with accounts.acting_for(output, stage):
+                if output.action == Action.RECREATE:
+                    _delete_for_recreation(output, output.ref, live, stage)
+                elif output.metadata_patch:
+                    patched = stage.cluster.patch_metadata(live, output.metadata_patch)
+                    output.body["metadata"]["resourceVersion"] = patched["metadata"]["resourceVersion"]
         except ReconcileError as error:
             output.body, output.problem = None, error.problem
 
@@ -67,11 +70,11 @@ def _fits_ansible(value: Any) -> bool:
 
 
 def for_k8s_task(run: Run) -> list[Obj]:
-    # The live object counts too, since it comes back through Ansible as the reply.
+    # The live object counts too, since it comes back through Ansible as the reply. The task has only one identity.
     return [
         _as_definition(output.body)
         for output in _due_outputs(run)
-        if output.body and _fits_ansible([output.body, run.live(output)])
+        if output.body and not output.account and _fits_ansible([output.body, run.live(output)])
     ]
 
 
@@ -85,14 +88,9 @@ def complete(stage: Stage, task_result: Obj | None) -> list[Output]:
     run = stage.run
     replies = _replies(task_result or {})
     written = []
-    for output in _due_outputs(run):
-        if not (output.ref and output.body):
-            continue
-        try:
-            # The task's errors have no status code, so sending the same guarded body again is how to get one.
-            reply = output.body if stage.check_mode else replies.get(output.ref) or stage.cluster.apply(output.body)
-        except ReconcileError as error:
-            output.body, output.problem = None, error.problem
+    for output, reply in _apply_in_order(_due_outputs(run), replies, stage):
+        if isinstance(reply, ReconcileError):
+            output.body, output.problem = None, reply.problem
             continue
         before = run.live(output)
         if before and run.resource and not is_controlled_by(before, run.resource):
@@ -103,6 +101,27 @@ def complete(stage: Stage, task_result: Obj | None) -> list[Output]:
     if not run.independent and not all(output.applied for output in run.current_batch()):
         run.partial = True
     return written
+
+
+def _apply_in_order(
+    due: list[Output], replies: dict[Ref, Obj], stage: Stage
+) -> Iterator[tuple[Output, Obj | ReconcileError]]:
+    """Outputs of one rank in `apply_order` go out together, and the next rank waits for them."""
+
+    def attempt(output: Output) -> Obj | ReconcileError:
+        body = output.body or {}
+        if stage.check_mode:
+            return body
+        try:
+            # The task's errors have no status code, so sending the same guarded body again is how to get one.
+            return replies.get(Ref.of(body)) or accounts.cluster_for(output, stage).apply(body)
+        except ReconcileError as error:
+            return error
+
+    for _, same_rank in groupby(due, apply_order):
+        outputs = list(same_rank)
+        is_answered = stage.check_mode or all(output.ref in replies for output in outputs)
+        yield from zip(outputs, map(attempt, outputs) if is_answered else in_parallel(attempt, outputs), strict=True)
 
 
 def _replies(task_result: Obj) -> dict[Ref, Obj]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import time
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 
 from ..cache import read_set
@@ -13,11 +14,11 @@ from ..objects import Obj, Ref, dig, digest, is_secret, uid_of
 from ..report.masking import masked_pair
 from ..run import Action, Output, Run
 from ..stage import Stage
-from . import contention, jobs, keeping, ownership, planning, recreating
+from . import accounts, contention, jobs, keeping, ownership, planning, recreating, terminating
 
 # No stored object has this version, so an apply that names it can only create.
 _CREATE_ONLY = "1"
-_PARALLEL_DRY_RUNS = 4
+_PARALLEL_REQUESTS = 4
 
 
 def detect(stage: Stage) -> list[Output]:
@@ -26,7 +27,7 @@ def detect(stage: Stage) -> list[Output]:
     pending = {
         output.ref: output for output in run.current_batch() if output.ref and not output.problem and not output.action
     }
-    stage.reader.prefetch(pending)
+    stage.reader.prefetch(ref for ref, output in pending.items() if not output.account)
     contention.reset_repair_count(run)
     last_reads = {
         Ref.of({"metadata": entry} | entry): entry
@@ -35,14 +36,16 @@ def detect(stage: Stage) -> list[Output]:
     }
     for ref, output in pending.items():
         try:
-            _compare_with_last_run(ref, output, last_reads.get(ref), stage)
+            with accounts.acting_for(output, stage):
+                _compare_with_last_run(ref, output, last_reads.get(ref), stage)
         except ReconcileError as error:
             output.problem = error.problem
 
     doubtful = {ref: output for ref, output in pending.items() if output.body}
     for (ref, output), reply in zip(doubtful.items(), _dry_run_all(list(doubtful.values()), stage), strict=True):
         try:
-            _decide(ref, output, reply, last_reads.get(ref), stage)
+            with accounts.acting_for(output, stage):
+                _decide(ref, output, reply, last_reads.get(ref), stage)
         except ReconcileError as error:
             output.body, output.problem = None, error.problem
     for ref, output in pending.items():
@@ -53,14 +56,14 @@ def detect(stage: Stage) -> list[Output]:
         if output.action == Action.NONE:
             mark_applied(output, run.objects[ref.key], stage)
 
-    due = [output for output in pending.values() if output.body]
-    if run.independent or not any(o.problem and o.problem.outcome != Outcome.WAITING for o in run.current_batch()):
-        return due
-    for output in due:
-        output.body = None
+    terminating.skip_outputs(stage)
+    refused = {each.group for each in run.current_batch() if each.problem and each.problem.outcome != Outcome.WAITING}
+    for output in pending.values():
+        if (output.group and output.group in refused) or (refused and not run.independent):
+            output.body = None
     # Later batches must not go ahead of this one.
-    run.partial = True
-    return []
+    run.partial |= bool(refused) and not run.independent
+    return [output for output in pending.values() if output.body]
 
 
 def mark_applied(output: Output, live: Obj | None, stage: Stage) -> None:
@@ -128,7 +131,7 @@ def _body_for(manifest: Obj, live: Obj | None, stage: Stage) -> Obj:
 def _dry_run_all(outputs: list[Output], stage: Stage) -> list[Obj | ReconcileError]:
     def attempt(output: Output) -> Obj | ReconcileError:
         # A client of its own, so that the server's warnings are known to be about this output.
-        cluster = stage.operator.acting_as(stage.run.user)
+        cluster = accounts.cluster_for(output, stage)
         try:
             return cluster.apply(output.body or {}, dry_run=True)
         except ReconcileError as error:
@@ -136,10 +139,15 @@ def _dry_run_all(outputs: list[Output], stage: Stage) -> list[Obj | ReconcileErr
         finally:
             output.warnings += cluster.transport.take_warnings()
 
-    if len(outputs) <= _PARALLEL_DRY_RUNS:
-        return [attempt(output) for output in outputs]
-    with ThreadPoolExecutor(_PARALLEL_DRY_RUNS) as pool:
-        return list(pool.map(attempt, outputs))
+    return in_parallel(attempt, outputs)
+
+
+def in_parallel(request: Callable[[Output], Obj | ReconcileError], outputs: list[Output]) -> list[Obj | ReconcileError]:
+    """Makes a request for each output, a few at a time. The replies are in the outputs' order."""
+    if len(outputs) <= _PARALLEL_REQUESTS:
+        return list(map(request, outputs))
+    with ThreadPoolExecutor(_PARALLEL_REQUESTS) as pool:
+        return list(pool.map(request, outputs))
 
 
 def _decide(ref: Ref, output: Output, reply: Obj | ReconcileError, last_read: ReadEntry | None, stage: Stage) -> None:
@@ -177,13 +185,13 @@ def _created(ref: Ref, output: Output, reply: Obj | ReconcileError, stage: Stage
 
 def _awaited(error: ReconcileError, run: Run) -> Ref | None:
     """An object that this batch is about to create, if its absence is why the server refused."""
-    if not isinstance(error, ApiError):
+    if not isinstance(error, ApiError) or " not found" not in error.detail:
         return None
     for ref in map(Ref.of, run.assumed.values()):
         if ref.kind == "Namespace" and f'namespaces "{ref.name}" not found' in error.detail:
             return ref
     for output in run.current_batch():
-        if output.ref and run.live(output) is None:
+        if output.ref and f'"{output.ref.name}" not found' in error.detail and run.live(output) is None:
             kind, name = re.escape(output.ref.kind.lower()), re.escape(output.ref.name)
             if re.search(rf'\b{kind}(e?s)?(\.[\w.]+)? "{name}" not found', error.detail):
                 # One that itself waits, such as a Role in a new Namespace, is still going to be created.

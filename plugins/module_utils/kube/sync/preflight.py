@@ -69,13 +69,13 @@ def check_batch(run: Run, reader: Reader) -> None:
         if output.problem or output.ref:
             continue
         try:
-            manifest = _checked(output.manifest, run, reader, batch)
+            manifest = _checked(output, run, reader, batch)
             output.warnings = repeated_keys.resolve(manifest)
             ref = Ref.of(manifest)
             if ref.identity in taken:
                 raise Terminal(REASON, "it is defined more than once")
         except ReconcileError as error:
-            message = f"{_describe(output.manifest, position)}: {error.problem.message}"
+            message = f"{describe(output.manifest, position)}: {error.problem.message}"
             reason = REASON if isinstance(error, Terminal) else error.problem.reason
             output.problem = replace(error.problem, reason=reason, message=message)
         else:
@@ -110,14 +110,14 @@ def apply_order(output: Output) -> int:
     return _FIRST.index(kind) if kind in _FIRST else len(_FIRST)
 
 
-def _describe(manifest: Any, position: int) -> str:
+def describe(manifest: Any, position: int) -> str:
     kind, name = dig(manifest, "kind"), dig(manifest, "metadata", "name")
     return f"{kind} {name}" if isinstance(kind, str) and isinstance(name, str) else f"manifest {position}"
 
 
-def _checked(given: Any, run: Run, reader: Reader, batch: list[Output]) -> Obj:
-    check_shape(given)
-    manifest: Obj = copy.deepcopy(given)
+def _checked(output: Output, run: Run, reader: Reader, batch: list[Output]) -> Obj:
+    check_shape(output.manifest)
+    manifest = copy.deepcopy(output.manifest)
     api_version, kind, meta = manifest["apiVersion"], manifest["kind"], manifest["metadata"]
     try:
         scope = reader.locate(api_version, kind, meta.pop("namespace", None))
@@ -134,7 +134,7 @@ def _checked(given: Any, run: Run, reader: Reader, batch: list[Output]) -> Obj:
     if is_secret(manifest):
         fold_secret(manifest)
     if run.resource:
-        _check_tenancy(manifest, run, reader)
+        _check_tenancy(manifest, output.account or run.account, run, reader)
         _add_controller(manifest, run.resource)
     return manifest
 
@@ -213,22 +213,22 @@ def _from_base64(value: str) -> bytes:
     return base64.b64decode(value.replace("\r", "").replace("\n", ""), validate=True)
 
 
-def _check_tenancy(manifest: Obj, run: Run, reader: Reader) -> None:
+def _check_tenancy(manifest: Obj, account: str, run: Run, reader: Reader) -> None:
     ref = Ref.of(manifest)
     if ref.identity == run.ref.identity:
         raise Terminal(REASON, "a resource cannot be its own output")
-    if ref.group == _RBAC and not run.account and not run.policy.allow_rbac:
-        account = "set spec.serviceAccountName, or " if run.namespace else ""
+    if ref.group == _RBAC and not account and not run.policy.allow_rbac:
+        cure = "set spec.serviceAccountName, or " if run.namespace else ""
         raise OutOfScope(
-            f"RBAC objects could hand on the operator's own rights: {account}"
+            f"RBAC objects could hand on the operator's own rights: {cure}"
             "have the administrator set WATCHBILL_ALLOW_RBAC=true"
         )
     resource = reader.resource(ref.api_version, ref.kind)
-    if run.account and ((ref.group, ref.kind) in KINDS_WITH_ACCOUNT or (resource and resource.is_watchbill)):
+    if account and ((ref.group, ref.kind) in KINDS_WITH_ACCOUNT or (resource and resource.is_watchbill)):
         spec = manifest["spec"] = dig(manifest, "spec", default={})
-        if not isinstance(spec, dict) or spec.get("serviceAccountName") not in (None, "", run.account):
-            raise OutOfScope(f"it runs as its parent's account, {run.account}: remove its spec.serviceAccountName")
-        spec["serviceAccountName"] = run.account
+        if not isinstance(spec, dict) or spec.get("serviceAccountName") not in (None, "", account):
+            raise OutOfScope(f"it runs as its parent's account, {account}: remove its spec.serviceAccountName")
+        spec["serviceAccountName"] = account
 
 
 def _add_controller(manifest: Obj, owner: Obj) -> None:

@@ -52,7 +52,7 @@ def _candidates(stage: Stage, wanted: set[tuple[str, str, str, str]]) -> list[Ob
     places = inventory.stored(stage.run.last_status) | dict.fromkeys(stage.run.sweep)
     for recorded, names in places.items():
         unwanted = None if names is None else sorted(n for n in names if recorded.named(n).identity not in wanted)
-        scope = _as_served(recorded, stage) if unwanted != [] else None
+        scope = as_served(recorded, stage) if unwanted != [] else None
         if scope is None or not inventory.is_in_reach(scope, stage.run.resource, stage.cluster):
             continue
         if unwanted is None:
@@ -67,7 +67,7 @@ def _metadata_of(obj: Obj) -> Obj:
     return {"apiVersion": obj["apiVersion"], "kind": obj["kind"], "metadata": obj["metadata"] | {"managedFields": None}}
 
 
-def _as_served(scope: Scope, stage: Stage) -> Scope | None:
+def as_served(scope: Scope, stage: Stage) -> Scope | None:
     """The scope under an apiVersion that is served today. None when the kind, and so its objects, have gone."""
     if stage.cluster.resource(scope.api_version, scope.kind, fresh="." in scope.group):
         return scope
