@@ -8,7 +8,7 @@ description:
   - Renders in a child process with limits on time and memory, and reads the result as Kubernetes reads YAML.
     The template can reach no file, environment variable or Python object. No cluster is contacted.
   - With O(run), it renders the ObjectTemplate with what M(watchbill.operator.template_sources) read, and the
-    manifests become the run's next batch.
+    manifests become the run's next batch. With C(spec.forEach), it lists the members and renders each one that changed.
 extends_documentation_fragment:
   - watchbill.operator.stage
   - watchbill.operator.stage.connection
@@ -59,10 +59,12 @@ manifests:
 """
 
 from ..module_utils.kube.errors import Terminal
-from ..module_utils.kube.objects import Obj
+from ..module_utils.kube.objects import Obj, dig
 from ..module_utils.kube.stage import Module, Stage
 from ..module_utils.template import outputs, renderer, worker
 from ..module_utils.template.errors import TEMPLATE_ERROR
+from ..module_utils.template.fleet import rendering
+from ..module_utils.template.state import TemplateState
 
 
 def execute(stage: Stage) -> Obj:
@@ -71,8 +73,15 @@ def execute(stage: Stage) -> Obj:
         return {"manifests": renderer.render(params["template"], params["engine"], params["variables"])}
     if "template" not in run.spec:
         raise Terminal(TEMPLATE_ERROR, "spec is missing: give it a template and sources")
-    documents = renderer.render(run.spec["template"], run.spec.get("engine", "go"), run.data.pop("context"))
-    run.start_batch(outputs.outputs_of(documents))
+    state = run.state(TemplateState)
+    text, engine, variables = run.spec["template"], run.spec.get("engine", "go"), state.variables()
+    if not dig(run.spec, "forEach", "statusTemplate"):
+        state.forget_variables()
+    if "forEach" in run.spec:
+        state.put_fleet(rendering.render_members(stage, variables))
+    else:
+        rendered = outputs.outputs_of(renderer.render(text, engine, variables))
+        run.start_batch(rendered, independent=run.spec.get("failurePolicy") == "Continue")
     return {}
 
 

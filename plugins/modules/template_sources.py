@@ -35,6 +35,11 @@ options:
       namespace:
         description: The object's namespace.
         type: str
+      namespaceSelector:
+        description:
+          - A label selector for namespaces, in place of O(sources[].namespace). It cannot be used with O(namespace).
+          - Each item's destination then gets a map from C(namespace/name) to value.
+        type: dict
       optional:
         description: Whether the object may be absent, or the selector match nothing.
         type: bool
@@ -53,6 +58,9 @@ options:
             description: Where to put the value, as keys that each follow a dot.
             type: str
             required: true
+          default:
+            description: The value to use when the field, or an optional object, is absent.
+            type: raw
   namespace:
     description: Without O(run), confines the sources to this namespace, which is also their default.
     type: str
@@ -86,23 +94,26 @@ variables:
   sample: {config: {db: {port: 5432}}, environment: {}}
 """
 
-from ..module_utils.kube.objects import Obj, compact
+from ..module_utils.kube.objects import Obj, compact, dig
 from ..module_utils.kube.reader import Reader
 from ..module_utils.kube.stage import Module, Stage
 from ..module_utils.template import environment, sources
+from ..module_utils.template.state import TemplateState
 
 
 def execute(stage: Stage) -> Obj:
     run, params = stage.run, stage.params
-    # The environment is the operator's to publish: no tenant's account could read it.
+    # Facts about the cluster are read as the operator, because a tenant's account could not read them.
     prober = Reader(run, stage.operator)
     if stage.in_pipeline:
-        config = sources.gather(run.spec.get("sources", []), run.resource, stage.reader)
-        facts = environment.for_template(run.spec.get("template", ""), run.namespace, prober)
-        run.data["context"] = {"config": config, "environment": facts}
+        state = run.state(TemplateState)
+        texts = [run.spec.get("template", ""), dig(run.spec, "forEach", "statusTemplate", default="")]
+        state.config = sources.gather(run.spec.get("sources", []), run, stage.reader)
+        state.environment = environment.for_template("\n".join(texts), run.namespace, prober)
         return {}
     run.resource = {"kind": "task", "metadata": {"namespace": params["namespace"]}}
-    config = sources.gather([compact(source) for source in params["sources"]], run.resource, stage.reader)
+    given = [compact(source) | {"items": list(map(compact, source["items"]))} for source in params["sources"]]
+    config = sources.gather(given, run, stage.reader)
     facts = environment.probe(run.namespace, prober) if params["probe_environment"] else {}
     return {"variables": {"config": config, "environment": facts}}
 
@@ -121,12 +132,13 @@ MODULE = Module(
                 "name": {"type": "str"},
                 "selector": {"type": "dict"},
                 "namespace": {"type": "str"},
+                "namespaceSelector": {"type": "dict"},
                 "optional": {"type": "bool", "default": False},
                 "items": {
                     "type": "list",
                     "elements": "dict",
                     "required": True,
-                    "options": {"key": _TEXT | {"no_log": False}, "destination": _TEXT},
+                    "options": {"key": _TEXT | {"no_log": False}, "destination": _TEXT, "default": {"type": "raw"}},
                 },
             },
             "required_one_of": [["name", "selector"]],

@@ -2,11 +2,14 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: template_status
-short_description: Describe an ObjectTemplate's run in package-operator's terms
+short_description: Decide what an ObjectTemplate prunes, and describe its run
 version_added: 0.1.0
 description:
   - Decides the C(package-operator.run/Invalid) condition, the conditions copied from the output, C(status.phase) and
     C(status.controllerOf). M(watchbill.operator.reconcile_report) writes them.
+  - Starts and ends C(spec.pruneDelay). With C(spec.forEach) or C(failurePolicy=Continue) it also prunes, because
+    M(watchbill.operator.k8s_prune) deletes nothing after a failure.
+  - With C(spec.forEach), it counts the members, and writes their status if C(reportStatus) is set.
   - For a template that package-operator last reconciled, it also tells pruning where to look for earlier outputs.
 extends_documentation_fragment:
   - watchbill.operator.stage
@@ -29,17 +32,29 @@ run:
   type: str
 """
 
+from ..module_utils.kube.objects import dig
 from ..module_utils.kube.run import Mode
 from ..module_utils.kube.stage import Module, Stage
-from ..module_utils.template import inheritance, status
+from ..module_utils.template import inheritance, leftovers, status
+from ..module_utils.template.fleet import reporting
+from ..module_utils.template.state import TemplateState
 
 
 def execute(stage: Stage) -> None:
     run = stage.run
-    if run.mode == Mode.RECONCILE:
-        status.describe(run)
+    state = run.state(TemplateState)
+    fleet = state.take_fleet()
     if inheritance.is_inherited(run.resource):
         inheritance.search_for_leftovers(run, stage.reader)
+    if run.mode == Mode.FINALIZE:
+        if dig(run.spec, "forEach", "reportStatus") and not stage.check_mode:
+            reporting.withdraw_all(stage)
+    elif fleet and not run.problems:
+        status.describe_fleet(run, *reporting.finish(stage, fleet, state.variables()))
+    else:
+        status.describe(run)
+        status.note_delays(run, leftovers.prepare(stage))
+    state.forget_variables()
 
 
 MODULE = Module(execute, modes=(Mode.RECONCILE, Mode.FINALIZE), after_problems=True, alone_needs=None)

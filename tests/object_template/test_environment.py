@@ -17,7 +17,7 @@ def shown(kube):
 
 @pytest.fixture
 def plain(kube):
-    return {"kubernetes": {"version": kube.cluster.version()}}
+    return {"kubernetes": {"version": kube.client.version()}}
 
 
 @pytest.fixture
@@ -61,7 +61,7 @@ def test_open_shift(kube, operator, plain, install):
     assert [entry["name"] for entry in narrow["status"]["observed"]] == ["version"]
 
     config("Proxy", "cluster", {"httpsProxy": "https://proxy.example.test", "noProxy": ".svc"})
-    kube.cluster.apply({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": "openshift-config"}})
+    kube.client.apply({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": "openshift-config"}})
     managed = kube.apply(config_map("osd-cluster-metadata", {"id": "7"}, namespace="openshift-config"))
     expected = plain | {
         "openShift": {"version": "4.18.2", "managed": {"data": {"id": "7"}}},
@@ -77,7 +77,7 @@ def test_hyper_shift(kube, operator, plain, install):
     assert shown(kube) == plain | {"hyperShift": {"hostedCluster": None}}
 
     home, _, rest = kube.namespace.partition("-")
-    kube.cluster.apply({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": home}})
+    kube.client.apply({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": home}})
     metadata = {"name": rest, "namespace": home, "labels": {"a": "b"}, "annotations": {"c": "d"}}
     spec = {"nodeSelector": {"zone": "1"}}
     kube.apply(

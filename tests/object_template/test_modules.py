@@ -22,7 +22,7 @@ def test_sources_and_render_work_together_in_and_out_of_process(kube, sandbox, t
     ]
     done = run_tasks(sandbox, tmp_path, tasks, env={"ANSIBLE_ASYNC_DIR": str(tmp_path)})
     assert done.returncode == 0, done.stdout
-    assert json.loads((tmp_path / "result").read_text()) == [[{"a": "{{ debug }}", "b": kube.cluster.version()}]] * 2
+    assert json.loads((tmp_path / "result").read_text()) == [[{"a": "{{ debug }}", "b": kube.client.version()}]] * 2
 
 
 def test_alone_a_mistake_fails_the_task(kube, sandbox):

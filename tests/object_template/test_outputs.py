@@ -120,7 +120,7 @@ def test_jinja2_is_an_engine_too(kube, operator):
     )
     body += "\n  version: {{ environment.kubernetes.version }}"
     kube.wait_ready(kube.apply(template(manifest(body), source("in"), engine="jinja2")))
-    assert kube.get("ConfigMap/out")["data"] == {"A": "{{ 7*7 }} 😀", "B": "no", "version": kube.cluster.version()}
+    assert kube.get("ConfigMap/out")["data"] == {"A": "{{ 7*7 }} 😀", "B": "no", "version": kube.client.version()}
 
 
 def test_one_watch_serves_all_users_of_a_kind_and_stops_with_the_last(kube, operator, gadgets):

@@ -19,7 +19,7 @@ def test_an_output_follows_its_sources_with_one_write(kube, operator, gadgets):
     body = "spec: {a: '{{ .config.a }}', b: '{{ .config.in.b }}', version: {{ .environment.kubernetes.version }}}"
     sources = source("one", items={".a": "data.a"}), source("two", items={".in.b": r"{.data['b\.c']}"})
     kube.wait_ready(kube.apply(template(manifest(body, kind="Gadget", api_version=gadgets), *sources)))
-    assert kube.get("Gadget/out")["spec"] == {"a": "1", "b": "2", "version": kube.cluster.version()}
+    assert kube.get("Gadget/out")["spec"] == {"a": "1", "b": "2", "version": kube.client.version()}
 
     kube.apply(config_map("one", {"a": "changed"}))
     assert kube.wait("Gadget/out", lambda out: out["spec"]["a"] == "changed")["metadata"]["generation"] == 2

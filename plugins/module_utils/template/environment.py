@@ -12,12 +12,12 @@ _PROXY = Ref("config.openshift.io/v1", "Proxy", "", "cluster")
 _MANAGED = Ref("v1", "ConfigMap", "openshift-config", "osd-cluster-metadata")
 _HOSTED_CLUSTERS = Scope("hypershift.openshift.io/v1beta1", "HostedCluster")
 
-# A lone . or $ may be the root, and so a way to all of the environment.
+# Matches text that could read more than environment.kubernetes. A lone . or $ may be the root, which holds it all.
 _PAST_KUBERNETES = re.compile(r"""\benvironment\b(?![:/]|\.kubernetes\b)|(?<![\w"'`.])[.$](?![\w.])""")
 
 
 def for_template(text: str, namespace: str, reader: Reader) -> Obj:
-    """As much as the template's text could reach, since each part costs requests and a watch."""
+    """Only the facts that the template's text could read, because each one costs requests and a watch."""
     if _PAST_KUBERNETES.search(text):
         return probe(namespace, reader)
     return _kubernetes(reader) if "environment.kubernetes" in text else {}
@@ -32,7 +32,7 @@ def _kubernetes(reader: Reader) -> Obj:
 
 
 def _is_served(scope: Scope, reader: Reader) -> bool:
-    """Asked past the read set: most clusters will never serve these kinds."""
+    """Not recorded in the read set: most clusters never serve these kinds, and the operator would poll for them."""
     return reader.source.resource(scope.api_version, scope.kind, fresh=True) is not None
 
 
@@ -52,7 +52,7 @@ def _open_shift(reader: Reader) -> Obj:
 def _hyper_shift(namespace: str, reader: Reader) -> Obj:
     if not _is_served(_HOSTED_CLUSTERS, reader):
         return {}
-    # Only the cluster that matches joins the read set: a change to another is no reason to render.
+    # Only the matching HostedCluster is recorded in the read set, so changes to the others start no run.
     listed = map(Ref.of, reader.source.list(_HOSTED_CLUSTERS, metadata_only=True) if namespace else [])
     ref = next((ref for ref in listed if f"{ref.namespace}-{ref.name.replace('.', '-')}" == namespace), None)
     cluster = reader.get(ref) if ref else None

@@ -9,7 +9,7 @@ from ..kube.sync import preflight
 from . import limits
 from .errors import TEMPLATE_ERROR
 
-# package-operator finds outputs by this label, so it could not take them back without it.
+# package-operator finds outputs by this label, so a rollback to it needs the label.
 CACHE_LABEL = {"package-operator.run/cache": "True"}
 
 
@@ -24,7 +24,7 @@ def _output(manifest: Obj) -> Output:
     metadata = dig(manifest, "metadata")
     if not isinstance(metadata, dict) or not isinstance(labels := dig(metadata, "labels", default={}), dict):
         return Output(manifest)  # Preflight says what is wrong with it.
-    output = Output(manifest | {"metadata": metadata | {"labels": labels | CACHE_LABEL}})
+    output = Output(manifest | {"metadata": metadata | {"labels": labels | CACHE_LABEL}}, skip_if_terminating=True)
     if metadata.get("ownerReferences"):
         message = "the template is the owner of its outputs: remove metadata.ownerReferences"
         output.problem = Terminal(preflight.REASON, f"{manifest.get('kind')} {metadata.get('name')}: {message}").problem

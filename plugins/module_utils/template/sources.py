@@ -1,4 +1,7 @@
-"""Reads `spec.sources` into the map that a template sees as `.config`."""
+"""Reads `spec.sources` into the map that a template sees as `.config`.
+
+Objects are read one at a time, and only the copied values are kept, so memory does not grow with their size.
+"""
 
 from __future__ import annotations
 
@@ -11,11 +14,13 @@ from typing import Any
 from ..kube.client.cluster import NotServed
 from ..kube.errors import Terminal
 from ..kube.formats import jsonpath
-from ..kube.objects import Obj, Scope, dig, is_controlled_by, uid_of
+from ..kube.objects import Obj, Ref
 from ..kube.reader import Reader
+from ..kube.run import Run
 from ..kube.sync.preflight import with_cure
 from . import limits
 from .errors import SOURCE_ERROR
+from .selection import Selection, key_of
 
 _KEY = re.compile(r"\{\.?([^{}]+)\}|\.?([^{}]+)")
 
@@ -28,7 +33,7 @@ class Config:
         self._room = limits.CONFIG_BYTES
 
     def extract(self, key: str, obj: Obj) -> Any:
-        """A copy of the one match, or else a list of them."""
+        """A copy of the key's match if there is exactly one, and otherwise a list of the matches."""
         path = _KEY.fullmatch(key)
         if not path:
             raise ValueError("it must be a JSONPath such as .data.name, in one pair of braces at most")
@@ -65,65 +70,61 @@ class Config:
         return json.loads(text)
 
 
-def gather(sources: list[Obj], template: Obj, reader: Reader) -> Obj:
+def gather(sources: list[Obj], run: Run, reader: Reader) -> Obj:
     """Checks every source before it reads any. Raises Terminal for the first that cannot be used."""
     config = Config()
-    for index, (source, scope) in enumerate(zip(sources, _locate_all(sources, template, reader), strict=True)):
-        with _blaming(source, scope.namespace, reader):
-            members = _read(source, scope, template, reader)
-            for position, item in enumerate(source["items"]):
-                if "name" in source and not members and "default" not in item:
-                    continue
-                _copy_item(item, f"spec.sources[{index}].items[{position}]", members, config, named="name" in source)
+    for index, (source, selection) in enumerate(zip(sources, _locate_all(sources, run, reader), strict=True)):
+        with _naming(source, selection.scope.namespace, reader):
+            _copy_items(source, f"spec.sources[{index}]", selection, config, reader)
     return config.values
 
 
-def _locate_all(sources: list[Obj], template: Obj, reader: Reader) -> list[Scope]:
-    scopes, violations = [], []
+def _locate_all(sources: list[Obj], run: Run, reader: Reader) -> list[Selection]:
+    selections, violations = [], []
     for source in sources:
-        namespace = source.get("namespace") or dig(template, "metadata", "namespace", default="")
         try:
-            with _blaming(source, namespace, reader):
-                scopes.append(reader.locate(source["apiVersion"], source["kind"], source.get("namespace")))
+            with _naming(source, source.get("namespace") or run.namespace, reader):
+                selections.append(Selection(source, run.resource, reader))
         except Terminal as violation:
             violations.append(str(violation))
     if violations:
         raise Terminal(SOURCE_ERROR, "; ".join(violations))
-    return scopes
+    return selections
 
 
-def _read(source: Obj, scope: Scope, template: Obj, reader: Reader) -> dict[str, Obj]:
-    """The source's objects by name."""
-    if "name" in source:
-        obj = reader.get(scope.named(source["name"]))
-        found, absence = [obj] if obj else [], "it does not exist: create it"
-    else:
-        # A template that selected its own outputs would feed on them without end.
-        selected = reader.select(scope, source["selector"])
-        found = [obj for obj in selected if not (uid_of(template) and is_controlled_by(obj, template))]
-        absence = "no object matches the selector: label one"
-    if not found and not source.get("optional"):
+def _copy_items(source: Obj, field: str, selection: Selection, config: Config, reader: Reader) -> None:
+    items, is_single = source["items"], "name" in source and not selection.spans_namespaces
+    copied: dict[str, list[Any]] = {}
+    for obj in selection.objects():
+        name = key_of(Ref.of(obj)) if selection.spans_namespaces else obj["metadata"]["name"]
+        copied[name] = []
+        for position, item in enumerate(items):
+            with _prefixed(f'{field}.items[{position}].key "{item["key"]}"{"" if is_single else f" in {name}"}'):
+                copied[name].append(config.extract_item(item, obj))
+        reader.keep_secrets_in(copied[name], obj)
+    if not copied and not source.get("optional"):
+        absence = "it does not exist: create it" if "name" in source else "no object matches the selector: label one"
         raise ValueError(f"{absence}, or set optional: true")
-    return {obj["metadata"]["name"]: obj for obj in found}
-
-
-def _copy_item(item: Obj, field: str, members: dict[str, Obj], config: Config, *, named: bool) -> None:
-    values = {}
-    for name, obj in members.items():
-        try:
-            values[name] = config.extract_item(item, obj)
-        except ValueError as error:
-            raise ValueError(f'{field}.key "{item["key"]}"{"" if named else f" in {name}"}: {error}') from None
-    try:
-        if named and not values:
-            values[""] = config.copy(item["default"])
-        config.put(item["destination"], next(iter(values.values())) if named else values)
-    except ValueError as error:
-        raise ValueError(f'{field}.destination "{item["destination"]}": {error}') from None
+    for position, item in enumerate(items):
+        values = {name: copied[name][position] for name in sorted(copied)}
+        with _prefixed(f'{field}.items[{position}].destination "{item["destination"]}"'):
+            if not is_single:
+                config.put(item["destination"], values)
+            elif values or "default" in item:
+                config.put(item["destination"], values[source["name"]] if values else config.copy(item["default"]))
 
 
 @contextmanager
-def _blaming(source: Obj, namespace: str, reader: Reader) -> Iterator[None]:
+def _prefixed(field: str) -> Iterator[None]:
+    try:
+        yield
+    except ValueError as error:
+        raise ValueError(f"{field}: {error}") from None
+
+
+@contextmanager
+def _naming(source: Obj, namespace: str, reader: Reader) -> Iterator[None]:
+    """Turns an error into a SourceError that names the source."""
     try:
         yield
     except (Terminal, ValueError) as error:

@@ -4,16 +4,18 @@ from __future__ import annotations
 
 import re
 
-from ..kube.conditions import Condition, condition, conditions_of
+from ..kube.conditions import Condition, condition, conditions_of, listed
 from ..kube.errors import Outcome
 from ..kube.objects import Obj, Ref, compact, dig
+from ..kube.report.status import ready_condition
 from ..kube.run import Run
 from ..kube.sync import preflight
 from .errors import SOURCE_ERROR, TEMPLATE_ERROR
+from .fleet import digests, quoting
 
 INVALID = "package-operator.run/Invalid"
 
-# Invalid has only two reasons. Ready gives the finer one.
+# Maps a reason of Ready to a reason of Invalid, for which package-operator has only two.
 _INVALID_REASONS = {
     SOURCE_ERROR: SOURCE_ERROR,
     preflight.REASON: SOURCE_ERROR,
@@ -23,7 +25,7 @@ _INVALID_REASONS = {
     TEMPLATE_ERROR: TEMPLATE_ERROR,
     "Rejected": TEMPLATE_ERROR,
 }
-_NEVER_COPIED = (INVALID, "Ready", "Suspended", "Watched")
+_NEVER_COPIED = (INVALID, "Ready", "Reconciling", "Stalled", "Suspended", "Watched")
 _REASON = re.compile(r"[A-Za-z]([A-Za-z0-9_,:]{0,1022}[A-Za-z0-9_])?")
 _LONGEST_TYPE = 316
 _MOST_COPIED = 64
@@ -31,8 +33,12 @@ _MOST_NAMED = 5
 
 
 def describe(run: Run) -> None:
-    """With several outputs, the first stands for them wherever upstream's API has room for only one."""
-    first = run.outputs[0] if run.outputs else None
+    """package-operator's status describes one output. With several, it describes the first."""
+    _warn(run)
+    # A fleet gets here only after a failure that all its members share.
+    first = run.outputs[0] if run.outputs and "forEach" not in run.spec else None
+    if "forEach" not in run.spec:
+        run.status |= {"members": None, digests.FIELD: None}
     if first and first.applied and first.ref:
         run.status["controllerOf"] = _controller_of(first.ref)
     elif run.complete:
@@ -41,13 +47,35 @@ def describe(run: Run) -> None:
     invalid = _invalid(run)
     same_spec = run.last_status.get("observedGeneration") == run.resource["metadata"]["generation"]
     if not invalid and not first and run.outcome == Outcome.RETRY and same_spec:
-        return  # The run learnt nothing, so what the last one said stands.
+        return  # The run failed before rendering, so the previous conditions still hold.
     run.conditions = invalid + (copied_conditions(run.live(first)) if first and first.applied else [])
     run.status["phase"] = "Error" if invalid else "Active"
 
 
+def describe_fleet(run: Run, ready: Condition, delayed: list[str]) -> None:
+    """A member's failure does not make the template Invalid, and no output stands for the others."""
+    _warn(run)
+    run.conditions = [_with_notes(ready, delayed)]
+    run.status |= {"phase": "Active", "controllerOf": None}
+
+
+def note_delays(run: Run, delayed: list[str]) -> None:
+    """Adds to Ready's message which objects `spec.pruneDelay` is keeping."""
+    if delayed and run.conditions is not None:
+        run.conditions = [_with_notes(ready_condition(run), delayed), *run.conditions]
+
+
+def _with_notes(ready: Condition, notes: list[str]) -> Condition:
+    return ready | Condition(message=f"{ready['message']}; {listed(notes, _MOST_NAMED)}") if notes else ready
+
+
+def _warn(run: Run) -> None:
+    found = quoting.warnings(run.spec["template"], run.spec.get("engine", "go")) if "forEach" in run.spec else []
+    run.status["warnings"] = found or None
+
+
 def copied_conditions(output: Obj | None) -> list[Condition]:
-    """Those that describe the output's current generation, made fit for the template's schema."""
+    """The output's conditions for its current generation, adjusted to pass the template's schema."""
     generation = dig(output, "metadata", "generation", default=0)
     if dig(output, "status", "observedGeneration", default=generation) != generation:
         return []

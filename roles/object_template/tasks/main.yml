@@ -17,7 +17,7 @@
   register: __reconcile
   no_log: true
 
-- name: Render the template
+- name: Render the template, or each member that changed
   watchbill.operator.template_render:
     run: "{{ __reconcile.run }}"
   register: __reconcile
@@ -29,7 +29,7 @@
     tasks_from: sync
     rolespec_validate: false
 
-- name: Describe the result
+- name: Decide what to prune, and describe the result
   watchbill.operator.template_status:
     run: "{{ __reconcile.run }}"
   register: __reconcile

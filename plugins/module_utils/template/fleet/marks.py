@@ -1,0 +1,35 @@
+"""The label and the annotation by which a fleet finds its outputs and knows each one's member."""
+
+from __future__ import annotations
+
+from ...kube.objects import Obj, Ref, annotation, dig, digest
+
+# The template's name. A run lists only the objects that have it.
+TEMPLATE_LABEL = "watchbill.dev/template"
+# The member that an output was rendered for, as namespace/name, or as its name if it is cluster-scoped.
+MEMBER_ANNOTATION = "watchbill.dev/member"
+_LONGEST_LABEL = 63
+
+
+def label_value(template: Obj) -> str:
+    name: str = template["metadata"]["name"]
+    return name if len(name) <= _LONGEST_LABEL else f"{name[:42]}-{digest(name)}"
+
+
+def output_selector(template: Obj) -> Obj:
+    return {"matchLabels": {TEMPLATE_LABEL: label_value(template)}}
+
+
+def has_label(obj: Obj, template: Obj) -> bool:
+    return bool(dig(obj, "metadata", "labels", TEMPLATE_LABEL) == label_value(template))
+
+
+def member_key(output: Obj) -> str:
+    """Empty for an object that the template made before it had `forEach`."""
+    return annotation(output, MEMBER_ANNOTATION) or ""
+
+
+def member_ref(key: str, template: Obj) -> Ref | None:
+    """The member that a key stands for, if the template has `forEach`."""
+    for_each, (namespace, _, name) = dig(template, "spec", "forEach"), key.rpartition("/")
+    return Ref(for_each["apiVersion"], for_each["kind"], namespace, name) if for_each and name else None

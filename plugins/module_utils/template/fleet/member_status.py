@@ -1,0 +1,152 @@
+"""`forEach.reportStatus`: writes Ready, and the fields of `forEach.statusTemplate`, to a member's status.
+
+Each template applies as a field manager of its own. So other controllers' fields stay, a field that the template no
+longer renders goes, and a second template can see that the first reports there already.
+"""
+
+from __future__ import annotations
+
+import time
+from contextlib import suppress
+
+from ...kube.conditions import Condition, condition, conditions_of, stamped
+from ...kube.errors import ApiError, ReconcileError, Retry, Terminal
+from ...kube.formats.selectors import Selector
+from ...kube.objects import Obj, Ref, Scope, compact, dig, is_deleting, is_secret
+from ...kube.run import Output, Run
+from ...kube.stage import Stage
+from .. import renderer
+from ..errors import TEMPLATE_ERROR
+from ..selection import NAMESPACES
+
+REASON = "StatusNotWritten"
+_FIELD = "spec.forEach.statusTemplate"
+_MANAGER_PREFIX = "watchbill-status/"
+_LONGEST_MANAGER = 128
+_RESERVED = ("conditions", "observedGeneration")
+
+
+def as_item(obj: Obj) -> Obj:
+    """An object as a template sees it: whole, but without managedFields."""
+    return obj | {"metadata": {key: value for key, value in obj["metadata"].items() if key != "managedFields"}}
+
+
+def check_template(run: Run) -> None:
+    """Raises Terminal for a syntax error in `statusTemplate`, which all members would share."""
+    if "statusTemplate" in run.spec["forEach"]:
+        if not run.spec["forEach"].get("reportStatus"):
+            raise Terminal(TEMPLATE_ERROR, f"{_FIELD} is written only with reportStatus: true: set that too")
+        _render(run, None)
+
+
+def rendered_fields(member: Obj, outputs: list[Output], variables: Obj, run: Run) -> Obj:
+    """What `statusTemplate` makes of the member's live outputs. Raises ReconcileError."""
+    if "statusTemplate" not in run.spec["forEach"]:
+        return {}
+    live: dict[str, Obj] = {}
+    for obj in filter(None, map(run.live, outputs)):
+        # More people can read a member's status than a Secret.
+        shown = (
+            {"apiVersion": "v1", "kind": "Secret", "metadata": {"name": Ref.of(obj).name}} if is_secret(obj) else obj
+        )
+        live.setdefault(obj["kind"], {})[Ref.of(obj).name] = as_item(shown)
+    documents = _render(run, variables | {"item": as_item(member), "outputs": live})
+    fields = compact({key: value for document in documents for key, value in document.items()})
+    if reserved := [key for key in _RESERVED if key in fields]:
+        raise Terminal(TEMPLATE_ERROR, f"{_FIELD} may not set {reserved[0]}, which the operator writes")
+    return fields
+
+
+def _render(run: Run, variables: Obj | None) -> list[Obj]:
+    text, engine = run.spec["forEach"]["statusTemplate"], run.spec.get("engine", "go")
+    try:
+        return renderer.render(text, engine, variables, may_be_empty=True)
+    except ReconcileError as error:
+        message = error.problem.message.removeprefix("spec.template")
+        error.problem.message = _FIELD + (message if message != error.problem.message else f": {message}")
+        raise
+
+
+def write(member: Obj, ready: Condition, fields: Obj | None, stage: Stage) -> Obj | None:
+    """The member after the write. None if nothing was written. `fields` None keeps those that were written last."""
+    current, generation = dig(member, "status", default={}), member["metadata"].get("generation")
+    owned = _owned_fields(member, _manager(stage.run))
+    if fields is None:
+        fields = {key: current[key] for key in owned if key in current and key not in _RESERVED}
+    if generation is not None:
+        ready = ready | Condition(observedGeneration=generation)
+    previous = conditions_of(member)
+    (ready,) = stamped([ready], previous, time.time())
+    is_current = ready in previous and all(current.get(key) == value for key, value in fields.items())
+    if is_current and "conditions" in owned and owned <= {*fields, *_RESERVED}:
+        return None
+    _refuse_second_reporter(member, stage)
+    # In most schemas the list is atomic, so applying only Ready would remove the other conditions.
+    conditions = [ready, *(each for each in previous if each.get("type") != "Ready")]
+    return _apply(member, compact(fields | {"conditions": conditions, "observedGeneration": generation}), stage)
+
+
+def withdraw(member: Obj, message: str, stage: Stage) -> None:
+    """For an object that is no longer a member, so that its Ready does not stay True. A failure is not reported."""
+    if not is_deleting(member) and "conditions" in _owned_fields(member, _manager(stage.run)):
+        with suppress(ReconcileError):
+            write(member, condition("Ready", False, "NotSelected", message), {}, stage)
+
+
+def _apply(member: Obj, status: Obj, stage: Stage) -> Obj | None:
+    ref = Ref.of(member)
+    guard = {key: member["metadata"].get(key) for key in ("name", "namespace", "uid", "resourceVersion")}
+    body = {"apiVersion": ref.api_version, "kind": ref.kind, "metadata": compact(guard), "status": status}
+    try:
+        written = stage.cluster.apply(body, manager=_manager(stage.run), subresource="status")
+    except ApiError as error:
+        if ".status.observedGeneration: field not declared" in error.detail:
+            return _apply(member, {key: value for key, value in status.items() if key != "observedGeneration"}, stage)
+        if error.code == 404 and stage.cluster.get(ref):
+            raise Retry(REASON, f"{ref.kind} has no status subresource: add one to its CRD", slow=True) from None
+        if error.code == 404 or error.problem.is_conflict:
+            return None  # The member has changed or gone, which starts another run.
+        cure = ": declare it in the CRD's schema" if "field not declared" in error.detail else ""
+        # A corrected CRD or role starts no run, so this is retried.
+        raise Retry(REASON, f"{error.problem.message}{cure}", slow=True) from None
+    stage.changed = True
+    return written
+
+
+def _manager(run: Run) -> str:
+    """Names the template. An ObjectTemplate is in its member's namespace."""
+    return f"{_MANAGER_PREFIX}{run.ref.kind}/{run.ref.name}"[:_LONGEST_MANAGER]
+
+
+def _owned_fields(member: Obj, manager: str) -> set[str]:
+    entries = (each for each in dig(member, "metadata", "managedFields", default=[]) if each.get("manager") == manager)
+    return {key[2:] for each in entries for key in dig(each, "fieldsV1", "f:status", default={}) if key != "."}
+
+
+def _refuse_second_reporter(member: Obj, stage: Stage) -> None:
+    """Two templates that both wrote Ready would overwrite each other without end."""
+    run, home = stage.run, Ref.of(member).namespace
+    managers = {each.get("manager", "") for each in dig(member, "metadata", "managedFields", default=[])}
+    for manager in sorted(managers - {_manager(run)}):
+        kind, _, name = manager.removeprefix(_MANAGER_PREFIX).partition("/")
+        is_template = manager.startswith(_MANAGER_PREFIX) and kind in ("ObjectTemplate", "ClusterObjectTemplate")
+        if is_template and "conditions" in _owned_fields(member, manager):
+            ref = Scope(run.ref.api_version, kind, home if kind == "ObjectTemplate" else "").named(name)
+            if _reports_on(stage.operator.get(ref), member, stage):
+                message = f"{ref} already reports in its status: set reportStatus on only one template"
+                raise Retry(REASON, message, slow=True)
+
+
+def _reports_on(template: Obj | None, member: Obj, stage: Stage) -> bool:
+    for_each, ref = dig(template, "spec", "forEach", default={}), Ref.of(member)
+    if not for_each.get("reportStatus") or for_each["kind"] != ref.kind:
+        return False
+    namespace = stage.operator.get(NAMESPACES.named(ref.namespace)) if for_each.get("namespaceSelector") else None
+    try:
+        return (
+            for_each.get("namespace", ref.namespace) == ref.namespace
+            and Selector(for_each.get("selector")).matches(member["metadata"].get("labels"))
+            and Selector(for_each.get("namespaceSelector")).matches(dig(namespace, "metadata", "labels"))
+        )
+    except ValueError:
+        return False

@@ -1,0 +1,70 @@
+"""Where a source or `forEach` looks for objects: one namespace, those that `namespaceSelector` matches, or none."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ..kube.cache import read_set
+from ..kube.client.cluster import NotServed
+from ..kube.objects import Obj, Ref, Scope, dig, is_controlled_by, uid_of
+from ..kube.reader import OutOfScope, Reader
+
+NAMESPACES = Scope("v1", "Namespace")
+
+
+class Selection:
+    """Made from a source's or `forEach`'s fields. Raises NotServed or OutOfScope, and reads no object yet."""
+
+    def __init__(self, fields: Obj, template: Obj, reader: Reader) -> None:
+        self._fields, self._template, self._reader = fields, template, reader
+        self.scope = self._locate()
+        # With reportStatus, the version of each object that the last list returned. The read set has their digest.
+        self.versions_seen: dict[str, str] = {}
+
+    @property
+    def spans_namespaces(self) -> bool:
+        return "namespaceSelector" in self._fields
+
+    def objects(self, *, metadata_only: bool = False) -> Iterator[Obj]:
+        """One at a time, in no order. Raises ValueError for a malformed selector."""
+        if "name" in self._fields:
+            namespaces = sorted(self._namespaces()) if self.spans_namespaces else [self.scope.namespace]
+            refs = (self.scope._replace(namespace=namespace).named(self._fields["name"]) for namespace in namespaces)
+            yield from filter(None, map(self._reader.read_once, refs))
+            return
+        chosen = self._namespaces() if self._fields.get("namespaceSelector") else None
+        self.versions_seen, own_uid = {}, uid_of(self._template)
+        for obj in self._reader.scan(self.scope, self._fields.get("selector"), metadata_only=metadata_only):
+            if self._fields.get("reportStatus"):
+                self.versions_seen[key_of(Ref.of(obj))] = read_set.version_of(obj)
+            # A template that selected its own outputs would make more of them on every run.
+            is_output = own_uid and is_controlled_by(obj, self._template)
+            if not is_output and (chosen is None or Ref.of(obj).namespace in chosen):
+                yield obj
+
+    def _namespaces(self) -> set[str]:
+        found = self._reader.scan(NAMESPACES, self._fields["namespaceSelector"], metadata_only=True)
+        return {obj["metadata"]["name"] for obj in found}
+
+    def _locate(self) -> Scope:
+        api_version, kind, namespace = self._fields["apiVersion"], self._fields["kind"], self._fields.get("namespace")
+        is_confined = bool(dig(self._template, "metadata", "namespace"))
+        resource = self._reader.resource(api_version, kind)
+        if resource is None:
+            raise NotServed(Scope(api_version, kind))
+        if not self.spans_namespaces:
+            if resource.namespaced and not namespace and not is_confined:
+                raise OutOfScope(f"{kind} is namespaced, so it needs a namespace or a namespaceSelector")
+            return self._reader.locate(api_version, kind, namespace)
+        if is_confined:
+            raise OutOfScope("namespaceSelector reaches other namespaces, so only a ClusterObjectTemplate may use it")
+        if namespace:
+            raise OutOfScope("it has both namespace and namespaceSelector: remove one")
+        if not resource.namespaced and self._fields["namespaceSelector"]:
+            raise OutOfScope(f"{kind} is cluster-scoped, so namespaceSelector would have no effect: use selector")
+        return Scope(api_version, kind)
+
+
+def key_of(ref: Ref) -> str:
+    """How an object is named among those of many namespaces."""
+    return f"{ref.namespace}/{ref.name}" if ref.namespace else ref.name
