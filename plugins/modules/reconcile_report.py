@@ -56,7 +56,7 @@ from ..module_utils.kube.report.masking import scrubber_for
 from ..module_utils.kube.report.status_store import write_status
 from ..module_utils.kube.run import Mode
 from ..module_utils.kube.stage import Module, Stage
-from ..module_utils.kube.sync import lifecycle
+from ..module_utils.kube.sync import causes, lifecycle
 
 
 def execute(stage: Stage) -> Obj:
@@ -86,6 +86,8 @@ def execute(stage: Stage) -> Obj:
 
 def _report(stage: Stage) -> None:
     run = stage.run
+    if not stage.check_mode:
+        causes.look_again_while_stuck(run)
     before, after = run.last_status, status.compose(run, time.time())
     # What a preview would store says little, so it shows only the stages' own changes.
     stage.changed = bool(run.diffs) if stage.play_checks else after != before

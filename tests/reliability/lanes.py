@@ -12,15 +12,16 @@ import yaml
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import dig, is_deleting, owners_of, uid_of
 from tests.pingdom.support import Pingdom
 from tests.reliability.kinds import LANE, inputs
-from tests.support.kube import Kube, eventually
+from tests.reliability.pingdom_kinds import windows_and_transactions
+from tests.support.kube import Kube, config_map, eventually
 
 # `make chaos` runs everything, and `make test` a seeded part of it.
 FULL = os.environ.get("WATCHBILL_TEST_CAMPAIGN") == "full"
 PATIENCE = 300 if FULL else 120
 
-_OUTPUT_KINDS = ("ConfigMap", "Secret", "Service", "Deployment")
+_OUTPUT_KINDS = ("ConfigMap", "Secret", "Service", "Deployment", "StatefulSet", "Job")
 # UIDs, digests, addresses and ids differ between two undisturbed runs too.
-_ARBITRARY = re.compile(r"[0-9a-f]{8}-[-0-9a-f]{27}|\b[0-9a-f]{8,}\b|\b10\.96\.\d+\.\d+|\b\d{7}\b")
+_ARBITRARY = re.compile(r"[0-9a-f]{8}-[-0-9a-f]{27}|\b[0-9a-f]{8,}\b|\b10\.96\.\d+\.\d+|\b\d{7}\b|(?<=nodePort.: )\d+")
 _ROLLOUTS = "deployment.kubernetes.io/revision"
 
 
@@ -36,6 +37,7 @@ class Lane(Kube):
         self.resource = None
         for obj in inputs(self.namespace):
             self.apply(obj)
+        self.create_as("kubectl-create", config_map("by-kubectl", {"stays": "1", "goes": "when adopted"}))
 
     def ref(self, target):
         return super().ref(self._placed(target))
@@ -63,6 +65,7 @@ class Lane(Kube):
         parts = [_essence(obj, history) for obj in objects if obj["metadata"]["name"] != "kube-root-ca.crt"]
         parts += [_verdict(obj) for obj in [self.get(self.resource)] if obj]
         parts += [_settings(check) for check in self.pingdom.checks().values()]
+        parts += windows_and_transactions(self.pingdom)
         return "\n".join(sorted(self.masked(json.dumps(part, indent=1, sort_keys=True)) for part in parts))
 
     def comes_to(self, expected, why="", **options):
@@ -86,7 +89,8 @@ class Lane(Kube):
     def _is_collected(self):
         objects = [obj for kind in (*_OUTPUT_KINDS, self.resource["kind"]) for obj in self.list(kind)]
         owners = {owner["uid"] for obj in objects for owner in owners_of(obj)}
-        return owners <= set(map(uid_of, objects)) and not any(map(is_deleting, objects))
+        # The campaign's Jobs have a TTL of 0.
+        return not self.list("Job") and owners <= set(map(uid_of, objects)) and not any(map(is_deleting, objects))
 
 
 def has_ended(process):
@@ -122,6 +126,8 @@ def _verdict(resource):
         "warnings": status.get("warnings"),
         "outcome": status.get("outcome"),
         "inventory": status.get("inventory"),
+        "jobs": [[job["name"], job["outcome"]] for job in status.get("jobs", [])],
+        "recreating": status.get("recreating"),
     }
 
 

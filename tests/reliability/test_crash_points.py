@@ -12,7 +12,9 @@ import pytest
 
 from tests.reliability.kinds import CHECKS, EVERY_KIND, ORPHANING, TEMPLATE
 from tests.reliability.lanes import FULL, PATIENCE, has_ended
+from tests.reliability.pingdom_kinds import PINGDOM_KINDS
 from tests.reliability.proxy import DROP, LOSE_REPLY
+from tests.reliability.workload_kinds import WORKLOAD_KINDS
 from tests.support.kube import eventually
 
 pytestmark = pytest.mark.timeout(1800)
@@ -66,7 +68,11 @@ def undisturbed(kind, lane, proxy, operator):
     return expected, most
 
 
-@pytest.mark.parametrize("kind", EVERY_KIND + ORPHANING if FULL else (TEMPLATE, CHECKS), ids=lambda kind: kind.name)
+@pytest.mark.parametrize(
+    "kind",
+    EVERY_KIND + PINGDOM_KINDS + WORKLOAD_KINDS + ORPHANING if FULL else (TEMPLATE, CHECKS),
+    ids=lambda kind: kind.name,
+)
 @pytest.mark.parametrize("recovery", ["kill", "retry"] if FULL else ["retry"])
 def test_a_run_cut_at_any_write_ends_as_an_undisturbed_one(kind, recovery, new_lane, proxy, proxied, tally):
     expected, most = undisturbed(kind, new_lane(), proxy, proxied)

@@ -7,6 +7,8 @@ import pytest
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import dig
 from tests.reliability.kinds import BUNDLE, EVERY_KIND, SPINNAKER
 from tests.reliability.lanes import FULL, PATIENCE
+from tests.reliability.pingdom_kinds import PINGDOM_KINDS
+from tests.reliability.workload_kinds import WORKLOAD_KINDS
 
 pytestmark = pytest.mark.timeout(1800)
 
@@ -31,7 +33,9 @@ def chain(kind, rng, names):
 
 
 @pytest.mark.parametrize("seed", range(4 if FULL else 1))
-@pytest.mark.parametrize("kind", EVERY_KIND if FULL else (BUNDLE, SPINNAKER), ids=lambda kind: kind.name)
+@pytest.mark.parametrize(
+    "kind", EVERY_KIND + PINGDOM_KINDS + WORKLOAD_KINDS if FULL else (BUNDLE, SPINNAKER), ids=lambda kind: kind.name
+)
 def test_a_chain_of_edits_ends_as_a_fresh_create_of_the_last_spec(kind, seed, new_lane, operator, tally):
     rng = random.Random(f"{kind.name} {seed}")
     edits = list(chain(kind, rng, list(kind.fields) if FULL else rng.sample(list(kind.fields), 2)))

@@ -32,7 +32,9 @@ status:
     description: How the last run ended. One of ok, waiting, retry, terminal, suspended and observing.
     type: string
   conditions:
-    description: Ready says whether the resource has reached its spec, and if not, why.
+    description: >-
+      Ready says whether the resource has reached its spec, and if not, why. While it is not, Reconciling says that
+      the operator is waiting or retrying, and Stalled that something must change first.
     type: array
     items:
       type: object

@@ -1,4 +1,4 @@
-"""What a run has to say: its Ready condition and the rest of status."""
+"""Composes a resource's status from a run: the Ready condition, the other conditions and the bookkeeping."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from ..run import Mode, Progress, Run
 from . import observe_only
 from .masking import Scrubber, scrubber_for
 
-_SHARED_CONDITIONS = ("Suspended", "Watched", OBSERVE_ONLY_CONDITION)
+_SHARED_CONDITIONS = ("Reconciling", "Stalled", "Suspended", "Watched", OBSERVE_ONLY_CONDITION)
 _MOST_NAMED = 5
 _SLOW_RETRY = (5.0, 300.0)
 
@@ -103,10 +103,19 @@ def _conditions(run: Run) -> list[Condition]:
     if all(entry["type"] != "Ready" for entry in wanted):
         wanted.insert(0, ready)
     wanted = [_with_way_out(entry, run) if entry["type"] == "Ready" else entry for entry in wanted]
+    wanted = [entry for entry in wanted if entry["type"] not in _SHARED_CONDITIONS]
+    wanted += _progress_conditions(next(entry for entry in wanted if entry["type"] == "Ready"), run)
     if run.unwatchable:
         wanted.append(condition("Watched", False, "MissingPermission", "; ".join(run.unwatchable)) | generation)
     scrubbed: list[Condition] = _scrubbed(wanted, scrubber_for(run))
     return scrubbed
+
+
+def _progress_conditions(ready: Condition, run: Run) -> list[Condition]:
+    """Stalled or Reconciling tells Flux, and other users of kstatus, whether waiting for Ready can help."""
+    if ready["status"] == "True":
+        return []
+    return [ready | {"type": "Stalled" if run.outcome == Outcome.TERMINAL else "Reconciling", "status": "True"}]
 
 
 def _scrubbed(value: Any, scrubber: Scrubber) -> Any:
@@ -142,4 +151,7 @@ def _slow_delay(run: Run, now: float) -> float:
     ready = find(run.resource, "Ready")
     since = dig(ready, "lastTransitionTime") if dig(ready, "status") == "False" else None
     shortest, longest = _SLOW_RETRY
-    return min(longest, max(shortest, (now - parse_time(since)) / 2 if since else 0))
+    try:
+        return min(longest, max(shortest, (now - parse_time(since)) / 2 if since else 0))
+    except ValueError:
+        return longest  # Status can be edited, and the CRD accepts times that Python does not, such as the year 0.

@@ -42,9 +42,9 @@ def _ever_smaller(status: Obj, resource: Obj) -> Iterator[Obj]:
     if brief != status:
         yield brief
     scopes = [{key: value for key, value in entry.items() if key != "names"} for entry in status.get("inventory", [])]
-    ready = condition("Ready", False, "TooLarge", f"what the resource reads cannot be followed, since {_CURE}")
+    ready = condition("Ready", False, "TooLarge", f"changes to the resource's inputs cannot be watched, since {_CURE}")
     ready["observedGeneration"] = resource["metadata"]["generation"]
-    conditions = stamped([ready], conditions_of(resource), time.time())
+    conditions = stamped([ready, ready | {"type": "Stalled", "status": "True"}], conditions_of(resource), time.time())
     outcome = Outcome.TERMINAL.value
     yield compact(brief | {"observed": None, "inventory": scopes or None, "conditions": conditions, "outcome": outcome})
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+
 from ..cache import read_set
 from ..errors import Outcome, Problem
 from ..names import ACKNOWLEDGEMENTS, BOOKKEEPER, FIELD_MANAGER, RECONCILE_AT
@@ -57,8 +59,17 @@ def _recent(run: Run, now: float) -> list[Obj]:
     return [
         entry
         for entry in (run.last_status | run.status).get("repairs") or []
-        if now - parse_time(entry["lastAt"]) < (TRUCE_SECONDS if entry["count"] >= MOST_REPAIRS else _IN_A_ROW_SECONDS)
+        if _age(entry, now) < (TRUCE_SECONDS if entry["count"] >= MOST_REPAIRS else _IN_A_ROW_SECONDS)
     ]
+
+
+def _age(entry: Obj, now: float) -> float:
+    """Status can be edited. A time that cannot be read, or that lies in the future, does not count."""
+    try:
+        age = now - parse_time(entry["lastAt"])
+    except (KeyError, ValueError):
+        return math.inf
+    return age if age > -_IN_A_ROW_SECONDS else math.inf
 
 
 def reset_repair_count(run: Run) -> None:
