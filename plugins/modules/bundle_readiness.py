@@ -35,6 +35,7 @@ from ..module_utils.bundle.state import Entries, EntryResult
 from ..module_utils.kube.errors import ReconcileError
 from ..module_utils.kube.run import Action
 from ..module_utils.kube.stage import Module, Stage
+from ..module_utils.kube.sync import causes
 
 
 def execute(stage: Stage) -> None:
@@ -45,6 +46,7 @@ def execute(stage: Stage) -> None:
         if output.applied and not previewed and (live := run.live(output)):
             try:
                 output.readiness = readiness.judge(live, entries.by_name[output.label], lookups)
+                causes.add_cause(output, stage)
             except ReconcileError as error:
                 output.readiness, output.problem = None, error.problem
         if output.problem:

@@ -81,7 +81,7 @@ from ..module_utils.kube.errors import Outcome, Problem, ReconcileError, Termina
 from ..module_utils.kube.objects import Obj, Ref, Scope, dig
 from ..module_utils.kube.run import Action, Progress
 from ..module_utils.kube.stage import Module, Stage
-from ..module_utils.kube.sync import readiness, readiness_waiting
+from ..module_utils.kube.sync import causes, readiness, readiness_waiting
 from ..module_utils.kube.sync.readiness import READY
 from ..module_utils.kube.sync.readiness_rules.lookups import OptionalLookups
 from ..module_utils.kube.sync.readiness_rules.results import RetriableFailure
@@ -100,6 +100,7 @@ def execute(stage: Stage) -> Obj:
         previewed = stage.check_mode and output.action != Action.NONE
         try:
             output.readiness = READY if previewed else readiness.judge_or_raise(live, lookups)
+            causes.add_cause(output, stage)
         except RetriableFailure as failure:
             output.problem = dataclasses.replace(failure.problem, message=f"{output.ref} has failed: {failure}")
         except ReconcileError as error:

@@ -442,6 +442,8 @@ spec:
                   type: string
                 conditions:
                   description: Ready says whether the resource has reached its spec, and if not, why.
+                    While it is not, Reconciling says that the operator is waiting or retrying, and Stalled
+                    that something must change first.
                   type: array
                   items:
                     type: object

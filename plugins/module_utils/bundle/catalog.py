@@ -65,7 +65,7 @@ def instance_of(binding: Obj, read: Read) -> Obj:
 
 
 def check_parameters(instance: Obj, offers: Offers) -> None:
-    """Holds an instance's parameters to its cluster-wide plan's schema, when the manifest has them all."""
+    """Validates an instance's parameters against its cluster-wide plan's schema, if the manifest has them all."""
     spec = instance.get("spec")
     if not isinstance(spec, dict) or spec.get("parametersFrom") or any(spec.get(f"servicePlan{w}") for w in _CHOSEN_BY):
         return
@@ -104,7 +104,7 @@ def _parameter_sources(manifest: Obj) -> list[Source]:
 
 
 def _keep_filled_fields(manifest: Obj, live: Obj | None, fields: tuple[str, ...]) -> None:
-    """A field that an apply leaves out survives by itself, unless it was ours."""
+    """A field that an apply leaves out is removed only if our field manager owned it."""
     spec = manifest.get("spec")
     if not live or not isinstance(spec, dict):
         return

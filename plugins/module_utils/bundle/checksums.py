@@ -18,7 +18,7 @@ Read: TypeAlias = Callable[[Target], Obj | None]
 class Source(NamedTuple):
     kind: str
     name: str
-    # None stands for all of them.
+    # None means every key.
     keys: tuple[str, ...] | None = None
     optional: bool = False
 

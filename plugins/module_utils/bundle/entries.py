@@ -14,7 +14,7 @@ FORMS = ("object", "plugin", "reference")
 
 
 class Target(NamedTuple):
-    """The object that an entry stands for."""
+    """The kind and name of an entry's object."""
 
     api_version: str
     kind: str
@@ -26,7 +26,7 @@ class Target(NamedTuple):
 
     @property
     def identity(self) -> tuple[str, str, str]:
-        """Equal for two versions of one object, even if its kind has changed groups."""
+        """Names the object regardless of its API version, even if its kind has moved to another group."""
         group = group_of(self.api_version)
         return MOVED_GROUPS.get((group, self.kind), group), self.kind, self.name
 

@@ -14,7 +14,7 @@ class CycleError(ValueError):
 
 
 def depth_first(edges: Edges) -> list[str]:
-    """The nodes in their given order, each after its dependencies in theirs."""
+    """A topological order that keeps the given order of nodes, and of their dependencies, where it can."""
     done: dict[str, None] = {}
     for root in edges:
         path = {} if root in done else {root: iter(edges[root])}
@@ -45,7 +45,7 @@ def levels(edges: Edges) -> list[list[str]]:
 
 
 def needed_by(edges: Edges, nodes: Iterable[str]) -> set[str]:
-    """All that these nodes depend on, directly or not. Cycles and unknown names do no harm."""
+    """All that these nodes depend on, directly or not. Cycles and unknown names are tolerated."""
     found: set[str] = set()
     pending = list(nodes)
     while pending:

@@ -30,7 +30,7 @@ def complete(manifest: Obj, live: Obj | None, read: Read, *, recreate: bool) -> 
     if annotation(manifest, DELETION_STAMP) is not None:
         raise _invalid(f"the annotation {DELETION_STAMP} is set only by the operator: remove it")
     metadata = manifest["metadata"]
-    # Owning an empty map is a write that changes nothing.
+    # Applying an empty map or list would be a write that changes only managedFields.
     for key in ("labels", "annotations", "finalizers"):
         if metadata.get(key) in (None, {}, []):
             metadata.pop(key, None)

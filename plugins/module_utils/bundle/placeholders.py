@@ -19,7 +19,7 @@ _MARKS = re.compile(r"(?<!!)(!++)\{")
 
 
 def substitute(value: Any, values: Mapping[str, Any], *, interpolate: bool = False, field: str = "spec") -> Any:
-    """A copy of `value`, which errors call `field`. Keys and inserted values are left as they are."""
+    """A copy of `value`, named `field` in errors, with placeholders replaced. Keys and inserted text are skipped."""
     return _Substitution(values, interpolate).walk(value, field)
 
 

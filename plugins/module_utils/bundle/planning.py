@@ -21,7 +21,7 @@ _MOST_FAULTS = 10
 class Plan(NamedTuple):
     order: list[str]
     levels: list[list[str]]
-    # An entry is missing here when its object cannot be told, as with an unknown plugin.
+    # An entry is missing here when its object's kind or name is unknown, as with an unknown plugin.
     targets: dict[str, Target]
 
 

@@ -16,13 +16,13 @@ from .shapes import kind_of
 
 
 def examples(references: list[Reference]) -> dict[str, Any] | None:
-    """Stand-ins for the values, or None unless every named reference has one."""
+    """The `example` of each named reference, or None if one of them has no example."""
     found = {reference.name: reference.example for reference in references if reference.name}
     return None if any(example is None for example in found.values()) else found
 
 
 def resolve(references: list[Reference], dependencies: Mapping[str, Obj], read: Read) -> dict[str, Any]:
-    """Raises Waiting for a reference that was told to wait, unless another one is at fault."""
+    """Raises Waiting if a reference with `wait` has no value yet. An error in another reference comes first."""
     values, waiting = {}, []
     for reference in references:
         if reference.name:

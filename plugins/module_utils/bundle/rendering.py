@@ -1,4 +1,4 @@
-"""Takes one level of a Bundle from entries to manifests. An entry's failure is its own."""
+"""Renders the entries of one level of a Bundle into manifests. One entry's failure does not stop the others."""
 
 from __future__ import annotations
 
@@ -44,11 +44,11 @@ class Renderer:
         self._run.start_batch(outputs, independent=True)
 
     def _prefetch(self) -> None:
-        """One list of a kind serves every level."""
+        """Lists each kind once for all levels, in place of a request for each entry."""
         try:
             self._reader.prefetch(filter(None, map(self._lookups.place, self._entries.state.targets.values())))
         except ReconcileError:
-            return  # The entries of a kind that cannot be discovered will each say so.
+            return  # Each entry of that kind meets the same error when it is rendered, and reports it.
 
     def _render(self, entry: Entry) -> Obj | None:
         """Raises Waiting when the entry is blocked."""
@@ -89,7 +89,7 @@ class Renderer:
         raise Terminal("NoSuchPlugin", f'there is no plugin "{entry.plugin}": {cure}')
 
     def _validate_early(self, entry: Entry, target: Target) -> None:
-        """Finds what can be found before the dependencies are ready."""
+        """Runs the checks that need no values from dependencies, so that mistakes show while an entry is blocked."""
         readiness.check_expressions(entry, self._lookups.cel_usage)
         examples = references.examples(entry.references)
         if examples is None:
@@ -136,5 +136,5 @@ class Renderer:
 
 
 def _unready(outcome: Outcome, message: str) -> ReconcileError:
-    """Never a Waiting, which would show the entry as blocked by another."""
+    """Not the class Waiting, since that would show the entry as blocked by a dependency."""
     return ReconcileError(Problem(outcome, "Progressing", message))

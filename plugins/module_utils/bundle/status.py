@@ -19,7 +19,7 @@ _ENTRY_CONDITIONS = ("Blocked", "InProgress", "Ready", "Error")
 _ALL_MESSAGES = 150_000
 _LONGEST_MESSAGE = 2048
 _MOST_NAMED = 3
-_UNSEEN = EntryResult(EntryState.IN_PROGRESS, "it has not been looked at yet")
+_UNSEEN = EntryResult(EntryState.IN_PROGRESS, "it has not been processed yet")
 
 
 def entry_conditions(result: EntryResult | None) -> list[Condition]:
@@ -56,7 +56,7 @@ def previous_conditions(run: Run) -> dict[str, list[Condition]]:
 
 
 def bundle_conditions(run: Run, entries: Entries) -> list[Condition]:
-    """Smith leaves Ready bare when it is False. Here it says why, for `kubectl get`."""
+    """Smith gives no reason or message when Ready is False. We do, so that `kubectl get` shows the cause."""
     results = {entry.name: entries.state.results.get(entry.name) or _UNSEEN for entry in entries.all}
     failures = {name: result for name, result in results.items() if result.state in _REASONS}
     errors = [problem for problem in run.problems if problem.outcome != Outcome.WAITING]
@@ -80,7 +80,7 @@ def bundle_conditions(run: Run, entries: Entries) -> list[Condition]:
 def _readiness(run: Run, results: dict[str, EntryResult]) -> Condition:
     if run.mode == Mode.FINALIZE:
         state = run.state(BundleState)
-        # Objects that only wait their turn are not what holds the deletion up.
+        # Name the objects that are being deleted now, and not those that wait for their dependents.
         going = sorted(set(state.deleting) & set(run.remaining))
         causes = [*(describe_wait([ref], run) for ref in going), *state.delayed]
         return condition("Ready", False, "Deleting", _some(causes or [problem.message for problem in run.problems]))
@@ -100,7 +100,7 @@ def _some(messages: list[str]) -> str:
 
 
 def objects_to_delete(run: Run) -> list[Obj]:
-    """Those that pruning has just seen the end of are left out."""
+    """Leaves out the objects that this run has finished deleting."""
     state = run.state(BundleState)
     dropped = set(state.dropped or ())
     if run.pruned and not state.pruning_withheld:

@@ -1,4 +1,4 @@
-"""Smith's Events and counters: one for each condition that is true and has something new to say."""
+"""Smith's Events and counters: one for each condition that has become true, or has changed while true."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from ..kube.run import Run
 from .names import EVENT_REASON, EVENT_RESOURCE
 from .status import previous_conditions
 
-# What client-go let Smith send about one object in a burst. Each Event is a request, and status says it all.
+# The burst that client-go allowed Smith for one object. Each Event costs a request, and status has the same text.
 MAX_ENTRY_EVENTS = 25
 _PLAIN = {"InProgress": "is in progress", "Ready": "is ready", "Error": "has failed"}
 
@@ -21,7 +21,7 @@ def announce(run: Run, conditions: list[Condition], statuses: list[Obj]) -> None
     changes = [
         (entry["name"], new)
         for entry in statuses
-        for new in _news(entry["conditions"], previous.get(entry["name"], []))
+        for new in _changed_and_true(entry["conditions"], previous.get(entry["name"], []))
     ]
     for name, new in changes:
         description = "Changes of the conditions of a Bundle's entries."
@@ -31,16 +31,16 @@ def announce(run: Run, conditions: list[Condition], statuses: list[Obj]) -> None
         _add_event(run, new, name)
 
     cleaned = [new | ({"message": clean(new["message"], scrubber)} if "message" in new else {}) for new in conditions]
-    for new in _news(cleaned, conditions_of(run.resource)):
+    for new in _changed_and_true(cleaned, conditions_of(run.resource)):
         run.count("smith_bundle_transitions_total", "Changes of a Bundle's conditions.", **labels, **_labels(new))
         _add_event(run, new, None)
 
 
-def _news(conditions: list[Condition], previous: list[Condition]) -> list[Condition]:
-    def gist(entry: Condition) -> list[object]:
+def _changed_and_true(conditions: list[Condition], previous: list[Condition]) -> list[Condition]:
+    def compared(entry: Condition) -> list[object]:
         return [entry.get(key) or "" for key in ("type", "status", "reason", "message")]
 
-    return [new for new in conditions if new["status"] == "True" and gist(new) not in map(gist, previous)]
+    return [new for new in conditions if new["status"] == "True" and compared(new) not in map(compared, previous)]
 
 
 def _labels(condition: Condition) -> dict[str, str]:

@@ -39,7 +39,7 @@ _SMITH_KINDS = (
 
 
 def sweep(stage: Stage, targets: list[Target]) -> bool:
-    """Adds to `run.sweep` each kind in which the Bundle controls an unknown object. False if one went unsearched."""
+    """Adds to `run.sweep` each kind in which the Bundle controls an unknown object. False if a search failed."""
     run = stage.run
     generation = run.resource["metadata"]["generation"]
     if run.last_status.get("sweptGeneration") == generation and not _is_forced(run):
@@ -51,7 +51,8 @@ def sweep(stage: Stage, targets: list[Target]) -> bool:
         try:
             run.sweep += [scope] if _has_unlisted(scope, listed.get(scope, set()), stage) else []
         except ApiError:
-            # A dead aggregated API must not fail every Bundle. But what is not released in time gets collected.
+            # A broken aggregated API must not fail every Bundle. Only an orphaning deletion has to wait for it,
+            # since the garbage collector would delete the objects that were not released.
             if run.mode == Mode.FINALIZE and lifecycle.orphans_outputs(run.resource):
                 raise
             complete = False

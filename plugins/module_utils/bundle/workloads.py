@@ -34,7 +34,7 @@ def adapt(manifest: Obj, live: Obj | None, read: Read) -> None:
     if not isinstance(dig(template, "spec"), dict):
         return
     pod = template["spec"]
-    # The server copies each to the other. Were only one ours, the other would bring a dropped account back.
+    # The server copies each to the other. If we owned only one, the other would bring a dropped account back.
     if account := pod.get("serviceAccountName") or pod.get("serviceAccount"):
         pod["serviceAccountName"] = pod["serviceAccount"] = account
     if annotation(template, ENV_HASH) == DISABLED:
@@ -54,7 +54,7 @@ def _follow(manifest: Obj, live: Obj | None, current: str, on_pods: str, on_work
 
 
 def _choose_replicas(manifest: Obj, live: Obj | None) -> None:
-    """The manifest's count is applied when it changes. In between, an autoscaler's stands."""
+    """The manifest's count is applied when it changes. In between, the count that an autoscaler set is kept."""
     wanted = dig(manifest, "spec", "replicas", default=1)
     if annotation(manifest, LAST_APPLIED_REPLICAS) == DISABLED or type(wanted) is not int:
         return

@@ -22,7 +22,7 @@ class Condition(TypedDict, total=False):
 def condition(
     condition_type: str, holds: bool | None, reason: str | None = None, message: str | None = None
 ) -> Condition:
-    """None is Unknown."""
+    """A condition whose status is True, False or, when `holds` is None, Unknown."""
     made = Condition(type=condition_type, status="Unknown" if holds is None else str(holds))
     if reason is not None:
         made["reason"] = reason
@@ -54,12 +54,12 @@ def stamped(wanted: list[Condition], previous: list[Condition], now: float) -> l
 
 
 def listed(messages: list[str], most: int) -> str:
-    """The first few, and a count of the rest."""
+    """Joins the first `most` messages, and says how many more there are."""
     return "; ".join(messages[:most]) + (f"; and {len(messages) - most} more" if len(messages) > most else "")
 
 
 def shortened(message: str, limit: int = MAX_MESSAGE) -> str:
-    """Keeps both ends, since an error names its place first and its cause last."""
+    """Cuts a long message in the middle, since an error names its place first and its cause last."""
     if len(message) <= limit:
         return message
     half = (limit - 5) // 2

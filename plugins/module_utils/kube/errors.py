@@ -1,4 +1,4 @@
-"""Errors carry the decision about what happens next."""
+"""Errors that say whether the reconcile is to be retried, must wait for a change, or has failed for good."""
 
 from __future__ import annotations
 
@@ -24,12 +24,12 @@ class Problem:
     message: str
     # A refusal that lasts until someone acts (quota, policy, RBAC) is retried slowly.
     slow: bool = False
-    # Seconds until the next attempt, when the other side has named them.
+    # Seconds until the next attempt, if the server gave them (Retry-After).
     after: float | None = None
 
     @property
     def is_conflict(self) -> bool:
-        """Someone else wrote first. The next run reads again, and nobody needs to be told."""
+        """Someone else wrote first. The next reconcile reads the object again, so this is not reported."""
         return self.reason == "Conflict"
 
 
@@ -47,7 +47,7 @@ class Terminal(ReconcileError):
 
 
 class Waiting(ReconcileError):
-    """Nothing is wrong: something that the run read has yet to change."""
+    """Not a failure. The resource is requeued when something that it read changes."""
 
     def __init__(self, reason: str, message: str) -> None:
         super().__init__(Problem(Outcome.WAITING, reason, message))
@@ -62,12 +62,12 @@ class Retry(ReconcileError):
 
 # The server answers 500 to these although the manifest is at fault.
 _BAD_MANIFEST = ("failed to create typed patch object", "failed to convert new object", "is not a list: no Items field")
-# An update guarded by UID found another object of the same name.
+# The object was deleted and created again between our read and our update.
 _REPLACED = "metadata.uid: Invalid value"
 _NO_RULE = re.compile(r'cannot (\w+) resource "([^"]+)" in API group "([^"]*)"')
 _VERBS_USED_TOGETHER = (("get", "list", "watch"), ("create", "patch", "delete"))
 
-# A complaint about a type ends in Go's dump of the value, in a spelling that the scrubber may not know.
+# A complaint about a type quotes the value in Go's syntax, which masking would miss, so that part is cut.
 _WRONG_TYPE = re.compile(r"(expected string)?, got &\S*\{.*")
 
 

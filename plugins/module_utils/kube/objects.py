@@ -31,7 +31,7 @@ class Scope(NamedTuple):
         return Ref(*self, name)
 
     def fields(self) -> Obj:
-        """The scope as status spells it."""
+        """The scope as the fields of an entry in status."""
         return compact({"apiVersion": self.api_version, "kind": self.kind, "namespace": self.namespace or None})
 
     @classmethod
@@ -67,7 +67,7 @@ class Ref(NamedTuple):
 
     @property
     def identity(self) -> tuple[str, str, str, str]:
-        """Equal for two versions of one object."""
+        """Names the object regardless of its API version."""
         return (self.group, self.kind, self.namespace, self.name)
 
     def __str__(self) -> str:
@@ -173,7 +173,7 @@ def owner_reference(owner: Obj, *, controller: bool) -> Obj:
 
 
 def digest(value: Any) -> str:
-    """A short name for a JSON value, for telling whether it changed."""
+    """A short hash of a JSON value."""
     return hashlib.sha256(json.dumps(value, sort_keys=True, separators=(",", ":")).encode()).hexdigest()[:20]
 
 

@@ -1,4 +1,4 @@
-"""The shell around every module.
+"""The wrapper that turns a function into an Ansible module.
 
 A module is a function of a Stage. Given `run`, it is one stage of a controller's pipeline: it acts as the
 run's identity, never fails its task, and hands the run on with any problem noted. Without `run` it is an
@@ -33,7 +33,7 @@ class Stage:
     run: Run
     play_checks: bool = False
     play_diffs: bool = False
-    # False when the module is used on its own. Results that only people read can then be left out of pipelines.
+    # False when the module is used on its own. In a pipeline it need not return results that only people read.
     in_pipeline: bool = True
     changed: bool = False
 
@@ -85,12 +85,12 @@ class Module:
     after_problems: bool = False
     # Options that are required when there is no `run`. None means that `run` itself is required.
     alone_needs: Collection[str] | None = ()
-    # The first stage makes the run, and the last one returns nothing secret.
+    # The first stage creates the run. The last one does not return it, so that task needs no no_log.
     starts_run: bool = False
     ends_run: bool = False
     # False for a module that is never a stage, and so has no `run` option.
     takes_run: bool = True
-    # True for a stage that needs more than the cluster. It is skipped when files stand for that.
+    # True for a stage that calls another service than the cluster. Offline previews skip it.
     needs_network: bool = False
 
     @cached_property
@@ -144,7 +144,7 @@ def _is_offline(run: Run) -> bool:
 
 
 def _execute(execute: Callable[[Stage], Obj | None], stage: Stage) -> Obj | None:
-    """The result, or None after noting why there is none."""
+    """The stage's result. If it raises, the error is added to the run's problems and the result is None."""
     try:
         return execute(stage) or {}
     except ReconcileError as error:

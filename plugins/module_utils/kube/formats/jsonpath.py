@@ -61,7 +61,7 @@ class FieldNotFound(JsonPathError):
 
 
 class OutOfRange(JsonPathError):
-    """A list is shorter than the path expects. As in kubectl, `allow_missing` does not excuse this."""
+    """A list is shorter than the path expects. As in kubectl, that is an error even with `allow_missing`."""
 
 
 def find(expression: str, data: Any, *, allow_missing: bool = False) -> list[Any]:
@@ -267,7 +267,7 @@ def _slice(text: str, start: int, stop: int | None, step: int | None, values: li
         size = len(value)
         first, last = (bound + size if bound < 0 else bound for bound in (start, size if stop is None else stop))
         if first == last:
-            break  # kubectl, too, looks at no list after an empty one.
+            break  # kubectl also stops at the first empty list.
         if not 0 <= first < last <= size:
             raise OutOfRange(f"[{text}] is out of range for a list of {size}")
         found += value[first:last:step]

@@ -18,16 +18,16 @@ _MAX_MESSAGE = 1024
 
 
 def announce_ready(run: Run, before: Obj, after: Obj) -> None:
-    """Adds an Event when Ready has something new to say. A rollout's changing counts are not news."""
+    """Adds an Event when Ready's status or reason changes. For a failure, a changed message counts too."""
     old, new = (find_or_empty({"status": status}, "Ready") for status in (before, after))
     warning = run.outcome in (Outcome.RETRY, Outcome.TERMINAL)
-    telling = ("status", "reason", "message") if warning else ("status", "reason")
-    if new and any(old.get(key) != new.get(key) for key in telling) and run.mode != Mode.SUSPENDED:
+    compared = ("status", "reason", "message") if warning else ("status", "reason")
+    if new and any(old.get(key) != new.get(key) for key in compared) and run.mode != Mode.SUSPENDED:
         run.add_event(new.get("reason", "Reconciled"), new.get("message", ""), warning=warning)
 
 
 def announce_findings(run: Run, before: Obj, after: Obj) -> None:
-    """Replaces the stages' Events, which speak of writes that observing did not make."""
+    """In observe-only mode, replaces the stages' Events, which describe writes that were not made."""
     old, new = (find_or_empty({"status": status}, OBSERVE_ONLY_CONDITION) for status in (before, after))
     run.events = []
     if new and old.get("message") != new["message"]:
@@ -44,7 +44,7 @@ def post(run: Run, cluster: Cluster, events: list[Event], subject: Ref, identity
     """Creates Events until one is refused. Those of a cluster-scoped subject go to `default`."""
     scrubber = scrubber_for(run)
     involved = subject.scope.fields() | {"name": subject.name} | (identity or {})
-    # Status or the log has said it already, and a namespace that is being deleted takes no Events.
+    # A failed Event is ignored: status or the log has the same text, and a terminating namespace refuses Events.
     with suppress(ReconcileError):
         for event in events:
             message = shortened(clean(event["message"], scrubber), _MAX_MESSAGE)

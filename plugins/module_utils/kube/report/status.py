@@ -22,14 +22,14 @@ _SLOW_RETRY = (5.0, 300.0)
 def ready_condition(run: Run) -> Condition:
     outcome = run.outcome
     if outcome == Outcome.OK:
-        # A controller may have better words for it, as when what it keeps is no object.
+        # A controller may have its own message, as Checks does, whose check is not a Kubernetes object.
         own = find({"status": {"conditions": run.conditions}}, "Ready")
         if own and own["status"] == "True" and own.get("message"):
             return own
         count = len(run.outputs)
         message = f"{run.outputs[0].ref} is ready" if count == 1 else f"all {count} objects are ready"
         return condition("Ready", True, "Reconciled", message if count else "there is nothing left to do")
-    # Errors come first, then failed outputs, and only without either what the resource is waiting for.
+    # Report errors first, then failed outputs. If there are neither, report what the resource is waiting for.
     causes = [(p.reason, p.message) for p in run.all_problems if p.outcome != Outcome.WAITING]
     causes += _outputs_that_are(Progress.FAILED, "OutputFailed", "has failed", run)
     causes = causes or [(problem.reason, problem.message) for problem in run.all_problems]
@@ -77,7 +77,7 @@ def compose(run: Run, now: float) -> Obj:
         }
     conditions = stamped(_conditions(run), conditions_of(run.resource), now)
     status = compact(last | fields | acknowledged | {"conditions": conditions})
-    # A run from a playbook has no fingerprint. If it changed anything, the operator has to look again.
+    # A run from a playbook has no fingerprint. If it changed anything, the operator must reconcile again.
     if run.policy.fingerprint or status != last:
         status = compact(status | {"fingerprint": run.policy.fingerprint or None})
     return status
@@ -147,7 +147,7 @@ def _recheck_at(run: Run, now: float) -> str | None:
 
 
 def _slow_delay(run: Run, now: float) -> float:
-    """Half as long as the resource has been unready, within bounds."""
+    """The delay before a slow retry: half the time that the resource has been unready, within bounds."""
     ready = find(run.resource, "Ready")
     since = dig(ready, "lastTransitionTime") if dig(ready, "status") == "False" else None
     shortest, longest = _SLOW_RETRY

@@ -20,7 +20,7 @@ _CURE = "the server stores at most 1.5 MiB of a resource: make the spec smaller,
 
 
 def write_status(run: Run, cluster: Cluster, status: Obj) -> None:
-    """Replaces status whole, and only on the very resource that the run read.
+    """Replaces status whole, and only if the resource still has the UID that the run read.
 
     The run keeps the spec and generation that it read, so an edit in mid-run is never claimed as processed.
     """
@@ -50,7 +50,7 @@ def _ever_smaller(status: Obj, resource: Obj) -> Iterator[Obj]:
 
 
 def _store(run: Run, cluster: Cluster, status: Obj) -> bool:
-    """False when it does not fit."""
+    """Returns False if the server refuses the status as too large."""
     patch: list[Obj] = [
         {"op": "test", "path": "/metadata/uid", "value": uid_of(run.resource)},
         {"op": "add", "path": "/status", "value": status},

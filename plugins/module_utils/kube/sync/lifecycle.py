@@ -28,7 +28,7 @@ class Tenancy:
         return str(dig(resource, "spec", "serviceAccountName") or self.default_account)
 
     def check(self, resource: Obj) -> None:
-        """Without an account, a resource beside the operator could read the operator's own credentials."""
+        """Without an account, a resource in the operator's namespace could read the operator's own credentials."""
         at_home = self.operator_namespace and dig(resource, "metadata", "namespace") == self.operator_namespace
         if at_home and not self.account_for(resource) and not self.allow_operator_namespace:
             raise Terminal(

@@ -50,7 +50,7 @@ def plan_update(output: Output, body: Obj, live: Obj, reply: Obj | ReconcileErro
     taken = _from_tools(live, stage)
     dropped = takeover.dropped_by_apply(live, reply, taken) if taken else set()
     try:
-        # The dry run could not show what goes with the takeover. This one does, and finds what the server would refuse.
+        # The apply's dry run cannot show what the takeover removes. This one does, and the server validates it.
         result = _dry_run_replace(field_sets.without(reply, dropped), live, stage) if dropped else reply
     except ApiError as error:
         if error.is_invalid and _is_adopting(live, stage):

@@ -26,7 +26,7 @@ def needs_takeover(live: Obj, managers: Collection[str]) -> bool:
 
 
 def is_tool(entry: Obj) -> bool:
-    """kubectl and Helm write once and are gone. Any other manager may be a live controller, and keeps its fields."""
+    """kubectl and Helm write once and exit. Any other manager may be a live controller, and keeps its fields."""
     manager = str(entry.get("manager"))
     is_named_so = manager in ("kubectl", "helm", "before-first-apply") or manager.startswith("kubectl-")
     return is_named_so and not entry.get("subresource")
