@@ -113,7 +113,9 @@ def own_process(no_operator, as_shipped, sandbox, kube, tmp_path_factory):
 
 @pytest.fixture
 def start_operator(own_process):
-    return lambda *arguments, env=None: own_process(Operator, env, arguments=arguments)
+    """`watchbill run` with one worker, unless the arguments ask for more. Each worker takes seconds to start."""
+    one_worker = "--max-concurrent-reconciles=1"
+    return lambda *arguments, env=None: own_process(Operator, env, arguments=[one_worker, *arguments])
 
 
 @pytest.fixture

@@ -161,14 +161,19 @@ class Kube:
 
     def wait(self, target, holds=bool, timeout=TIMEOUT):
         """The object, once it exists and `holds` is true of it."""
+        last = None
 
         def probe():
-            obj = self.get(target)
-            assert obj, f"{self.ref(target)} does not exist"
-            assert holds(obj), yaml.dump({key: obj.get(key) for key in ("kind", "data", "status")})
-            return obj
+            nonlocal last
+            last = self.get(target)
+            return last and holds(last) and last
 
-        return eventually(probe, timeout)
+        try:
+            return eventually(probe, timeout)
+        except AssertionError as error:
+            # Only now, since dumping a large status takes ten times as long as reading it.
+            shown = last and yaml.dump({key: last.get(key) for key in ("kind", "data", "status")})
+            raise AssertionError(shown or f"{self.ref(target)} does not exist") from error
 
     def wait_gone(self, target, timeout=TIMEOUT):
         eventually(lambda: self.get(target) is None, timeout)

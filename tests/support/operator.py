@@ -67,14 +67,15 @@ class Operator:
     def url(self, listener):
         return f"http://{self.records('listening', listener=listener)[0]['address']}"
 
-    def samples(self):
+    def samples(self, *prefixes):
+        """All, or those whose names have one of the prefixes. Parsing all takes far longer than the request."""
         with urllib.request.urlopen(f"{self.url('metrics')}/metrics", timeout=30) as reply:
-            families = text_string_to_metric_families(reply.read().decode())
-        return [sample for family in families for sample in family.samples]
+            lines = [line for line in reply.read().decode().splitlines() if line.startswith(prefixes or "")]
+        return [sample for family in text_string_to_metric_families("\n".join(lines)) for sample in family.samples]
 
     def metric(self, metric, /, **labels):
         """The sum of the metric's series that have these labels. None if there is no such series."""
-        values = [s.value for s in self.samples() if s.name == metric and labels.items() <= s.labels.items()]
+        values = [s.value for s in self.samples(metric) if s.name == metric and labels.items() <= s.labels.items()]
         return sum(values) if values else None
 
     def settle(self):
@@ -83,7 +84,7 @@ class Operator:
 
         def idle():
             totals = dict.fromkeys(("workqueue_depth", "controller_runtime_active_workers", "workqueue_adds_total"), 0)
-            for sample in self.samples():
+            for sample in self.samples(*totals):
                 if sample.name in totals:
                     totals[sample.name] += sample.value
             seen.append(tuple(totals.values()))
