@@ -34,6 +34,7 @@ def both(first, second):
         ("Deployment", TWO, ROLLED | {"observedGeneration": 1}, "in-progress", "has not seen the latest change"),
         ("Deployment", TWO, ROLLED | {"updatedReplicas": 1}, "in-progress", "1 of 2 replicas are up to date"),
         ("Deployment", TWO, ROLLED | {"replicas": 3}, "in-progress", "1 old replica has yet to stop"),
+        ("Deployment", TWO, ROLLED | {"replicas": 3, "unavailableReplicas": 1}, "in-progress", "1 of 2 new replicas"),
         ("Deployment", TWO, ROLLED | {"availableReplicas": 0}, "in-progress", "0 of 2 replicas are available"),
         ("Deployment", TWO, having("Progressing", "False", reason="ProgressDeadlineExceeded"), "failed", "Deadline"),
         ("Deployment", TWO, ROLLED | having("Available", "False", message="too few"), "in-progress", "too few"),

@@ -15,6 +15,9 @@ def deployment(obj: Obj) -> Readiness:
     rolling = _short_of(obj, wanted, updatedReplicas="up to date") or _surplus(obj, wanted)
     if rolling and dig(obj, "spec", "paused"):
         rolling = in_progress(f"it is paused, and {rolling.message}")
+    elif _count(obj, "updatedReplicas") >= wanted and _surplus(obj, wanted) and _count(obj, "unavailableReplicas"):
+        # The old replicas stay only because a new one is not available, so that is what to look at.
+        rolling = in_progress(f"{_count(obj, 'unavailableReplicas')} of {wanted} new replicas are not available")
     denied = next((name for name in ("Available", "Progressing") if is_false(obj, name)), None)
     return (
         _unseen(obj)
