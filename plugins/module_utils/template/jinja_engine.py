@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
+import sys
 import traceback
 from functools import lru_cache
-from typing import Any
+from typing import Any, NoReturn
 
 import jinja2
 from jinja2.runtime import LoopContext
@@ -32,6 +33,12 @@ class _Sandbox(SandboxedEnvironment):
         if isinstance(obj, dict) and argument not in obj:
             return self.undefined(obj=obj, name=argument)
         return super().getitem(obj, argument)
+
+    def handle_exception(self, source: str | None = None) -> NoReturn:
+        """Jinja2 rewrites every frame of a traceback, which takes seconds for one of endless recursion."""
+        if isinstance(error := sys.exception(), RecursionError):
+            raise error
+        super().handle_exception(source)
 
 
 def _fail(message: str) -> None:
