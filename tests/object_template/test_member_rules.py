@@ -77,5 +77,9 @@ def test_a_quoted_or_harmless_value_is_not(engine, text):
     assert quoting.warnings(text, engine) == []
 
 
+def test_the_name_of_an_rbac_object_can_hold_any_text():
+    assert quoting.warnings("{{ item.metadata.name }}", "jinja2", "rbac.authorization.k8s.io/v1")
+
+
 def test_warnings_are_bounded():
     assert len(quoting.warnings("{{ item.a }}" * 1000, "jinja2")) == 10

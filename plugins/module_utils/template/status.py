@@ -70,7 +70,8 @@ def _with_notes(ready: Condition, notes: list[str]) -> Condition:
 
 
 def _warn(run: Run) -> None:
-    found = quoting.warnings(run.spec["template"], run.spec.get("engine", "go")) if "forEach" in run.spec else []
+    spec, members = run.spec, dig(run.spec, "forEach", "apiVersion")
+    found = quoting.warnings(spec["template"], spec.get("engine", "go"), members) if members else []
     run.status["warnings"] = found or None
 
 

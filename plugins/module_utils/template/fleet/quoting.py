@@ -15,8 +15,9 @@ _LONGEST_QUOTE = 80
 _GO_ACTION = re.compile(r"\{\{-?((?:(?!\{\{).)*?)-?\}\}", re.DOTALL)
 _JINJA_TAG = re.compile(r"\{#.*?(?:#\}|\Z)|\{([{%])[-+]?((?:(?!\{[{%]).)*?)[-+]?[}%]\}", re.DOTALL)
 _STRING = re.compile(r""""(?:[^"\\]|\\.)*"?|'(?:[^'\\]|\\.)*'?|`[^`]*`?""")
-# The API server allows no space, quote or line break in these.
+# The API server allows no space, quote or line break in these, except in the name of an RBAC object.
 _SAFE_FIELD = re.compile(r"\$?\.?\bitem\.(?:metadata\.(?:name|namespace|uid|generation)|kind|apiVersion)\b")
+_SAFE_FIELD_OF_RBAC = re.compile(_SAFE_FIELD.pattern.replace("name|", ""))
 
 # Functions and filters whose result is one YAML value, whatever they are given.
 _GO_SAFE = re.compile(
@@ -28,8 +29,10 @@ _JINJA_SAFE = re.compile(r"tojson|to_(nice_)?(json|yaml)|b64encode|hash|urlencod
 _LAYOUT = frozenset({"indent", "nindent", "trim", "trunc", "truncate"})
 
 
-def warnings(template: str, engine: str) -> list[str]:
-    unquoted, cure = (_in_jinja(template), "to_json") if engine == "jinja2" else (_in_go(template), "quote or toJson")
+def warnings(template: str, engine: str, member_api_version: str = "") -> list[str]:
+    safe = _SAFE_FIELD_OF_RBAC if member_api_version.startswith("rbac.authorization.k8s.io/") else _SAFE_FIELD
+    unquoted = (_in_jinja if engine == "jinja2" else _in_go)(template, safe)
+    cure = "to_json" if engine == "jinja2" else "quote or toJson"
     found = []
     for action in unquoted:
         line, text = template.count("\n", 0, action.start()) + 1, " ".join(action[0].split())[:_LONGEST_QUOTE]
@@ -42,7 +45,7 @@ def warnings(template: str, engine: str) -> list[str]:
     return found
 
 
-def _in_go(template: str) -> Iterator[re.Match[str]]:
+def _in_go(template: str, safe: re.Pattern[str]) -> Iterator[re.Match[str]]:
     tainted: set[str] = set()
     # For each open block, whether the dot is a member's value there.
     dots = [False]
@@ -52,7 +55,7 @@ def _in_go(template: str) -> Iterator[re.Match[str]]:
         return bool(by_dot or re.search(r"(?<![\w)])\.item\b", code) or tainted & set(re.findall(r"\$\w+", code)))
 
     for action in _GO_ACTION.finditer(template):
-        code = _SAFE_FIELD.sub("0", _STRING.sub("0", action[1].replace('"item"', ".item"))).strip()
+        code = safe.sub("0", _STRING.sub("0", action[1].replace('"item"', ".item"))).strip()
         word = re.split(r"\W", code, maxsplit=1)[0]
         names, value = (
             assignment.groups() if (assignment := re.fullmatch(r"(?s)([\w\s$,]+):?=(.*)", code)) else ("", code)
@@ -77,7 +80,7 @@ def _last_function(code: str, first_word: str = "") -> str:
     return next((stage for stage in reversed(stages) if stage not in _LAYOUT), "")
 
 
-def _in_jinja(template: str) -> Iterator[re.Match[str]]:
+def _in_jinja(template: str, safe: re.Pattern[str]) -> Iterator[re.Match[str]]:
     tainted, parameters = {"item"}, {}
 
     def reads_member(code: str) -> bool:
@@ -94,7 +97,7 @@ def _in_jinja(template: str) -> Iterator[re.Match[str]]:
         )
 
     for tag in _JINJA_TAG.finditer(template):
-        code = _SAFE_FIELD.sub("0", _STRING.sub("0", tag[2] or "")).strip()
+        code = safe.sub("0", _STRING.sub("0", tag[2] or "")).strip()
         if tag[1] == "%" and (macro := re.match(r"macro\s+(\w+)\s*\(([^)]*)", code)):
             # Whatever it is called with, a macro may be given a member's value.
             parameters[macro[1]] = set(re.findall(r"\w+", macro[2]))
