@@ -3,7 +3,7 @@
 import pytest
 
 from tests.object_template.fleets import FLEET, OFFER, fleet, team, wait_members
-from tests.support.kube import condition, eventually
+from tests.support.kube import condition, eventually, open_crd
 
 SERVICE = """
 apiVersion: v1
@@ -67,6 +67,20 @@ def test_a_fault_in_reporting_is_named(kube, operator, gadget, reporting):
     kube.apply(fleet(SERVICE, for_each=reporting | {"statusTemplate": "url: {{ outputs.Ingress }}"}))
     message = kube.wait_unready(member, "TemplateError")
     assert message == 'spec.forEach.statusTemplate, line 1: the map has no key "Ingress"'
+
+    kube.apply(fleet(SERVICE, for_each=reporting | {"statusTemplate": "{}"}))
+    kube.wait_ready(member)
+    crd = open_crd(reporting["apiVersion"].split("/")[0], "Gadget")
+    free = {"type": "object", "x-kubernetes-preserve-unknown-fields": True}
+    status = {"type": "object", "properties": {"conditions": {"type": "array", "items": free}}}
+    crd["spec"]["versions"][0]["schema"]["openAPIV3Schema"] = {
+        "type": "object",
+        "properties": {"spec": free, "status": status},
+    }
+    kube.install_crd(crd)
+    kube.apply(fleet(SERVICE, for_each=reporting | {"statusTemplate": ADDRESS}))
+    eventually(lambda: kube.reconcile(FLEET) and condition(kube.get(member))["reason"] == "StatusNotWritten")
+    assert ".status.address: field not declared in schema" in condition(kube.get(member))["message"]
 
     kube.apply(team("red", workers="1"))
     kube.apply(fleet(for_each={"reportStatus": True}))

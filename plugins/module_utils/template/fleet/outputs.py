@@ -68,8 +68,8 @@ def record(stage: Stage, fleet: Fleet, retried: set[str]) -> None:
     unlisted = {(scope.group, scope.kind) for scope, _ in fleet.unlisted}
     stored = inventory.stored(run.last_status)
     kept = {scope: names for scope, names in stored.items() if (scope.group, scope.kind) in unlisted}
-    # A write whose reply was lost may have been made.
-    refs = [output.ref for output in run.outputs if output.ref and output.action]
+    # A write that failed may still have been made, if only its reply was lost.
+    refs = [each.ref for each in run.outputs if each.ref and each.action and (each.applied or each.problem)]
     for group, kind, namespace, name in (key.split("|", 3) for key in fleet.output_members):
         refs.append(Ref(scopes[group, kind].api_version, kind, namespace, name))
     run.status["inventory"] = inventory.as_status(inventory.including(kept, refs)) or None

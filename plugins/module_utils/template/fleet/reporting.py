@@ -93,12 +93,15 @@ def _write_statuses(stage: Stage, fleet: Fleet, results: dict[str, _Result], var
         member = fleet.rendered[key]
         if member.obj is None or result.ready["reason"] == "Conflict":
             continue
-        ready = result.ready | Condition(message=status.clean(result.ready["message"], scrubber))
-        try:
-            written = member_status.write(member.obj, ready, fields[key], stage)
-        except ReconcileError as error:
-            _fail(result, key, error, run)
-            continue
+        written = None
+        # If the new fields are refused, the member is still told so, with the fields that it has.
+        for attempt in (fields[key], None) if fields[key] else (fields[key],):
+            ready = result.ready | Condition(message=status.clean(result.ready["message"], scrubber))
+            try:
+                written = member_status.write(member.obj, ready, attempt, stage)
+                break
+            except ReconcileError as error:
+                _fail(result, key, error, run)
         if written and not reads_status and fleet.member_versions.get(key) == member.version:
             member.version = fleet.member_versions[key] = read_set.version_of(written)
     _withdraw_from_former_members(stage, fleet)
