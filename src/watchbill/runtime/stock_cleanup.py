@@ -55,12 +55,13 @@ def clear_after_restart(tmp: Path) -> None:
 def sweep(kind_directories: Sequence[Path]) -> None:
     """Deletes run directories, oldest first, until the rest are within the limits. One that is in use stays."""
     found = sorted(_measure(path) for kind in kind_directories for path in _resource_directories(kind))
-    total, in_use = sum(each.size for each in found), _arguments_of_processes()
+    total, now = sum(each.size for each in found), time.time()
+    in_use = _arguments_of_processes()
     for each in found:
-        if total <= KEEP_BYTES and time.time() - each.modified < KEEP_SECONDS:
+        if total <= KEEP_BYTES and now - each.modified < KEEP_SECONDS:
             break
-        # Read again, since a run may have begun while the others were measured.
-        if str(each.path) in in_use or time.time() - _modified(each.path) < _QUIET_SECONDS:
+        # Read again, since a run may have begun since it was measured.
+        if str(each.path) in in_use or now - _modified(each.path) < _QUIET_SECONDS:
             _delete_surplus_runs(each.path)
             continue
         _delete(each.path)
