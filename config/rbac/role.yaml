@@ -85,6 +85,9 @@ rules:
   - apiGroups: [apps]
     resources: [replicasets]
     verbs: *read
+  - apiGroups: [""]
+    resources: [events]
+    verbs: [list]
   # To notice drift in those that a resource makes with its own account.
   - apiGroups: [rbac.authorization.k8s.io]
     resources: [rolebindings, roles]
