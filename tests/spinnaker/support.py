@@ -22,6 +22,12 @@ VERSION = "2026.2.3"
 BASIC = ("clouddriver", "deck", "echo", "front50", "gate", "orca", "redis", "rosco")
 JVM = ("clouddriver", "echo", "front50", "gate", "orca", "rosco")
 HA = {f"deploymentEnvironment.haServices.{name}.enabled": True for name in ("clouddriver", "echo")}
+ANY_IMAGE = {f"{name}.artifactId": "app:1" for name in (*BASIC, "igor", "fiat", "kayenta")}
+# An OAuth2 provider's endpoints, in the layout of `security.authn.oauth2`.
+ENDPOINTS = {
+    "client": {"accessTokenUri": "https://idp/token", "userAuthorizationUri": "https://idp/authorize"},
+    "resource": {"userInfoUri": "https://idp/me"},
+}
 OWNER = {
     "apiVersion": "spinnaker.io/v1alpha2",
     "kind": "SpinnakerService",
@@ -53,7 +59,7 @@ def account(name, **spec):
     return {"apiVersion": "spinnaker.io/v1alpha2", "kind": "SpinnakerAccount", "metadata": {"name": name}, "spec": spec}
 
 
-def ingress(*routes, tls=(), address=None):
+def ingress(*routes, tls=(), address=None, annotations=None):
     """Each route is a host, a path, a Service's name and its port."""
     rules = [
         {
@@ -67,7 +73,7 @@ def ingress(*routes, tls=(), address=None):
     return {
         "apiVersion": "networking.k8s.io/v1",
         "kind": "Ingress",
-        "metadata": {"name": "front"},
+        "metadata": {"name": "front", "annotations": annotations or {}},
         "spec": {"rules": rules, "tls": [{"hosts": list(tls)}] if tls else []},
     } | ({"status": {"loadBalancer": {"ingress": [{"ip": address}]}}} if address else {})
 

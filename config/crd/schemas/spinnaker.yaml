@@ -183,6 +183,13 @@ status:
       description: The images of this version, by service. They are kept for as long as the version is unchanged.
       type: object
       additionalProperties: {type: string}
+    upgradedFrom:
+      description: The version before the last change of version. It is kept until the spec is next edited.
+      type: string
+    defaultsRevision:
+      description: Which of Watchbill's defaults the install has. It keeps those that it started with.
+      type: integer
+      format: int32
     warnings:
       description: What is accepted but looks wrong, such as an unknown key.
       type: array

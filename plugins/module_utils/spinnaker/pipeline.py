@@ -11,7 +11,7 @@ from .generate import generation
 from .generate.templating import Templates
 from .rollout import detectors
 from .rollout.state import DeployedStatus, SpinnakerState
-from .spec import exposure, inputs
+from .spec import exposure, inputs, upgrades
 from .spec.findings import Findings, capped
 from .spec.model import Install
 from .spec.services import unmanaged
@@ -32,6 +32,8 @@ def read_inputs(stage: Stage) -> None:
     run, findings = stage.run, Findings()
     state = run.state(SpinnakerState)
     install, images = inputs.gather(run.resource, stage.reader, stage.params["image_registry"], findings)
+    previous = upgrades.upgraded_from(run.resource, install)
+    upgrades.check(previous, install, findings)
     state.warnings = findings.warnings
     findings.raise_faults()
     state.install = install
@@ -41,7 +43,10 @@ def read_inputs(stage: Stage) -> None:
         apiUrl=exposure.public_url("gate", install),
         uiUrl=exposure.public_url("deck", install),
         accountCount=len(install.accounts) or None,
+        upgradedFrom=previous,
     )
+    # Not a change to deploy, so it is stored at once.
+    run.status["defaultsRevision"] = install.defaults_revision
     # Armory's operator kept no inventory, and left services running after they had been turned off.
     run.sweep = [Scope("apps/v1", "Deployment", run.namespace), Scope("v1", "Service", run.namespace)]
 

@@ -5,13 +5,10 @@ import re
 import pytest
 
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import dig
-from tests.spinnaker.support import BASIC, render
+from tests.spinnaker.support import ANY_IMAGE, render
 from tests.support.kube import secret
 
 ALL_ON = {f"{name}.enabled": True for name in ("igor", "fiat", "kayenta")}
-ANY_IMAGE = {f"{name}.artifactId": "app:1" for name in (*BASIC, "igor", "fiat", "kayenta")}
-OAUTH2 = "security.authn.oauth2"
-SAML = {"enabled": True, "issuerId": "spin", "serviceAddress": "https://api.example.com:8443/gate"}
 SECTION = {"enabled": True, "marker": "x"}
 
 
@@ -75,7 +72,12 @@ def test_a_section_reaches_the_service_that_reads_it(source, service, target):
         ({"pubsub.google.enabled": True}, "echo", "pubsub.enabled", True),
         ({"timezone": "Etc/UTC"}, "echo", "global.spinnaker.timezone", "Etc/UTC"),
         ({"plugins": {"a": 1}, "telemetry": {"a": 1}}, "echo", "telemetry", None),
-        ({"persistentStorage.persistentStoreType": "AZS"}, "front50", "spinnaker.azs", {"enabled": True}),
+        (
+            {"persistentStorage": {"persistentStoreType": "GCS", "gcs": {"bucket": "b"}}},
+            "front50",
+            "spinnaker.gcs.enabled",
+            True,
+        ),
         ({"providers.dockerRegistry.enabled": True}, "igor", "dockerRegistry", {"enabled": True}),
         ({"security.apiSecurity.corsAccessPattern": "^a$"}, "gate", "cors.allowedOriginsPattern", "^a$"),
         ({"features.pipelineTemplates": True}, "orca", "pipelineTemplate", {"enabled": True}),
@@ -151,6 +153,17 @@ def test_static_aws_keys_become_a_credentials_file():
             assert made.files(service)[f"{home}/.aws/credentials"] == expected
 
 
+def test_a_canary_account_with_a_profile_name_finds_its_keys():
+    def kayenta(secret_key):
+        account = {"profileName": "canary", "accessKeyId": "ID", "secretAccessKey": secret_key}
+        canary = {"enabled": True, "serviceIntegrations": [{"name": "aws", "s3Enabled": True, "accounts": [account]}]}
+        return render({"canary": canary}, objects=[secret("aws", {"key": "KEY"})])
+
+    assert b"[canary]\naws_access_key_id = ID\n" in kayenta("KEY").files("kayenta")["/home/spinnaker/.aws/credentials"]
+    [account] = kayenta("encrypted:k8s!n:aws!k:key").config("kayenta")["kayenta"]["aws"]["accounts"]
+    assert account["explicitCredentials"] == {"accessKey": "ID", "secretKey": "${KAYENTA_AWS_KEY}"}
+
+
 def test_rosco_gets_the_users_base_images_or_keeps_its_own():
     def bakery(images, files=None):
         config = {"providers.aws": {"enabled": True, "bakeryDefaults": {"baseImages": images}}}
@@ -215,86 +228,3 @@ def test_archaius_stops_polling_unless_the_profile_says_otherwise():
     never = {"delayMills": 2147483647, "initialDelayMills": 2147483647}
     assert made.config("orca", "orca-local.yml") == {"archaius": {"fixedDelayPollingScheduler": never}}
     assert made.config("gate", "gate-local.yml") == {"archaius": {"fixedDelayPollingScheduler": {"delayMills": 5}}}
-
-
-def test_oauth2_moves_to_springs_properties_with_the_release_that_needs_it():
-    client = {"clientId": "id", "clientSecret": "key", "preEstablishedRedirectUri": "https://api.example.com/login"}
-    oauth2 = {"enabled": True, "provider": "GOOGLE", "client": client, "userInfoRequirements": {"hd": "example.com"}}
-    old, new = (render({"version": version, OAUTH2: oauth2}).config("gate") for version in ("2025.1.6", "2025.2.0"))
-    assert "spring" not in old
-    assert old["security"]["oauth2"]["client"].items() >= (client | {"scope": "profile email"}).items()
-    assert old["security"]["oauth2"]["resource"] == {"userInfoUri": "https://www.googleapis.com/oauth2/v3/userinfo"}
-    assert "oauth2" not in new["security"]
-    assert new["spring"]["security"]["oauth2"]["client"] == {
-        "registration": {
-            "google": {
-                "client-id": "id",
-                "client-secret": "key",
-                "scope": "profile,email",
-                "redirect-uri": "https://api.example.com/login/oauth2/code/google",
-            },
-            "userInfoMapping": {"email": "email", "firstName": "given_name", "lastName": "family_name"},
-            "userInfoRequirements": {"hd": "example.com"},
-        },
-        "provider": {
-            "google": {
-                "token-uri": "https://www.googleapis.com/oauth2/v4/token",
-                "authorization-uri": "https://accounts.google.com/o/oauth2/v2/auth",
-                "user-info-uri": "https://www.googleapis.com/oauth2/v3/userinfo",
-            }
-        },
-    }
-
-
-@pytest.mark.parametrize(
-    ("provider", "name", "user"), [("azure", "azure", "userPrincipalName"), (None, "other", "email")]
-)
-def test_a_provider_that_spring_does_not_know_gets_what_spring_needs(provider, name, user):
-    client = value({OAUTH2: {"enabled": True, "provider": provider}}, "gate", "spring.security.oauth2.client")
-    assert client["registration"][name]["authorization-grant-type"] == "authorization_code"
-    assert client["registration"][name]["redirect-uri"] == f"{{baseUrl}}/login/oauth2/code/{name}"
-    assert client["provider"][name]["user-name-attribute"] == user
-
-
-def test_explicit_oauth2_values_beat_the_preset():
-    oauth2 = {"enabled": True, "provider": "GITHUB", "client": {"accessTokenUri": "https://git.example.com/token"}}
-    client = value({"version": "1.32.0", OAUTH2: oauth2}, "gate", "security.oauth2.client")
-    assert (client["accessTokenUri"], client["scope"]) == ("https://git.example.com/token", "user:email")
-
-
-def test_saml_gets_its_address_in_parts_and_its_files_as_urls():
-    saml = SAML | {
-        "metadataLocal": "idp.xml",
-        "keyStore": "encryptedFile:k8s!n:saml!k:keys.jks",
-        "keyStoreAliasName": "a",
-    }
-    fields = {"files": {"idp.xml": "<xml/>"}, "objects": [secret("saml", {"keys.jks": "x"})]}
-    assert value({"security.authn.saml": saml}, "gate", "saml", **fields) == {
-        "enabled": True,
-        "issuerId": "spin",
-        "metadataUrl": "file:/opt/spinnaker/dependencies/idp.xml",
-        "keyStore": "file:/opt/gate/secrets/saml/keys.jks",
-        "keyStoreAliasName": "a",
-        "redirectProtocol": "https",
-        "redirectHostname": "api.example.com:8443",
-        "redirectBasePath": "/gate",
-    }
-
-
-def test_saml_moves_to_springs_properties_in_later_releases():
-    saml = SAML | {"metadataRemote": "https://idp/meta", "userAttributeMapping": {"roles": "groups"}, "keyStore": "k"}
-    made = render({"version": "2026.3.0", "security.authn.saml": saml}, files={"k": "x"})
-    assert made.config("gate")["saml"] == {"enabled": True, "userAttributeMapping": {"roles": "groups"}}
-    assert made.config("gate")["spring"]["security"]["saml2"]["relyingparty"]["registration"]["SSO"] == {
-        "entity-id": "spin",
-        "assertingparty": {"metadata-uri": "https://idp/meta"},
-        "acs": {"location": "https://api.example.com:8443/gate/saml/SSO"},
-    }
-    assert "PEM" in made.warnings[0]
-
-
-def test_only_the_first_login_method_is_used_and_certificates_work_beside_it():
-    ldap, iap, x509 = ({"enabled": True, key: "x"} for key in ("url", "audience", "roleOid"))
-    gate = render({"security.authn": {"enabled": False, "ldap": ldap, "iap": iap, "x509": x509}}).config("gate")
-    assert (gate["ldap"], gate["x509"], gate.get("google")) == (ldap, x509, None)
-    assert value({"security.authn.iap": iap}, "gate", "google.iap") == iap

@@ -7,7 +7,7 @@ TARGET = "SpinnakerService/main"
 
 
 def test_clouddriver_rolls_as_accounts_come_and_go(kube, operator):
-    permissions = {"READ": ["all"], "WRITE": ["ops"]}
+    permissions = {"WRITE": ["ops"]}
     kube.apply(account("a", permissions=permissions))
     kube.apply(account("b"))
     settings = {

@@ -35,8 +35,8 @@ def running(made):
 @pytest.mark.parametrize(
     ("config", "image"),
     [
-        ({"version": "2026.1.0"}, "ghcr.io/spinnaker/gate:2026.1.0"),
-        ({"version": "2026.0.4"}, "us-docker.pkg.dev/spinnaker-community/docker/gate:2026.0.4"),
+        ({"version": "2025.3.0"}, "ghcr.io/spinnaker/gate:2025.3.0"),
+        ({"version": "2025.2.4"}, "us-docker.pkg.dev/spinnaker-community/docker/gate:2025.2.4"),
         ({"deploymentEnvironment.imageVariant": "SLIM"}, "ghcr.io/spinnaker/gate:2026.2.3"),
         ({"deploymentEnvironment.imageVariant": "UBUNTU_JAVA8"}, "ghcr.io/spinnaker/gate:2026.2.3-ubuntu-java8"),
     ],
@@ -71,6 +71,13 @@ def test_no_tag_is_ever_invented(version):
     assert problem.reason == "UnknownVersion"
     assert f"config.version is {version}, for which no image of clouddriver, deck," in problem.message
     assert "spec.bomRef" in problem.message
+    assert f"/halconfig/bom/{version}.yml" in problem.message
+
+
+@pytest.mark.parametrize("image", ["", "two words"])
+def test_an_image_in_status_that_cannot_be_one_is_dropped(image):
+    status = {"version": "1.31.2", "images": dict.fromkeys(BASIC, "app:1") | {"gate": image}}
+    assert "no image of gate is known" in refusal(OLD, status=status).message
 
 
 def test_any_version_will_do_when_every_image_is_named():

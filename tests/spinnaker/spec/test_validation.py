@@ -40,7 +40,10 @@ def provider(name, *accounts, **fields):
             {"security.uiSecurity.overrideBaseUrl": "ui.example.com"},
             "security.uiSecurity.overrideBaseUrl must be a URL",
         ),
-        ({"security.authn.saml.enabled": True}, "security.authn.saml.serviceAddress must be Gate's public URL"),
+        (
+            {"security.authn.saml": {"enabled": True, "serviceAddress": "gate"}},
+            "security.authn.saml.serviceAddress must be Gate's public URL",
+        ),
         (
             {"deploymentEnvironment.sidecars.gate": [{}]},
             "deploymentEnvironment.sidecars.gate[0].dockerImage is missing",
@@ -121,8 +124,8 @@ def test_unknown_keys_give_warnings_with_a_suggestion():
     made = render(
         {"timezon": "UTC", "armory.dinghy.enabled": True, "persistentStorage.s3.regoin": "eu"},
         {"gaet.a": 1, "deck.feature": 1},
-        {"gate.kubernetes.podAnotations": {}, "dinghy.port": 1},
-        kustomize={"orka": {}},
+        {"gate.kubernetes.podAnotations": {"a": "b"}, "dinghy.port": 1},
+        kustomize={"orka": {"service": {}}},
     )
     assert sorted(warning.removeprefix("spec.").removeprefix("spinnakerConfig.") for warning in made.warnings) == [
         "config.armory is not known",

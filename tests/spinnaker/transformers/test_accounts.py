@@ -21,7 +21,7 @@ def test_each_account_is_listed_once_after_the_configured_ones_in_every_clouddri
         account("a", permissions=permissions, settings={"namespaces": ["x"]}),
         account("off", enabled=False),
     ]
-    made = render(OWN | HA, accounts=ON, objects=objects)
+    made = render(OWN | HA | {"security.authz.enabled": True}, accounts=ON, objects=objects)
     for variant in ("caching", "ro", "ro-deck", "rw"):
         assert [entry["name"] for entry in listed(made, f"clouddriver-{variant}")] == ["own", "a", "b"]
         assert (

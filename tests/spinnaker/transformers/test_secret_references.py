@@ -120,7 +120,7 @@ def test_only_the_references_change_in_a_file_that_the_user_wrote():
 
 def test_other_engines_are_left_to_spinnaker_where_it_can_resolve_them():
     foreign = "encrypted:s3!r:eu!b:bucket!f:file!k:key"
-    made = render({"notifications.slack.token": foreign}, settings={"deck.env.A": foreign})
+    made = render({"notifications.slack": {"enabled": True, "token": foreign}}, settings={"deck.env.A": foreign})
     assert made.config("echo")["slack"]["token"] == foreign
     assert [warning.split()[0] for warning in made.warnings] == ["spec.spinnakerConfig.service-settings.deck.env.A"]
     ssl = {"enabled": True, "sslCertificateFile": foreign, "sslCertificateKeyFile": foreign}

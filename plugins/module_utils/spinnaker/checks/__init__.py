@@ -2,10 +2,21 @@
 
 from __future__ import annotations
 
+from ..spec.catalog import SERVICES
 from ..spec.findings import Findings
 from ..spec.model import Install, Workload
-from . import mounts
+from ..transformers import final_properties
+from . import access, mounts, pods, stores
+from .service import Configured
 
 
 def check(workloads: list[Workload], install: Install, findings: Findings) -> None:
+    services = {
+        workload.name: Configured(workload, final_properties.of(workload), findings)
+        for workload in workloads
+        if SERVICES[workload.name].jvm
+    }
+    for rule in (access.check, stores.check, pods.check_tls, pods.check_active_profiles):
+        rule(services, install, findings)
+    pods.check_images(workloads, install, findings)
     mounts.check(workloads, install, findings)

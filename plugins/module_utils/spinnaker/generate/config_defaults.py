@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 
 from ...kube.objects import Obj
+from ..spec import aws
 from ..spec.catalog import CI_SYSTEMS, METRIC_STORES, PROVIDERS
 from ..spec.documents import merged, nested
 from ..spec.model import Install
@@ -83,7 +84,10 @@ def completed(install: Install) -> Obj:
             provider["primaryAccount"] = primary if primary in names else names[0]
     for integration in config["canary"].get("serviceIntegrations", []):
         defaults = _CANARY_ACCOUNT_DEFAULTS.get(integration.get("name"), {})
-        integration["accounts"] = [defaults | account for account in integration.get("accounts", [])]
+        accounts = [defaults | account for account in integration.get("accounts", [])]
+        integration["accounts"] = (
+            [aws.canary_account(each) for each in accounts] if integration.get("name") == "aws" else accounts
+        )
     return config
 
 

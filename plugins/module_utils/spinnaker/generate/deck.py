@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 from ...kube.objects import Obj, compact, dig
-from ..spec.documents import picked
+from ..spec import files, login_methods
+from ..spec.catalog import is_on
+from ..spec.documents import decoded, picked
 from ..spec.model import Install
-from ..spec.services import Services, has_tls
+from ..spec.services import Services
+from ..spec.user_properties import user_properties
 from . import login
 
 # Deck's name for each provider that has a default account, and its other defaults.
@@ -32,11 +35,32 @@ def settings_values(services: Services, install: Install) -> Obj:
     return {
         "config": install.config,
         "gate_url": services["gate"].base_url.rstrip("/"),
-        "has_login": bool(login.methods_in_use(install)),
+        "has_login": _has_login(install),
         "canary": canary if canary.get("enabled") else picked(canary, "atlasWebComponentsUrl"),
         "older_features": picked(install.at("features"), _OLDER_FEATURES),
         "provider_defaults": {name: _defaults(key, install) | fixed for key, (name, fixed) in _PROVIDERS.items()},
     }
+
+
+def _has_login(install: Install) -> bool:
+    if login.methods_in_use(install):
+        return True
+    if install.defaults_revision < 2:
+        return False
+    gate = user_properties("gate", install)
+    return bool(
+        login_methods.enabled(gate, install.release)
+        or login_methods.clients(gate)
+        or login_methods.has_legacy_client(gate)
+    )
+
+
+def is_told_of_login(install: Install) -> bool:
+    """Whether Deck's authEnabled is true, or is set by a script of the user's."""
+    given = files.profile_files(install)
+    scripts = (decoded(given[name]) for name in ("settings.js", "settings-local.js") if name in given)
+    lines = (line for script in scripts for line in script.splitlines() if not line.lstrip().startswith("//"))
+    return _has_login(install) or any("authEnabled" in line for line in lines)
 
 
 def _defaults(key: str, install: Install) -> Obj:
@@ -50,7 +74,7 @@ def _defaults(key: str, install: Install) -> Obj:
 
 
 def tls_variables(services: Services, install: Install) -> Obj:
-    if not has_tls("deck", install):
+    if not is_on(install.config, "security.uiSecurity.ssl"):
         return {}
     ssl = install.at("security.uiSecurity.ssl")
     return compact(

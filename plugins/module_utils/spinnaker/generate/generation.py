@@ -88,8 +88,7 @@ class _Generator:
             script = self.templates.text("settings.js", **deck.settings_values(services, install))
             return {f"{CONFIG_DIRECTORY}/settings.js": encoded(script)}
         if member.name == MONITOR:
-            prefix = install.profile_value(within.name, "server.servlet.contextPath") or ""
-            metrics = {"metrics_url": f"{within.local_url}{str(prefix).rstrip('/')}/spectator/metrics"}
+            metrics = {"metrics_url": f"{within.local_url}/spectator/metrics"}
             return {
                 f"{MONITOR_DIRECTORY}/config/spinnaker-monitoring.yml": mapping.monitoring_file(services, install),
                 f"{MONITOR_DIRECTORY}/registry/{within.name}.yml": metrics,

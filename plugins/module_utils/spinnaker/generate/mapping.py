@@ -12,7 +12,7 @@ from ..spec.catalog import BAKING_PROVIDERS, CI_SYSTEMS, JVM_BASES, METRIC_STORE
 from ..spec.documents import merged, nested, picked
 from ..spec.model import Install
 from ..spec.services import Service, Services
-from ..spec.versions import is_at_least
+from ..spec.user_properties import user_properties
 from . import login
 
 # What goes unchanged: a field of `config`, the property that it becomes, and the services that get it.
@@ -53,99 +53,111 @@ _CANARY_PARTS = {
     },
     "prometheus": {"metadataCachingIntervalMS": "prometheus.metadataCachingIntervalMS"},
 }
-_PLUGINS_SINCE = dict.fromkeys(JVM_BASES, (1, 19, 4)) | {"orca": (1, 19, 0), "kayenta": (1, 20, 0)}
 
 
-class _For(NamedTuple):
+class _Context(NamedTuple):
     install: Install
     services: Services
     service: Service
 
 
-def _endpoint(on: _For) -> Obj:
-    return {"server": {"port": on.service.port, "address": on.service.host}}
+def _endpoint(context: _Context) -> Obj:
+    return {"server": {"port": context.service.port, "address": context.service.host}}
 
 
-def _metrics(on: _For) -> Obj:
+def _metrics(context: _Context) -> Obj:
     """Metrics may be scraped by something else than the daemon."""
-    has_store = any(is_on(on.install.config, f"metricStores.{name}") for name in METRIC_STORES)
-    return nested("spectator.webEndpoint.enabled", has_store or on.services[MONITOR].enabled)
+    has_store = any(is_on(context.install.config, f"metricStores.{name}") for name in METRIC_STORES)
+    return nested("spectator.webEndpoint.enabled", has_store or context.services[MONITOR].enabled)
 
 
-def _plugins(on: _For) -> Obj:
-    if not is_at_least(on.install.version, _PLUGINS_SINCE[on.service.base]):
+def _plugins(context: _Context) -> Obj:
+    if context.service.base in context.install.release.without_plugins:
         return {}
-    fixed = {"plugins-root-path": f"/opt/{on.service.base}/plugins", "strict-plugin-loading": False}
-    return nested("spinnaker.extensibility", on.install.at("spinnaker.extensibility", {}) | fixed)
+    fixed = {"plugins-root-path": f"/opt/{context.service.base}/plugins", "strict-plugin-loading": False}
+    return nested("spinnaker.extensibility", context.install.at("spinnaker.extensibility", {}) | fixed)
 
 
-def _redis(on: _For) -> Obj:
-    return nested("redis.connection", on.services["redis"].base_url)
+def _redis(context: _Context) -> Obj:
+    return nested("redis.connection", context.services["redis"].base_url)
 
 
-def _bakery(on: _For) -> Obj:
+def _bakery(context: _Context) -> Obj:
     """With no base image listed here, Rosco keeps the stock ones of its image."""
-    enabled = merged({name: on.install.at(f"providers.{name}") for name in BAKING_PROVIDERS})
+    enabled = merged({name: context.install.at(f"providers.{name}") for name in BAKING_PROVIDERS})
     for provider in enabled.values():
         if provider.get("bakeryDefaults", {}).get("baseImages") == []:
             del provider["bakeryDefaults"]["baseImages"]
     return {name: provider for name, provider in enabled.items() if provider["enabled"]}
 
 
-def _bake_stage(on: _For) -> Obj:
+def _bake_stage(context: _Context) -> Obj:
     """Later images have these built in."""
-    if is_at_least(on.install.version, (1, 20, 0)):
+    if context.install.release.has_bakery_defaults:
         return {}
     return {"bakery": {"extractBuildDetails": True, "allowMissingPackageInstallation": False}}
 
 
-def _aws_defaults(on: _For) -> Obj:
-    if not is_on(on.install.config, "providers.aws"):
+def _aws_defaults(context: _Context) -> Obj:
+    if not is_on(context.install.config, "providers.aws"):
         return {}
-    account = nested("bake.account", on.install.at("providers.aws.primaryAccount"))
+    account = nested("bake.account", context.install.at("providers.aws.primaryAccount"))
     return {"default": account | {"securityGroups": [], "vpc": {"securityGroups": []}}}
 
 
-def _docker_polling(on: _For) -> Obj:
-    return nested("dockerRegistry.enabled", is_on(on.install.config, "providers.dockerRegistry") or None)
+def _docker_polling(context: _Context) -> Obj:
+    return nested("dockerRegistry.enabled", is_on(context.install.config, "providers.dockerRegistry") or None)
 
 
-def _storage(on: _For) -> Obj:
-    storage = on.install.at("persistentStorage")
+def _storage(context: _Context) -> Obj:
+    storage = context.install.at("persistentStorage")
     stores = {name: storage.get(name, {}) | {"enabled": name == storage["persistentStoreType"]} for name in STORES}
     try:
-        url = urlsplit(on.services["redis"].base_url)
+        url = urlsplit(context.services["redis"].base_url)
         stores["redis"] = compact({"host": url.hostname, "port": url.port or 6379}) | stores["redis"]
     except ValueError:
         pass  # The URL holds a placeholder, which only Spring can fill.
+    if _lacks_region(stores["s3"], context.install):
+        stores["s3"]["region"] = "us-east-1"
     return {"spinnaker": stores}
 
 
-def _sql(on: _For) -> Obj:
-    return sql.properties(on.service.base, on.install)
+def _lacks_region(s3: Obj, install: Install) -> bool:
+    """The AWS SDK wants a region even for a server that is not Amazon's. Such servers accept us-east-1."""
+    if not (
+        s3["enabled"] and s3.get("endpoint") and install.release.s3_needs_region and install.defaults_revision >= 2
+    ):
+        return False
+    given = user_properties("front50", install)
+    return not (s3.get("region") or given.has("spinnaker.s3.region") or given.has("AWS_REGION"))
 
 
-def _basic_login(on: _For) -> Obj:
-    settings = on.service.settings
+def _sql(context: _Context) -> Obj:
+    return sql.properties(context.service.base, context.install)
+
+
+def _basic_login(context: _Context) -> Obj:
+    """No service reads these. Halyard wrote them, and removing them would restart Gate."""
+    settings = context.service.settings
     if not settings.get("basicAuthEnabled", True):
         return nested("security.basic.enabled", False)
     user = compact({"name": settings.get("username"), "password": settings.get("password")})
     return {"security": {"basic": {"enabled": True}} | nested("user", user or None)}
 
 
-def _login(on: _For) -> Obj:
-    return login.properties(on.install)
+def _login(context: _Context) -> Obj:
+    return login.properties(context.install)
 
 
-def _echo(on: _For) -> Obj:
+def _echo(context: _Context) -> Obj:
     # A private BOM's version may name a company, so it is not reported.
-    version = "custom" if on.install.has_own_bom else on.install.version
-    return nested("spinnaker.baseUrl", on.services["deck"].base_url) | nested("stats.spinnakerVersion", version)
+    version = "custom" if context.install.has_own_bom else context.install.version
+    return nested("spinnaker.baseUrl", context.services["deck"].base_url) | nested("stats.spinnakerVersion", version)
 
 
-def _canary(on: _For) -> Obj:
+def _canary(context: _Context) -> Obj:
     layers = []
-    for integration in on.install.at("canary.serviceIntegrations", []):
+    for integration in context.install.at("canary.serviceIntegrations", []):
         if name := integration.get("name"):
             layers.append({name: {"enabled": False} | picked(integration, "enabled accounts")})
             layers += [nested(to, integration.get(key)) for key, to in _CANARY_PARTS.get(name, {}).items()]
@@ -153,7 +165,7 @@ def _canary(on: _For) -> Obj:
 
 
 # What has to be worked out, and the services that get it.
-_DERIVED: tuple[tuple[Callable[[_For], Obj], tuple[str, ...]], ...] = (
+_DERIVED: tuple[tuple[Callable[[_Context], Obj], tuple[str, ...]], ...] = (
     (_endpoint, JVM_BASES),
     (_metrics, JVM_BASES),
     (_plugins, JVM_BASES),
@@ -172,12 +184,12 @@ _DERIVED: tuple[tuple[Callable[[_For], Obj], tuple[str, ...]], ...] = (
 
 
 def own_file(service: Service, services: Services, install: Install) -> Obj:
-    base, on = service.base, _For(install, services, service)
+    base, context = service.base, _Context(install, services, service)
     copied = ((to, install.at(source)) for source, to, takers in _COPIED if base in takers)
     return merged(
         *(nested(to, value) for to, value in copied if value != ""),
         *(nested(to, value) for to, value, takers in _FIXED if base in takers),
-        *(derive(on) for derive, takers in _DERIVED if base in takers),
+        *(derive(context) for derive, takers in _DERIVED if base in takers),
     )
 
 

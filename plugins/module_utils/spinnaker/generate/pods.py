@@ -10,6 +10,7 @@ from ..spec.services import Service, Services
 from . import deck, wiring
 
 SHUTDOWN_SCRIPT = "/opt/spinnaker/scripts/shutdown.sh"
+WGET = ["wget", "--no-check-certificate", "--spider", "-q"]
 _JAVA_OPTS = "-XX:MaxRAMPercentage=50.0"
 # The field in which each type of volume names its source.
 _SOURCE_FIELDS = {"secret": "secretName", "configMap": "name", "persistentVolumeClaim": "claimName"}
@@ -85,7 +86,7 @@ def _probes(service: Service, install: Install) -> Obj:
     elif service.pod_setting("useExecHealthCheck", True):
         url = f"{service.scheme}://localhost:{service.port}{path}"
         command = service.pod_setting("customHealthCheckExecCommands")
-        check = {"exec": {"command": command or ["wget", "--no-check-certificate", "--spider", "-q", url]}}
+        check = {"exec": {"command": command or [*WGET, url]}}
     else:
         check = {"httpGet": {"path": path, "port": service.port, "scheme": service.scheme.upper()}}
 

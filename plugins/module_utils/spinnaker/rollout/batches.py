@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...kube.objects import Obj, Ref, dig, is_secret, uid_of
+from ...kube.objects import Obj, Ref, controller_of, dig, is_secret, uid_of
 from ...kube.run import Output, Run
 from ...kube.stage import Stage
 from ...kube.sync import pruning
@@ -11,6 +11,9 @@ from ...kube.sync.takeover import needs_takeover
 from ..spec.catalog import SELECTOR, X509
 from . import health
 from .state import SpinnakerState
+
+# Halyard ran `kubectl apply`, whose field manager depends on the versions of kubectl and of the server.
+_HALYARD_MANAGERS = ("kubectl-client-side-apply", "kubectl", "before-first-apply")
 
 
 def start_batch(stage: Stage, *, secrets: bool) -> None:
@@ -28,19 +31,27 @@ def start_batch(stage: Stage, *, secrets: bool) -> None:
             if Ref.of(live) in wanted and Ref.of(live).key not in run.objects:
                 stage.reader.remember(Ref.of(live), live)
 
+    if any(_is_halyards(run.objects.get(ref.key), run) for ref in wanted):
+        run.policy.legacy_managers = list(dict.fromkeys([*run.policy.legacy_managers, *_HALYARD_MANAGERS]))
     held = [] if stage.check_mode else _awaiting_their_turn(batch, run)
     state.awaiting_takeover = [health.summary(live) for live in held]
     run.partial = bool(held)
     run.start_batch([Output(manifest) for manifest in batch if Ref.of(manifest) not in map(Ref.of, held)])
 
 
+def _is_halyards(live: Obj | None, run: Run) -> bool:
+    """Only while Halyard's objects are being adopted do kubectl's fields become ours. Later they are the user's."""
+    has_label = dig(live, "metadata", "labels", "app.kubernetes.io/managed-by") == "halyard"
+    return bool(live and has_label and run.spec.get("adopt") and not controller_of(live))
+
+
 def _awaiting_their_turn(batch: list[Obj], run: Run) -> list[Obj]:
     """A takeover rolls one Deployment at a time, and goes no further than the first that does not become ready."""
     found = (run.objects.get(Ref.of(manifest).key) for manifest in batch if manifest["kind"] == "Deployment")
     rolling = [live for live in found if live and live["metadata"]["name"] != "spin-redis"]
-    upstreams = [live for live in rolling if needs_takeover(live, run.policy.legacy_managers)]
-    is_busy = any(judge(live) != READY for live in rolling if live not in upstreams)
-    return upstreams if is_busy else upstreams[1:]
+    foreign = [live for live in rolling if needs_takeover(live, run.policy.legacy_managers)]
+    is_busy = any(judge(live) != READY for live in rolling if live not in foreign)
+    return foreign if is_busy else foreign[1:]
 
 
 def spare_leftovers(stage: Stage) -> None:

@@ -151,7 +151,10 @@ def _recheck_delay(run: Run, deployed: bool, now: float) -> float:
     ready = find_or_empty(run.resource, "Ready")
     moments = [dig(entry, "lastUpdatedAt") for entry in dig(run.last_status, "lastDeployed", default={}).values()]
     moments.append(ready.get("lastTransitionTime"))
-    since = now if deployed or ready.get("status") != "False" else max(map(parse_time, filter(None, moments)))
+    try:
+        since = now if deployed or ready.get("status") != "False" else max(map(parse_time, filter(None, moments)))
+    except ValueError:
+        since = now  # Someone has edited status, and it holds no time that can be read.
     shortest, longest = _RECHECK_SECONDS
     return min(longest, max(shortest, (now - since) / 4))
 

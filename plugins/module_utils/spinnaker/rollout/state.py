@@ -26,6 +26,7 @@ class DeployedStatus(TypedDict):
     apiUrl: str
     uiUrl: str
     accountCount: int | None
+    upgradedFrom: str | None
 
 
 @dataclass

@@ -14,6 +14,7 @@ from .schema import KUBERNETES_ACCOUNT
 from .shapes import conform
 from .user_secrets import UserSecrets
 
+_CREDENTIALS = ("kubeconfigFile", "kubeconfig", "kubeconfigSecret", "useServiceAccount")
 _AUTHORIZATIONS = ("READ", "WRITE", "EXECUTE", "CREATE")
 
 
@@ -29,6 +30,11 @@ def entry_for(account: Obj, prefix: str, secrets: UserSecrets, findings: Finding
 
     if permissions := {key: roles for key, roles in (spec.get("permissions") or {}).items() if roles}:
         entry["permissions"] = permissions
+    given = [key for key in _CREDENTIALS if dig(spec, "kubernetes", key)]
+    for key in given[1:]:
+        findings.warn(f"{prefix}.kubernetes.{key}", f"has no effect: {given[0]} is used in its place")
+    if dig(spec, "validation", "frequencySeconds"):
+        findings.warn(f"{prefix}.validation.frequencySeconds", "has no effect: the checks are part of every run")
     for key in permissions:
         if key not in _AUTHORIZATIONS:
             findings.fault(f"{prefix}.permissions.{key}", f"is not known: use {', '.join(_AUTHORIZATIONS)}")

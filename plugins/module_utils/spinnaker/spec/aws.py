@@ -12,8 +12,7 @@ from .references import engine_of
 CREDENTIALS_FILES = ("/root/.aws/credentials", "/home/spinnaker/.aws/credentials")
 
 
-def section_in_use(base: str, install: Install) -> Obj:
-    """The section whose accessKeyId and secretAccessKey are a service's default identity. Empty without both."""
+def sections_with_keys(base: str, install: Install) -> list[Obj]:
     sections = []
     if base == "clouddriver" and install.at("providers.aws.enabled"):
         sections = [install.at("providers.aws")]
@@ -27,15 +26,38 @@ def section_in_use(base: str, install: Install) -> Obj:
             if integration.get("name") == "aws" and integration.get("s3Enabled")
             for account in integration.get("accounts", [])
         ]
-    return next((section for section in sections if section.get("secretAccessKey")), {})
+    return [section for section in sections if section.get("secretAccessKey")]
+
+
+def section_in_use(base: str, install: Install) -> Obj:
+    """The section whose accessKeyId and secretAccessKey are a service's default identity. Empty if there is none."""
+    return next(iter(sections_with_keys(base, install)), {})
 
 
 def credentials_file(base: str, install: Install) -> str | None:
-    section = section_in_use(base, install)
-    key_id, secret = section.get("accessKeyId"), section.get("secretAccessKey")
-    if not key_id or engine_of(key_id) or engine_of(secret):
-        return None
-    return f"[default]\naws_access_key_id = {key_id}\naws_secret_access_key = {secret}\n"
+    """Kayenta asks for an account's profileName, and everything else for the profile `default`."""
+    sections = sections_with_keys(base, install)
+    profiles = {"default": sections[0]} if sections else {}
+    if base == "kayenta":
+        profiles |= {str(each["profileName"]): each for each in reversed(sections) if each.get("profileName")}
+    entries = [
+        f"[{name}]\naws_access_key_id = {keys['accessKeyId']}\naws_secret_access_key = {keys['secretAccessKey']}\n"
+        for name, keys in profiles.items()
+        if keys.get("accessKeyId") and not is_referenced(keys)
+    ]
+    return "".join(entries) or None
+
+
+def is_referenced(section: Obj) -> bool:
+    return any(engine_of(section.get(key)) for key in ("accessKeyId", "secretAccessKey"))
+
+
+def canary_account(account: Obj) -> Obj:
+    """With a profileName Kayenta ignores variables, so keys from a Secret have to reach it as properties."""
+    if not (account.get("profileName") and is_referenced(account)) or "explicitCredentials" in account:
+        return account
+    keys = {"accessKey": account.get("accessKeyId"), "secretKey": account.get("secretAccessKey")}
+    return account | {"explicitCredentials": keys}
 
 
 def referenced_pair(service: str, base: str, install: Install) -> tuple[str, Any, str] | None:

@@ -15,9 +15,11 @@ from .findings import CONFIG, FILES, Findings
 from .model import Install
 from .shapes import suggestion
 
+BASE_IMAGES_FILE = "profiles/images-local.yml"
 _FILE_FIELDS = frozenset(
     {
         "caCertFile",
+        "certificateLocation",
         "credentialPath",
         "credentials_path",
         "dockerconfigFile",
@@ -28,6 +30,8 @@ _FILE_FIELDS = frozenset(
         "metadataLocal",
         "oAuthServiceAccount",
         "passwordFile",
+        "privateKeyLocation",
+        "privateKeyPath",
         "serviceKeyFile",
         "sshKnownHostsFilePath",
         "sshPrivateKeyFilePath",
@@ -94,6 +98,7 @@ def check_fields(install: Install, findings: Findings) -> None:
         value = holder[key]
         if not (value.startswith("/") or _RESOLVED_LATER.match(value) or _entry_named(value, install)):
             hint = suggestion(value, install.files) or ": add one, or use an encryptedFile reference"
+            hint = ": move files up, beside config" if "files" in install.config else hint
             findings.fault(path, f"names no entry of {FILES}{hint}")
 
 
@@ -127,6 +132,15 @@ def _without_disabled(value: Any, key: str = "") -> Any:
 def _entry_named(value: str, install: Install) -> str | None:
     path = posixpath.normpath(value.replace("__", "/"))
     return path if path in install.files else None
+
+
+def named_entries(install: Install) -> set[str]:
+    """The entries of `files` that a file field names."""
+    return {entry for _, holder, key in file_fields(install.config) if (entry := _entry_named(holder[key], install))}
+
+
+def entry_field(path: str) -> str:
+    return f"{FILES}.{path.replace('/', '__')}"
 
 
 def point_fields_at_mounts(install: Install) -> dict[str, str]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, field
 
 from ...kube.formats.yaml_dialect import YamlError, load
@@ -10,13 +11,12 @@ from . import versions
 from .catalog import MONITOR, SERVICES, VERSION_LABEL
 from .findings import CONFIG, Findings
 from .model import Install
+from .releases import GOOGLE_REGISTRY, PUBLIC_REGISTRIES
 from .services import Service, Services, is_monitored
 
-_GOOGLE_REGISTRY = "us-docker.pkg.dev/spinnaker-community/docker"
-_GITHUB_REGISTRY = "ghcr.io/spinnaker"
-_GITHUB_ONLY_SINCE = (2026, 1, 0)
-_MONITOR_IMAGE = f"{_GOOGLE_REGISTRY}/{MONITOR}:1.4.0"
-_REDIS_IMAGE = "redis:6.2"
+_MONITOR_IMAGE = f"{GOOGLE_REGISTRY}/{MONITOR}:1.4.0"
+REDIS_IMAGE = "redis:6.2"
+_BOM_ADDRESS = "https://storage.googleapis.com/halconfig/bom"
 REASON = "UnknownVersion"
 
 
@@ -63,7 +63,13 @@ def already_known(install: Install, status: Obj, deployments: list[Obj]) -> dict
             if is_own and (service == "redis" or (is_current and not dig(install.settings, service, "artifactId"))):
                 known[SERVICES[service].base] = container["image"]
     is_current = status.get("version") == install.version
-    return known | {base: image for base, image in status.get("images", {}).items() if is_current or base == "redis"}
+    # Anyone who may edit status can have written these.
+    remembered = {
+        base: image
+        for base, image in dig(status, "images", default={}).items()
+        if base in SERVICES and SERVICES[base].base == base and re.fullmatch(r"\S+", str(image))
+    }
+    return known | {base: image for base, image in remembered.items() if is_current or base == "redis"}
 
 
 def choose(install: Install, services: Services, sources: Sources, findings: Findings) -> dict[str, str]:
@@ -76,7 +82,8 @@ def choose(install: Install, services: Services, sources: Sources, findings: Fin
     elif missing and install.version and not install.has_own_bom:
         findings.fault(
             f"{CONFIG}.version",
-            f"is {install.version}, for which no image of {missing} is known: put that release's BOM in a ConfigMap "
+            f"is {install.version}, for which no image of {missing} is known: put that release's BOM "
+            f"({_BOM_ADDRESS}/{versions.bare(install.version)}.yml, or `hal version bom`) in a ConfigMap "
             "and name it in spec.bomRef, set service-settings.<service>.artifactId, or use a release from 2025.0.0 on",
             REASON,
         )
@@ -89,8 +96,8 @@ def _image(service: Service, install: Install, sources: Sources) -> str:
         return str(given)
     if base == "redis":
         # Another image would restart Redis, which has no volume.
-        return sources.known.setdefault(base, _moved(_REDIS_IMAGE, sources.registry))
-    image = _from_bom(base, install, sources.bom) or _from_calendar(base, install) or sources.known.get(base)
+        return sources.known.setdefault(base, _moved(REDIS_IMAGE, sources.registry))
+    image = _from_bom(base, install, sources.bom) or _from_calendar(base, install, sources) or sources.known.get(base)
     if not image:
         return str(dig(install.settings, base, "artifactId", default=""))
     sources.known[base] = image
@@ -106,13 +113,15 @@ def _from_bom(base: str, install: Install, bom: Obj) -> str | None:
     return f"{registry.rstrip('/')}/{base}:{versions.bare(tag)}{_variant(install)}"
 
 
-def _from_calendar(base: str, install: Install) -> str | None:
+def _from_calendar(base: str, install: Install, sources: Sources) -> str | None:
     if not versions.is_calendar(install.version):
         return None
     if base == MONITOR:
         return _MONITOR_IMAGE
-    registry = _GITHUB_REGISTRY if versions.is_at_least(install.version, _GITHUB_ONLY_SINCE) else _GOOGLE_REGISTRY
-    return f"{registry}/{base}:{versions.bare(install.version)}{_variant(install)}"
+    name, known = f"{base}:{versions.bare(install.version)}{_variant(install)}", sources.known.get(base, "")
+    # Some releases are in both public registries. An install keeps the one that it has, or it would restart.
+    is_public = known in [f"{registry}/{name}" for registry in PUBLIC_REGISTRIES]
+    return known if is_public else f"{install.release.registry}/{name}"
 
 
 def _variant(install: Install) -> str:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from ...kube.errors import Terminal
 from ...kube.objects import Obj, Ref, Scope, dig, is_deleting
 from ...kube.reader import Reader
-from . import accounts, images, provider_checks, services, validation
+from . import accounts, images, ingresses, provider_checks, services, unreached_settings, unused_settings, validation
 from .catalog import API_VERSION, SECURITY_SECTIONS, SELECTOR, X509
 from .findings import Findings
 from .model import Install
@@ -23,14 +23,16 @@ def gather(resource: Obj, reader: Reader, registry: str, findings: Findings) -> 
     secrets = UserSecrets(reader, install.namespace, findings, install.secrets)
 
     validation.check(install, resolved, findings)
+    unused_settings.check(dig(resource, "spec", default={}), install, findings)
+    unreached_settings.check(install, resolved, findings)
     if install.uses_accounts:
         _read_accounts(install, reader, secrets, findings)
     provider_checks.check(install, dig(resource, "spec", "validation", default={}), findings)
     for path, text in validation.reference_texts(install, resolved):
         secrets.check(path, text)
-    _read_exposure(install, resolved, reader)
+    _read_exposure(install, resolved, reader, findings)
 
-    # Whoever controls them, since they may be about to be adopted. Those that are outputs get recorded later.
+    # Also those of other owners, which may be about to be adopted. Our own enter the read set later, as outputs.
     deployments = reader.source.list(Scope("apps/v1", "Deployment", install.namespace), selector=SELECTOR)
     for deployment in deployments:
         if deployment["metadata"]["name"] == "spin-redis":
@@ -46,9 +48,9 @@ def gather(resource: Obj, reader: Reader, registry: str, findings: Findings) -> 
 
 
 def _check_alone(resource: Obj, namespace: str, reader: Reader) -> None:
-    """The objects' names are fixed, so one install has the namespace: the one that has deployed, else the oldest."""
+    """The objects' names are fixed, so a namespace holds one install: the one that has deployed, else the oldest."""
 
-    def seniority(install: Obj) -> tuple[bool, str, str]:
+    def precedence(install: Obj) -> tuple[bool, str, str]:
         has_deployed = bool(dig(install, "status", "inventory") or dig(install, "status", "lastDeployed", "config"))
         return not has_deployed, dig(install, "metadata", "creationTimestamp", default="~"), install["metadata"]["name"]
 
@@ -59,8 +61,8 @@ def _check_alone(resource: Obj, namespace: str, reader: Reader) -> None:
         other["metadata"]["name"]: other
         for other in reader.source.list(Scope(API_VERSION, "SpinnakerService", namespace))
     }
-    first = min(installs.values(), key=seniority)
-    # Only the newcomer records the other, or each would wake the other for ever.
+    first = min(installs.values(), key=precedence)
+    # Only the refused install adds the other to its read set, or each would requeue the other for ever.
     if first["metadata"]["name"] != name and reader.get(Ref.of(first)):
         raise Terminal(
             "DuplicateInstall",
@@ -91,7 +93,7 @@ def _read_accounts(install: Install, reader: Reader, secrets: UserSecrets, findi
             install.accounts.append(entry)
 
 
-def _read_exposure(install: Install, resolved: services.Services, reader: Reader) -> None:
+def _read_exposure(install: Install, resolved: services.Services, reader: Reader, findings: Findings) -> None:
     if not install.expose["type"]:
         return
     for name in (*SECURITY_SECTIONS, X509):
@@ -106,7 +108,16 @@ def _read_exposure(install: Install, resolved: services.Services, reader: Reader
             }
     if install.expose["type"] == "ingress":
         found = reader.select(Scope("networking.k8s.io/v1", "Ingress", install.namespace))
-        install.ingresses = [{"spec": ingress.get("spec"), "status": ingress.get("status")} for ingress in found]
+        install.ingresses = [
+            {
+                "name": ingress["metadata"]["name"],
+                "annotations": dig(ingress, "metadata", "annotations", default={}),
+                "spec": ingress.get("spec"),
+                "status": ingress.get("status"),
+            }
+            for ingress in found
+        ]
+        ingresses.check(install, [name for name, service in resolved.items() if service.deployed], findings)
 
 
 def _read_bom(bom_ref: Obj | None, install: Install, reader: Reader, findings: Findings) -> Obj:

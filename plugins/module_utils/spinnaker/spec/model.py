@@ -8,8 +8,14 @@ from typing import Any
 
 from ...kube.formats.yaml_dialect import YamlError, load_all
 from ...kube.objects import Obj, dig, digest
+from . import releases
 from .catalog import SERVICES
 from .documents import decoded, spring_value
+
+# Raise this when a default changes, and apply the new one only from the new revision on. An install keeps the revision
+# of its first deploy, so that upgrading Watchbill restarts nothing.
+# 2: an S3 endpoint implies a region, and Deck knows of a login that a profile turns on.
+DEFAULTS_REVISION = 2
 
 
 @dataclass
@@ -27,6 +33,10 @@ class Install:
     kustomize: Obj
     uses_accounts: bool
     has_own_bom: bool
+    # Defaults that were changed later apply only to installs with a revision that has them.
+    defaults_revision: int = DEFAULTS_REVISION
+    # The keys of `profiles` that the user wrote. Transformers add more.
+    written_profiles: list[str] = field(default_factory=list)
 
     # Clouddriver's entry for each enabled SpinnakerAccount.
     accounts: list[Obj] = field(default_factory=list)
@@ -44,6 +54,10 @@ class Install:
     def version(self) -> str:
         return str(self.config.get("version", ""))
 
+    @property
+    def release(self) -> releases.Release:
+        return releases.of(self.version)
+
     def at(self, path: str, default: Any = None) -> Any:
         """A field of `config`."""
         return dig(self.config, *path.split("."), default=default)
@@ -56,16 +70,12 @@ class Install:
                     return found
         return None
 
-    def profile_port(self, service: str, path: str) -> int | None:
-        value = str(self.profile_value(service, path))
-        return int(value) if re.fullmatch(r"[1-9][0-9]{0,4}", value) else None
-
     def _profile_file(self, name: str) -> list[Any]:
         content = self.files.get(f"profiles/{name}-local.yml")
         try:
             return list(load_all(decoded(content))) if content else []
         except YamlError:
-            return []  # It is Spring's to judge.
+            return []  # Validation reports it.
 
 
 @dataclass

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Literal
 
+from .catalog import JVM_BASES
 from .versions import Number, is_at_least
 
 GOOGLE_REGISTRY = "us-docker.pkg.dev/spinnaker-community/docker"
@@ -27,8 +29,8 @@ class Release:
     # `spring.security.saml2` (spring).
     saml: Literal["legacy", "request", "spring"] = "legacy"
     has_header_login: bool = False
-    # The services that load no plugins yet. None stands for all.
-    without_plugins: tuple[str, ...] | None = None
+    # The services that load no plugins yet.
+    without_plugins: tuple[str, ...] = JVM_BASES
     has_bakery_defaults: bool = False
     s3_needs_region: bool = False
     # Sections of `config` that no service reads any more.
@@ -48,7 +50,7 @@ def _table() -> list[Release]:
     def since(*number: int, step: str = "", **changes: object) -> None:
         rows.append(replace(rows[-1], since=number, upgrade_step=step, **changes))  # type: ignore[arg-type]
 
-    since(1, 19, 0, without_plugins=("clouddriver", "echo", "fiat", "front50", "gate", "igor", "kayenta", "rosco"))
+    since(1, 19, 0, without_plugins=tuple(name for name in JVM_BASES if name != "orca"))
     since(1, 19, 4, without_plugins=("kayenta",))
     since(1, 20, 0, without_plugins=(), has_bakery_defaults=True)
     since(1, 26, 0, removed=("providers.dcos",))
@@ -68,6 +70,7 @@ def _table() -> list[Release]:
 RELEASES = _table()
 
 
+@lru_cache(maxsize=32)
 def of(version: str) -> Release:
     return next(row for row in reversed(RELEASES) if is_at_least(version, row.since))
 

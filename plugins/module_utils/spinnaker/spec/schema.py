@@ -20,13 +20,15 @@ KUBERNETES_ACCOUNT = (
     | {"namespaces": [str], "omitNamespaces": [str]}
     | fields(
         "cacheAllApplicationRelationships cacheIntervalSeconds cacheThreads cachingPolicies checkPermissionsOnStartup "
-        "cluster configureImagePullSecrets context customResources debug dockerRegistries kinds kubectlPath "
+        "cluster configureImagePullSecrets context customResources debug dockerRegistries kinds "
+        "kubectlExecutable kubectlPath "
         "kubectlRequestTimeoutSeconds liveManifestCalls metrics namingStrategy oAuthScopes oAuthServiceAccount "
         "oauthScopes omitKinds onlySpinnakerManaged rawResourcesEndpointConfig skin user"
     )
 )
 _DOCKER_ACCOUNT = _ANY_ACCOUNT | fields(
-    "address cacheIntervalSeconds cacheThreads clientTimeoutMillis dockerconfigFile email insecureRegistry "
+    "address cacheIntervalSeconds cacheThreads clientTimeoutMillis dockerconfigFile email "
+    "helmOciRepositories insecureRegistry "
     "paginateSize password passwordCommand passwordFile repositories repositoriesRegex sortTagsByDate trackDigests "
     "username"
 )
@@ -82,7 +84,10 @@ _AUTHN = _SWITCH | {
     "oauth2": _SWITCH
     | {
         "provider": Choice(("AZURE", "GITHUB", "GOOGLE", "ORACLE", "OTHER")),
-        "client": {"scope": str, "preEstablishedRedirectUri": str}
+        "issuerUri": str,
+        "jwkSetUri": str,
+        "providerRequirements": {"type": str, "organization": str},
+        "client": {"scope": str, "preEstablishedRedirectUri": str, "clientAuthenticationMethod": str}
         | fields("accessTokenUri clientAuthenticationScheme clientId clientSecret useCurrentUri userAuthorizationUri"),
         "resource": Open({"userInfoUri": str}),
         "userInfoMapping": _TEXTS,
@@ -90,11 +95,13 @@ _AUTHN = _SWITCH | {
     },
     "saml": _SWITCH
     | dict.fromkeys(("keyStore", "metadataLocal", "metadataRemote", "serviceAddress"), str)
+    | {"signRequests": bool, "signingCredentials": [{"privateKeyLocation": str, "certificateLocation": str}]}
+    | fields("requiredRoles")
     | fields("issuerId keyStoreAliasName keyStorePassword signatureDigest userAttributeMapping"),
     "ldap": _SWITCH
     | fields("groupSearchBase managerDn managerPassword url userDnPattern userSearchBase userSearchFilter"),
     "iap": _SWITCH | fields("audience iapVerifyKeyUrl issuerId jwtHeader"),
-    "x509": _SWITCH | fields("roleOid subjectPrincipalRegex"),
+    "x509": _SWITCH | fields("requiredRoles roleOid subjectPrincipalRegex"),
 }
 DECK_TLS_FIELDS = ("sslCertificateFile", "sslCertificateKeyFile", "sslCACertificateFile", "sslCertificatePassphrase")
 _SECURITY = {
@@ -139,7 +146,7 @@ CONFIG: Obj = {
         "gcs": fields("bucket bucketLocation jsonPath project rootFolder"),
         "oracle": _MAP,
         "redis": {"host": str, "port": int},
-        "s3": _AWS_KEYS | fields("bucket endpoint pathStyleAccess region rootFolder serverSideEncryption"),
+        "s3": _AWS_KEYS | fields("bucket endpoint pathStyleAccess region rootFolder serverSideEncryption versioning"),
         "sql": _DATABASE | dict.fromkeys(("clouddriver", "orca"), _SWITCH | _DATABASE),
     },
     "providers": PROVIDER_SECTIONS,

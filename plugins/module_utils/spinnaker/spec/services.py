@@ -6,9 +6,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from ...kube.objects import Obj, dig
+from . import listeners
 from .catalog import JVM_BASES, MONITOR, SECURITY_SECTIONS, SERVICES, is_on
 from .documents import merged
+from .listeners import Listener
 from .model import Install
+from .user_properties import user_container, user_properties
 
 
 @dataclass(frozen=True)
@@ -21,8 +24,9 @@ class Service:
     scheme: str
     host: str
     port: int
-    # Differs from `port` when a profile sets server.port.
+    # Differs from `port` when the user sets server.port.
     listening_port: int
+    context_path: str
     base_url: str
 
     @property
@@ -35,7 +39,7 @@ class Service:
 
     @property
     def local_url(self) -> str:
-        return f"{self.scheme}://localhost:{self.listening_port}"
+        return f"{self.scheme}://localhost:{self.listening_port}{self.context_path}"
 
     def pod_setting(self, key: str, default: Any = None) -> Any:
         return dig(self.settings, "kubernetes", key, default=default)
@@ -59,7 +63,7 @@ def is_monitored(service: Service, services: Services) -> bool:
 
 
 def unmanaged(install: Install) -> list[str]:
-    """The services that the others still call at their usual address, although they are no longer ours to deploy."""
+    """The services that the others still call at their usual address, although Watchbill no longer deploys them."""
     return [
         name
         for name, service in resolve(install).items()
@@ -74,27 +78,40 @@ def given_url(name: str, install: Install) -> str:
     return str(settings.get("overrideBaseUrl") or public or settings.get("baseUrl") or "")
 
 
-def has_tls(name: str, install: Install) -> bool:
-    return name in SECURITY_SECTIONS and is_on(install.config, f"security.{SECURITY_SECTIONS[name]}.ssl")
+def listener(name: str, install: Install) -> Listener:
+    """How the service listens, wherever the user has set that."""
+    if name == "deck":
+        variables = [each.get("name") for each in user_container(name, install)["env"]]
+        return Listener(tls=is_on(install.config, "security.uiSecurity.ssl") or "DECK_CERT" in variables)
+    return listeners.main(user_properties(name, install)) if SERVICES[name].jvm else Listener()
 
 
 def _service(name: str, install: Install) -> Service:
     entry, settings = SERVICES[name], install.settings.get(name, {})
-    scheme = settings.get("scheme") or ("redis" if name == "redis" else "https" if has_tls(name, install) else "http")
+    enabled = settings.get("enabled", entry.wanted(install.config))
+    listening = listener(name, install) if enabled or name in SECURITY_SECTIONS else Listener()
+    scheme = settings.get("scheme") or ("redis" if name == "redis" else "https" if listening.tls else "http")
     # Browsers call Gate and Deck, so until they are exposed only a forwarded port reaches them.
     address = settings.get("address") or (
         "localhost" if name in SECURITY_SECTIONS else f"spin-{name}.{install.namespace}"
     )
     port = settings.get("port") or entry.port
+    url = f"{scheme}://{address}:{port}{listening.path}"
+    in_profiles = (install.profile_value(caller, f"services.{name}.baseUrl") for caller in ("gate", "orca"))
+    if (listening.tls or listening.path) and all(in_profiles):
+        # The URL in the callers' profiles wins, and a change to ours would only restart them.
+        has_scheme = settings.get("scheme") or is_on(install.config, f"security.{SECURITY_SECTIONS.get(name)}.ssl")
+        url = f"{scheme if has_scheme else 'http'}://{address}:{port}"
     return Service(
         name=name,
         base=entry.base,
         jvm=entry.jvm,
         settings=settings,
-        enabled=settings.get("enabled", entry.wanted(install.config)),
+        enabled=enabled,
         scheme=scheme,
         host=settings.get("host") or "0.0.0.0",
         port=port,
-        listening_port=(install.profile_port(name, "server.port") if entry.jvm else None) or port,
-        base_url=given_url(name, install) or f"{scheme}://{address}:{port}",
+        listening_port=listening.port or port,
+        context_path=listening.path,
+        base_url=given_url(name, install) or url,
     )

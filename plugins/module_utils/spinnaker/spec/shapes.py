@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import difflib
 import json
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,6 +15,8 @@ from ...kube.objects import Obj
 from .findings import Findings
 
 ANY = object()
+# From an unknown key and the map that holds it, to the end of the warning about it.
+Cure = Callable[[str, Obj], str]
 _NOUNS = {str: "text", bool: "true or false", int: "a whole number"}
 
 
@@ -52,7 +54,7 @@ def fields(names: str) -> Obj:
     return dict.fromkeys(names.split(), ANY)
 
 
-def conform(value: Any, shape: Any, path: str, findings: Findings) -> Any:
+def conform(value: Any, shape: Any, path: str, findings: Findings, cure: Cure | None = None) -> Any:
     """A copy that has the shape. Nulls are left out, and so is what is reported as a fault."""
     if value is None:
         return None
@@ -63,9 +65,9 @@ def conform(value: Any, shape: Any, path: str, findings: Findings) -> Any:
             return value
         shape = MapOf(ANY) if isinstance(value, dict) else [ANY]
     if isinstance(shape, list):
-        return _conform_list(value, shape[0], path, findings)
+        return _conform_list(value, shape[0], path, findings, cure)
     if isinstance(shape, dict | Open | MapOf):
-        return _conform_map(value, shape, path, findings)
+        return _conform_map(value, shape, path, findings, cure)
     scalar = _scalar(value, shape)
     if scalar is None and value != "":
         noun = f"one of {', '.join(shape.words)}" if isinstance(shape, Choice) else _NOUNS[shape]
@@ -73,15 +75,15 @@ def conform(value: Any, shape: Any, path: str, findings: Findings) -> Any:
     return scalar
 
 
-def _conform_list(value: Any, shape: Any, path: str, findings: Findings) -> list[Any] | None:
+def _conform_list(value: Any, shape: Any, path: str, findings: Findings, cure: Cure | None) -> list[Any] | None:
     if not isinstance(value, list):
         findings.reject(path, "must be a list")
         return None
-    items = (conform(item, shape, f"{path}[{index}]", findings) for index, item in enumerate(value))
+    items = (conform(item, shape, f"{path}[{index}]", findings, cure) for index, item in enumerate(value))
     return [item for item in items if item is not None]
 
 
-def _conform_map(value: Any, shape: Obj | Open | MapOf, path: str, findings: Findings) -> Obj | None:
+def _conform_map(value: Any, shape: Obj | Open | MapOf, path: str, findings: Findings, cure: Cure | None) -> Obj | None:
     if not isinstance(value, dict):
         findings.reject(path, "must be a map")
         return None
@@ -94,11 +96,22 @@ def _conform_map(value: Any, shape: Obj | Open | MapOf, path: str, findings: Fin
             inner, known = shape.fields.get(key, ANY), None
         else:
             inner, known = shape.get(key, ANY), shape
-        if known is not None and key not in known:
-            findings.warn(f"{path}.{key}", f"is not known{suggestion(key, known)}")
-        if (conformed := conform(item, inner, f"{path}.{key}", findings)) is not None:
+        if known is not None and key not in known and item not in (None, {}, []):
+            findings.warn(
+                f"{path}.{key}", f"is not known{suggestion(key, known) or (cure(key, value) if cure else '')}"
+            )
+        if (conformed := conform(item, inner, f"{path}.{key}", findings, cure)) is not None:
             result[key] = conformed
     return result
+
+
+def places_of(key: str, shape: Any, path: str = "") -> list[str]:
+    """The paths of the maps that have a field of this name."""
+    if isinstance(shape, list):
+        return places_of(key, shape[0], f"{path}[]")
+    known = shape.fields if isinstance(shape, Open) else shape if isinstance(shape, dict) else {}
+    below = (places_of(key, inner, f"{path}.{name}".lstrip(".")) for name, inner in known.items())
+    return [path] * (key in known) + [place for places in below for place in places]
 
 
 def suggestion(word: str, known: Collection[str]) -> str:

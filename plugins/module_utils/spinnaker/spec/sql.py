@@ -7,6 +7,7 @@ import re
 from ...kube.objects import Obj, compact
 from .documents import merged, nested, picked
 from .model import Install
+from .user_properties import user_properties
 
 SECTION = "persistentStorage.sql"
 _CONNECTION = "jdbcUrl user password"
@@ -52,7 +53,7 @@ def properties(base: str, install: Install) -> Obj:
     given = connection(base, install)
     if base == "front50" and "jdbcUrl" not in given:
         # The database is in the profile. If that turns SQL on too, adding to the file would only restart Front50.
-        return {} if install.profile_value(base, "sql.enabled") is not None else nested("sql.enabled", True)
+        return {} if user_properties(base, install).find("sql.enabled") else nested("sql.enabled", True)
     account = picked(given, _CONNECTION)
     dialect = given.get("dialect") or ("POSTGRES" if given.get("jdbcUrl", "").startswith("jdbc:postgres") else None)
     sql = {

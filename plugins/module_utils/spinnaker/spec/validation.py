@@ -7,18 +7,23 @@ from collections.abc import Iterator
 from typing import Any
 from urllib.parse import urlsplit
 
-from ...kube.formats.yaml_dialect import YamlError, load
+from ...kube.formats.yaml_dialect import YamlError, load, load_all
 from ...kube.objects import Obj, dig, uid_of
-from . import aws, files, references, releases, schema, sql
+from . import aws, files, misplaced, references, schema, upgrades
 from .catalog import MONITOR, SECURITY_SECTIONS, SERVICES, X509, is_on
 from .documents import decoded, merged, texts
 from .findings import CONFIG, FILES, PROFILES, SETTINGS, Findings
 from .model import Install
-from .services import Services
+from .services import Services, given_url
 from .shapes import ANY, MapOf, conform, suggestion
 
-BASE_IMAGES_FILE = "profiles/images-local.yml"
-_PROFILE_KEYS = (*(name for name, entry in SERVICES.items() if entry.jvm), "deck", "spinnaker", "spinnaker-monitoring")
+_PROFILE_KEYS = (
+    *(name for name, entry in SERVICES.items() if entry.jvm),
+    "deck",
+    "spinnaker",
+    "spinnakerconfig",
+    "spinnaker-monitoring",
+)
 _FOREIGN = "is a reference to another engine than k8s, which the operator cannot read"
 
 
@@ -26,24 +31,27 @@ def read_spec(resource: Obj, findings: Findings) -> Install:
     """What has the wrong shape is reported and left out, so that the other checks can still run."""
     spec = dig(resource, "spec", default={})
     given = dig(spec, "spinnakerConfig", default={})
-    config = conform(given.get("config"), schema.CONFIG, CONFIG, findings) or {}
+    config = conform(given.get("config"), schema.CONFIG, CONFIG, findings, misplaced.in_config) or {}
     if not isinstance(config.get("version", ""), str):
         findings.reject(f"{CONFIG}.version", "must be text: put it in quotes, or YAML reads 1.30 as 1.3")
         del config["version"]
     entries = files.read_entries(conform(given.get("files"), MapOf(str), FILES, findings) or {}, findings)
     _add_base_images(config, entries, findings)
     kustomize = conform(spec.get("kustomize"), MapOf(ANY, SERVICES), "spec.kustomize", findings)
+    profiles = _profiles(given.get("profiles") or {}, findings)
     return Install(
         namespace=dig(resource, "metadata", "namespace", default="default"),
         uid=uid_of(resource),
         config=config,
-        profiles=_profiles(given.get("profiles") or {}, findings),
+        profiles=profiles,
+        written_profiles=list(profiles),
         settings=_settings(given.get("service-settings"), entries, findings),
         files=entries,
         expose=_expose(spec.get("expose"), findings),
         kustomize=kustomize or {},
         uses_accounts=dig(spec, "accounts", "enabled") is True,
         has_own_bom=bool(spec.get("bomRef")),
+        defaults_revision=upgrades.defaults_revision(dig(resource, "status", default={})),
     )
 
 
@@ -54,11 +62,11 @@ def _profiles(given: Obj, findings: Findings) -> Obj:
         if key == "deck":
             profiles[key] = conform(profile, {"settings-local.js": str}, path, findings) or {}
         elif not isinstance(profile, dict | None):
-            findings.reject(path, "must be a map of Spring properties")
+            findings.reject(path, f"must be a map of Spring properties{misplaced.in_profiles(key)}")
         elif profile:
             profiles[key] = merged(profile)
-        if key not in _PROFILE_KEYS:
-            findings.warn(path, f"is not known{suggestion(key, _PROFILE_KEYS)}")
+        if key not in _PROFILE_KEYS and profile and isinstance(profile, dict):
+            findings.warn(path, f"is not known{misplaced.in_profiles(key) or suggestion(key, _PROFILE_KEYS)}")
     return profiles
 
 
@@ -68,12 +76,12 @@ def _settings(given: Any, entries: dict[str, str], findings: Findings) -> Obj:
         if match := re.fullmatch(r"service-settings/([^/]+)\.yml", path):
             from_files[match[1]] = _yaml_entry(path, entries, schema.SERVICE_SETTINGS, findings)
     shape = MapOf(schema.SERVICE_SETTINGS, [*SERVICES, "spinnaker"])
-    return merged(from_files, conform(given, shape, SETTINGS, findings) or {})
+    return merged(from_files, conform(given, shape, SETTINGS, findings, misplaced.in_settings) or {})
 
 
 def _add_base_images(config: Obj, entries: dict[str, str], findings: Findings) -> None:
-    if BASE_IMAGES_FILE in entries:
-        for name, provider in _yaml_entry(BASE_IMAGES_FILE, entries, schema.PROVIDER_SECTIONS, findings).items():
+    if files.BASE_IMAGES_FILE in entries:
+        for name, provider in _yaml_entry(files.BASE_IMAGES_FILE, entries, schema.PROVIDER_SECTIONS, findings).items():
             if name in schema.PROVIDER_SECTIONS and name in config.get("providers", {}):
                 bakery = config["providers"][name].setdefault("bakeryDefaults", {})
                 bakery.setdefault("baseImages", []).extend(dig(provider, "bakeryDefaults", "baseImages", default=[]))
@@ -81,14 +89,10 @@ def _add_base_images(config: Obj, entries: dict[str, str], findings: Findings) -
 
 def _yaml_entry(path: str, entries: dict[str, str], shape: Obj, findings: Findings) -> Obj:
     try:
-        return conform(load(decoded(entries[path])), shape, _entry_field(path), findings) or {}
+        return conform(load(decoded(entries[path])), shape, files.entry_field(path), findings) or {}
     except YamlError as error:
-        findings.fault(_entry_field(path), f"is not YAML: {error}")
+        findings.fault(files.entry_field(path), f"is not YAML: {error}")
         return {}
-
-
-def _entry_field(path: str) -> str:
-    return f"{FILES}.{path.replace('/', '__')}"
 
 
 def _expose(given: Any, findings: Findings) -> Obj:
@@ -107,7 +111,7 @@ def check(install: Install, services: Services, findings: Findings) -> None:
     for rule in (_check_storage, _check_urls, _check_saml, _check_pods, _check_aws_keys, _check_exposure):
         rule(install, findings)
     files.check_fields(install, findings)
-    _check_unused_files(install, findings)
+    _check_profile_files(install, findings)
     _check_foreign_references(install, services, findings)
 
 
@@ -115,13 +119,6 @@ def _check_storage(install: Install, findings: Findings) -> None:
     path, store = f"{CONFIG}.persistentStorage.persistentStoreType", install.at("persistentStorage.persistentStoreType")
     if not store:
         findings.fault(path, "is missing: set it to azs, gcs, oracle, redis, s3 or sql")
-    elif store in releases.of(install.version).broken_stores:
-        findings.fault(path, f"is {store}, with which Front50 {install.version} cannot start: use sql")
-    for base in sql.SERVICES:
-        in_profile = install.profile_value(base, "sql.migration.jdbcUrl")
-        if sql.is_chosen(base, install) and not (sql.connection(base, install).get("jdbcUrl") or in_profile):
-            field = "jdbcUrl" if base == "front50" else f"{base}.jdbcUrl"
-            findings.fault(f"{CONFIG}.{sql.SECTION}.{field}", f"is missing: set it, or sql.* in {PROFILES}.{base}")
 
 
 def _is_web_url(text: str) -> bool:
@@ -144,13 +141,10 @@ def _check_urls(install: Install, findings: Findings) -> None:
 
 
 def _check_saml(install: Install, findings: Findings) -> None:
-    saml, path = install.at("security.authn.saml", {}), f"{CONFIG}.security.authn.saml"
-    if not saml.get("enabled"):
-        return
-    if not _is_web_url(saml.get("serviceAddress", "")):
-        findings.fault(f"{path}.serviceAddress", "must be Gate's public URL, starting with http:// or https://")
-    if saml.get("keyStore") and releases.of(install.version).saml == "spring":
-        findings.warn(f"{path}.keyStore", f"is not read by this release: give PEM credentials in {PROFILES}.gate")
+    saml = install.at("security.authn.saml", {})
+    if saml.get("enabled") and saml.get("serviceAddress") and not _is_web_url(saml["serviceAddress"]):
+        path = f"{CONFIG}.security.authn.saml.serviceAddress"
+        findings.fault(path, "must be Gate's public URL, starting with http:// or https://")
 
 
 def _check_pods(install: Install, findings: Findings) -> None:
@@ -184,18 +178,23 @@ def _check_exposure(install: Install, findings: Findings) -> None:
     shared = dig(install.expose, "service", default={})
     service_type = dig(shared, "overrides", "gate", "type") or shared.get("type")
     gives_no_url = install.expose["type"] == "service" and service_type != "LoadBalancer"
-    if gives_no_url and not install.at("security.apiSecurity.overrideBaseUrl"):
+    if gives_no_url and not given_url("gate", install):
         findings.warn(
             f"{CONFIG}.security.apiSecurity.overrideBaseUrl",
             "is not set and only a LoadBalancer has an address of its own, so Deck will look for Gate on localhost",
         )
 
 
-def _check_unused_files(install: Install, findings: Findings) -> None:
-    for path in install.files:
+def _check_profile_files(install: Install, findings: Findings) -> None:
+    """A file that cannot be read here cannot be checked. If Gate gets it, it may hide a request for login."""
+    for path, content in install.files.items():
         name = path.removeprefix("profiles/")
-        if name != path and path != BASE_IMAGES_FILE and not any(files.route(name, service) for service in SERVICES):
-            findings.warn(_entry_field(path), "matches no service, so it is mounted only if a file field names it")
+        if name != path and "/" not in name and files.is_yaml(name) and path != files.BASE_IMAGES_FILE:
+            try:
+                load_all(decoded(content))
+            except YamlError as error:
+                report = findings.fault if files.route(name, "gate") else findings.warn
+                report(files.entry_field(path), f"is not YAML, so its settings cannot be checked: {error}")
 
 
 def _check_foreign_references(install: Install, services: Services, findings: Findings) -> None:
@@ -236,7 +235,7 @@ def reference_texts(install: Install, services: Services) -> Iterator[tuple[str,
         yield from ((path, holder[key]) for path, holder, key in texts(section, prefix))
 
     documents = [
-        (_entry_field(path), decoded(content))
+        (files.entry_field(path), decoded(content))
         for path, content in install.files.items()
         if path.startswith("profiles/") and files.is_yaml(path) and is_mounted(path.removeprefix("profiles/"))
     ]

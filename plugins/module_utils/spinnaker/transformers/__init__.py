@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ..spec.findings import Findings
 from ..spec.model import Install, Workload
-from . import accounts, defaults, expose, patches, ports, secrets
+from . import accounts, defaults, expose, oauth2, patches, ports, probes, secrets
 
 
 class Transformer(NamedTuple):
@@ -16,10 +16,11 @@ class Transformer(NamedTuple):
     manifest: Callable[[Workload, Install, Findings], None] | None = None
 
 
-# Users' patches thus see what was generated, and most other steps see what the patches made of it.
+# Users' patches are the first manifest step, so they see what was generated, and the other steps see their result.
 TRANSFORMERS = (
     Transformer("owner", manifest=defaults.label_as_managed),
     Transformer("named ports", manifest=ports.name_first_port),
+    Transformer("probes", manifest=probes.follow_health_endpoint),
     Transformer("target", config=defaults.target_namespace),
     Transformer("expose as Service", expose.use_load_balancer_urls, expose.publish_service),
     Transformer("expose as Ingress", expose.use_ingress_urls, expose.probe_below_path),
@@ -28,6 +29,7 @@ TRANSFORMERS = (
     Transformer("accounts", manifest=accounts.add_accounts),
     Transformer("secrets", secrets.prepare_references, secrets.resolve_references),
     Transformer("stats", manifest=defaults.report_deployment_method),
+    Transformer("oauth2", manifest=oauth2.translate),
     Transformer("patches", manifest=patches.apply_patches),
     Transformer("defaults", config=defaults.stop_archaius_polling),
     Transformer("global settings", config=defaults.spread_global_settings),

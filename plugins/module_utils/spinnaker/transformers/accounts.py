@@ -22,7 +22,7 @@ def add_accounts(workload: Workload, install: Install, findings: Findings) -> No
     if not install.uses_accounts or SERVICES[workload.name].base != "clouddriver":
         return
     files = workload.files_in(CONFIG_DIRECTORY)
-    # Spring replaces a list instead of extending it, so the profile repeats the accounts that it lies over.
+    # Spring replaces a list instead of extending it, so the profile repeats the configured accounts.
     listed = _configured(workload, files, install)
     names = [spring_value(account, "name") for account in listed]
     accounts = copy.deepcopy(listed + [account for account in install.accounts if account["name"] not in names])

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from ...kube.objects import Obj, dig
-from ..spec import exposure
+from ..spec import exposure, ingresses
 from ..spec.catalog import SECURITY_SECTIONS, X509
 from ..spec.documents import merged, nested
 from ..spec.findings import Findings
 from ..spec.model import Install, Workload
-from ..spec.services import given_url, has_tls
+from ..spec.services import given_url, listener
 from .ports import generated_port
 
 _BEHIND_PROXY = {
@@ -27,7 +27,7 @@ def _set_url(name: str, url: str, install: Install) -> None:
 def use_load_balancer_urls(install: Install) -> None:
     for name in SECURITY_SECTIONS if install.expose["type"] == "service" else ():
         if not given_url(name, install) and (url := exposure.load_balancer_url(name, install)):
-            # Fixed first, or a port that a patch had set would be read back from the URL once the patch is gone.
+            # Pin the port first. Otherwise a patched port would be read back from the URL after the patch is removed.
             override = {"publicPort": exposure.public_port(name, install)}
             install.expose = merged(install.expose, nested(f"service.overrides.{name}", override))
             _set_url(name, url, install)
@@ -63,15 +63,15 @@ def _set_type_and_annotations(service: Obj, name: str, install: Install) -> None
 
 def use_ingress_urls(install: Install) -> None:
     for name in SECURITY_SECTIONS:
-        route = None if given_url(name, install) else exposure.ingress_route(name, install)
+        route = None if given_url(name, install) else ingresses.route(name, install)
         if route is None:
             continue
         _set_url(name, route.url, install)
-        if name == "gate" and route.context_path:
-            wanted = {_CONTEXT_PATH: route.context_path} | _BEHIND_PROXY
+        if name == "gate" and route.path and not route.has_capture_group:
+            wanted = {_CONTEXT_PATH: route.context_path or None} | _BEHIND_PROXY
             unset = (nested(key, value) for key, value in wanted.items() if install.profile_value(name, key) is None)
             install.profiles[name] = merged(*unset, install.profiles.get(name, {}))
-            install.gate_path = str(install.profile_value(name, _CONTEXT_PATH) or "").rstrip("/")
+            install.gate_path = listener(name, install).path
 
 
 def probe_below_path(workload: Workload, install: Install, _findings: Findings) -> None:
@@ -79,8 +79,9 @@ def probe_below_path(workload: Workload, install: Install, _findings: Findings) 
         return
     health = dig(install.settings, "gate", "healthEndpoint") or "/health"
     path = health if health.startswith(f"{install.gate_path}/") else install.gate_path + health
-    port = install.profile_port("gate", "server.port") or generated_port(workload, install)
-    request = {"path": path, "port": port, "scheme": "HTTPS" if has_tls("gate", install) else "HTTP"}
+    listening = listener("gate", install)
+    port = listening.port or generated_port(workload, install)
+    request = {"path": path, "port": port, "scheme": "HTTPS" if listening.tls else "HTTP"}
     workload.main.setdefault("readinessProbe", {"httpGet": request})
     for key in ("readinessProbe", "livenessProbe"):
         probe = workload.main.get(key, {})

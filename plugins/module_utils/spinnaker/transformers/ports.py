@@ -5,9 +5,11 @@ from __future__ import annotations
 import re
 
 from ...kube.objects import Obj, dig
+from ..spec import listeners
 from ..spec.catalog import SERVICES
 from ..spec.findings import Findings
 from ..spec.model import Install, Workload
+from . import final_properties
 
 
 def generated_port(workload: Workload, install: Install) -> int:
@@ -19,7 +21,7 @@ def probes_of(container: Obj) -> list[Obj]:
 
 
 def name_first_port(workload: Workload, _install: Install, _findings: Findings) -> None:
-    """Kubernetes wants names on all ports of several, so the first gets one beside a patch's too."""
+    """With several ports, Kubernetes requires a name on each. A patch may add one, so the first always has a name."""
     for service in workload.services:
         ports = service["spec"].get("ports", [])
         if ports and not ports[0].get("name") and all(port.get("name") != "http" for port in ports):
@@ -27,9 +29,9 @@ def name_first_port(workload: Workload, _install: Install, _findings: Findings) 
 
 
 def follow_server_port(workload: Workload, install: Install, _findings: Findings) -> None:
-    """Moves all that pointed at the generated port to the one that the profile makes the service listen on."""
+    """Moves everything that pointed at the generated port to the one that the service is configured to listen on."""
     old = generated_port(workload, install)
-    new = install.profile_port(workload.name, "server.port") if SERVICES[workload.name].jvm else None
+    new = listeners.main(final_properties.of(workload)).port if SERVICES[workload.name].jvm else None
     if new is None:
         return
     places = [(port, "containerPort") for port in workload.main.get("ports", [])[:1]]

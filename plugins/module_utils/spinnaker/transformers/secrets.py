@@ -39,7 +39,7 @@ def resolve_references(workload: Workload, install: Install, findings: Findings)
     containers = [workload.main, *filter(None, [workload.container(MONITOR)])]
     for folder in workload.folders:
         if folder["directory"] == DEPENDENCIES_DIRECTORY:
-            continue  # Programs read these, and would not fill a placeholder in.
+            continue  # Programs such as kubectl read these files, and do not resolve placeholders.
         readers = containers[1:] if folder["directory"].startswith(MONITOR_DIRECTORY) else containers[:1]
         for name, content in folder["files"].items():
             if isinstance(content, dict):
@@ -49,7 +49,7 @@ def resolve_references(workload: Workload, install: Install, findings: Findings)
 
 
 def _add_variable(container: Obj, variable: Obj) -> None:
-    """One that the user has set stays."""
+    """A variable of that name that the user has set is kept."""
     env = container.setdefault("env", [])
     if all(other.get("name") != variable["name"] for other in env):
         env.append(variable)

@@ -1,0 +1,99 @@
+"""Front50 has exactly one store that works, and each service that uses SQL has a database."""
+
+from __future__ import annotations
+
+from ..spec import sql
+from ..spec.catalog import STORES
+from ..spec.findings import CONFIG, PROFILES, SETTINGS, Findings
+from ..spec.model import Install
+from ..spec.services import given_url
+from ..transformers import final_properties
+from .service import Configurations, Configured
+
+_STORAGE = f"{CONFIG}.persistentStorage"
+_TYPE = f"{_STORAGE}.persistentStoreType"
+# Each store's required fields, and their properties.
+_REQUIRED = {
+    "azs": {"storageAccountName": "storage-account-name", "storageAccountKey": "storage-account-key"},
+    "gcs": {"bucket": "bucket"},
+    "oracle": {
+        "namespace": "namespace",
+        "tenancyId": "tenancy-id",
+        "userId": "user-id",
+        "fingerprint": "fingerprint",
+        "sshPrivateKeyFilePath": "ssh-private-key-file-path",
+    },
+    "redis": {"host": "host"},
+    "s3": {"bucket": "bucket"},
+}
+_SWITCHES = {name: f"spinnaker.{name}.enabled" for name in (*STORES, "swift")} | {"sql": "sql.enabled"}
+
+
+def check(services: Configurations, install: Install, findings: Findings) -> None:
+    if "front50" in services:
+        _check_front50(services, install, findings)
+    for service in services.values():
+        if service.properties.is_on("sql.enabled") and service.base in sql.SERVICES:
+            _check_database(service, install, findings)
+    orca = services.get("orca")
+    if orca and "orca" in install.release.sql_only and not orca.properties.is_on("execution-repository.sql.enabled"):
+        findings.warn(f"{CONFIG}.{sql.SECTION}.orca.enabled", f"is not true, but Orca {install.version} may need SQL")
+    redis = install.settings.get("redis", {})
+    gate = services.get("gate")
+    if gate and redis.get("enabled") is False and not (given_url("redis", install) or redis.get("address")):
+        has_own = gate.properties.has("redis.connection") or "//spin-redis." not in str(
+            gate.properties.get("services.redis.base-url")
+        )
+        if not has_own:
+            findings.warn(f"{SETTINGS}.redis.enabled", "is false, but Gate needs Redis: set overrideBaseUrl beside it")
+
+
+def _check_front50(services: Configurations, install: Install, findings: Findings) -> None:
+    front50, release = services["front50"], install.release
+    properties = front50.properties
+    stores = [name for name, switch in _SWITCHES.items() if properties.is_on(switch)]
+    if not stores:
+        chosen = install.at("persistentStorage.persistentStoreType")
+        found = properties.find(_SWITCHES[chosen])
+        cause = f"{found.source} turns it off" if found else "Front50's configuration does not turn it on"
+        is_unsure = final_properties.has_unreadable_sources(front50.workload, properties)
+        report = findings.warn if is_unsure else findings.fault
+        report(_TYPE, f"is {chosen}, but {cause}, so Front50 has no store: set {_SWITCHES[chosen]} to true")
+    elif len(stores) > 1 and not properties.under("spinnaker.migration"):
+        findings.warn(f"{PROFILES}.front50", f"leaves the stores {' and '.join(stores)} both on: turn one off")
+    for store in stores:
+        for field, name in _REQUIRED.get(store, {}).items():
+            front50.require(f"spinnaker.{store}.{name}", f"{_STORAGE}.{store}.{field}")
+        if store in release.broken_stores:
+            findings.fault(_TYPE, f"is {store}, with which Front50 {install.version} cannot start: use sql")
+        elif store != "sql" and "front50" in release.sql_only:
+            findings.warn(_TYPE, f"is {store}, but Front50 {install.version} is announced to have only SQL: use sql")
+    if "redis" in stores and "fiat" in services:
+        findings.fault(
+            _TYPE, "is redis, which cannot hold service accounts, so Fiat (security.authz) never gets ready: use sql"
+        )
+    has_region = any(properties.has(name) for name in ("spinnaker.s3.region", "AWS_REGION"))
+    if "s3" in stores and release.s3_needs_region and not has_region:
+        findings.warn(
+            f"{_STORAGE}.s3.region", f"is missing, and Front50 {install.version} needs it outside AWS: set it"
+        )
+
+
+def _check_database(service: Configured, install: Install, findings: Findings) -> None:
+    properties, base = service.properties, service.base
+    pools = list(dict.fromkeys(rest.partition(".")[0] for rest in properties.under("sql.connection-pools")))
+    has_single_pool = bool(properties.under("sql.connection-pool"))
+    if pools and has_single_pool:
+        findings.fault(
+            f"{PROFILES}.{base}.sql.connectionPool",
+            "is set beside sql.connectionPools, which stops the service: remove it",
+        )
+    names = ["sql.connection-pool"] if has_single_pool else [f"sql.connection-pools.{p}" for p in pools or ["default"]]
+    field = f"{CONFIG}.{sql.SECTION}.{'' if base == 'front50' else f'{base}.'}jdbcUrl"
+    missing = [f"{name}.jdbc-url" for name in (*names, "sql.migration") if not properties.has(f"{name}.jdbc-url")]
+    for name in missing[:1]:
+        if base == "front50" or sql.is_chosen(base, install):
+            service.require(name, field)
+        else:
+            # Published patches turn SQL on in one file, and leave the database to another.
+            findings.warn(f"{PROFILES}.{base}.sql.enabled", f"is true, but without {name} the service cannot start")
