@@ -7,13 +7,22 @@ kind: Namespace
 metadata:
   name: spinnaker-trial
 ---
-apiVersion: v1
-kind: Secret
+# Makes the Secret database, with a random password that it keeps.
+apiVersion: smith.atlassian.com/v1
+kind: Bundle
 metadata:
-  name: database
+  name: database-password
   namespace: spinnaker-trial
-stringData:
-  password: change-me-before-the-first-start  # MariaDB reads it only when its volume is empty
+spec:
+  resources:
+    - name: password
+      spec:
+        plugin:
+          name: generate-secret
+          objectName: database
+          spec:
+            keys:
+              password: {length: 32}
 ---
 apiVersion: v1
 kind: PersistentVolumeClaim

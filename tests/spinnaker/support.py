@@ -87,6 +87,11 @@ def example(name):
     ]
     for obj in objects:
         del obj["metadata"]["namespace"]
+        if obj["kind"] == "Bundle":
+            # Stands for the Secret that it generates.
+            plugin = obj.pop("spec")["resources"][0]["spec"]["plugin"]
+            obj |= {"apiVersion": "v1", "kind": "Secret", "metadata": {"name": plugin["objectName"]}}
+            obj["stringData"] = dict.fromkeys(plugin["spec"]["keys"], "generated")
         if "stringData" in obj:
             obj["data"] = {key: base64.b64encode(text.encode()).decode() for key, text in obj.pop("stringData").items()}
     return objects

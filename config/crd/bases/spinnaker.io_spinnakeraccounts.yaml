@@ -83,7 +83,8 @@ spec:
                   description: The provider. Only Kubernetes is implemented.
                   type: string
                 permissions:
-                  description: The roles that may READ, WRITE and EXECUTE. With none, everyone may.
+                  description: The roles that may READ, WRITE and EXECUTE. With none, everyone may. READ
+                    needs Fiat.
                   type: object
                   additionalProperties:
                     type: array
@@ -163,7 +164,7 @@ spec:
                   description: What is wrong with the account, or empty.
                   type: string
                 lastValidatedAt:
-                  description: When the spec or the verdict last changed, as a Unix time.
+                  description: When the spec or the result last changed, as a Unix time.
                   type: object
                   nullable: true
                   properties:

@@ -99,8 +99,8 @@ spec:
                       type: object
                       x-kubernetes-preserve-unknown-fields: true
                     service-settings:
-                      description: Image, endpoint and pod settings by service. The key spinnaker lies
-                        beneath the JVM services' own.
+                      description: Image, endpoint and pod settings by service. The key spinnaker gives
+                        defaults to the JVM services.
                       type: object
                       x-kubernetes-preserve-unknown-fields: true
                     files:
@@ -257,7 +257,8 @@ spec:
                             description: Has no effect. The checks are part of every run.
                             x-kubernetes-int-or-string: true
                     persistentStorage:
-                      description: Has no effect. Upstream's checks of this section called the service.
+                      description: Has no effect. Armory's operator checked this section by calling the
+                        service.
                       type: object
                       additionalProperties:
                         type: object
@@ -274,7 +275,8 @@ spec:
                             description: Has no effect. The checks are part of every run.
                             x-kubernetes-int-or-string: true
                     metricStores:
-                      description: Has no effect. Upstream's checks of this section called the service.
+                      description: Has no effect. Armory's operator checked this section by calling the
+                        service.
                       type: object
                       additionalProperties:
                         type: object
@@ -291,7 +293,8 @@ spec:
                             description: Has no effect. The checks are part of every run.
                             x-kubernetes-int-or-string: true
                     notifications:
-                      description: Has no effect. Upstream's checks of this section called the service.
+                      description: Has no effect. Armory's operator checked this section by calling the
+                        service.
                       type: object
                       additionalProperties:
                         type: object
@@ -308,7 +311,8 @@ spec:
                             description: Has no effect. The checks are part of every run.
                             x-kubernetes-int-or-string: true
                     ci:
-                      description: Has no effect. Upstream's checks of this section called the service.
+                      description: Has no effect. Armory's operator checked this section by calling the
+                        service.
                       type: object
                       additionalProperties:
                         type: object
@@ -325,7 +329,8 @@ spec:
                             description: Has no effect. The checks are part of every run.
                             x-kubernetes-int-or-string: true
                     pubsub:
-                      description: Has no effect. Upstream's checks of this section called the service.
+                      description: Has no effect. Armory's operator checked this section by calling the
+                        service.
                       type: object
                       additionalProperties:
                         type: object
@@ -342,7 +347,8 @@ spec:
                             description: Has no effect. The checks are part of every run.
                             x-kubernetes-int-or-string: true
                     canary:
-                      description: Has no effect. Upstream's checks of this section called the service.
+                      description: Has no effect. Armory's operator checked this section by calling the
+                        service.
                       type: object
                       additionalProperties:
                         type: object
@@ -448,8 +454,17 @@ spec:
                   type: object
                   additionalProperties:
                     type: string
+                upgradedFrom:
+                  description: The version before the last change of version. It is kept until the spec
+                    is next edited.
+                  type: string
+                defaultsRevision:
+                  description: Which of Watchbill's defaults the install has. It keeps those that it started
+                    with.
+                  type: integer
+                  format: int32
                 warnings:
-                  description: What is accepted but looks wrong, such as an unknown key.
+                  description: What is accepted but has no effect or looks wrong, such as an unknown key.
                   type: array
                   items:
                     type: string

@@ -38,7 +38,7 @@ spec:
           type: object
           x-kubernetes-preserve-unknown-fields: true
         service-settings:
-          description: Image, endpoint and pod settings by service. The key spinnaker lies beneath the JVM services' own.
+          description: Image, endpoint and pod settings by service. The key spinnaker gives defaults to the JVM services.
           type: object
           x-kubernetes-preserve-unknown-fields: true
         files:
@@ -136,7 +136,7 @@ spec:
               failOnError: *failOnError
               frequencySeconds: *frequency
         persistentStorage: &unused
-          description: Has no effect. Upstream's checks of this section called the service.
+          description: Has no effect. Armory's operator checked this section by calling the service.
           type: object
           additionalProperties: *switch
         metricStores: *unused
@@ -191,7 +191,7 @@ status:
       type: integer
       format: int32
     warnings:
-      description: What is accepted but looks wrong, such as an unknown key.
+      description: What is accepted but has no effect or looks wrong, such as an unknown key.
       type: array
       items: {type: string}
 ---
@@ -219,7 +219,7 @@ spec:
     enabled: {description: Whether Clouddriver gets the account., type: boolean}
     type: {description: The provider. Only Kubernetes is implemented., type: string}
     permissions:
-      description: "The roles that may READ, WRITE and EXECUTE. With none, everyone may."
+      description: "The roles that may READ, WRITE and EXECUTE. With none, everyone may. READ needs Fiat."
       type: object
       additionalProperties:
         type: array
@@ -259,7 +259,7 @@ status:
   properties:
     invalidReason: {description: "What is wrong with the account, or empty.", type: string}
     lastValidatedAt:
-      description: When the spec or the verdict last changed, as a Unix time.
+      description: When the spec or the result last changed, as a Unix time.
       type: object
       nullable: true
       properties:

@@ -3,6 +3,7 @@
 import click
 
 from watchbill.cli.import_checks import checks
+from watchbill.cli.import_halyard import halyard
 
 
 @click.group("import")
@@ -11,3 +12,4 @@ def import_() -> None:
 
 
 import_.add_command(checks)
+import_.add_command(halyard)

@@ -682,7 +682,7 @@ metadata:
   labels:
     app: spin
     cluster: spin-gate
-  name: spin-gate-files-b1fe286fed
+  name: spin-gate-files-21230fa4a8
   namespace: spinnaker-accounts
 stringData:
   gate-local.yml: |
@@ -697,6 +697,7 @@ stringData:
         enabled: false
     ldap:
       enabled: true
+      groupSearchBase: "ou=teams"
       url: "ldaps://people.example.com/dc=example,dc=com"
       userDnPattern: "uid={0},ou=people"
     security:
@@ -1551,12 +1552,12 @@ spec:
             - http://localhost:8084/health
         volumeMounts:
         - mountPath: /opt/spinnaker/config
-          name: spin-gate-files-b1fe286fed
+          name: spin-gate-files-21230fa4a8
       terminationGracePeriodSeconds: 60
       volumes:
-      - name: spin-gate-files-b1fe286fed
+      - name: spin-gate-files-21230fa4a8
         secret:
-          secretName: spin-gate-files-b1fe286fed
+          secretName: spin-gate-files-21230fa4a8
 ---
 apiVersion: v1
 kind: Service

@@ -1,6 +1,17 @@
 apiVersion: v1
 kind: Secret
 metadata:
+  annotations:
+    watchbill.dev/rotations: '{"password": ""}'
+  name: database
+  namespace: spinnaker-trial
+stringData:
+  password: generated-when-applied
+type: Opaque
+---
+apiVersion: v1
+kind: Secret
+metadata:
   labels:
     app: spin
     cluster: spin-clouddriver
@@ -1209,7 +1220,7 @@ spec:
   template:
     metadata:
       annotations:
-        watchbill.dev/secrets-digest: 6d8681d24ac24e22ed4d
+        watchbill.dev/secrets-digest: 5bf754d1f59d3c89027c
       labels:
         app: spin
         app.kubernetes.io/managed-by: spinnaker-operator

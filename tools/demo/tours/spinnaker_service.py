@@ -13,7 +13,8 @@ def walk(guide: Guide) -> None:
 
     guide.step("One SpinnakerService installs all of Spinnaker, with no Halyard. The example brings its database.")
     guide.note("The node is simulated: Deployments roll out for real, but Spinnaker's containers are not started.")
-    [resource] = guide.apply("spinnaker-minimal.yaml")
+    password, resource = guide.apply("spinnaker-minimal.yaml")
+    guide.wait_ready(password)
     guide.wait_ready(resource)
     before = generations(resource)
     guide.result(f"it runs {', '.join(name.removeprefix('spin-') for name in before)}")

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from ...kube.objects import Obj, Ref, controller_of, dig, is_secret, uid_of
+from ...kube.objects import Obj, Ref, dig, is_secret, uid_of
 from ...kube.run import Output, Run
 from ...kube.stage import Stage
 from ...kube.sync import pruning
 from ...kube.sync.readiness import READY, judge
 from ...kube.sync.takeover import needs_takeover
-from ..spec.catalog import SELECTOR, X509
+from ..spec.catalog import SELECTOR, X509, is_halyards
 from . import health
 from .state import SpinnakerState
 
@@ -31,18 +31,13 @@ def start_batch(stage: Stage, *, secrets: bool) -> None:
             if Ref.of(live) in wanted and Ref.of(live).key not in run.objects:
                 stage.reader.remember(Ref.of(live), live)
 
-    if any(_is_halyards(run.objects.get(ref.key), run) for ref in wanted):
+    # Only during the adoption do kubectl's fields become ours. What kubectl sets later is the user's.
+    if run.spec.get("adopt") and any(is_halyards(run.objects.get(ref.key)) for ref in wanted):
         run.policy.legacy_managers = list(dict.fromkeys([*run.policy.legacy_managers, *_HALYARD_MANAGERS]))
     held = [] if stage.check_mode else _awaiting_their_turn(batch, run)
     state.awaiting_takeover = [health.summary(live) for live in held]
     run.partial = bool(held)
     run.start_batch([Output(manifest) for manifest in batch if Ref.of(manifest) not in map(Ref.of, held)])
-
-
-def _is_halyards(live: Obj | None, run: Run) -> bool:
-    """Only while Halyard's objects are being adopted do kubectl's fields become ours. Later they are the user's."""
-    has_label = dig(live, "metadata", "labels", "app.kubernetes.io/managed-by") == "halyard"
-    return bool(live and has_label and run.spec.get("adopt") and not controller_of(live))
 
 
 def _awaiting_their_turn(batch: list[Obj], run: Run) -> list[Obj]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import NamedTuple
 
-from ...kube.objects import Obj, dig
+from ...kube.objects import Obj, controller_of, dig
 
 API_VERSION = "spinnaker.io/v1alpha2"
 SELECTOR = "app=spin"
@@ -42,6 +42,12 @@ SECURITY_SECTIONS = {"gate": "apiSecurity", "deck": "uiSecurity"}
 
 CLOUDDRIVER_HA = "deploymentEnvironment.haServices.clouddriver"
 ECHO_HA = "deploymentEnvironment.haServices.echo"
+
+
+def is_halyards(live: Obj | None) -> bool:
+    """Whether it is a Deployment that Halyard made and that nobody has adopted yet."""
+    has_label = dig(live, "metadata", "labels", "app.kubernetes.io/managed-by") == "halyard"
+    return bool(live and has_label and not controller_of(live))
 
 
 def is_on(config: Obj, section: str) -> bool:

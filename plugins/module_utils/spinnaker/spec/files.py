@@ -93,10 +93,14 @@ def file_fields(config: Obj) -> Iterator[tuple[str, Any, Any]]:
             yield path, holder, key
 
 
+def is_local_path(value: str) -> bool:
+    return not _RESOLVED_LATER.match(value)
+
+
 def check_fields(install: Install, findings: Findings) -> None:
     for path, holder, key in file_fields(_in_use(install.config)):
         value = holder[key]
-        if not (value.startswith("/") or _RESOLVED_LATER.match(value) or _entry_named(value, install)):
+        if is_local_path(value) and not (value.startswith("/") or _entry_named(value, install)):
             hint = suggestion(value, install.files) or ": add one, or use an encryptedFile reference"
             hint = ": move files up, beside config" if "files" in install.config else hint
             findings.fault(path, f"names no entry of {FILES}{hint}")

@@ -5,10 +5,10 @@ from __future__ import annotations
 from dataclasses import replace
 
 from ...kube.errors import Terminal
-from ...kube.objects import Obj, Ref, Scope, dig, is_deleting
+from ...kube.objects import Obj, Ref, Scope, controller_of, dig, is_deleting
 from ...kube.reader import Reader
 from . import accounts, images, ingresses, provider_checks, services, unreached_settings, unused_settings, validation
-from .catalog import API_VERSION, SECURITY_SECTIONS, SELECTOR, X509
+from .catalog import API_VERSION, SECURITY_SECTIONS, SELECTOR, X509, is_halyards
 from .findings import Findings
 from .model import Install
 from .user_secrets import UserSecrets
@@ -38,6 +38,8 @@ def gather(resource: Obj, reader: Reader, registry: str, findings: Findings) -> 
         if deployment["metadata"]["name"] == "spin-redis":
             annotations = dig(deployment, "metadata", "annotations", default={})
             install.live_redis = {"annotations": annotations, "template": deployment["spec"]["template"]}
+    if dig(resource, "spec", "adopt") and any(map(is_halyards, deployments)):
+        _read_halyards_services(install, reader)
     sources = images.Sources(
         bom=_read_bom(dig(resource, "spec", "bomRef"), install, reader, findings),
         known=images.already_known(effective, dig(resource, "status", default={}), deployments),
@@ -118,6 +120,13 @@ def _read_exposure(install: Install, resolved: services.Services, reader: Reader
             for ingress in found
         ]
         ingresses.check(install, [name for name, service in resolved.items() if service.deployed], findings)
+
+
+def _read_halyards_services(install: Install, reader: Reader) -> None:
+    for name in SECURITY_SECTIONS:
+        live = reader.peek(Ref("v1", "Service", install.namespace, f"spin-{name}"))
+        if live and not controller_of(live):
+            install.halyard_service_types[name] = dig(live, "spec", "type", default="ClusterIP")
 
 
 def _read_bom(bom_ref: Obj | None, install: Install, reader: Reader, findings: Findings) -> Obj:

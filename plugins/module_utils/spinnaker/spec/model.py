@@ -46,6 +46,8 @@ class Install:
     images: dict[str, str] = field(default_factory=dict)
     live_services: dict[str, Obj] = field(default_factory=dict)
     live_redis: Obj | None = None
+    # The type of each Service of a Halyard install that is about to be adopted, by service.
+    halyard_service_types: dict[str, str] = field(default_factory=dict)
     ingresses: list[Obj] = field(default_factory=list)
     # Set when an Ingress serves Gate below a path.
     gate_path: str = ""

@@ -17,7 +17,7 @@ from .model import Install
 from .services import Services, given_url
 from .shapes import ANY, MapOf, conform, suggestion
 
-_PROFILE_KEYS = (
+PROFILE_KEYS = (
     *(name for name, entry in SERVICES.items() if entry.jvm),
     "deck",
     "spinnaker",
@@ -65,8 +65,8 @@ def _profiles(given: Obj, findings: Findings) -> Obj:
             findings.reject(path, f"must be a map of Spring properties{misplaced.in_profiles(key)}")
         elif profile:
             profiles[key] = merged(profile)
-        if key not in _PROFILE_KEYS and profile and isinstance(profile, dict):
-            findings.warn(path, f"is not known{misplaced.in_profiles(key) or suggestion(key, _PROFILE_KEYS)}")
+        if key not in PROFILE_KEYS and profile and isinstance(profile, dict):
+            findings.warn(path, f"is not known{misplaced.in_profiles(key) or suggestion(key, PROFILE_KEYS)}")
     return profiles
 
 
