@@ -167,6 +167,9 @@ class _Given:
     def list(self, scope, selector="", metadata_only=False):
         return [obj for obj in self._objects if Ref.of(obj).scope == scope]
 
+    def pages(self, scope, **options):
+        yield self.list(scope), ""
+
 
 def staged(resource, objects=(), status=None, registry=""):
     run = Run(

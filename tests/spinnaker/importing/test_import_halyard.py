@@ -52,6 +52,7 @@ def resource_of(result):
     return list(yaml.safe_load_all(result.stdout))[-1]
 
 
+@pytest.mark.slow
 def test_the_output_passes_validate(tmp_path):
     printed = run(tmp_path).stdout
     assert "1 resource, 0 errors" in CliRunner().invoke(watchbill, ["validate", "-"], input=printed).output

@@ -28,6 +28,7 @@ def waiting(reason, key="containerStatuses"):
         ("new", waiting("ContainerCreating"), Progress.IN_PROGRESS),
         ("new", waiting("ImagePullBackOff"), Progress.FAILED),
         ("new", waiting("CrashLoopBackOff", "initContainerStatuses"), Progress.FAILED),
+        ("new", {"conditions": [{"type": "PodScheduled", "status": "False", "message": "full"}]}, Progress.IN_PROGRESS),
         ("new", {"phase": "Unknown"}, Progress.FAILED),
         ("old", waiting("CrashLoopBackOff"), None),
     ],

@@ -204,7 +204,8 @@ def test_pods_tell_a_failure_from_a_slow_start(kube, operator):
     assert kube.reconcile(TARGET)["status"]["status"] == "Updating"
 
     simulate(kube, "gate", "image-pull-backoff")
-    assert kube.wait_unready(TARGET, "RolloutFailed") == "spin-gate: the container gate is in ImagePullBackOff"
+    message = kube.wait_unready(TARGET, "RolloutFailed")
+    assert message.startswith("spin-gate: the container gate is in ImagePullBackOff: its image ghcr.io/spinnaker/gate:")
     assert kube.reconcile(TARGET)["status"]["status"] == "Failure"
 
     simulate(kube, "gate", None)

@@ -151,6 +151,7 @@ def has_effect(name):
     return any(outcome(each) != before(section) for each in changed)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "group", [*(f"{CONFIG}.{name}" for name in schema.CONFIG), SETTINGS, *sorted(SHAPE.keys() - {"spinnakerConfig"})]
 )

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from ...kube.conditions import condition, find, find_or_empty
 from ...kube.errors import Outcome, ReconcileError
 from ...kube.objects import Obj, Scope, dig, format_time, is_controlled_by, parse_time
@@ -14,6 +16,7 @@ from ..spec.findings import capped
 from . import detectors, health
 from .state import ServiceSummary, SpinnakerState
 
+_STUCK = re.compile(f"{health.CREATING}|a Pod cannot be")
 _RECHECK_SECONDS = (2.0, 60.0)
 
 
@@ -121,9 +124,13 @@ def _read_pods(stage: Stage, unready: list[Output]) -> str:
             run.add_event("StatusError", str(error), warning=True)
         return f"; {error}"
     for output in unready:
-        if found := health.from_pods(run.live(output) or {}, replica_sets, pods):
-            has_failed = output.readiness and output.readiness.progress == Progress.FAILED
-            output.readiness = output.readiness if has_failed and found.progress != Progress.FAILED else found
+        found, known = health.from_pods(run.live(output) or {}, replica_sets, pods), output.readiness
+        if found is None or (known and known.progress == Progress.FAILED and found.progress != Progress.FAILED):
+            continue
+        if known and found.message == health.CREATING:
+            # The readiness stage may have added why, such as a volume that cannot be mounted.
+            found.message += known.message.partition(health.CREATING)[2]
+        output.readiness = found
     return ""
 
 
@@ -135,7 +142,8 @@ def _causes(unready: list[Output], progress: Progress) -> str:
     ]
     if progress == Progress.FAILED:
         return "; ".join(f"{name}: {message}" for name, message in found)
-    return ", ".join(f"{name} ({why})" if len(found) == 1 or why == health.CREATING else name for name, why in found)
+    # With several services, only a cause that is more than a slow start is worth the room.
+    return ", ".join(f"{name} ({why})" if len(found) == 1 or _STUCK.search(why) else name for name, why in found)
 
 
 def _state(causes: dict[Progress, str], has_pods: bool) -> str:
