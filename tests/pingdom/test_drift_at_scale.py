@@ -14,6 +14,7 @@ from tests.pingdom.support import SHOP, checks, periodic_run, settled, transacti
 from tests.support.kube import condition, eventually
 
 
+@pytest.mark.slow
 @given(st.integers(1, 300), st.floats(0.5, 500), st.integers(0, 10**7))
 def test_every_check_gets_its_turn_and_turns_are_spread_evenly_within_the_budget(count, budget, first):
     rounds = drift.periods_between_reads(count, budget)

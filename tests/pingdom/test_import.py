@@ -82,6 +82,7 @@ def test_a_tag_chooses_checks_from_every_page_and_names_do_not_depend_on_it(acco
     assert specs["left"]["http"]["tags"] == "web"
 
 
+@pytest.mark.slow
 def test_it_waits_for_the_rate_limit_and_repeats_a_failed_read(account):
     account.add(), account.add()
     account.configure(short={"requests": 4, "seconds": 1})

@@ -76,6 +76,7 @@ windows = st.builds(
 )
 
 
+@pytest.mark.slow
 @given(st.lists(st.tuples(st.none() | windows, st.sampled_from([0, HOUR // 2, HOUR, DAY])), min_size=1, max_size=4))
 def test_after_any_edits_the_check_is_silent_at_just_the_wanted_times_and_time_causes_no_write(edits):
     account = Account()

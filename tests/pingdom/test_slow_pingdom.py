@@ -13,6 +13,7 @@ from tests.support.kube import eventually
 TIMEOUT = 2
 
 
+@pytest.mark.slow
 def test_after_a_timeout_requests_wait_and_then_only_one_at_a_time_is_sent(account):
     client = Client(account.base_url, account.token, TIMEOUT, use_circuit_breaker=True)
     account.disturb({"delay": TIMEOUT + 1, "times": 2})

@@ -51,7 +51,7 @@ def checks(
     imported, secrets = _print(importer, unmanaged, destination)
     _note(f"Imported {imported} of {out.counted(len(unmanaged), 'check')}")
     if secrets:
-        _note(f"The output has {out.counted(secrets, 'Secret')} in clear text: encrypt them before you commit it")
+        _note(f"The output has {out.counted(secrets, 'Secret')} in clear text: do not commit it as it is")
     if imported and not token_secret:
         _note("To adopt them, the operator needs WATCHBILL_PINGDOM_ALLOW_ADOPTION=true. Or use --token-secret")
     raise SystemExit(int(imported < len(unmanaged)))

@@ -7,7 +7,7 @@ from functools import cached_property, partial
 from typing import TypeVar
 
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj, format_time
-from ansible_collections.watchbill.operator.plugins.module_utils.pingdom import fields, sync, tags
+from ansible_collections.watchbill.operator.plugins.module_utils.pingdom import sync, tags
 from ansible_collections.watchbill.operator.plugins.module_utils.pingdom.api.client import Client
 from ansible_collections.watchbill.operator.plugins.module_utils.pingdom.api.errors import (
     RateLimited,
@@ -39,7 +39,7 @@ class Importer:
 
     def candidates(self, wanted_tags: Sequence[str]) -> list[Candidate]:
         """Names are chosen over the whole account, so that imports of different tags do not clash."""
-        listed = self._list(self._client) + self._transactions()
+        listed = self._patiently(partial(self._client.whole_account, self._note_forbidden))
         asked = {tag.lower() for tag in wanted_tags}
         return [
             Candidate(check, name)
@@ -58,17 +58,8 @@ class Importer:
     def _recipients(self) -> Recipients:
         return {group: self._patiently(partial(self._client.recipients, group)) for group in sync.RECIPIENTS}
 
-    def _transactions(self) -> list[Check]:
-        try:
-            return self._list(self._client.for_type(fields.TRANSACTION))
-        except Refused as refusal:
-            if refusal.status != 403:
-                raise
-            self._tell(f"Transaction checks are left out, since Pingdom does not list them: {refusal.detail}")
-            return []
-
-    def _list(self, client: Client) -> list[Check]:
-        return self._patiently(partial(client.search, page=client.large_page))
+    def _note_forbidden(self, refusal: Refused) -> None:
+        self._tell(f"Transaction checks are left out, since Pingdom does not list them: {refusal.detail}")
 
     def _patiently(self, read: Callable[[], T]) -> T:
         pauses = list(_RETRY_SECONDS)

@@ -16,10 +16,13 @@ from ansible_collections.watchbill.operator.plugins.module_utils.pingdom.mainten
 from tests.support.playbooks import call_module
 
 TARGET = os.environ.get("WATCHBILL_TEST_PINGDOM")
-if TARGET not in (None, "", "account"):
-    raise pytest.UsageError("WATCHBILL_TEST_PINGDOM must be `account`, or unset for the stand-in")
-if TARGET and not access.own_token():
-    raise pytest.UsageError("Nothing was tested: set PINGDOM_API_TOKEN or PINGDOM_API_TOKEN_FILE to a read/write token")
+
+
+def pytest_configure():
+    if TARGET not in (None, "", "account"):
+        raise pytest.UsageError("WATCHBILL_TEST_PINGDOM must be `account`, or unset for the stand-in")
+    if TARGET and not access.own_token():
+        raise pytest.UsageError("Nothing was tested: set PINGDOM_API_TOKEN or PINGDOM_API_TOKEN_FILE to a token")
 
 
 class Subject:

@@ -5,7 +5,7 @@ Uptime checks and transaction checks have separate endpoints and separate ids, s
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import ClassVar
 
 from ...kube.objects import Obj
@@ -44,6 +44,18 @@ class Client(Transport):
         asked = {tag.lower() for tag in tags}
         kept = [check for check in found if not (asked and check.tags) or asked & set(map(str.lower, check.tags))]
         return sorted(kept, key=lambda check: (check.created, check.id))
+
+    def whole_account(self, on_forbidden: Callable[[Refused], None] = lambda _: None) -> list[Check]:
+        """Uptime checks, then transaction checks. Not every plan has the latter, so their list may be forbidden."""
+        uptime, transactions = self.for_type("http"), self.for_type(fields.TRANSACTION)
+        found = uptime.search(page=uptime.large_page)
+        try:
+            found += transactions.search(page=transactions.large_page)
+        except Refused as refusal:
+            if refusal.status != 403:
+                raise
+            on_forbidden(refusal)
+        return found
 
     def create(self, kind: str, settings: Obj) -> int:
         body = wire.for_create(kind, settings)
