@@ -67,8 +67,8 @@ def fault_of(pod: Obj) -> Fault | None:
 
 
 def _unschedulable(pod: Obj, why: str) -> str:
-    # The scheduler goes on to say whether preempting other Pods would help, which seldom does.
-    why = why.partition(" preemption:")[0].rstrip(". ")
+    # After its first sentence the scheduler lists what it tried next, such as preemption.
+    why = why.partition(". ")[0].rstrip(".")
     volumes = dig(pod, "spec", "volumes", default=[])
     claims = [name for volume in volumes if (name := dig(volume, "persistentVolumeClaim", "claimName"))]
     return f"a Pod cannot be scheduled: {why}" + (f" ({', '.join(claims)})" if claims and "unbound" in why else "")
