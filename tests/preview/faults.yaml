@@ -20,7 +20,7 @@ metadata:
 spec:
   suspend: true
   sources:
-    - apiVersion: v1  # warning: it is not in the files
+    - apiVersion: v1  # warning: ConfigMap elsewhere is not in the files
       kind: ConfigMap
       name: elsewhere
       items: []
@@ -82,13 +82,13 @@ metadata:
   name: parent
 spec:
   resources:
-    - name: probe  # error: in the Checks child that it makes: spec.http.resolution is required
+    - name: probe
       spec:
         object:
           apiVersion: pingdom.k8s/v1alpha1
           kind: Checks
           metadata: {name: child}
-          spec: {http: {name: Shop, hostname: shop.example.com}}
+          spec: {http: {name: Shop, hostname: shop.example.com}}  # error: in the Checks child that it makes: spec.http.res
 ---
 apiVersion: pingdom.k8s/v1alpha1
 kind: Checks

@@ -41,11 +41,11 @@ def test_nothing_else_is_reported_and_no_credential_is_quoted(findings):
     assert "73916482" not in json.dumps(findings)
 
 
-def test_a_source_in_the_cluster_is_a_warning_that_stops_only_rendering_and_strictness(offline):
+def test_a_source_in_the_cluster_is_a_warning_that_fails_only_rendering_and_strictness(offline):
     text = as_yaml(copier("copy", "ConfigMap/elsewhere"))
     assert offline("validate", "-", stdin=text).stdout.endswith("1 resource, 0 errors, 1 warning\n")
     assert offline("validate", "--strict", "-f", "-", stdin=text, status=1).stdout.startswith("<stdin>:7: warning")
-    assert offline("render", "-", stdin=text, status=1).stdout == ""
+    assert "value: is watchbill-unknown-value" in offline("render", "-", stdin=text, status=1).stdout
 
 
 def test_rendering_follows_a_chain_in_any_order_and_masks_the_secret_at_its_end(offline):

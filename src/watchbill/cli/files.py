@@ -93,17 +93,17 @@ def render(
 ) -> None:
     """Print the manifests that resources make, with no cluster.
 
-    Sources are taken from the same files. Exits with 1, and prints no manifest, unless all could be rendered.
+    Sources are taken from the same files, and a value that is not there is replaced by a stand-in that starts with
+    watchbill-unknown-. Exits with 1 if it had to use a stand-in, or found an error: do not apply that output.
     """
     from watchbill.kinds import Kinds
     from watchbill.preview import offline, rendering
 
     previews, findings = offline.preview(read(paths + filenames, namespace, kinds=Kinds(watches_file)))
     show(findings)
-    if any(finding.is_error or finding.message.endswith(offline.NOT_RENDERED) for finding in findings):
-        raise SystemExit(1)
     if output == "json":
         items = [manifest for each in previews for manifest in rendering.manifests(each, masked=not show_secrets)]
         out.data({"apiVersion": "v1", "kind": "List", "items": items}, output)
     else:
         click.echo("".join(rendering.as_yaml(each, masked=not show_secrets) for each in previews).encode(), nl=False)
+    raise SystemExit(int(any(finding.is_error or finding.needs_cluster for finding in findings)))

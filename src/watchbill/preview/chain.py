@@ -20,6 +20,7 @@ from ansible_collections.watchbill.operator.plugins.module_utils.kube.run import
 from watchbill.inspection.live import read_set_of, reads
 from watchbill.kinds import Kind, Kinds
 from watchbill.preview.roles import RoleRunner
+from watchbill.preview.stand_ins.values import StandIns
 from watchbill.validation import schemas
 
 # Resources that read each other's outputs in a cycle may never settle.
@@ -41,6 +42,8 @@ class Preview:
     inputs_digest: str | None = None
     # Credentials that are written into Spinnaker's config, or into a resource that the run makes.
     credentials: list[str] = field(default_factory=list)
+    # What its last run was given in place of things that only a cluster has.
+    stand_ins: StandIns | None = None
 
     @property
     def ref(self) -> Ref:
@@ -74,11 +77,14 @@ class Chain:
         for resource in resources:
             self._add(resource, is_stored=are_stored)
         self._queue_readers(self._assumed)
+        self._settle()
+        self._share_secrets()
+        return list(self._previews.values())
+
+    def _settle(self) -> None:
         while self._queue:
             if preview := self._previews.get(self._queue.popleft()):
                 self._advance(preview)
-        self._share_secrets()
-        return list(self._previews.values())
 
     def _run(self, preview: Preview, assumed: list[Obj]) -> Run:
         resource = _without_observe_only(preview.resource)

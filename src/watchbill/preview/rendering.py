@@ -10,6 +10,7 @@ from ansible_collections.watchbill.operator.plugins.module_utils.kube.report.mas
 from ansible_collections.watchbill.operator.plugins.module_utils.pingdom.api import wire
 from ansible_collections.watchbill.operator.plugins.module_utils.pingdom.controller.state import CheckState
 from watchbill.preview.chain import Preview
+from watchbill.preview.stand_ins.values import MARK
 
 
 def manifests(preview: Preview, *, masked: bool) -> list[Obj]:
@@ -17,7 +18,7 @@ def manifests(preview: Preview, *, masked: bool) -> list[Obj]:
     run = preview.run
     invented = {uid_of(run.resource), *(uid_of(run.live(output) or {}) for output in run.outputs)}
     scrubber, found = preview.scrubber(), []
-    for manifest in (output.manifest for output in run.outputs):
+    for manifest in (output.manifest for output in run.outputs if output.ref):
         metadata = {key: value for key, value in manifest["metadata"].items() if key != "ownerReferences"}
         if owners := [owner for owner in owners_of(manifest) if owner.get("uid") not in invented]:
             metadata["ownerReferences"] = owners
@@ -28,10 +29,17 @@ def manifests(preview: Preview, *, masked: bool) -> list[Obj]:
 
 def as_yaml(preview: Preview, *, masked: bool) -> str:
     """A Pingdom check is no manifest, so it is shown as a comment."""
-    text = "".join(f"---\n# From {preview.ref}\n{dump(manifest)}" for manifest in manifests(preview, masked=masked))
+    note = (
+        f", with stand-ins ({MARK}...) for what is not in the files"
+        if preview.stand_ins and preview.stand_ins.unknowns
+        else ""
+    )
+    text = "".join(
+        f"---\n# From {preview.ref}{note}\n{dump(manifest)}" for manifest in manifests(preview, masked=masked)
+    )
     state = preview.run.state(CheckState)
     if wanted := state.wanted:
         settings = scrubber_for(preview.run).data(wire.masked(wanted.settings)) if masked else wanted.settings
         lines = dump({"type": wanted.type} | settings | wanted.names).splitlines()
-        text += f"# The Pingdom check of {preview.ref}:\n" + "".join(f"#   {line}\n" for line in lines)
+        text += f"# The Pingdom check of {preview.ref}{note}:\n" + "".join(f"#   {line}\n" for line in lines)
     return text

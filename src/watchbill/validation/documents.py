@@ -36,6 +36,8 @@ class Finding:
     field: str = ""
     # False for a warning.
     is_error: bool = True
+    # For a warning: what is rendered is incomplete, or holds a stand-in.
+    needs_cluster: bool = False
 
     def __str__(self) -> str:
         place = f"{self.source}:{self.line}" if self.line else self.source
@@ -59,11 +61,13 @@ class FileObject:
     def ref(self) -> Ref:
         return Ref.of(self.manifest)
 
-    def finding(self, path: Path, message: str, *, within: int = 0, is_error: bool = True) -> Finding:
+    def finding(
+        self, path: Path, message: str, *, within: int = 0, is_error: bool = True, needs_cluster: bool = False
+    ) -> Finding:
         written = self.document.manifest
         line = self.lines.of(self.document.line, written, path, within)
         subject = f"{written['kind']} {dig(written, 'metadata', 'name', default='')}".strip()
-        return Finding(self.document.source, line, message, subject, spelling(path), is_error)
+        return Finding(self.document.source, line, message, subject, spelling(path), is_error, needs_cluster)
 
 
 @dataclass

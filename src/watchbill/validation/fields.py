@@ -26,6 +26,14 @@ def leading(text: str, value: Any) -> Path:
     return (key, *leading(text[len(key) :], value[key]))
 
 
+def value_at(path: Path, value: Any) -> Any:
+    """None if there is no such field."""
+    for part in path:
+        is_index = isinstance(value, list) and isinstance(part, int) and part < len(value)
+        value = value[part] if is_index or (isinstance(value, dict) and part in value) else None
+    return value
+
+
 class Lines:
     """Finds the line of a field in one file's text."""
 
