@@ -39,8 +39,6 @@ plugin_routing:
       action_plugin: watchbill.operator.in_process
     bundle_status:
       action_plugin: watchbill.operator.in_process
-    converge_apply:
-      action_plugin: watchbill.operator.in_process
     dynamic_watch:
       action_plugin: watchbill.operator.in_process
     k8s_apply:

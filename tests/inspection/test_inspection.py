@@ -51,8 +51,11 @@ def test_get_lists_every_kind_with_its_state_and_takes_kubectls_names(watchbill,
     assert rows(watchbill("trace", "cm/absent"))[1][:2] == ["└── read by ObjectTemplate/lost", "Failed"]
 
 
-def test_tree_and_graph_show_what_blocks_what(watchbill, shop):
+def test_tree_and_graph_show_what_blocks_what(watchbill, kube, shop):
+    [pod] = eventually(lambda: kube.names("Pod"))
+    kube.wait(f"Pod/{pod}", lambda obj: obj["status"].get("containerStatuses"))
     shown = rows(watchbill("tree", "bundle/shop"))
+    assert shown.pop(-2)[0] == f"│   └── runs Pod/{pod}"
     assert [row[:2] for row in shown] == [
         ["Bundle/shop", "Progressing"],
         ["├── makes ObjectTemplate/copy (copier)", "Ready"],
@@ -92,3 +95,21 @@ def test_an_edited_status_cannot_claim_other_objects(watchbill, no_operator, kub
     kube.set_status("ObjectTemplate/copy", {"inventory": inventory, "observed": [there | {"version": "1"}]})
     [child] = rows(watchbill("tree", "ot/copy"))[1:]
     assert child[:2] == ["└── makes ConfigMap/foreign", "Unknown"] and "does not control it" in child[2]
+
+
+def test_tree_shows_a_kept_object_and_a_job_that_its_ttl_removed(watchbill, no_operator, kube):
+    owner = kube.apply(copier("copy", "ConfigMap/absent"))
+    named = {key: owner[key] for key in ("apiVersion", "kind")} | {"name": "copy", "uid": owner["metadata"]["uid"]}
+    marks = {"helm.sh/resource-policy": "keep", "watchbill.dev/controller": json.dumps(named)}
+    kube.apply(config_map("data", annotations=marks))
+    inventory = [
+        {"apiVersion": "v1", "kind": "ConfigMap", "namespace": kube.namespace, "names": ["data"]},
+        {"apiVersion": "batch/v1", "kind": "Job", "namespace": kube.namespace, "names": ["done", "lost"]},
+    ]
+    job = dict.fromkeys(("uid", "manifest", "reason", "message"), "") | {"namespace": kube.namespace, "name": "done"}
+    kube.set_status(owner, {"inventory": inventory, "jobs": [job | {"outcome": "Complete"}]})
+    assert {row[0][4:]: row[1:] for row in rows(watchbill("tree", "ot/copy"))[1:]} == {
+        "makes ConfigMap/data": ["Ready", "kept"],
+        "makes Job/done": ["Ready", "completed, removed by its TTL"],
+        "makes Job/lost": ["Missing"],
+    }

@@ -59,6 +59,7 @@ def test_render_gives_the_same_variables_and_says_when_it_has_no_crd(offline, wa
 @pytest.mark.parametrize(
     ("changes", "status", "said"),
     [
+        ({"vars": {}}, 1, "'greeting' is undefined"),
         ({"role": "nowhere"}, 1, "nowhere"),
         ({"playbook": "site.yml"}, 2, "entry 1 (Note) names a playbook"),
         ({"version": None}, 2, "entry 1 (Note): version is missing"),

@@ -34,7 +34,7 @@ metadata:
   name: removed-api
 spec:
   sources: []
-  template: |  # error: use apiVersion networking.k8s.io/v1
+  template: |  # error: use apiVersion networking.k8s.io/v1, in which a backend's serviceName became service.name
     {apiVersion: extensions/v1beta1, kind: Ingress, metadata: {name: web}}
 ---
 apiVersion: smith.atlassian.com/v1

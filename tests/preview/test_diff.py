@@ -126,3 +126,16 @@ def test_spinnakers_config_is_compared_key_by_key(watchbill, operator, kube):
     ) in output
     assert "spin-gate (restarts its pods)" in output and output.endswith("pods of 1 workload to restart\n")
     assert "-word" not in output
+
+
+def test_a_kept_object_is_not_shown_as_deleted_and_a_manifest_warning_is_a_note(watchbill, operator, kube):
+    kept = config_map("data", annotations={"helm.sh/resource-policy": "keep"})
+    child = bundle("child", entry("data", kept | {"metadata": kept["metadata"] | {"name": "inner"}}))
+    kube.wait_ready(kube.apply(bundle("shop", entry("data", kept), entry("child", child))))
+    web = deployment("web")
+    web["spec"]["template"]["spec"]["containers"][0]["env"] = [{"name": "A", "value": value} for value in "12"]
+    result = watchbill("diff", "-", "-o", "json", stdin=as_yaml(bundle("shop", entry("web", web))), status=1)
+    actions = {name: change["action"] for name, change in changes(result).items()}
+    assert actions == {"web": "create", "data": "keep", "child": "delete"}
+    [note] = json.loads(result.stdout)["resources"][0]["notes"]
+    assert f"Deployment {kube.namespace}/web: the container" in note

@@ -123,6 +123,11 @@ def test_all_that_depends_on_an_unknown_object_is_printed(rendered):
     assert "hostname: watchbill-unknown-absent.example.com" in result.stdout
 
 
+def test_a_stand_in_for_a_secret_is_not_masked(offline):
+    rendered = offline("render", "-", stdin=as_yaml(copier("copy", "Secret/absent")), status=1).stdout
+    assert "value: is watchbill-unknown-value" in rendered
+
+
 def test_errors_behind_an_unknown_object_are_still_errors(offline):
     absent = source("ConfigMap", ".data.a", name="absent")
     text = as_yaml(

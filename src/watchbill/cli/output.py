@@ -126,7 +126,8 @@ def tree(root: "Node", form: str) -> None:
 
 
 def _rows(node: "Node", branch: str, trunk: str) -> Iterable[list[str]]:
-    yield [paint(branch + f"{node.relation} {node.name}".strip()), state(node.state), one_line(node.message)]
+    message = "; ".join(filter(None, ["kept" if node.kept else "", node.message]))
+    yield [paint(branch + f"{node.relation} {node.name}".strip()), state(node.state), one_line(message)]
     for child in node.children:
         fork, below = ("└── ", "    ") if child is node.children[-1] else ("├── ", "│   ")
         yield from _rows(child, trunk + fork, trunk + below)

@@ -17,14 +17,18 @@ from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects im
     is_deleting,
     uid_of,
 )
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.run import Progress
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.sync import inventory, readiness
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.run import Progress, Run
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.sync import causes, inventory, keeping, pod_faults, readiness
 from ansible_collections.watchbill.operator.plugins.module_utils.pingdom.controller.marker import marker_of
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.stage import Stage
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.sync.readiness_rules.lookups import OptionalLookups
 from watchbill.inspection import graph
 from watchbill.inspection.live import is_own, read_set_of, state_of, title
 from watchbill.kinds import Kinds
 
 _STATES = {Progress.READY: "Ready", Progress.IN_PROGRESS: "Progressing", Progress.FAILED: "Failed"}
+_MAX_PODS = 5
+_REMOVED = "removed by its TTL"
 
 
 @dataclass
@@ -34,6 +38,8 @@ class Node:
     relation: str = ""
     state: str = ""
     message: str = ""
+    # Whether the object stays when its resource is deleted.
+    kept: bool = False
     children: list["Node"] = field(default_factory=list)
 
     def fields(self) -> Obj:
@@ -44,6 +50,7 @@ class Node:
 class Tree:
     def __init__(self, cluster: Cluster, kinds: Kinds) -> None:
         self._cluster, self._kinds = cluster, kinds
+        self._lookups = OptionalLookups(Stage({}, Run({}, cluster.options)))
 
     def of(self, resource: Obj, ancestors: frozenset[str] = frozenset()) -> Node:
         """`ancestors` holds the UIDs of the resources above this one, so that a cycle of owners ends."""
@@ -70,18 +77,45 @@ class Tree:
             node.state, node.message = "Unknown", str(error)
             return node
         if obj is None:
-            node.state = "Missing"
-        elif not is_controlled_by(obj, owner):
+            node.state, node.message = _removed_job(ref, owner) or ("Missing", "")
+            return node
+        if not is_controlled_by(obj, owner):
             node.state, node.message = "Unknown", "an object of this name exists, and this resource does not control it"
-        elif self._kinds.of(obj):
+            return node
+        node.kept = keeping.is_kept(obj, owner)
+        if self._kinds.of(obj):
             child = self.of(obj, ancestors)
             node.state, node.message, node.children = child.state, child.message, child.children
         elif is_deleting(obj):
             node.state = "Deleting"
         else:
-            judged = readiness.judge(obj)
-            node.state, node.message = _STATES[judged.progress], judged.message
+            self._judge(node, obj)
         return node
+
+    def _judge(self, node: Node, obj: Obj) -> None:
+        try:
+            judged = readiness.judge(obj, self._lookups)
+        except ReconcileError as error:
+            node.state, node.message = "Unknown", str(error)
+            return
+        node.state, node.message = _STATES[judged.progress], judged.message
+        if judged.progress != Progress.READY:
+            self._explain(node, obj)
+
+    def _explain(self, node: Node, obj: Obj) -> None:
+        """Adds why an object is not ready, and a child for each of its Pods that is not ready."""
+        try:
+            if (cause := causes.cause_of(obj, self._cluster)) and cause not in node.message:
+                node.message = f"{node.message}: {cause}"
+            pods = causes.pods_of(obj, self._cluster) if obj["kind"] != "Pod" else []
+            unready = [(pod, fault) for pod in pods if (fault := pod_faults.fault_of(pod))]
+            for pod, fault in unready[:_MAX_PODS]:
+                state = "Failed" if fault.severity == pod_faults.Severity.BROKEN else "Progressing"
+                node.children.append(Node(title(Ref.of(pod)), "runs", state, causes.explained(fault, pod, self._cluster)))
+            if len(unready) > _MAX_PODS:
+                node.children.append(Node(f"{len(unready) - _MAX_PODS} more Pods that are not ready", "runs"))
+        except ReconcileError as error:
+            node.children.append(Node("Pods", "runs", "Unknown", str(error)))
 
     def _entry(self, vertex: graph.Vertex, entries: list[graph.Vertex], bundle: Obj, ancestors: frozenset[str]) -> Node:
         """An entry's state comes from the Bundle's status, since the entry may have readiness rules of its own."""
@@ -92,9 +126,20 @@ class Tree:
         blocked = [other.name for other in entries if other.state == "Blocked" and vertex.name in other.needs]
         if blocked and vertex.state != "Ready":
             node.message = "; ".join(filter(None, [node.message, f"blocks {', '.join(blocked)}"]))
-        if vertex.ref and not vertex.is_read_only and self._kinds.of(vertex.ref.scope.fields()):
-            node.children = self._output(vertex.ref, bundle, ancestors).children
+        if vertex.ref and not vertex.is_read_only:
+            output = self._output(vertex.ref, bundle, ancestors)
+            node.children, node.kept = output.children, output.kept
+            if output.message.endswith(_REMOVED):
+                node.message = node.message or output.message
         return node
+
+
+def _removed_job(ref: Ref, owner: Obj) -> tuple[str, str] | None:
+    """The state and message of a finished Job that Kubernetes has removed."""
+    for job in dig(owner, "status", "jobs", default=[]):
+        if ref.identity == ("batch", "Job", job["namespace"], job["name"]):
+            return ("Ready", f"completed, {_REMOVED}") if job["outcome"] == "Complete" else ("Failed", f"failed, {_REMOVED}")
+    return None
 
 
 def _label(ref: Ref, parent: Ref) -> str:

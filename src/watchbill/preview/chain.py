@@ -14,6 +14,7 @@ from ansible_collections.watchbill.operator.plugins.module_utils.kube.report.dif
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.report.masking import (
     Scrubber,
     likely_credentials,
+    pass_secrets_on,
     scrubber_for,
 )
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.run import Action, Run
@@ -153,7 +154,7 @@ class Chain:
                 outputs = self._outputs.get(owner.ref, [])
                 for other in previews.values():
                     if owner.ref in other.parents or any(reads(other.read_set, obj) for obj in outputs):
-                        other.run.keep_secret(*owner.run.secrets)
+                        pass_secrets_on(owner.run, other.run)
             if before == sum(len(each.run.secrets) for each in previews.values()):
                 return
 

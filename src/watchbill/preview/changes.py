@@ -21,6 +21,7 @@ from ansible_collections.watchbill.operator.plugins.module_utils.kube.report.mas
 )
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.run import Action, Mode, Run
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.sync.lifecycle import orphans_outputs
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.sync import keeping
 from watchbill.inspection import tree
 from watchbill.kinds import Kinds
 from watchbill.preview import config_files
@@ -32,7 +33,7 @@ _WORKLOADS = ("DaemonSet", "Deployment", "StatefulSet")
 @dataclass
 class Change:
     subject: str
-    # One of create, update, recreate, delete, and "take over" when only the ownership of fields moves.
+    # One of create, update, recreate, delete, keep (released and not pruned), and "take over" when only the ownership of fields moves.
     action: str
     before: Obj
     after: Obj
@@ -71,13 +72,15 @@ def effect_of(preview: Preview, cluster: Cluster, kinds: Kinds) -> Effect:
         effect.notes.append("it is being deleted")
     elif run.partial and not effect.errors:
         effect.notes.append("part of it waits for something that is not ready, so more may change then")
-    recreated = {str(output.ref) for output in run.outputs if output.action == Action.RECREATE}
+    effect.notes += (scrubber.text(f"{output.ref}: {text}") for output in run.outputs for text in output.warnings)
+    actions = {str(output.ref): "recreate" for output in run.outputs if output.action == Action.RECREATE}
+    actions |= {str(ref): "keep" for ref in run.released}
     for diff in run.diffs:
         before, after = ({k: v for k, v in diff[side].items() if k != "status"} for side in ("before", "after"))
         subject = diff["after_header"]
-        action = "recreate" if subject in recreated else _action(before, after)
-        change = Change(scrubber.text(subject) if "kind" not in before | after else subject, action, {}, {})
-        if action != "delete":
+        action = actions.get(subject) or _action(before, after)
+        change = Change(scrubber.text(subject) if "kind" not in before | after and action != "keep" else subject, action, {}, {})
+        if action not in ("delete", "keep"):
             change.before, change.after = scrubbed_pair(before, after, scrubber)
         if before and after.get("kind") in _WORKLOADS:
             change.restarts_pods = action == "recreate" or _restarts_pods(before, after)
@@ -108,7 +111,7 @@ def _deleted_with(pruned: Obj, cluster: Cluster, kinds: Kinds) -> Iterator[str]:
     for ref in tree.outputs_of(resource, cluster):
         # The user may be allowed to see the resource and not its outputs.
         output = cluster.get(ref) if cluster.may("get", ref.scope) else {}
-        if output is None or (output and not is_controlled_by(output, resource)):
+        if output is None or keeping.is_marked(output) or (output and not is_controlled_by(output, resource)):
             continue
         yield str(ref)
         if output and kinds.of(output):

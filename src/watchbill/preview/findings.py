@@ -141,11 +141,12 @@ def _warnings(preview: Preview) -> Iterator[_Note]:
 
 def _output_warnings(preview: Preview, outputs: OutputSchemas, known_kinds: kinds.Kinds) -> Iterator[_Note]:
     for output in preview.run.outputs:
-        # An output that is a resource has a preview of its own.
-        if output.ref is None or known_kinds.of(output.manifest):
+        if output.ref is None:
             continue
         maker = field_of("", output.label, preview.resource)
-        for path, text in outputs.violations(output.manifest):
+        # An output that is a resource is validated in a preview of its own.
+        violations = [] if known_kinds.of(output.manifest) else outputs.violations(output.manifest)
+        for path, text in (*violations, *(((), warning) for warning in output.warnings)):
             if not _is_stand_in_at(path, output.manifest):
                 field = (*maker, "spec", "object", *path) if graph.is_bundle(preview.resource) else maker
                 yield _Note(field, f"{output.ref.kind} {output.ref.name}: {text}", label=output.label)

@@ -5,8 +5,9 @@ from dataclasses import replace
 
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.client.file_cluster import as_stored
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.names import OBSERVE_ONLY, SUSPEND
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj, Ref, dig
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj, Ref, Scope, dig
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.run import Run
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.cache.read_set import ABSENT
 from watchbill.inspection import graph
 from watchbill.kinds import Kinds
 from watchbill.preview import findings, roles
@@ -76,6 +77,11 @@ class _OfflineChain(Chain):
             if not _add_missing_objects(stand_ins, run):
                 break
             run = super()._run(rewritten, [*assumed, *stand_ins.assumed])
+        # All that is rendered from a Secret is masked. A stand-in for one is no secret, and must stay visible.
+        replaced = set(map(Ref.of, stand_ins.objects))
+        for entry in run.reads.values():
+            if Scope.from_fields(entry).named(entry.get("name", "")) in replaced:
+                entry["version"] = ABSENT
         return run
 
     def _run_as_written(self, preview: Preview, assumed: list[Obj]) -> Run:

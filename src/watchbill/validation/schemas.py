@@ -225,8 +225,10 @@ def _broken_rules(value: Any, schema: Obj, path: Path) -> Iterator[Violation]:
 
 
 def _breaks(rule: str, value: Obj) -> bool:
-    from celpy.adapter import json_to_cel  # Slow to import, and only some kinds have rules.
+    # Slow to import, and only some kinds have rules.
+    from ansible_collections.watchbill.operator.plugins.module_utils.bundle.cel_engine import evaluation
 
-    from ansible_collections.watchbill.operator.plugins.module_utils.bundle.cel import compiled
-
-    return not compiled("rule", rule).evaluate({"self": json_to_cel(value)})
+    try:
+        return not evaluation.evaluate(rule, value)
+    except (evaluation.NotYet, evaluation.Invalid):
+        return False  # A field is missing or has the wrong type, which the schema reports.

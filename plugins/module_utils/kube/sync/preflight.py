@@ -9,6 +9,7 @@ import json
 from dataclasses import replace
 from typing import Any
 
+from ..client import built_in_kinds
 from ..client.cluster import NotServed
 from ..errors import ReconcileError, Terminal, Waiting
 from ..names import DELETION_POLICY, KINDS_WITH_ACCOUNT, RECREATE
@@ -186,7 +187,8 @@ def with_cure(error: NotServed, reader: Reader) -> str:
     group, kind = error.scope.group, error.scope.kind
     served = reader.source.served_version(MOVED_GROUPS.get((group, kind), group), kind)
     cure = f"use apiVersion {served}" if served else "check apiVersion and kind, or install its CRD"
-    return f"{error}: {cure}"
+    changes = built_in_kinds.CHANGED_FIELDS.get((error.scope.api_version, kind)) if served else None
+    return f"{error}: {cure}" + (f", in which {changes}" if changes else "")
 
 
 def fold_secret(secret: Obj) -> None:
