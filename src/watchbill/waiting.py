@@ -10,7 +10,7 @@ T = TypeVar("T")
 
 
 def wait_for(probe: Callable[[], T | None], what: str, timeout: float, interval: float = 0.1) -> T:
-    """The probe's first true result."""
+    """Calls `probe` until its result is true, and returns that. Raises UserError at the timeout."""
     deadline = time.monotonic() + timeout
     while not (result := probe()):
         if time.monotonic() > deadline:

@@ -57,7 +57,7 @@ def selection_options(command: Command) -> Command:
 
 
 def output_option(*formats: str) -> Callable[[Command], Command]:
-    """The first is the default."""
+    """The first format is the default."""
     return click.option("-o", "--output", type=click.Choice(formats), default=formats[0])
 
 

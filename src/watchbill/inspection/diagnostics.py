@@ -123,7 +123,7 @@ class _Checks:
                 yield (OK, f"{ref} is ready") if judged == readiness.READY else (FAILED, f"{ref}: {judged.message}")
 
     def permissions(self) -> Outcomes:
-        """The operator's if it is installed, and else the user's, whose rights `watchbill run` would have."""
+        """Checks the operator's rights if it is installed. Otherwise the user's, which `watchbill run` would have."""
         subjects: dict[str, str] = {}
         for deployment in operators.deployments(self._cluster):
             account = dig(deployment, "spec", "template", "spec", "serviceAccountName", default="default")

@@ -8,7 +8,7 @@ from ansible_collections.watchbill.operator.plugins.module_utils.bundle.planning
 from ansible_collections.watchbill.operator.plugins.module_utils.bundle.plugins import registered
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj, Ref, dig, group_of
 
-# By the condition that shows each, in order of precedence.
+# An entry's state for each of its conditions, in order of precedence.
 _STATES = {"Error": "Failed", "Blocked": "Blocked", "InProgress": "Progressing", "Ready": "Ready"}
 _COLOURS = {"Ready": "#c8e6c9", "Progressing": "#fff3b0", "Blocked": "#e0e0e0", "Failed": "#ffcdd2"}
 _MISSING = "no such entry"

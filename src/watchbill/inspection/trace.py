@@ -20,7 +20,7 @@ from watchbill.inspection.tree import Node
 
 
 def of(word: str, name: str, finder: ResourceFinder) -> tuple[Node, list[str]]:
-    """Also the kinds that could not be searched. An absent object can still have readers, who wait for it."""
+    """The trace, and the kinds that the user may not list. An absent object can still have readers, who wait for it."""
     ref = _scope_of(word, finder).named(name)
     obj = finder.cluster.get(ref)
     subject = obj or ref.scope.fields() | {"metadata": {"name": name, "namespace": ref.namespace}}

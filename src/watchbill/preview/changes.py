@@ -20,8 +20,8 @@ from ansible_collections.watchbill.operator.plugins.module_utils.kube.report.mas
     scrubbed_pair,
 )
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.run import Action, Mode, Run
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.sync.lifecycle import orphans_outputs
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.sync import keeping
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.sync.lifecycle import orphans_outputs
 from watchbill.inspection import tree
 from watchbill.kinds import Kinds
 from watchbill.preview import config_files
@@ -33,7 +33,8 @@ _WORKLOADS = ("DaemonSet", "Deployment", "StatefulSet")
 @dataclass
 class Change:
     subject: str
-    # One of create, update, recreate, delete, keep (released and not pruned), and "take over" when only the ownership of fields moves.
+    # One of create, update, recreate and delete; "keep" for an object that is released in place of being pruned;
+    # and "take over" when only the ownership of fields moves.
     action: str
     before: Obj
     after: Obj
@@ -79,7 +80,9 @@ def effect_of(preview: Preview, cluster: Cluster, kinds: Kinds) -> Effect:
         before, after = ({k: v for k, v in diff[side].items() if k != "status"} for side in ("before", "after"))
         subject = diff["after_header"]
         action = actions.get(subject) or _action(before, after)
-        change = Change(scrubber.text(subject) if "kind" not in before | after and action != "keep" else subject, action, {}, {})
+        change = Change(
+            scrubber.text(subject) if "kind" not in before | after and action != "keep" else subject, action, {}, {}
+        )
         if action not in ("delete", "keep"):
             change.before, change.after = scrubbed_pair(before, after, scrubber)
         if before and after.get("kind") in _WORKLOADS:

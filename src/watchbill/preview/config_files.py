@@ -54,7 +54,7 @@ def compare(before: dict[str, str], after: dict[str, str], scrubber: Scrubber) -
 
 
 def _properties(path: str, content: str) -> Obj | None:
-    """None for any other file: one that a field names, such as a kubeconfig, is a credential as a whole."""
+    """The settings of a Spring file. None for any other file, such as a kubeconfig, all of which may be secret."""
     is_config = posixpath.dirname(path) == CONFIG_DIRECTORY or path.startswith(MONITOR_DIRECTORY)
     if not (is_config and path.endswith(".yml")):
         return None
@@ -72,7 +72,7 @@ def _flattened(value: Any, path: str) -> Iterator[tuple[str, Any]]:
         for key, item in value.items():
             yield from _flattened(item, f"{path}.{key}" if path else key)
     elif isinstance(value, list) and value:
-        # By name where it can be, so that a new first account does not seem to change all the others.
+        # Items are matched by name if they can be, so that a new first account does not seem to change all the others.
         names = [dig(item, "name") for item in value]
         is_named = all(isinstance(name, str) for name in names) and len(set(names)) == len(names)
         for position, item in enumerate(value):

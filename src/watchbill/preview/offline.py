@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.cache.read_set import ABSENT
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.client.file_cluster import as_stored
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.names import OBSERVE_ONLY, SUSPEND
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj, Ref, Scope, dig
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.run import Run
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.cache.read_set import ABSENT
 from watchbill.inspection import graph
 from watchbill.kinds import Kinds
 from watchbill.preview import findings, roles

@@ -85,7 +85,7 @@ def _manager(live: Obj | None) -> str:
 
 
 def _without_dropped(value: Any, previous: Any, wanted: Any) -> Any:
-    """What `kubectl apply` would remove, having applied it last time."""
+    """Removes the fields that `kubectl apply` would: those that it applied last time and that are no longer wanted."""
     if not (isinstance(value, dict) and isinstance(previous, dict)):
         return value
     wanted = wanted if isinstance(wanted, dict) else {}

@@ -1,9 +1,11 @@
 """The objects in a user's files, each with its namespace filled in and validated against its schema."""
 
+import gc
 import json
 import re
 import sys
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from ansible_collections.watchbill.operator.plugins.module_utils.converge import files
@@ -85,7 +87,8 @@ def read(paths: Sequence[str], namespace: str, *, only: bool = False, kinds: Kin
     """`namespace` is for objects that name none. With `only`, a resource in another one is an error."""
     kinds = kinds or Kinds()
     given = Input(kinds)
-    parsed = list(_parse_all(paths, given.findings))
+    with _garbage_collection_paused():
+        parsed = list(_parse_all(paths, given.findings))
     kinds.use_crds(written.manifest for written in parsed)
     discovery = Discovery([written.manifest for written in parsed])
     owners = {_named(each.manifest, "metadata") for each in parsed if kinds.of(each.manifest)}
@@ -104,6 +107,17 @@ def read(paths: Sequence[str], namespace: str, *, only: bool = False, kinds: Kin
             message = f"it is also defined at {first.document.place}: keep one"
             given.findings.append(written.finding((), message, is_error=kind is not None))
     return given
+
+
+@contextmanager
+def _garbage_collection_paused() -> Iterator[None]:
+    """Parsing makes many objects and no cycles. Looking for cycles among them, now or later, doubles the time."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def _parse_all(paths: Sequence[str], findings: list[Finding]) -> Iterator[FileObject]:

@@ -9,6 +9,7 @@ import base64
 import math
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 import yaml
@@ -16,7 +17,7 @@ import yaml
 from . import go_text
 
 MAX_DEPTH = 100
-# What aliases may add to a text, counted in characters, with a surcharge for each value.
+# What aliases may add to a text, counted in characters, plus a fixed cost for each value.
 _ALIAS_BUDGET = 4_000_000
 _VALUE_COST = 20
 
@@ -38,7 +39,7 @@ _WORDS: dict[str, Any] = {
 _NOT_FINITE = re.compile(r"[-+]?\.(inf|Inf|INF)|\.(nan|NaN|NAN)")
 _INTEGER = re.compile(r"[-+]?(0[xX][0-9a-fA-F]+|0[bB][01]+|0[oO][0-7]+|(?P<octal>0[0-7]*)|[1-9][0-9]{0,19})")
 _FLOAT = re.compile(r"[-+]?(\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]+)?")
-# Strings to us, which other readers take for a number in base 60, a time or a merge.
+# Text that is a string here, but that other parsers read as a number in base 60, a time or a merge.
 _MISREAD = re.compile(
     r"[-+]?[0-9][0-9_]*(:[0-5]?[0-9])+(\.[0-9_]*)?"
     r"|[0-9]{4}-[0-9]{1,2}-[0-9]{1,2}([Tt ][0-9]{1,2}:[0-9]{1,2}:[0-9]{1,2}(\.[0-9]+)?(Z|[-+][0-9:]+)?)?"
@@ -85,12 +86,18 @@ def documents(text: str) -> Iterator[tuple[int, Any]]:
         raise _error_at(error.problem_mark, f"{problem} {error.context or ''}".strip()) from None
 
 
+# Checking a file and finding the lines of its errors ask for the same text in turn.
+@lru_cache(maxsize=1)
 def syntax_trees(text: str) -> list[yaml.Node]:
     """Each document's nodes, which keep their positions and their spelling. Raises yaml.YAMLError.
 
-    Nesting is limited only by Python's recursion, so pass only text that `documents` or a JSON parser has accepted.
+    Nesting is not limited here, so pass only text that `documents` or a JSON parser has accepted.
     """
-    composer = _Composer(yaml.parse(text.encode(), _LOADER))
+    try:
+        return list(yaml.compose_all(text.encode(), getattr(yaml, "CSafeLoader", yaml.SafeLoader)))
+    except yaml.composer.ComposerError:
+        # That composer is three times as fast as ours, but refuses an anchor that is defined again.
+        composer = _Composer(yaml.parse(text.encode(), _LOADER))
     trees = []
     while composer.check_node():
         trees.append(composer.get_node())
