@@ -55,6 +55,7 @@ def test_tree_and_graph_show_what_blocks_what(watchbill, kube, shop):
     [pod] = eventually(lambda: kube.names("Pod"))
     kube.wait(f"Pod/{pod}", lambda obj: obj["status"].get("containerStatuses"))
     shown = rows(watchbill("tree", "bundle/shop"))
+    assert shown.pop(-2)[0] == f"│   └── runs Pod/{pod}"
     assert [row[:2] for row in shown] == [
         ["Bundle/shop", "Progressing"],
         ["├── makes ObjectTemplate/copy (copier)", "Ready"],

@@ -46,7 +46,7 @@ def search(cluster: Cluster, everywhere: Scope, settings: Mapping[str, str]) -> 
     owned = {tags.owner_tag(cluster_id, ref.namespace, ref.name) for ref in map(Ref.of, resources)}
     for (root, token), source in accounts.items():
         try:
-            checks = Client(root, token, access.DEFAULT_TIMEOUT).search()
+            checks = Client(root, token, access.DEFAULT_TIMEOUT).whole_account()
         except ReconcileError as error:
             found.skipped.append(f"the account of {source} was not searched: {str(error).replace(token, '***')}")
             continue

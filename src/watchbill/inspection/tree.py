@@ -19,7 +19,13 @@ from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects im
 )
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.run import Progress, Run
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.stage import Stage
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.sync import inventory, keeping, readiness
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.sync import (
+    causes,
+    inventory,
+    keeping,
+    pod_faults,
+    readiness,
+)
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.sync.readiness_rules.lookups import (
     OptionalLookups,
 )
@@ -29,6 +35,7 @@ from watchbill.inspection.live import is_own, read_set_of, state_of, title
 from watchbill.kinds import Kinds
 
 _STATES = {Progress.READY: "Ready", Progress.IN_PROGRESS: "Progressing", Progress.FAILED: "Failed"}
+_MAX_PODS = 5
 _REMOVED = "removed by its TTL"
 
 
@@ -100,6 +107,25 @@ class Tree:
             node.state, node.message = "Unknown", str(error)
             return
         node.state, node.message = _STATES[judged.progress], judged.message
+        if judged.progress != Progress.READY:
+            self._explain(node, obj)
+
+    def _explain(self, node: Node, obj: Obj) -> None:
+        """Adds why an object is not ready, and a child for each of its Pods that is not ready."""
+        try:
+            if (cause := causes.cause_of(obj, self._cluster)) and cause not in node.message:
+                node.message = f"{node.message}: {cause}"
+            pods = causes.pods_of(obj, self._cluster) if obj["kind"] != "Pod" else []
+            unready = [(pod, fault) for pod in pods if (fault := pod_faults.fault_of(pod))]
+            for pod, fault in unready[:_MAX_PODS]:
+                state = "Failed" if fault.severity == pod_faults.Severity.BROKEN else "Progressing"
+                node.children.append(
+                    Node(title(Ref.of(pod)), "runs", state, causes.explained(fault, pod, self._cluster))
+                )
+            if len(unready) > _MAX_PODS:
+                node.children.append(Node(f"{len(unready) - _MAX_PODS} more Pods that are not ready", "runs"))
+        except ReconcileError as error:
+            node.children.append(Node("Pods", "runs", "Unknown", str(error)))
 
     def _entry(self, vertex: graph.Vertex, entries: list[graph.Vertex], bundle: Obj, ancestors: frozenset[str]) -> Node:
         """An entry's state comes from the Bundle's status, since the entry may have readiness rules of its own."""
