@@ -66,7 +66,6 @@ def measure(bench: Bench) -> None:
         other = bench.namespace()
         with bench.operator(None) as operator:
             bystander = Bystander(own := bench.namespace(), operator)
-            other.wait_ready(other.apply(making("warming", config_map("warming"))))
             idle = statistics.median(wait.seconds for wait in _waits(bystander))
             with load(bench, other, operator):
                 waits = _waits(bystander)

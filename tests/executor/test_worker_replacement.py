@@ -56,6 +56,7 @@ def test_a_worker_that_has_grown_is_replaced_after_its_run(executor, job, caplog
     assert replacements(caplog) == ["grew"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("kind", "place"), [("warm", "worker"), ("warm", "child"), ("runner", "child")])
 def test_a_run_is_stopped_while_it_uses_too_much_memory(executor, job, kind, place):
     with executor(kind, memory=128 * 2**20) as limited:

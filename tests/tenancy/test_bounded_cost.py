@@ -24,12 +24,13 @@ def run(kube):
 
 @pytest.fixture
 def replies(monkeypatch):
-    """The path and the size of each reply that this process reads whole."""
+    """The path and the size of each reply that this process reads whole, apart from discovery of the core kinds."""
     seen, request = [], Transport.request
 
     def noting(self, method, path, doing, **details):
         reply = request(self, method, path, doing, **details)
-        seen.append((path, len(str(reply))))
+        if path != "/api/v1":
+            seen.append((path, len(str(reply))))
         return reply
 
     monkeypatch.setattr(Transport, "request", noting)
@@ -125,8 +126,18 @@ def test_one_request_confirms_a_change_for_all_its_readers(kube, replies):
         replies.clear()
         kube.patch("ConfigMap/shared", {"data": {"a": "b"}})
         assert {requeued.get(timeout=TIMEOUT) for _ in range(300)} == set(range(300))
-    # The patch, and one read.
-    assert len(replies) == 2
+    assert len(replies) == 1
+
+
+def test_a_change_to_a_selection_that_was_current_is_not_listed_again(kube, replies):
+    scope = Scope("v1", "Secret", kube.namespace)
+    with engine_for(kube.cluster) as (cache, requeued):
+        cache.track("owner", [read_set.selection_entry(scope, None, [kube.apply(secret("first", {}))])])
+        eventually(cache.caught_up)
+        replies.clear()
+        kube.apply(secret("second", {}))
+        assert requeued.get(timeout=TIMEOUT) == "owner"
+    assert replies == []
 
 
 def test_many_selections_collapse_into_one_entry_that_misses_no_change(kube, monkeypatch):

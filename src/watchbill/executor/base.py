@@ -46,9 +46,6 @@ class Executor(Protocol):
 
     def run(self, job: Job) -> Result: ...
 
-    def grow_to(self, workers: int) -> None:
-        """Starts workers until there are that many. It does not wait for them."""
-
     def close(self) -> None:
         """Ends any run that is still going."""
 

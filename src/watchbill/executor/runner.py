@@ -29,9 +29,6 @@ class RunnerExecutor:
         with tempfile.TemporaryDirectory(dir=self._directory, ignore_cleanup_errors=True) as private:
             return self._run_in(Path(private), job)
 
-    def grow_to(self, workers: int) -> None:
-        """Each run starts a process of its own."""
-
     def close(self) -> None:
         self._closed.set()
 

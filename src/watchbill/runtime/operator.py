@@ -6,15 +6,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import ReconcileError
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.settings import watched_namespaces
 from watchbill.executor.choice import make_executor
 from watchbill.runtime import fingerprint
-from watchbill.runtime.cache.tracker import Key
 from watchbill.runtime.host import Host, Setup
 from watchbill.runtime.jobs import Jobs
 from watchbill.runtime.reconciler import Reconciler
 from watchbill.runtime.watches import Watch
-from watchbill.runtime.workqueue import SPARE_WORKERS, Request
+from watchbill.runtime.workqueue import SPARE_WORKERS
 from watchbill.target import role_environment
 
 # What a reconcile may take besides its run: a worker's start, and a few requests that each time out.
@@ -41,26 +40,21 @@ class Operator:
 
     def run(self) -> None:
         settings, host = self._settings, self._host
+        # One namespace never gets the spare worker, so an operator that is confined to one does not start it.
+        spares = 0 if len(watched_namespaces()) == 1 else SPARE_WORKERS
         with tempfile.TemporaryDirectory(prefix="watchbill-", ignore_cleanup_errors=True) as scratch:
             jobs = Jobs(self._setup.watches, Path(scratch), settings.run_timeout)
             executor = make_executor(
                 settings.executor,
                 Path(scratch),
                 self._environment,
-                workers=settings.workers,
+                workers=settings.workers + spares,
                 playbooks=jobs.playbooks,
                 memory=settings.worker_memory,
             )
             reconciler = Reconciler(self._setup.cluster, host.tracker, executor, jobs, self._fingerprint, host.metrics)
-
-            def reconcile(key: Key, resource: Obj, request: Request) -> None:
-                # The spare worker takes memory, and is of no use while all resources are in one namespace.
-                if host.tracker.has_many_namespaces():
-                    executor.grow_to(settings.workers + SPARE_WORKERS)
-                reconciler.reconcile(key, resource, request)
-
             stuck_after = settings.run_timeout + _OVERHEAD_SECONDS
-            host.serve(reconcile, stuck_after=stuck_after, abort=executor.close, tick=self._notice_upgrade)
+            host.serve(reconciler.reconcile, stuck_after=stuck_after, abort=executor.close, tick=self._notice_upgrade)
 
     def _fingerprint(self, watch: Watch) -> str:
         return fingerprint.of_watch(self._own_fingerprint, watch, self._server_version)

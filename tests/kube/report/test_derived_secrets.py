@@ -133,3 +133,11 @@ def test_a_rejected_part_reaches_neither_status_nor_events_nor_the_log(kube, ope
     everything = [failed["status"], kube.events(resource), operator.runs(kube.namespace)]
     assert all(everything)
     assert "CANARY" not in json.dumps(everything)
+
+
+def test_a_members_name_stays_readable():
+    made = config_map("app", {"dsn": "lowercanary-1"}, namespace="team-10", annotations={"member": "team-10/web-1"})
+    run = run_of("", made, kind="ClusterObjectTemplate")
+    run.outputs[0].label, run.status = "team-10/web-1", {"members": {"unready": [{"name": "team-1"}]}}
+    said = 'team-10/web-1: namespaces "team-10" refuses lowercanary-1; team-1: no key'
+    assert masking.scrubber_for(run).text(said) == said.replace("lowercanary-1", "***")

@@ -46,10 +46,12 @@ def _as_member(obj: Obj) -> Member:
 class _Subscription:
     """One entry of one owner's read set."""
 
-    __slots__ = ("entry", "kind", "owner")
+    __slots__ = ("entry", "kind", "owner", "was_current")
 
     def __init__(self, owner: Hashable, entry: ReadEntry, kind: _Kind) -> None:
         self.owner, self.entry, self.kind = owner, entry, kind
+        # The watch has agreed with the entry, so it is not behind, and a later difference is a real change.
+        self.was_current = False
 
     @property
     def place(self) -> _Place:
@@ -117,6 +119,8 @@ class _Kind:
             version = self._version_for(subscriptions[0].entry)
         except ValueError:
             return subscriptions
+        for each in subscriptions:
+            each.was_current |= version == each.entry["version"]
         return [each for each in subscriptions if self.polled or version not in (None, each.entry["version"])]
 
     def _version_for(self, entry: ReadEntry) -> str | None:
@@ -168,6 +172,9 @@ class _Kind:
 
     def suspect_all(self) -> None:
         for subscriptions in self.subscriptions.values():
+            # A new list may be older than what the watch had seen.
+            for each in subscriptions:
+                each.was_current = False
             self._suspect(subscriptions)
 
 
@@ -329,6 +336,10 @@ class Engine:
         return min((moment - now for waiting, moment in timers if waiting), default=None)
 
     def _stale_among(self, suspects: list[_Subscription]) -> list[_Subscription]:
+        # Listing a large group again would delay its owner. Only the server knows the version of one of our own kinds.
+        is_group, scope = "name" not in suspects[0].entry, suspects[0].kind.watch.scope
+        if is_group and all(each.was_current for each in suspects) and not read_set.needs_whole_objects(scope):
+            return suspects
         try:
             version = read_set.current_version(suspects[0].entry, self._cluster)
         except ReconcileError as error:

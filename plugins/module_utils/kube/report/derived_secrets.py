@@ -132,11 +132,17 @@ class DerivedSecrets:
 
     @cached_property
     def _own_text(self) -> str:
-        names = (output.ref.name for output in self._run.outputs if output.ref)
+        names = (name for output in self._run.outputs if output.ref for name in (output.ref.namespace, output.ref.name))
+        own_name = dig(self._run.resource, "metadata", "name", default="")
+        # The members of a template's `forEach` are named in its status anyway.
+        unready = dig(self._run.status, "members", "unready", default=[])
+        members = [*(output.label for output in self._run.outputs), *(each["name"] for each in unready)]
         written = "\n".join([*_scalars(self._run.resource.get("spec"), with_keys=True), _ALWAYS_PUBLIC])
         # A template written as JSON has its line breaks and quotes escaped.
         unescaped = written.replace("\\n", "\n").replace('\\"', '"') if "\\" in written else ""
-        return "\n".join([written, unescaped, self._run.namespace, *filter(VALID_NAME.fullmatch, names)])
+        return "\n".join(
+            [written, unescaped, self._run.namespace, own_name, *members, *filter(VALID_NAME.fullmatch, names)]
+        )
 
     @cached_property
     def _own_words(self) -> set[str]:

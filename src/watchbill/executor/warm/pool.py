@@ -100,14 +100,7 @@ class WarmExecutor:
         self._closed = False
         self._all: set[_Worker] = set()
         # Taken from the right. A worker that is still starting joins at the left, so that it is used last.
-        self._idle: deque[_Worker] = deque()
-        self.grow_to(workers)
-
-    def grow_to(self, workers: int) -> None:
-        with self._lock:
-            while len(self._all) < workers and not self._closed:
-                self._idle.appendleft(self._spawn())
-                self._lock.notify()
+        self._idle = deque(self._spawn() for _ in range(workers))
 
     def run(self, job: Job) -> Result:
         with self._lock:

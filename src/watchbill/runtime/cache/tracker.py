@@ -6,7 +6,6 @@ It keeps a few digests for each resource, and never the resource.
 import logging
 import threading
 import time
-from collections import Counter
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -153,7 +152,6 @@ class Tracker:
         self.on_gone: list[Callable[[Key], None]] = []
         self._lock = threading.RLock()
         self._known: dict[Key, _Known] = {}
-        self._resources_in: Counter[str] = Counter()
         self.engine = Engine(cluster, self._stale, per_namespace=bool(namespaces))
         self._listeners = [
             _Listener(self, cluster, watch, namespace) for watch in watches for namespace in namespaces or [""]
@@ -181,9 +179,6 @@ class Tracker:
 
     def is_known(self, key: Key) -> bool:
         return key in self._known
-
-    def has_many_namespaces(self) -> bool:
-        return len(self._resources_in) > 1
 
     def note_speed(self, key: Key, *, slow: bool) -> None:
         with self._lock:
@@ -257,9 +252,6 @@ class Tracker:
     def forget(self, key: Key) -> None:
         with self._lock:
             if self._known.pop(key, None):
-                self._resources_in[key.namespace] -= 1
-                if not self._resources_in[key.namespace]:
-                    del self._resources_in[key.namespace]
                 self.engine.release(key)
                 self._queue.forget(key)
                 for tell in self.on_gone:
@@ -274,7 +266,6 @@ class Tracker:
                 known = None
             if known is None:
                 known = self._known[key] = _Known(triggers)
-                self._resources_in[key.namespace] += 1
                 self._on_first_sight(key, resource, listed)
             elif request := triggers.since(known.triggers):
                 self._queue.add(key, request)
