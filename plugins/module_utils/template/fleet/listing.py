@@ -92,7 +92,7 @@ def list_outputs(stage: Stage, fleet: Fleet) -> dict[str, Obj]:
         fleet.output_scopes.append(scope)
         for obj, version in found:
             key = object_key(Ref.of(obj))
-            if marks.has_label(obj, run.resource):
+            if all_labelled or marks.has_label(obj, run.resource):
                 fleet.output_versions[key] = version
             if is_controlled_by(obj, run.resource):
                 controlled[key], fleet.output_members[key] = obj, marks.member_key(obj)

@@ -67,17 +67,21 @@ def record(stage: Stage, fleet: Fleet, retried: set[str]) -> None:
     scopes = {(scope.group, scope.kind): scope for scope in fleet.output_scopes}
     unlisted = {(scope.group, scope.kind) for scope, _ in fleet.unlisted}
     stored = inventory.stored(run.last_status)
-    kept = {scope: names for scope, names in stored.items() if (scope.group, scope.kind) in unlisted}
+    known = {scope: names for scope, names in stored.items() if (scope.group, scope.kind) in unlisted}
+    for group, kind, namespace, name in (key.split("|", 3) for key in fleet.output_members):
+        names = known.setdefault(Scope(scopes[group, kind].api_version, kind, namespace), set())
+        if names is not None:
+            names.add(name)
     # A write that failed may still have been made, if only its reply was lost.
     refs = [each.ref for each in run.outputs if each.ref and each.action and (each.applied or each.problem)]
-    for group, kind, namespace, name in (key.split("|", 3) for key in fleet.output_members):
-        refs.append(Ref(scopes[group, kind].api_version, kind, namespace, name))
-    run.status["inventory"] = inventory.as_status(inventory.including(kept, refs)) or None
+    known = inventory.including(known, refs)
+    run.status["inventory"] = inventory.as_status(known) or None
 
     _forget_settled_outputs(stage, fleet, retried)
     selector = marks.output_selector(run.resource)
-    for group, kind in {ref.identity[:2] for ref in refs} - unlisted:
-        versions = [version for key, version in fleet.output_versions.items() if key.startswith(f"{group}|{kind}|")]
+    for group, kind in {(scope.group, scope.kind) for scope in known} - unlisted:
+        prefix = f"{group}|{kind}|"
+        versions = [version for key, version in fleet.output_versions.items() if key.startswith(prefix)]
         stage.reader.record(read_set.group_entry(scopes[group, kind], selector, versions) | {"output": True})
     run.read_all = True
 
