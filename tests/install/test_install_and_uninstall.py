@@ -5,7 +5,9 @@ from contextlib import contextmanager
 
 import pytest
 
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.names import BOOKKEEPER
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Ref, Scope, owners_of, uid_of
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.sync import keeping
 from tests.bundle.support import controller
 from tests.install.support import CHART, CRDS_CHART, helm
 from tests.support import fleet, shipped
@@ -126,7 +128,7 @@ def test_uninstalling_trusts_neither_a_resources_status_nor_an_objects_name(sand
     warnings = []
 
     def plan(namespace_of_output):
-        output = {"apiVersion": "broken.example.com/v1", "kind": "Thing", "name": "a", "namespace": namespace_of_output}
+        output = {"apiVersion": "broken.example.com/v1", "kind": "Thing", "namespace": namespace_of_output}
         kube.set_status(resource, {"inventory": [output]})
         return list(Uninstaller(shipped.admin(sandbox), home.namespace, with_crds=True, warn=warnings.append).steps())
 
@@ -139,6 +141,27 @@ def test_uninstalling_trusts_neither_a_resources_status_nor_an_objects_name(sand
     assert "broken.example.com/v1 is unavailable" in warnings[0]
     deletion.take()
     assert (kube.get(resource), kube.get(namesake)) == (None, namesake)
+
+
+def test_a_kept_output_needs_no_warning_and_loses_its_controller_annotation_with_the_crds(sandbox, kube, home):
+    resource = object_template("keeper", config_map("kept"))
+    resource = kube.apply(resource | {"spec": resource["spec"] | {"deletionPolicy": "Orphan"}}, manager=BOOKKEEPER)
+    output = {"apiVersion": "v1", "kind": "ConfigMap", "names": ["kept"], "namespace": kube.namespace}
+    kube.set_status(resource, {"inventory": [output]})
+
+    def plan(**options):
+        warnings = []
+        steps = Uninstaller(shipped.admin(sandbox), home.namespace, warn=warnings.append, **options).steps()
+        return [step for step in steps if step.target.namespace == kube.namespace], warnings
+
+    kube.apply(config_map("kept", ownerReferences=[controller(resource)]))
+    assert any("--cascade=orphan" in warning for warning in plan(with_crds=False)[1])
+    kept = kube.apply(keeping.detached(config_map("kept", annotations={"other": "stays"}), resource, ()))
+    assert plan(with_crds=False) == ([], [])
+    for step in plan(with_crds=True)[0]:
+        step.take()
+    assert kube.get(resource) is None
+    assert kube.get(kept)["metadata"]["annotations"] == {"other": "stays"}
 
 
 def test_helm_installs_upgrades_and_leaves_the_crds(sandbox, kube, home, tmp_path):

@@ -97,14 +97,14 @@ def test_front50s_account_creates_a_table_that_survives_the_database_pod(kube, i
 
 
 def test_the_resource_is_not_ok_and_names_the_images_that_are_missing(kube):
-    def names_the_image(resource):
-        return f"{NO_REGISTRY}/" in condition(resource).get("message", "")
+    def names_the_images(resource):
+        message = condition(resource).get("message", "")
+        return all(f"{NO_REGISTRY}/{service}:" in message for service in ("clouddriver", "front50"))
 
     ready_pods(kube, "cluster=spin-redis")
-    resource = kube.wait(SPINNAKER, names_the_image, TIMEOUT)
+    resource = kube.wait(SPINNAKER, names_the_images, TIMEOUT)
     assert condition(resource)["status"] == "False"
     assert resource["status"]["status"] != "OK"
-    print(yaml.safe_dump(resource["status"]["conditions"]))
 
 
 def test_orca_and_clouddriver_log_in_to_databases_of_their_own(kube, images):

@@ -29,7 +29,9 @@ def owned_by(cluster: Cluster, resources: list[Obj], warn: Callable[[str], None]
 
     def owning_resources(obj: Obj) -> set[str]:
         """As for the garbage collector, a reference to an owner in another namespace does not count."""
-        return {owner["uid"] for owner in owners_of(obj) if namespaces.get(owner["uid"]) in ("", Ref.of(obj).namespace)}
+        # A kept output has no owner reference, and names its controller in an annotation.
+        uids = {owner["uid"] for owner in (*owners_of(obj), controller_of(obj)) if owner}
+        return {uid for uid in uids if namespaces.get(uid) in ("", Ref.of(obj).namespace)}
 
     owned = {
         uid_of(obj): obj

@@ -6,12 +6,15 @@ from functools import partial
 
 from ansible_collections.watchbill.operator.plugins.module_utils.kube import watches
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.client.cluster import Cluster
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import ApiError
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import ApiError, ReconcileError
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.names import BOOKKEEPER
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import (
+    CONTROLLER,
     Obj,
     Ref,
     Scope,
+    annotation,
+    controller_of,
     dig,
     finalizers_of,
     is_controlled_by,
@@ -19,6 +22,8 @@ from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects im
     owners_of,
     uid_of,
 )
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.sync import inventory
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.sync.keeping import keeps_all
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.sync.lifecycle import (
     orphans_outputs,
     set_finalizer,
@@ -78,13 +83,22 @@ class Uninstaller:
         # Without its finalizer a terminating resource is deleted, and the garbage collector ignores deletionPolicy.
         yield from self._releases([each for each in resources if is_deleting(each) and orphans_outputs(each)])
         for resource in resources:
-            if dig(resource, "spec", "deletionPolicy") == "Orphan" and not is_deleting(resource):
+            if keeps_all(resource) and not is_deleting(resource) and self._owns_an_output(resource):
                 self._warn(
                     f"with no operator, deleting {Ref.of(resource)} deletes its outputs despite "
                     "deletionPolicy: Orphan. Use kubectl delete --cascade=orphan to keep them"
                 )
             if self._finalizers[resource["kind"]] in finalizers_of(resource):
                 yield Step("remove the finalizer of", Ref.of(resource), partial(self._remove_finalizer, resource))
+
+    def _owns_an_output(self, resource: Obj) -> bool:
+        """Kept outputs have no owner reference, unless the operator has not yet reconciled them as kept."""
+        scopes = inventory.stored(dig(resource, "status", default={}))
+        pages = (page for scope in scopes for page, _ in self._cluster.pages(scope, metadata_only=True))
+        try:
+            return any(owner["uid"] == uid_of(resource) for page in pages for obj in page for owner in owners_of(obj))
+        except ReconcileError:
+            return True
 
     def _remove_resources(self, resources: list[Obj]) -> Iterator[Step]:
         markers = set(map(marker_of, resources))
@@ -124,7 +138,10 @@ class Uninstaller:
         try:
             if live is not None:
                 kept = [owner for owner in owners_of(live) if owner["uid"] not in owners]
-                self._cluster.patch_metadata(live, {"ownerReferences": kept})
+                patch: Obj = {"ownerReferences": kept}
+                if annotation(live, CONTROLLER) and dig(controller_of(live), "uid") in owners:
+                    patch["annotations"] = {CONTROLLER: None}
+                self._cluster.patch_metadata(live, patch)
         except ApiError as error:
             if error.code == 404 or error.problem.is_conflict:
                 return False
