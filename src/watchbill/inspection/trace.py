@@ -12,9 +12,11 @@ from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects im
     group_of,
     uid_of,
 )
+from ansible_collections.watchbill.operator.plugins.module_utils.template.fleet import marks
+from ansible_collections.watchbill.operator.plugins.module_utils.template.selection import key_of
 from watchbill import kinds
 from watchbill.errors import UserError
-from watchbill.inspection import graph
+from watchbill.inspection import graph, members
 from watchbill.inspection.live import ResourceFinder, read_set_of, reads, state_of, title
 from watchbill.inspection.tree import Node
 
@@ -29,16 +31,29 @@ def of(word: str, name: str, finder: ResourceFinder) -> tuple[Node, list[str]]:
     if obj is None and not readers:
         raise UserError(f"there is no {ref}, and no resource waits for it")
     node = _node(obj, "", ref, finder) if obj else Node(title(ref), state="Missing")
-    node.children = [*_owners(subject, finder, set()), *(_node(each, "read by", ref, finder) for each in readers)]
+    node.children = [*_owners(subject, finder, set()), *(_reader(each, obj, ref, finder) for each in readers)]
     if obj and not node.children and not node.message:
         node.message = "no resource made it, and none reads it"
     return node, hidden
 
 
 def _node(obj: Obj, relation: str, origin: Ref, finder: ResourceFinder) -> Node:
-    ref = Ref.of(obj)
-    name = title(ref) + (f" in {ref.namespace}" if ref.namespace not in ("", origin.namespace) else "")
+    name = _name(Ref.of(obj), origin)
     return Node(name, relation, *state_of(obj)) if finder.kinds.of(obj) else Node(name, relation)
+
+
+def _reader(resource: Obj, obj: Obj | None, ref: Ref, finder: ResourceFinder) -> Node:
+    """For a member, the template's node has that member's state and outputs."""
+    node = _node(resource, "read by", ref, finder)
+    if obj and members.is_fleet(resource) and members.is_member(obj, resource, finder.cluster):
+        node.relation, (node.state, node.message) = "member of", members.state_of(key_of(ref), resource)
+        outputs = members.outputs_of(ref, resource, finder.cluster)
+        node.children = [Node(_name(output, ref), "makes") for output in outputs]
+    return node
+
+
+def _name(ref: Ref, origin: Ref) -> str:
+    return title(ref) + (f" in {ref.namespace}" if ref.namespace not in ("", origin.namespace) else "")
 
 
 def _owners(obj: Obj, finder: ResourceFinder, seen: set[str]) -> Iterator[Node]:
@@ -55,6 +70,9 @@ def _owners(obj: Obj, finder: ResourceFinder, seen: set[str]) -> Iterator[Node]:
     for vertex in graph.vertices(owner) if graph.is_bundle(owner) else []:
         if vertex.ref and vertex.ref.identity == ref.identity:
             node.name += f" (entry {vertex.name})"
+    if members.is_fleet(owner) and (member := marks.member_ref(marks.member_key(obj), owner)):
+        node.name += f" (for {_name(member, ref)})"
+        node.state, node.message = members.state_of(key_of(member), owner)
     node.children = list(_owners(owner, finder, seen | {named["uid"]}))
     yield node
 

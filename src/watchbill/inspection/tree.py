@@ -11,6 +11,7 @@ from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects im
     Obj,
     Ref,
     Scope,
+    annotation,
     compact,
     dig,
     is_controlled_by,
@@ -30,12 +31,15 @@ from ansible_collections.watchbill.operator.plugins.module_utils.kube.sync.readi
     OptionalLookups,
 )
 from ansible_collections.watchbill.operator.plugins.module_utils.pingdom.controller.marker import marker_of
-from watchbill.inspection import graph
+from ansible_collections.watchbill.operator.plugins.module_utils.template.fleet import marks
+from ansible_collections.watchbill.operator.plugins.module_utils.template.leftovers import UNWANTED_SINCE
+from watchbill.inspection import graph, members
 from watchbill.inspection.live import is_own, read_set_of, state_of, title
 from watchbill.kinds import Kinds
 
 _STATES = {Progress.READY: "Ready", Progress.IN_PROGRESS: "Progressing", Progress.FAILED: "Failed"}
 _MAX_PODS = 5
+_UNWANTED = "Unwanted"
 _REMOVED = "removed by its TTL"
 
 
@@ -48,6 +52,8 @@ class Node:
     message: str = ""
     # Whether the object stays when its resource is deleted.
     kept: bool = False
+    # For an output of a template with forEach, its member as namespace/name.
+    member: str = ""
     children: list["Node"] = field(default_factory=list)
 
     def fields(self) -> Obj:
@@ -71,7 +77,8 @@ class Tree:
         node.children += _sources(resource, named)
         node.children += [self._entry(vertex, entries, resource, ancestors) for vertex in entries]
         made = (ref for ref in outputs_of(resource, self._cluster) if ref.identity not in named)
-        node.children += [self._output(ref, resource, ancestors) for ref in made]
+        outputs = [self._output(ref, resource, ancestors) for ref in made]
+        node.children += _by_member(outputs, resource) if members.is_fleet(resource) else outputs
         if check_id := dig(resource, "status", "ID"):
             state = dig(resource, "status", "state")
             node.children.append(Node(f"Pingdom check {check_id}", "makes", "", f"last seen {state}" if state else ""))
@@ -90,7 +97,7 @@ class Tree:
         if not is_controlled_by(obj, owner):
             node.state, node.message = "Unknown", "an object of this name exists, and this resource does not control it"
             return node
-        node.kept = keeping.is_kept(obj, owner)
+        node.kept, node.member = keeping.is_kept(obj, owner), marks.member_key(obj)
         if self._kinds.of(obj):
             child = self.of(obj, ancestors)
             node.state, node.message, node.children = child.state, child.message, child.children
@@ -98,6 +105,8 @@ class Tree:
             node.state = "Deleting"
         else:
             self._judge(node, obj)
+        if since := annotation(obj, UNWANTED_SINCE):
+            node.state, node.message = _UNWANTED, f"not rendered since {since}, and kept for spec.pruneDelay"
         return node
 
     def _judge(self, node: Node, obj: Obj) -> None:
@@ -154,6 +163,22 @@ def _removed_job(ref: Ref, owner: Obj) -> tuple[str, str] | None:
                 else ("Failed", f"failed, {_REMOVED}")
             )
     return None
+
+
+def _by_member(outputs: list[Node], template: Obj) -> list[Node]:
+    """A node for each member that has outputs or is listed as not ready, with its outputs below it."""
+    grouped: dict[str, list[Node]] = {key: [] for key in members.unready(template)}
+    for output in outputs:
+        grouped.setdefault(output.member, []).append(output)
+    nodes = []
+    for key, own in sorted(grouped.items()):
+        if ref := marks.member_ref(key, template):
+            may_have_gone = own and key not in members.unready(template) and all(o.state == _UNWANTED for o in own)
+            state = ("", "") if may_have_gone else members.state_of(key, template)
+            nodes.append(Node(_label(ref, Ref.of(template)), "for", *state, children=own))
+        else:
+            nodes += own
+    return nodes
 
 
 def _label(ref: Ref, parent: Ref) -> str:

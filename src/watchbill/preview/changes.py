@@ -22,7 +22,7 @@ from ansible_collections.watchbill.operator.plugins.module_utils.kube.report.mas
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.run import Action, Mode, Run
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.sync import keeping
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.sync.lifecycle import orphans_outputs
-from watchbill.inspection import tree
+from watchbill.inspection import members, tree
 from watchbill.kinds import Kinds
 from watchbill.preview import config_files
 from watchbill.preview.chain import Preview
@@ -63,7 +63,9 @@ def effect_of(preview: Preview, cluster: Cluster, kinds: Kinds) -> Effect:
     scrubber = preview.scrubber()
     effect = Effect(preview.ref, [], [], [])
     labelled = [("", problem) for problem in run.problems]
-    labelled += [(output.label, output.problem) for output in run.outputs if output.problem]
+    # A member's problem names the member already.
+    is_fleet = members.is_fleet(preview.resource)
+    labelled += [("" if is_fleet else output.label, output.problem) for output in run.outputs if output.problem]
     for label, problem in labelled:
         message = ": ".join(filter(None, [label, scrubber.text(problem.message)]))
         (effect.notes if problem.outcome == Outcome.WAITING else effect.errors).append(message)

@@ -95,7 +95,7 @@ def _placed(notes: list[_Note], preview: Preview, origin: FileObject, known: lis
             message = f"in the {preview.ref.kind} {preview.ref.name} that it makes: {message}"
         elif note.label and path[:2] == ("spec", "resources"):
             message = f"{fields.spelling(path[:3])} ({note.label}): {message}"
-        line = re.match(r"spec\.template, line (\d+)", message)
+        line = re.match(r"(?:member \S+: )?spec\.template, line (\d+)", message)
         within = int(line[1]) if line else 0
         finding = origin.finding(path, message, within=within, is_error=note.is_error, needs_cluster=note.needs_cluster)
         # In a cluster no role sees what breaks the schema. What it says about such a field repeats the schema's error.

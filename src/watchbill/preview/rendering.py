@@ -9,6 +9,8 @@ from ansible_collections.watchbill.operator.plugins.module_utils.kube.report.mas
 )
 from ansible_collections.watchbill.operator.plugins.module_utils.pingdom.api import wire
 from ansible_collections.watchbill.operator.plugins.module_utils.pingdom.controller.state import CheckState
+from ansible_collections.watchbill.operator.plugins.module_utils.template.fleet import marks
+from watchbill.inspection import members
 from watchbill.preview.chain import Preview
 from watchbill.preview.stand_ins.values import MARK
 
@@ -31,6 +33,12 @@ def manifests(preview: Preview, *, masked: bool) -> list[Obj]:
     return found
 
 
+def _for_member(manifest: Obj, preview: Preview) -> str:
+    is_fleet = members.is_fleet(preview.resource)
+    member = marks.member_ref(marks.member_key(manifest), preview.resource) if is_fleet else None
+    return f" for {member}" if member else ""
+
+
 def as_yaml(preview: Preview, *, masked: bool) -> str:
     """A Pingdom check is no manifest, so it is shown as a comment."""
     note = (
@@ -39,7 +47,8 @@ def as_yaml(preview: Preview, *, masked: bool) -> str:
         else ""
     )
     text = "".join(
-        f"---\n# From {preview.ref}{note}\n{dump(manifest)}" for manifest in manifests(preview, masked=masked)
+        f"---\n# From {preview.ref}{_for_member(manifest, preview)}{note}\n{dump(manifest)}"
+        for manifest in manifests(preview, masked=masked)
     )
     state = preview.run.state(CheckState)
     if wanted := state.wanted:
