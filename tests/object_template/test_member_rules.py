@@ -1,12 +1,39 @@
-"""The rules of `forEach` that need no cluster: claims on objects, and the warning about unquoted values."""
+"""The rules of `forEach` that need no cluster: the limit, claims on objects, and the warning about unquoted values."""
+
+import json
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.client.file_cluster import as_stored
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.run import Run
 from ansible_collections.watchbill.operator.plugins.module_utils.template.fleet import claims, quoting
+from tests.object_template.fleets import fleet, team
+from tests.support.playbooks import call_module
 
 MEMBERS, OBJECTS = st.sampled_from("abcd"), st.sampled_from("wxyz")
+
+
+@pytest.mark.slow
+def test_one_member_past_the_limit_is_refused_before_any_is_rendered(tmp_path):
+    objects = [fleet(), *(team(f"t{number}", workers="1") for number in range(5001))]
+    stored = [as_stored(obj | {"metadata": obj["metadata"] | {"namespace": "shop"}}) for obj in objects]
+    (tmp_path / "objects.json").write_text(json.dumps(stored))
+    result = call_module(
+        "reconcile_begin",
+        host=f"files:{tmp_path / 'objects.json'}",
+        api_version=objects[0]["apiVersion"],
+        kind="ObjectTemplate",
+        resource={"name": "sample", "namespace": "shop"},
+        finalizer="package-operator.run/cached",
+        check_mode=True,
+    )
+    for stage in ("template_sources", "template_render"):
+        result = call_module(stage, run=result["run"], check_mode=True)
+    run = Run.decode(result["run"])
+    assert "5001 ConfigMap objects match, and the limit is 5000 members" in run.problems[0].message
+    assert (run.outputs, [entry["kind"] for entry in run.reads.values()]) == ([], ["ConfigMap"])
 
 
 @given(st.dictionaries(MEMBERS, st.sets(OBJECTS)), st.dictionaries(OBJECTS, MEMBERS), st.sets(MEMBERS))
