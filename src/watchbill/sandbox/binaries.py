@@ -14,7 +14,8 @@ from pathlib import Path
 
 from watchbill.errors import UserError
 
-KUBERNETES_VERSION = "1.34.3"
+# The name has no WATCHBILL_ prefix, since the demo and the tests drop those variables.
+KUBERNETES_VERSION = os.environ.get("SANDBOX_KUBERNETES_VERSION") or "1.34.3"
 CONTROL_PLANE = (
     f"kubernetes-server=={KUBERNETES_VERSION}",
     f"kubernetes-client=={KUBERNETES_VERSION}",
