@@ -184,6 +184,8 @@ def breaks(released, current):
     """What would stop a program that was written for the release: a name that is gone, or newly required."""
     gone = [f"gone: {line}" for line in released - current if not line.endswith(REQUIRED)]
     required = [line.removesuffix(REQUIRED) for line in current - released if line.endswith(REQUIRED)]
+    # Only the operator writes status. The upgrade test shows whether what a release wrote is still accepted.
+    required = [line for line in required if " > status > " not in line]
     return sorted(gone + [f"now required: {line}" for line in required if line.rpartition(" > ")[0] in released])
 
 

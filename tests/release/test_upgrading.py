@@ -31,11 +31,12 @@ def stand_in():
     server.stop()
 
 
-def essence(obj):
+def essence(obj, orphaning):
     """What an upgrade must leave as it is. Annotations and labels may be added, unless to a pod template."""
     metadata = obj["metadata"]
     kept = {key: obj.get(key) for key in ("spec", "data")} | {key: metadata.get(key) for key in ("uid", "finalizers")}
-    return kept | {"owners": sorted(owner["uid"] for owner in owners_of(obj))}
+    # A resource with `deletionPolicy: Orphan` may take its reference off, so that the garbage collector cannot act.
+    return kept | {"owners": {owner["uid"] for owner in owners_of(obj)} - orphaning}
 
 
 def verdict(resource):
@@ -79,8 +80,9 @@ def test_what_a_release_stored_is_taken_over_unchanged(release, upgraded, stand_
 
     after = state.objects_in(kube)
     assert after.keys() == before.keys()
+    orphaning = {uid_of(obj) for obj in before.values() if dig(obj, "spec", "deletionPolicy") == "Orphan"}
     for name in before:
-        assert essence(after[name]) == essence(before[name]), name
+        assert essence(after[name], orphaning) == essence(before[name], orphaning), name
         for marks in ("annotations", "labels"):
             assert contains(after[name]["metadata"].get(marks, {}), before[name]["metadata"].get(marks, {})), name
     assert {name: verdict(after[name]) for name in resources} == {name: verdict(recorded[name]) for name in resources}

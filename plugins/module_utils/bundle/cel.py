@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import signal
 from dataclasses import dataclass
-from typing import Any
 
 from ..kube.errors import Retry, Terminal
 from ..kube.limited.parent import Crashed, LimitedProcess, OutOfCpuTime, OutOfMemory
 from ..kube.objects import Obj
-from .cel_engine import first_release, worker
+from .cel_engine import worker
 
 MAX_LENGTH = 2048
 # For all the expressions of one run together. A limit for each would let a large Bundle hold a worker for an hour.
@@ -80,8 +79,3 @@ def _ask(field: str, expression: str, obj: Obj | None, usage: CelUsage) -> worke
     if "error" in result:
         raise invalid(result["error"])
     return result
-
-
-def compiled(_field: str, expression: str) -> Any:
-    """A cel-python program, for the CRDs' own rules."""
-    return first_release.program_of(expression)

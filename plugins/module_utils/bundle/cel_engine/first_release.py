@@ -18,7 +18,7 @@ def may_accept(expression: str, unknown_names: list[str]) -> bool:
     # The macro `reduce` declares two variables.
     declared = re.search(r"\.reduce\s*\(\s*(\w+)\s*,\s*(\w+)", expression)
     known = {*base_functions, *(("reduce", *declared.groups()) if declared else ())}
-    return set(unknown_names) <= known and program_of(expression) is not None
+    return set(unknown_names) <= known and _program(expression) is not None
 
 
 def evaluate(expression: str, obj: dict[str, Any]) -> bool | None:
@@ -26,7 +26,7 @@ def evaluate(expression: str, obj: dict[str, Any]) -> bool | None:
     from celpy.adapter import json_to_cel
     from celpy.celtypes import BoolType
 
-    program = program_of(expression)
+    program = _program(expression)
     try:
         result = program and program.evaluate({"self": json_to_cel(obj)})
     except MemoryError:
@@ -37,7 +37,7 @@ def evaluate(expression: str, obj: dict[str, Any]) -> bool | None:
 
 
 @lru_cache(maxsize=256)
-def program_of(expression: str) -> Any:
+def _program(expression: str) -> Any:
     import celpy
     from celpy.celparser import CELParseError
 
