@@ -88,7 +88,7 @@ def _remaining_findings(resource: Obj) -> list[str]:
     findings = Findings()
     install = validation.read_spec(resource, findings)
     unused_settings.check(resource["spec"], install, findings)
-    notes = [f"{text}." for text in (*findings.faults, *findings.warnings)]
+    notes = [text if text.endswith("?") else f"{text}." for text in (*findings.faults, *findings.warnings)]
     if any(install.at(f"security.{section}.overrideBaseUrl") for section in SECURITY_SECTIONS.values()):
         notes.append("If you changed the Services spin-gate or spin-deck by hand, repeat that in spec.expose.")
     if any(dig(provider, "bakeryDefaults", "baseImages") for provider in install.at("providers", {}).values()):

@@ -81,6 +81,14 @@ def test_a_translated_client_secret_stays_a_reference():
     assert (registration["client-secret"], registration["scope"]) == ("${GATE_SSO_SECRET}", "email,profile")
 
 
+def test_a_claim_that_is_a_url_keeps_its_brackets():
+    limit = {"userInfoRequirements": {"[https://example.com/team]": "ops"}}
+    assert (
+        spring_client(render(profiles={"gate.security.oauth2": LEGACY | limit}))["registration"].items()
+        >= limit.items()
+    )
+
+
 def test_a_legacy_block_completes_the_login_of_config():
     config = {"security.authn.oauth2": {"enabled": True, "provider": "GOOGLE"}}
     assert (

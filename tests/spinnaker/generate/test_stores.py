@@ -30,7 +30,9 @@ def test_one_block_gives_front50_its_pool_and_its_migration_and_turns_the_other_
 
 
 def test_orca_and_clouddriver_get_a_database_of_their_own_name_on_the_same_server():
-    config = on_sql(**DATABASE, migration={"user": "schema"}, orca={"enabled": True}, clouddriver={"enabled": True})
+    config = on_sql(
+        **DATABASE, migration={"user": "schema", "jdbcUrl": URL}, orca={"enabled": True}, clouddriver={"enabled": True}
+    )
     made = render(config | HA, objects=PASSWORD)
     orca, clouddriver = made.config("orca"), made.config("clouddriver-ro", "clouddriver.yml")
     assert orca["sql"]["connectionPools"]["default"]["jdbcUrl"] == "jdbc:mysql://db:3306/orca?useSSL=true"

@@ -2,8 +2,8 @@
 
 import pytest
 
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.run import Progress
-from ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.rollout import health
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.run import Progress, Run
+from ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.rollout import health, reporting
 
 
 def owned(uid, owner, revision=None, **fields):
@@ -37,3 +37,9 @@ def test_only_a_broken_pod_of_the_current_revision_fails_however_long_the_start_
     replica_sets = [owned("old", "gate", "1"), owned("new", "gate", "2")]
     found = health.from_pods(owned("gate", "install", "2"), replica_sets, [owned("pod", replica_set, status=status)])
     assert (found and found.progress) == progress
+
+
+@pytest.mark.parametrize("moment", [None, "0000-01-01T00:00:00Z"])
+def test_a_status_with_no_readable_time_is_checked_again_soon(moment):
+    conditions = [{"type": "Ready", "status": "False", "lastTransitionTime": moment}]
+    assert reporting.recheck_delay(Run({"status": {"conditions": conditions}}, {}), False, 1e9) == 2.0

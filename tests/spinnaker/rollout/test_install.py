@@ -21,7 +21,9 @@ def test_an_install_is_deployed_settles_and_goes_with_its_resource(kube, operato
     text = "{{ 7*7 }} ${A} 'a' \"b\"\n010 🚀"
     kube.apply(
         install(
-            {"notifications.slack.token": TOKEN, "timezon": "UTC"}, {"gate.text": {text: text}}, {"gate.env.A": text}
+            {"notifications.slack": {"enabled": True, "token": TOKEN}, "timezon": "UTC"},
+            {"gate.text": {text: text}},
+            {"gate.env.A": text},
         )
     )
     resource = settled(kube, TARGET, operator)
@@ -210,7 +212,7 @@ def test_pods_tell_a_failure_from_a_slow_start(kube, operator):
 
     simulate(kube, "gate", None)
     settled(kube, TARGET, operator)
-    assert reasons(kube, TARGET)[5:] == ["DeployInProgress", "DeployFailed", "DeploySuccess"]
+    assert reasons(kube, TARGET)[-4:] == ["DeployRequeued", "DeployInProgress", "DeployFailed", "DeploySuccess"]
 
 
 def test_an_old_release_waits_for_its_bom(kube, operator):

@@ -57,6 +57,7 @@ def test_each_pod_that_a_private_registrys_pull_secret_misses_is_named():
     ("fields", "cure"),
     [
         ({"config": {"files.east": "text"}}, "config.files is not known: move files up, beside config"),
+        ({"config": {"notifications.email.enabled": True}}, "notifications.email is not known"),
         ({"config": {"expose.type": "service"}}, "move expose up, beside spinnakerConfig"),
         ({"config": {"customSizing.spin-gate.replicas": 2}}, "move it under config.deploymentEnvironment"),
         ({"config": {"providers.slack.enabled": True}}, "move it under config.notifications"),

@@ -32,6 +32,8 @@ _RESTRICTION = re.compile(
     rf"(?:^|\.)(?P<method>{_METHODS}|authn)\.(?:.*\.)??"
     r"(?P<rest>(?:user\.?info\.?requir|provider\.?requir|required|requirement|allowed|restrict).*)$"
 )
+# The patterns take quadratic time, and no real property has a longer name.
+_LONGEST_NAME = 500
 _ELSEWHERE = ("management.", "logging.", "spinnaker.extensibility.", "auth.", "security.authz.groupmembership.")
 # In the profile of another service than Gate, only these can be meant for Gate.
 _GATES_OWN = ("saml.", "ldap.", "x509.", "google.iap.", "security.", "services.fiat.")
@@ -61,7 +63,7 @@ def find(gate: Configured, install: Install) -> list[Request]:
 
 
 def _request(path: str, each: Property, gate: Configured, install: Install) -> Request | None:
-    key, value = each.key, gate.properties.resolve(each.value)
+    key, value = each.key[:_LONGEST_NAME], gate.properties.resolve(each.value)
     if key.startswith(_ELSEWHERE) or value in ("", []) or is_false(value):
         return None
     if _AUTHORIZATION.search(key):

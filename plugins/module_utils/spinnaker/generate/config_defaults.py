@@ -79,7 +79,7 @@ def completed(install: Install) -> Obj:
         listed = provider["accounts"] + (install.accounts if name == "kubernetes" else [])
         names = [account["name"] for account in listed if "name" in account]
         primary = provider.pop("primaryAccount", None)
-        # Only a SpinnakerAccount that the user has named is primary, since the others come and go.
+        # A SpinnakerAccount is primary only if primaryAccount names it, since it may be deleted at any time.
         if primary in names or (provider["accounts"] and names):
             provider["primaryAccount"] = primary if primary in names else names[0]
     for integration in config["canary"].get("serviceIntegrations", []):

@@ -15,7 +15,7 @@ from ..spec.services import Service, Services
 from ..spec.user_properties import user_properties
 from . import login
 
-# What goes unchanged: a field of `config`, the property that it becomes, and the services that get it.
+# Copied unchanged: a field of `config`, the property that it becomes, and the services that get it.
 _COPIED: tuple[tuple[str, str, tuple[str, ...]], ...] = (
     *((f"providers.{name}", name, ("clouddriver",)) for name in PROVIDERS),
     *((f"ci.{name}", name, ("igor",)) for name in CI_SYSTEMS),
@@ -66,7 +66,7 @@ def _endpoint(context: _Context) -> Obj:
 
 
 def _metrics(context: _Context) -> Obj:
-    """Metrics may be scraped by something else than the daemon."""
+    """Turns the metrics endpoint on for any metric store, since something other than the daemon may scrape it."""
     has_store = any(is_on(context.install.config, f"metricStores.{name}") for name in METRIC_STORES)
     return nested("spectator.webEndpoint.enabled", has_store or context.services[MONITOR].enabled)
 
@@ -92,7 +92,7 @@ def _bakery(context: _Context) -> Obj:
 
 
 def _bake_stage(context: _Context) -> Obj:
-    """Later images have these built in."""
+    """Orca's defaults for the bake stage, for releases whose image lacks them."""
     if context.install.release.has_bakery_defaults:
         return {}
     return {"bakery": {"extractBuildDetails": True, "allowMissingPackageInstallation": False}}
@@ -164,7 +164,7 @@ def _canary(context: _Context) -> Obj:
     return nested("kayenta", merged(*layers) or None)
 
 
-# What has to be worked out, and the services that get it.
+# Functions that compute properties, and the services that get those.
 _DERIVED: tuple[tuple[Callable[[_Context], Obj], tuple[str, ...]], ...] = (
     (_endpoint, JVM_BASES),
     (_metrics, JVM_BASES),

@@ -99,7 +99,7 @@ def _probes(service: Service, install: Install) -> Obj:
 
 
 def sidecars(service: Service, install: Install) -> list[Obj]:
-    """Each with the `volumes` that it needs, and the mount that it has `shared` with the main container."""
+    """The service's sidecars. `volumes` are those that one needs, and `shared` is its mount in the main container."""
     found = []
     for given in placement(service, install, "sidecars") or []:
         name = given.get("name") or "custom-sidecar"

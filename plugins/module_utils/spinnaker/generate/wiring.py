@@ -39,7 +39,7 @@ _VARIANT_PROPERTIES = {
     "echo-scheduler": nested("scheduler.enabled", True),
     "echo-worker": nested("scheduler.enabled", False),
 }
-# Their images' default already includes `local`.
+# These get no SPRING_PROFILES_ACTIVE, as under Halyard. The default already includes the profile `local`.
 _WITHOUT_PROFILES = ("front50", "kayenta")
 
 

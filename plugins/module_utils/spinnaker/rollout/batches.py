@@ -50,7 +50,7 @@ def _awaiting_their_turn(batch: list[Obj], run: Run) -> list[Obj]:
 
 
 def spare_leftovers(stage: Stage) -> None:
-    """Until the rollout is complete, old Pods still mount the old Secrets and call the old services."""
+    """Delays pruning until the rollout is complete: old Pods still mount the old Secrets and call the old services."""
     run = stage.run
     is_rolling = not all(output.ready for output in run.outputs)
     run.spared = [

@@ -111,7 +111,7 @@ def _report_rollout(stage: Stage, deployed: bool, now: float) -> None:
             run.add_event("DeploySuccess", "Spinnaker updated")
     run.conditions = [ready]
     if unready or awaiting:
-        run.recheck_by(now + _recheck_delay(run, deployed, now))
+        run.recheck_by(now + recheck_delay(run, deployed, now))
 
 
 def _read_pods(stage: Stage, unready: list[Output]) -> str:
@@ -154,7 +154,7 @@ def _state(causes: dict[Progress, str], has_pods: bool) -> str:
     return "Updating" if causes[Progress.IN_PROGRESS] else "OK"
 
 
-def _recheck_delay(run: Run, deployed: bool, now: float) -> float:
+def recheck_delay(run: Run, deployed: bool, now: float) -> float:
     """Grows with the time since the install was last changed or last ready."""
     ready = find_or_empty(run.resource, "Ready")
     moments = [dig(entry, "lastUpdatedAt") for entry in dig(run.last_status, "lastDeployed", default={}).values()]

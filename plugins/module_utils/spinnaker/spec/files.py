@@ -45,7 +45,7 @@ _FILE_FIELDS = frozenset(
         "usernamePasswordFile",
     }
 )
-# Plugins and pods may use the same words for other things.
+# Plugin and pod settings may have keys with these names that are not files.
 _WITHOUT_FILE_FIELDS = ("deploymentEnvironment", "spinnaker")
 # A secret reference, a config server, a URL or a placeholder: Spinnaker finds these itself.
 _RESOLVED_LATER = re.compile(r"[A-Za-z]+:|\$\{|$")
@@ -72,7 +72,7 @@ def read_entries(entries: dict[str, str], findings: Findings) -> dict[str, str]:
 
 
 def _content(value: str) -> str:
-    """Base64 is the only way to give a binary file, but a word such as `password` is valid base64 too."""
+    """Decides whether a value is base64 or text. A word such as `password` is valid base64, but means itself."""
     packed = value.replace("\r", "").replace("\n", "")
     try:
         raw = base64.b64decode(packed, validate=True)
@@ -166,7 +166,7 @@ def secret_key(name: str) -> str:
 
 
 def profile_files(install: Install) -> Obj:
-    """By name, what Halyard kept in its profiles directory."""
+    """The user's profile files by name, from both `profiles` and `files`."""
     found: Obj = {
         path.removeprefix("profiles/"): content
         for path, content in install.files.items()

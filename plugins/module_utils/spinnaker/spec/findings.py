@@ -30,7 +30,7 @@ class Findings:
             self.faults[f"{path} {text}"] = reason
 
     def reject(self, path: str, text: str) -> None:
-        """A fault after which nothing more is said of this field, or of any within it."""
+        """Reports a fault, and suppresses later faults for this field and the fields within it."""
         self.fault(path, text)
         self._rejected.add(path)
 

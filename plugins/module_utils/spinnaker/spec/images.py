@@ -51,7 +51,7 @@ def parse_bom(config_map: Obj, key: str | None, version: str, findings: Findings
 
 
 def already_known(install: Install, status: Obj, deployments: list[Obj]) -> dict[str, str]:
-    """What status remembers comes first, so that an edited or deleted Deployment can be restored."""
+    """The images that this version already runs. Status wins, so that an edited Deployment can be restored."""
     known = {}
     for deployment in deployments:
         label = dig(deployment, "metadata", "labels", VERSION_LABEL)

@@ -18,13 +18,13 @@ def _outside(key: str) -> str:
     return f": move {key} up, beside spinnakerConfig" if key in _IN_SPEC else ""
 
 
-def _within(key: str, shape: Obj, root: str) -> str:
-    places = [f"{root}.{place}".rstrip(".") for place in places_of(key, shape)]
+def _within(key: str, value: object, shape: Obj, root: str) -> str:
+    places = [f"{root}.{place}".rstrip(".") for place in places_of(key, value, shape)]
     return f": move it under {' or '.join(places)}" if 0 < len(places) <= _MOST_PLACES else ""
 
 
-def in_config(key: str, _holder: Obj) -> str:
-    return _outside(key) or _within(key, schema.CONFIG, "config")
+def in_config(key: str, holder: Obj) -> str:
+    return _outside(key) or _within(key, holder[key], schema.CONFIG, "config")
 
 
 def in_settings(key: str, holder: Obj) -> str:
@@ -33,8 +33,8 @@ def in_settings(key: str, holder: Obj) -> str:
         return f": id names the {source}, so {holder['id']} is mounted and not {holder[key]}"
     if key in ("resources", "replicas", "requests", "limits"):
         return ": use config.deploymentEnvironment.customSizing"
-    in_settings = _within(key, schema.SERVICE_SETTINGS, "service-settings.<service>")
-    return _outside(key) or in_settings or _within(key, schema.CONFIG, "config")
+    in_settings = _within(key, holder[key], schema.SERVICE_SETTINGS, "service-settings.<service>")
+    return _outside(key) or in_settings or _within(key, holder[key], schema.CONFIG, "config")
 
 
 def in_profiles(key: str) -> str:

@@ -103,7 +103,7 @@ class Workload:
 
     @property
     def main(self) -> Obj:
-        """A strategic merge puts a new container first, so the position says nothing."""
+        """The service's own container. It is found by name, since a strategic merge puts a new container first."""
         container: Obj = self.container(self.name) or self.pod["containers"][0]
         return container
 
@@ -112,7 +112,7 @@ class Workload:
 
 
 def volume_name(wanted: str) -> str:
-    """A Secret's name may be longer than a volume's, and may hold dots."""
+    """A valid volume name for a Secret, whose own name may be too long or hold dots."""
     if re.fullmatch(r"[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?", wanted):
         return wanted
     return f"{re.sub('[^a-z0-9]+', '-', wanted.lower())[:54]}-{digest(wanted)[:8]}".lstrip("-")

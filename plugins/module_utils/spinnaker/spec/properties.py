@@ -117,8 +117,8 @@ class Properties:
         self.files_read: list[str] = []
         names = ("spinnaker", base)
         self._read(files, names, [])
-        self.profiles = _listed(self.get("spring.profiles.include"))
-        self.profiles += _listed(self.get("spring.profiles.active") or profiles)
+        included, active = self.get("spring.profiles.include"), self.get("spring.profiles.active") or profiles
+        self.profiles = list(dict.fromkeys(_listed(included) + _listed(active)))
         self._read(files, [*names, *(f"{name}-{each}" for each in self.profiles for name in names)], self.profiles)
 
     def _read(self, files: Mapping[str, Obj | str], stems: Sequence[str], profiles: list[str]) -> None:

@@ -125,7 +125,11 @@ _INTEGRATION = _SWITCH | {
 }
 
 _SQL_ACCOUNT = {"user": str, "password": str}
-_DATABASE = _SQL_ACCOUNT | {"jdbcUrl": str, "dialect": Choice(("MYSQL", "POSTGRES")), "migration": _SQL_ACCOUNT}
+_DATABASE = _SQL_ACCOUNT | {
+    "jdbcUrl": str,
+    "dialect": Choice(("MYSQL", "POSTGRES")),
+    "migration": _SQL_ACCOUNT | {"jdbcUrl": str},
+}
 
 CONFIG: Obj = {
     "artifacts": dict.fromkeys(_ARTIFACT_KINDS, Open(_SWITCH | {"accounts": [_MAP]})) | {"templates": [_MAP]},
@@ -186,7 +190,7 @@ SERVICE_SETTINGS: Obj = {
     **fields("internalPort location password safeToUpdate sidecar username"),
 }
 
-# As much of a Deployment and a Service as the steps after the patches rely on.
+# The fields of a patched Deployment or Service that later steps rely on.
 _METADATA = Open({"labels": _MAP, "annotations": _MAP})
 _PROBE = Open({"exec": Open({"command": [str]}), "httpGet": _MAP, "tcpSocket": _MAP})
 _CONTAINER = Open(

@@ -105,13 +105,15 @@ def _conform_map(value: Any, shape: Obj | Open | MapOf, path: str, findings: Fin
     return result
 
 
-def places_of(key: str, shape: Any, path: str = "") -> list[str]:
-    """The paths of the maps that have a field of this name."""
+def places_of(key: str, value: Any, shape: Any, path: str = "") -> list[str]:
+    """The paths of the maps that have a field of this name, with a declared shape that fits the value."""
     if isinstance(shape, list):
-        return places_of(key, shape[0], f"{path}[]")
+        return places_of(key, value, shape[0], f"{path}[]")
     known = shape.fields if isinstance(shape, Open) else shape if isinstance(shape, dict) else {}
-    below = (places_of(key, inner, f"{path}.{name}".lstrip(".")) for name, inner in known.items())
-    return [path] * (key in known) + [place for places in below for place in places]
+    own = known.get(key, ANY)
+    fits = own is not ANY and isinstance(own, dict | Open | MapOf) == isinstance(value, dict)
+    below = (places_of(key, value, inner, f"{path}.{name}".lstrip(".")) for name, inner in known.items())
+    return [path] * fits + [place for places in below for place in places]
 
 
 def suggestion(word: str, known: Collection[str]) -> str:

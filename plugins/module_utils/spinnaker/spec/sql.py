@@ -44,6 +44,7 @@ def connection(base: str, install: Install) -> Obj:
     if base != "front50":
         url, replaced = _DATABASE.subn(rf"\g<1>{base}", inherited.pop("jdbcUrl", ""))
         inherited |= {"jdbcUrl": url} if replaced else {}
+        inherited["migration"] = picked(shared.get("migration", {}), "user password")
     return merged(inherited, own)
 
 
@@ -59,6 +60,6 @@ def properties(base: str, install: Install) -> Obj:
     sql = {
         "enabled": True,
         "connectionPools": {"default": compact({"default": True, "dialect": dialect}) | account},
-        "migration": account | picked(given.get("migration", {}), "user password"),
+        "migration": account | picked(given.get("migration", {}), _CONNECTION),
     }
     return merged({"sql": sql}, *(nested(name, value) for name, value in _SWITCHES[base].items()))

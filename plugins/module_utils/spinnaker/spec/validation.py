@@ -198,7 +198,7 @@ def _check_profile_files(install: Install, findings: Findings) -> None:
 
 
 def _check_foreign_references(install: Install, services: Services, findings: Findings) -> None:
-    """Halyard resolved these itself, since what reads them is not a JVM service."""
+    """Finds references to other secret engines in places that no JVM service reads. Halyard resolved those itself."""
     if is_on(install.config, "security.uiSecurity.ssl"):
         for path, holder, key in texts(install.at("security.uiSecurity.ssl"), f"{CONFIG}.security.uiSecurity.ssl"):
             if references.is_foreign(holder[key]):

@@ -9,7 +9,7 @@ _NUMBER = re.compile(r"(\d{1,4})\.(\d{1,4})(?:\.(\d{1,4}))?")
 
 
 def bare(version: str) -> str:
-    """Halyard marked a version whose BOM was on its own disk."""
+    """The version without the prefix `local:`, by which Halyard marked a BOM on its own disk."""
     return version.removeprefix("local:")
 
 

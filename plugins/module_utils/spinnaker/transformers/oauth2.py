@@ -117,7 +117,9 @@ def _read_legacy(gate: Properties) -> tuple[Obj, list[str]]:
     for name, field in _MAPS.items():
         entries = gate.under(f"{LEGACY_OAUTH2}.{name}")
         used += entries.values()
-        layers += [{field: {key: _value(found)}} for key, found in entries.items()]
+        for key, entry in entries.items():
+            # Spring keeps a key's special characters, such as those of a URL, only within brackets.
+            layers.append({field: {f"[{key}]" if entry.name.endswith("]") else key: _value(entry)}})
     if str(gate.get(f"{LEGACY_OAUTH2}.{_SCHEME}")).lower() in ("form", "query"):
         layers.append(nested("client.clientAuthenticationMethod", "client_secret_post"))
     rest = gate.under(LEGACY_OAUTH2).items()

@@ -84,7 +84,7 @@ def json_patch(target: Obj, operations: Any) -> Any:
         except jsonpatch.JsonPatchTestFailed:
             raise ValueError(f"operation {number} (test {path}) finds another value") from None
         except (jsonpatch.JsonPatchException, jsonpointer.JsonPointerException, LookupError, TypeError, AttributeError):
-            # The library's messages quote the whole object.
+            # Not the library's own message, which quotes the whole object.
             raise ValueError(
                 f"operation {number} ({verb} {path}) names a place that the object does not have"
             ) from None

@@ -71,7 +71,7 @@ def _has_directive(value: Any) -> bool:
 
 
 def _plain(value: Any) -> Any:
-    """A value that has nothing to merge with: its directives and nulls have nothing to act on."""
+    """Drops the directives and nulls of a value that the target lacks, since they have nothing to act on."""
     if isinstance(value, list):
         return [_plain(item) for item in value if not _has_directive(item)]
     if isinstance(value, dict):
