@@ -39,6 +39,21 @@ KINDS_OF_TESTS = [
     {"apiGroups": ["scheduling.k8s.io"], "resources": ["priorityclasses"], "verbs": ["*"]},
 ]
 
+# `make unit` leaves out what starts Ansible or other programs, waits for a timeout, or runs into a limit.
+SLOW_FIXTURES = {"executor", "manuals", "offline"}
+SLOW_TESTS = (
+    "tests/bundle/test_cel.py::test_an_expression_that_cannot",
+    "tests/kube/formats/test_jsonpath.py::test_a_path_that_multiplies",
+    "tests/kube/formats/test_jsonpath.py::test_what_kubectl_refuses",
+    "tests/object_template/test_go_engine.py::test_what_helm_refuses",
+    "tests/object_template/test_renderer.py::test_a_runaway",
+    "tests/own_controller/",
+    "tests/pingdom/test_import.py::test_it_waits",
+    "tests/pingdom/test_slow_pingdom.py",
+    "tests/runtime/test_configuration.py::test_a_mistake",
+    "tests/sandbox/test_command.py",
+)
+
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
@@ -48,6 +63,9 @@ def pytest_collection_modifyitems(items):
         for fixture, marker in (("sandbox", "cluster"), ("no_operator", "alone")):
             if fixture in item.fixturenames:
                 item.add_marker(marker)
+        is_property_test = item.get_closest_marker("hypothesis") is not None
+        if is_property_test or SLOW_FIXTURES & set(item.fixturenames) or item.nodeid.startswith(SLOW_TESTS):
+            item.add_marker("slow")
 
 
 @pytest.fixture(scope="session")

@@ -5,7 +5,9 @@ import random
 import pytest
 
 from ansible_collections.watchbill.operator.plugins.module_utils.bundle import cel
+from ansible_collections.watchbill.operator.plugins.module_utils.bundle.cel_engine import worker
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import Terminal
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.limited.parent import LimitedProcess
 from tests.bundle.support import bundle, entry, states
 from tests.support.kube import config_map
 
@@ -197,6 +199,12 @@ def test_the_expressions_of_one_run_share_a_limit_on_processor_time(monkeypatch)
     with pytest.raises(Terminal, match="other expressions have used"):
         holds("true", usage=usage)
     assert holds("true", usage=cel.CelUsage())
+
+
+def test_loading_the_first_releases_evaluator_is_not_counted(monkeypatch):
+    monkeypatch.setattr(cel, "_process", LimitedProcess(worker))
+    monkeypatch.setattr(cel, "CPU_SECONDS", 0.3)
+    assert holds("duration('1d') > duration('1h')")
 
 
 def test_a_bundle_reports_each_outcome_in_its_entry(kube, operator):

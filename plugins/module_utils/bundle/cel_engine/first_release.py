@@ -7,42 +7,47 @@ expression that the standard evaluator refuses is given to that library. It is s
 from __future__ import annotations
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
+
+from ...kube.limited import child
 
 
 def may_accept(expression: str, unknown_names: list[str]) -> bool:
     """Whether it can give a value for some object. The standard type checker did not know those names."""
-    from celpy.evaluation import base_functions
-
     # The macro `reduce` declares two variables.
     declared = re.search(r"\.reduce\s*\(\s*(\w+)\s*,\s*(\w+)", expression)
-    known = {*base_functions, *(("reduce", *declared.groups()) if declared else ())}
+    known = {*_library().evaluation.base_functions, *(("reduce", *declared.groups()) if declared else ())}
     return set(unknown_names) <= known and _program(expression) is not None
 
 
 def evaluate(expression: str, obj: dict[str, Any]) -> bool | None:
     """None if it gives neither true nor false."""
-    from celpy.adapter import json_to_cel
-    from celpy.celtypes import BoolType
-
-    program = _program(expression)
+    celpy, program = _library(), _program(expression)
     try:
-        result = program and program.evaluate({"self": json_to_cel(obj)})
+        result = program and program.evaluate({"self": celpy.json_to_cel(obj)})
     except MemoryError:
         raise
     except Exception:
         return None
-    return bool(result) if isinstance(result, bool | BoolType) else None
+    return bool(result) if isinstance(result, bool | celpy.celtypes.BoolType) else None
 
 
 @lru_cache(maxsize=256)
 def _program(expression: str) -> Any:
-    import celpy
-    from celpy.celparser import CELParseError
-
+    celpy = _library()
     environment = celpy.Environment()
     try:
         return environment.program(environment.compile(expression))
-    except CELParseError:
+    except celpy.CELParseError:
         return None
+
+
+@cache
+def _library() -> Any:
+    # Loading it and building its parser take about a second, which is not the expression's cost.
+    with child.uncounted():
+        import celpy
+
+        celpy.Environment()
+    return celpy

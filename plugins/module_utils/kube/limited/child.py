@@ -7,12 +7,13 @@ import resource
 import signal
 import sys
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from typing import Any, TypedDict
 
 # A request that took this long may have left the process large, so the parent replaces it.
 _HEAVY_SECONDS = 0.5
+_uncounted_seconds: list[float] = []
 
 Work = Callable[[], Any]
 
@@ -40,11 +41,23 @@ def serve(prepare: Callable[[Any], Work], memory_bytes: int) -> None:
         sys.stdout.buffer.flush()
 
 
+@contextmanager
+def uncounted() -> Iterator[None]:
+    """Stops the clock, for an import that the work turns out to need."""
+    remaining, _ = signal.setitimer(signal.ITIMER_PROF, 0)
+    started = time.process_time()
+    try:
+        yield
+    finally:
+        _uncounted_seconds.append(time.process_time() - started)
+        signal.setitimer(signal.ITIMER_PROF, remaining)
+
+
 def _answer(line: bytes, prepare: Callable[[Any], Work]) -> Reply:
     try:
         cpu_seconds, request = json.loads(line)
         work = prepare(request)
-        started = time.process_time()
+        started = time.process_time() - sum(_uncounted_seconds)
         # The signal ends the process, even in the middle of a call to C.
         signal.setitimer(signal.ITIMER_PROF, cpu_seconds)
         result = work()
@@ -56,5 +69,5 @@ def _answer(line: bytes, prepare: Callable[[Any], Work]) -> Reply:
         return Reply(fault=f"this is a fault in Watchbill: {type(error).__name__}: {error}", replace=True)
     finally:
         signal.setitimer(signal.ITIMER_PROF, 0)
-    used = time.process_time() - started
+    used = time.process_time() - sum(_uncounted_seconds) - started
     return Reply(result=result, cpu_seconds=used, replace=used > _HEAVY_SECONDS)
