@@ -26,7 +26,6 @@ spec:
         data:
           region: "!{region}"
           origin: "!{settingsName}"
-          untouched: "zone-!{region}" # not a whole value, so it stays as typed
   - name: settings
     spec:
       object:

@@ -52,7 +52,7 @@ def test_objects_are_made_in_order_after_the_finalizer(kube):
 def test_the_references_example_converges_and_then_writes_nothing(kube):
     example = kube.wait_ready(kube.apply((EXAMPLES / "bundle-references.yaml").read_text()))
 
-    client = {"region": "eu-north", "origin": "shop-locale", "untouched": "zone-!{region}"}
+    client = {"region": "eu-north", "origin": "shop-locale"}
     assert kube.get("ConfigMap/shop-client")["data"] == client
     assert kube.get("ConfigMap/shop-mirror")["data"] == kube.get("ConfigMap/shop-locale")["data"]
     assert kube.get("Secret/shop-token-copy")["data"] == kube.get("Secret/shop-token")["data"]

@@ -20,7 +20,6 @@ apiVersion: v1
 data:
   origin: shop-locale
   region: eu-north
-  untouched: zone-!{region}
 kind: ConfigMap
 metadata:
   name: shop-client
