@@ -5,9 +5,11 @@ IMAGE ?= watchbill
 RUNTIME ?= stock
 CONTAINER_TOOL ?= docker
 MOLECULE = molecule --base-config .config/molecule/config.yml test
+UNIT = pytest -q -m "not cluster and not slow and not stock_runtime"
+FIRST_HALF = tests/pingdom tests/spinnaker
 export PATH := $(abspath $(VENV))/bin:$(PATH)
 
-.PHONY: help setup demo test first-lane second-lane test-stock test-pod test-pingdom lint sanity unit pytest molecule chaos fuzz soak bench image dist generate pins clean
+.PHONY: help setup demo test first-lane second-lane test-stock test-pod test-pingdom lint sanity unit unit-first-half unit-second-half pytest molecule chaos fuzz soak bench image dist generate pins clean
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-15s %s\n", $$1, $$2 }' Makefile
@@ -63,7 +65,13 @@ sanity: setup ## Run ansible-test's sanity checks that download nothing, or with
 	python tools/check_collection.py $(if $(ALL),sanity-all,sanity)
 
 unit: setup ## Run the tests that need no cluster and are quick
-	pytest -m "not cluster and not slow and not stock_runtime"
+	@$(MAKE) --no-print-directory --jobs=2 unit-first-half unit-second-half
+
+unit-first-half:
+	$(UNIT) $(FIRST_HALF)
+
+unit-second-half:
+	$(UNIT) $(FIRST_HALF:%=--ignore=%)
 
 pytest: setup $(STOCK_VENV)/installed
 	pytest
