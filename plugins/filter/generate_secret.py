@@ -3,7 +3,7 @@ from __future__ import annotations
 DOCUMENTATION = r"""
 name: generate_secret
 short_description: Make a Secret of random values, and keep those that it already has
-version_added: 0.1.0
+version_added: 0.2.0
 author:
   - The Watchbill maintainers
 description:
