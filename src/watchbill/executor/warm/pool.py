@@ -62,6 +62,10 @@ class _Worker:
     def alive(self) -> bool:
         return self._process.poll() is None
 
+    @property
+    def has_started(self) -> bool:
+        return self._started or self._channel.poll(0)
+
     def run(self, job: Job, memory_limit: int) -> Result:
         """Raises TimeoutError, _OutOfMemory, or EOFError or OSError when the worker has died."""
         if not self._started:
@@ -99,16 +103,17 @@ class WarmExecutor:
         self._lock = threading.Condition()
         self._closed = False
         self._all: set[_Worker] = set()
-        # Taken from the right. A worker that is still starting joins at the left, so that it is used last.
+        # Used in rotation, so that the spare worker has had its slow first run before it is needed.
         self._idle = deque(self._spawn() for _ in range(workers))
 
     def run(self, job: Job) -> Result:
         with self._lock:
             self._lock.wait_for(lambda: self._idle)
-            taken = worker = self._idle.pop()
+            worker = next((each for each in self._idle if each.has_started), self._idle[0])
+            self._idle.remove(worker)
         try:
             if not worker.alive:
-                taken = worker = self._replace(worker, "died")
+                worker = self._replace(worker, "died")
             try:
                 result = worker.run(job, self._memory_limit)
             except TimeoutError:
@@ -126,7 +131,7 @@ class WarmExecutor:
             return result
         finally:
             with self._lock:
-                self._idle.insert(len(self._idle) if worker is taken else 0, worker)
+                self._idle.append(worker)
                 self._lock.notify()
 
     def close(self) -> None:
