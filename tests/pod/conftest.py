@@ -5,6 +5,7 @@ WATCHBILL_TEST_IMAGE name a cluster and an image of your own. With WATCHBILL_TES
 is installed from that image and upgraded to the other.
 """
 
+import json
 import os
 import shutil
 import subprocess
@@ -77,14 +78,21 @@ def images_for(sandbox):
     return find
 
 
+class UsersCluster(control.Sandbox):
+    """A directory that the tests' helpers can use like a sandbox's."""
+
+    def details(self):
+        return {"server": json.loads(self.kubeconfig.read_text())["clusters"][0]["cluster"]["server"]}
+
+
 def users_cluster(directory):
-    """A directory that the tests' helpers can use like a sandbox's. Its kubeconfig has only that context."""
+    """Its kubeconfig has only that context."""
     program = shutil.which("kubectl") or pytest.exit("kubectl is not on PATH", 2)
     command = [program, "config", "view", f"--context={CONTEXT}", "--minify", "--flatten", "--output=json"]
     done = subprocess.run(command, capture_output=True, text=True)
     if done.returncode:
         pytest.exit(done.stderr, 2)
-    cluster = control.Sandbox(directory)
+    cluster = UsersCluster(directory)
     for path in (cluster.kubeconfig, cluster.operator_kubeconfig):
         path.touch(0o600)
         path.write_text(done.stdout)

@@ -34,7 +34,7 @@ class Installation:
         self.home = Kube(cluster, f"watchbill-test-{uuid.uuid4().hex[:8]}")
         enforce_restricted(self.home)
         # Never the default, which is the real Pingdom.
-        pingdom = cluster.pingdom_url_in_pods if cluster.node else "http://127.0.0.1:1/api/3.1"
+        pingdom = cluster.pingdom_url_in_pods if cluster.node == "real" else "http://127.0.0.1:1/api/3.1"
         self._settings = {"PINGDOM_BASE_URL": pingdom}
 
     def install(self, image, **settings):
