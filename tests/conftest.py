@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-pytest.register_assert_rewrite("tests.support")
+pytest.register_assert_rewrite("tests.support", "tests.kube.sync.support")
 
 from tests.support import shipped  # noqa: E402
 from tests.support.kube import Kube, client_of  # noqa: E402

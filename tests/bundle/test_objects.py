@@ -135,7 +135,7 @@ def test_an_account_limits_reads_and_writes_and_needs_no_other_rights(kube, gadg
     kube.apply(bundle(*allowed, entry(secret("key", {})), read_entry("private", "Secret"), serviceAccountName="tenant"))
     refused = wait_states(kube, map="Ready", gadget="Ready", key="RetriableError", private="RetriableError")
 
-    assert list(true_conditions(refused["status"])) == ["InProgress", "Error"]
+    assert list(true_conditions(refused["status"])) == ["InProgress", "Error", "Reconciling"]
     assert "forbidden" in message(refused, "key")
     assert states(converge(kube, allowed[0], serviceAccountName="tenant")) == {"map": "Ready"}
     kube.wait(BUNDLE, lambda obj: not kube.get(gadget()) or "deletionTimestamp" in kube.get(gadget())["metadata"])

@@ -84,7 +84,7 @@ def test_a_broken_graph_writes_nothing_and_prunes_nothing(kube, entries, told):
 
     assert told in condition(broken, "Error")["message"]
     assert told in condition(broken)["message"]
-    assert list(true_conditions(broken["status"])) == ["Error"]
+    assert list(true_conditions(broken["status"])) == ["Error", "Stalled"]
     statuses = [c["status"] for each in broken["status"]["resourceStatuses"] for c in each["conditions"]]
     assert statuses == ["Unknown"] * 4 * len(entries)
     assert object_writes(kube) == ["patch configmaps/old"]
@@ -139,7 +139,7 @@ def test_a_dependency_that_goes_blocks_again_and_the_dependent_is_left_alone(kub
     )
     waiting = wait_states(kube, input="InProgress", out="Blocked")
     assert condition(waiting)["message"] == "input: ConfigMap input does not exist yet"
-    assert list(true_conditions(waiting["status"])) == ["InProgress"]
+    assert list(true_conditions(waiting["status"])) == ["InProgress", "Reconciling"]
 
     for text in ("one", "two"):
         source = kube.apply(config_map("input", {"k": text}))

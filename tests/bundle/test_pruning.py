@@ -172,7 +172,10 @@ def test_deletion_goes_in_reverse_order_and_holds_the_bundle(kube):
     held = kube.wait(BUNDLE, lambda obj: to_delete(obj) == ["base", "middle", "top"])
 
     assert (held["metadata"]["finalizers"], condition(held)["reason"]) == ([FINALIZER], "Deleting")
-    assert condition(held)["message"] == f"waiting for ConfigMap {kube.namespace}/top to go"
+    assert condition(held)["message"] == (
+        f"waiting for ConfigMap {kube.namespace}/top to go (it has the finalizers tests.watchbill.dev/hold); "
+        "to end the deletion now and leave what is left, set spec.deletionPolicy: Orphan"
+    )
     assert [is_deleting(kube.get(f"ConfigMap/{name}")) for name in ("base", "middle", "top")] == [False, False, True]
     release(kube, "ConfigMap/top")
     kube.wait_gone(BUNDLE)

@@ -53,7 +53,7 @@ def test_each_yaml_example_is_valid(page, offline):
 
 def test_the_fragments_about_bundles_work_in_a_bundle(offline, tmp_path):
     _, readiness = (yaml.safe_load(text) for _, text in blocks(ROOT / "docs/bundle.md", "yaml"))
-    [reshaping], [plugin] = (yaml.safe_load(text) for _, text in blocks(ROOT / "docs/bundle-plugins.md", "yaml"))
+    _, [reshaping], [plugin] = (yaml.safe_load(text) for _, text in blocks(ROOT / "docs/bundle-plugins.md", "yaml"))
     [(_, code)] = blocks(ROOT / "docs/bundle-plugins.md", "python")
     (tmp_path / "platform.py").write_text(code)
     service = {"apiVersion": "v1", "kind": "Service", "metadata": {"name": "web"}, "spec": {"ports": [{"port": 80}]}}

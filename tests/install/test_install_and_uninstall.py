@@ -202,7 +202,8 @@ def test_a_second_install_replaces_the_first_and_leaves_others_alone(sandbox, ku
 
     watchbill(sandbox, "install", f"--image={IMAGE}", "--single-namespace", *there)
     served = kube.apply(object_template("served", config_map("served")))
-    kube.patch(served, {"metadata": {"finalizers": ["package-operator.run/cached"]}})
+    # Through our own adapter, since uninstall knows a resource that it served by that field manager.
+    kube.cluster.patch(kube.ref(served), {"metadata": {"finalizers": ["package-operator.run/cached"]}})
     assert "uninstall it there" in watchbill(sandbox, "uninstall", "--crds", "--yes", *here, status=2)
     watchbill(sandbox, "uninstall", *here)
     assert (home.names("ConfigMap"), home.names("Pod")) == ({"watchbill-plugins"}, set())

@@ -1,9 +1,7 @@
 import pytest
 
-pytest.register_assert_rewrite("tests.kube.sync.support")
-
-from tests.kube.sync.support import Widget  # noqa: E402
-from tests.support.kube import open_crd  # noqa: E402
+from tests.kube.sync.support import Widget
+from tests.support.kube import open_crd
 
 
 @pytest.fixture
