@@ -95,7 +95,7 @@ def test_the_api_server_can_be_restarted(kube, real_node):
     def api_server():
         port = real_node.details()["server"].rpartition(":")[2]
         named = (each for each in psutil.process_iter(["name", "cmdline"]) if each.info["name"] == "kube-apiserver")
-        return {each.pid for each in named if f"--secure-port={port}" in each.info["cmdline"]}
+        return {each.pid for each in named if f"--secure-port={port}" in (each.info["cmdline"] or ())}
 
     before = api_server()
     real_node.restart_api_server()
