@@ -26,7 +26,12 @@ def test_a_throttled_read_neither_sets_nor_clears_invalid(sandbox, monkeypatch, 
 
     said = status.compose(Run.decode(run), 0)
     assert said["outcome"] == "retry"
-    assert [entry["reason"] for entry in said["conditions"]] == ["ApiError", *(entry["reason"] for entry in earlier)]
+    assert [entry["reason"] for entry in said["conditions"]] == [
+        "ApiError",
+        *(entry["reason"] for entry in earlier),
+        "ApiError",
+    ]
+    assert said["conditions"][-1]["type"] == "Reconciling"
 
 
 def test_a_broken_aggregated_api_is_not_an_unknown_kind(kube, operator, group):
