@@ -51,7 +51,7 @@ definitions:
   elements: dict
 connection:
   description:
-    - The C(kubeconfig), C(context), C(host), C(impersonate_user), C(impersonate_groups), C(proxy) and C(no_proxy) with
+    - The C(kubeconfig), C(context), C(impersonate_user), C(impersonate_groups), C(proxy) and C(no_proxy) with
       which to apply them, where set. It can hold a token.
   returned: with O(run) and RV(definitions)
   type: dict

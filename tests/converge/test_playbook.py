@@ -72,7 +72,8 @@ def test_a_preview_shows_outputs_of_what_is_not_stored_yet(kube, converge, save)
     done = converge("--check", "--diff", "-vv", manifests=path, converge_namespace=fresh)
     assert changed(done)
     assert f"+++ after: ConfigMap {fresh}/out" in done.stdout
-    assert '"length": "16 letters"' in done.stdout
+    # The length of a secret value is derived from it, so only the template's own text shows.
+    assert re.findall('"length": "(.*)"', done.stdout)[-1:] == ["*** letters"]
     assert "Render the template" in done.stdout
     assert "open-sesame" not in done.stdout and "b3Blbi1zZXNhbWU" not in done.stdout
     assert kube.get(f"Namespace/{fresh}") is None

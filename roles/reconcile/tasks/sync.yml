@@ -30,7 +30,6 @@
     context: "{{ __reconcile.connection.context | default(omit) }}"
     impersonate_user: "{{ __reconcile.connection.impersonate_user | default(omit) }}"
     impersonate_groups: "{{ __reconcile.connection.impersonate_groups | default(omit) }}"
-    host: "{{ __reconcile.connection.host | default(omit) }}"
     proxy: "{{ __reconcile.connection.proxy | default(omit) }}"
     no_proxy: "{{ __reconcile.connection.no_proxy | default(omit) }}"
   when: __reconcile.definitions is defined

@@ -203,6 +203,8 @@ def test_proxy_url_wins_over_no_proxy_and_its_login_is_sent(edited, proxy, monke
 
 def test_the_k8s_task_follows_the_same_rules(kube, no_operator, edited, plugin, proxy, tmp_path):
     user = plugin(299) | {"as": "jo", "as-groups": ["system:masters"]}
+    # Only the operator's requests are in the audit log.
+    (tmp_path / "token").write_text(kubeconfig.load(str(kube.sandbox.directory / "operator.kubeconfig")).user["token"])
     (tmp_path / "empty").touch()
     template = making("t", config_map("made", {"a": "b"}))
     template["metadata"]["namespace"] = kube.namespace

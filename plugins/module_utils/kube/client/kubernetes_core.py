@@ -17,7 +17,7 @@ from .connection import NEVER_EXEMPT, Connection, proxy_for
 
 _USER, _GROUP = "Impersonate-User", "Impersonate-Group"
 _TRUST_FIELDS = ("certificate-authority", "certificate-authority-data", "insecure-skip-tls-verify")
-_NAME = "given-by-watchbill.invalid"
+_NAME = "given-by-watchbill"
 
 
 def task_options(cluster: Cluster) -> Obj | None:
@@ -46,13 +46,16 @@ def _source(options: Obj, connection: Connection) -> Obj | None:
         files = os.pathsep.join(kubeconfig.files_with_content(paths)) if os.pathsep in paths else given
         return compact({"kubeconfig": files or None, "context": options.get("context")})
     # The option has no_log, so the module blanks each of its strings wherever that occurs in a reply. Words such as
-    # "v1" and "Config" would spoil every reply, and so would the server's real address in some.
+    # "v1" and "Config" would spoil every reply, and so would the server's plain address in some. The client strips
+    # the slashes that are added to it. The option `host` cannot be used: the client resets it when it reads the token.
     cluster = {name: value for name, value in context.cluster.items() if name in _TRUST_FIELDS}
     if "token" not in context.user or connection.route.key or connection.route.server_name:
         return None
-    whole = kubeconfig.kubeconfig_for(_NAME, cluster | {"server": f"https://{_NAME}"}, {"token": context.user["token"]})
+    whole = kubeconfig.kubeconfig_for(
+        _NAME, cluster | {"server": f"{connection.route.server}////"}, {"token": context.user["token"]}
+    )
     inline = {name: value for name, value in whole.items() if name not in ("apiVersion", "kind")}
-    return {"kubeconfig": inline, "context": _NAME, "host": connection.route.server}
+    return {"kubeconfig": inline, "context": _NAME}
 
 
 def environment_for(paths: str, context_name: str) -> dict[str, str]:
