@@ -7,6 +7,7 @@ import pytest
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import (
     controller_of,
     dig,
+    is_controlled_by,
     owners_of,
     uid_of,
 )
@@ -142,13 +143,14 @@ def test_errors_just_after_runs_are_not_taken_for_a_rival_that_rewrites_status(l
 
 def test_orphaning_that_fails_half_way_still_removes_every_owner(lane, proxy, proxied):
     resource = lane.wait_ready(lane.apply(BUNDLE.build(policy="Orphan")))
-    assert len(owners_of(lane.get("Secret/main-second"))) == 2
+    assert is_controlled_by(lane.get("Secret/main-second"), resource)
     faults = [refusal(500)] * 3
     proxy.rules.append(lambda request: request.is_write and "/secrets/" in request.path and faults and faults.pop())
     lane.delete(resource)
     lane.wait_gone(resource)
     assert not faults
-    assert owners_of(lane.get("Secret/main-second")) == []
+    released = lane.get("Secret/main-second")
+    assert (owners_of(released), controller_of(released)) == ([], None)
 
 
 def test_a_status_that_makes_no_sense_is_replaced(lane, proxied):
