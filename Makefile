@@ -5,11 +5,11 @@ IMAGE ?= watchbill
 RUNTIME ?= stock
 CONTAINER_TOOL ?= docker
 MOLECULE = molecule --base-config .config/molecule/config.yml test
-UNIT = pytest -q -m "not cluster and not slow and not stock_runtime"
+UNIT = pytest -q -m "not cluster and not slow and not long and not stock_runtime"
 FIRST_HALF = tests/pingdom tests/spinnaker
 export PATH := $(abspath $(VENV))/bin:$(PATH)
 
-.PHONY: help setup demo test first-lane second-lane test-stock test-pod test-pingdom lint sanity unit unit-first-half unit-second-half pytest molecule chaos fuzz soak bench image dist generate pins clean
+.PHONY: help setup demo test first-lane second-lane test-long test-stock test-pod test-pingdom lint sanity unit unit-first-half unit-second-half pytest molecule chaos fuzz soak bench image dist generate pins clean
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-15s %s\n", $$1, $$2 }' Makefile
@@ -28,17 +28,20 @@ setup: $(VENV)/installed ## Install everything into .venv
 demo: setup ## Run the examples in a sandbox, or with CONTEXT=name in that cluster
 	@python -m tools.demo $(if $(CONTEXT),--context '$(CONTEXT)')
 
-test: setup $(STOCK_VENV)/installed ## Run every check
+test: setup $(STOCK_VENV)/installed ## Run the linters, molecule, and all tests but the long scenarios
 	@$(MAKE) --no-print-directory --jobs=2 first-lane second-lane
 
 first-lane:
-	python tools/in_sandbox.py sh -c 'pytest -m "cluster and not alone and not stock_runtime" && $(MOLECULE) --all'
+	python tools/in_sandbox.py sh -c 'pytest -m "cluster and not alone and not long and not stock_runtime" && $(MOLECULE) --all'
 
 # Tests that need a cluster to themselves would double the wait, so they get one. This lane's output comes in one piece.
 second-lane:
 	@output=$$({ $(MAKE) --no-print-directory lint && \
-		WATCHBILL_TEST_SANDBOX= pytest -m "(alone or not cluster) and not stock_runtime"; } 2>&1); \
+		WATCHBILL_TEST_SANDBOX= pytest -m "(alone or not cluster) and not long and not stock_runtime"; } 2>&1); \
 		status=$$?; printf '\n%s\n' "$$output"; exit $$status
+
+test-long: setup ## Run the long scenarios, and a seeded part of the reliability campaign
+	pytest -m "long and not stock_runtime"
 
 test-stock: setup $(STOCK_VENV)/installed ## Run the scenarios under the ansible-operator on PATH
 	@command -v ansible-operator >/dev/null || { echo "No ansible-operator is on PATH, so nothing was tested." \

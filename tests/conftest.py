@@ -53,6 +53,20 @@ SLOW_TESTS = (
     "tests/runtime/test_configuration.py::test_a_mistake",
     "tests/sandbox/test_command.py",
 )
+# Scenarios that take half a minute or more each. They are in `make test-long`, to keep `make test` under 15 minutes.
+LONG_TESTS = (
+    "tests/executor/test_both_executors_agree.py::test_the_same_resources",
+    "tests/install/test_install_and_uninstall.py::test_uninstalling_keeps_every_workload",
+    "tests/migration/test_new_version.py",
+    "tests/pingdom/test_drift_at_scale.py::test_settled_checks_cost",
+    "tests/reliability/test_bad_network.py",
+    "tests/reliability/test_crash_points.py",
+    "tests/reliability/test_every_field.py",
+    "tests/reliability/test_fleet_crash_points.py",
+    "tests/sandbox/test_demo.py::test_it_keeps_to_its_own_namespace",
+    "tests/spinnaker/rollout/test_install.py::test_the_production_example",
+    "tests/tenancy/test_boundaries.py::test_no_resource_gets_past_its_namespace_or_account[playbook]",
+)
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -66,6 +80,8 @@ def pytest_collection_modifyitems(items):
         is_property_test = item.get_closest_marker("hypothesis") is not None
         if is_property_test or SLOW_FIXTURES & set(item.fixturenames) or item.nodeid.startswith(SLOW_TESTS):
             item.add_marker("slow")
+        if item.nodeid.startswith(LONG_TESTS):
+            item.add_marker("long")
 
 
 @pytest.fixture(scope="session")

@@ -30,6 +30,7 @@ jobs:
       - name: Install promtool, which tests the alert rules
         run: sudo apt-get update && sudo apt-get install --yes --no-install-recommends prometheus
       - run: make test
+      - run: make test-long
 
   stock:
     runs-on: ubuntu-24.04

@@ -15,7 +15,7 @@ from tests.reliability.kinds import LANE, inputs
 from tests.reliability.pingdom_kinds import windows_and_transactions
 from tests.support.kube import Kube, config_map, eventually
 
-# `make chaos` runs everything, and `make test` a seeded part of it.
+# `make chaos` runs everything, and `make test` and `make test-long` a seeded part of it.
 FULL = os.environ.get("WATCHBILL_TEST_CAMPAIGN") == "full"
 PATIENCE = 300 if FULL else 120
 
