@@ -14,7 +14,7 @@ from ..run import Output, Run
 MOST_REPAIRS = 8
 _IN_A_ROW_SECONDS = 30
 # How long a contested object is then left alone.
-TRUCE_SECONDS = 600
+CONTESTED_SECONDS = 600
 _MOST_ENTRIES = 20
 
 
@@ -34,7 +34,7 @@ def count_repair(
     if earlier and earlier["manifest"] != output.manifest_digest:
         earlier = None
     if earlier and earlier["count"] >= MOST_REPAIRS:
-        until = parse_time(earlier["lastAt"]) + TRUCE_SECONDS
+        until = parse_time(earlier["lastAt"]) + CONTESTED_SECONDS
         run.recheck_by(until)
         trouble = f"rewritten by {_last_writer(live)}" if live else "deleted"
         return Problem(
@@ -59,7 +59,7 @@ def _recent(run: Run, now: float) -> list[Obj]:
     return [
         entry
         for entry in (run.last_status | run.status).get("repairs") or []
-        if _age(entry, now) < (TRUCE_SECONDS if entry["count"] >= MOST_REPAIRS else _IN_A_ROW_SECONDS)
+        if _age(entry, now) < (CONTESTED_SECONDS if entry["count"] >= MOST_REPAIRS else _IN_A_ROW_SECONDS)
     ]
 
 

@@ -10,7 +10,10 @@ from ansible_collections.watchbill.operator.plugins.module_utils.kube.names impo
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj, dig, uid_of
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.report import events
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.run import Run
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.sync.contention import MOST_REPAIRS, TRUCE_SECONDS
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.sync.contention import (
+    CONTESTED_SECONDS,
+    MOST_REPAIRS,
+)
 from watchbill.runtime.cache.tracker import Key
 
 log = logging.getLogger("watchbill")
@@ -43,7 +46,7 @@ class StatusContention:
         """Counts one rewrite of status by someone else. True when there have been too many to go on undoing them."""
         now, uid = time.monotonic(), uid_of(resource)
         with self._lock:
-            while self._rewrites and self._rewrites[0][0] < now - TRUCE_SECONDS:
+            while self._rewrites and self._rewrites[0][0] < now - CONTESTED_SECONDS:
                 self._rewrites.popleft()
             count = sum(rewritten == uid for _, rewritten in self._rewrites)
             if count <= MOST_REPAIRS:
