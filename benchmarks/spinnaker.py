@@ -1,15 +1,19 @@
-"""The production example's first deploy, beside kubectl applying the manifests that it comes to."""
+"""The production example's first deploy, beside kubectl applying the manifests that it comes to, and its idle runs."""
 
 import json
 import statistics
+import uuid
 
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.names import RECONCILE_AT
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj, dig
+from ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.rollout import up_to_date
 from benchmarks.harness import Arrivals, Bench, seconds_of
 from tests.spinnaker.support import example
 from tests.support.kube import Kube, eventually
+from tests.support.operator import Operator
 from tests.support.playbooks import call_module
 
-ROUNDS = 5
+ROUNDS, IDLE_PAIRS = 5, 3
 
 
 def is_applied(resource: Obj) -> bool:
@@ -26,7 +30,7 @@ def measure(bench: Bench) -> None:
     manifests = call_module("spinnaker_generate", kubeconfig=str(bench.sandbox.kubeconfig), definition=resource)
     listed = json.dumps({"apiVersion": "v1", "kind": "List", "items": manifests["definitions"]})
 
-    ours, theirs, unchanged = [], [], []
+    ours, theirs, pairs = [], [], []
     with bench.operator(kube) as operator, Arrivals(kube, "SpinnakerService", is_applied) as arrivals:
         # The first round fills kubectl's discovery cache and warms a worker.
         for _ in range(ROUNDS + 1):
@@ -37,17 +41,35 @@ def measure(bench: Bench) -> None:
 
             ours.append(seconds_of(lambda: arrivals.wait([kube.apply(resource)])))
             kube.wait_ready(resource)
-            operator.settle()
-            unchanged.append(seconds_of(lambda: kube.reconcile(resource)))
+            pairs += [_generating_and_idle(kube, operator, resource) for _ in range(IDLE_PAIRS)]
             kube.delete(resource)
             _wait_until_empty(kube)
             operator.settle()
 
-    deploy, kubectl, idle = (statistics.median(times[1:]) for times in (ours, theirs, unchanged))
+    deploy, kubectl = (statistics.median(times[1:]) for times in (ours, theirs))
     result = f"{deploy:.2f} s against {kubectl:.2f} s for kubectl apply --server-side, {deploy / kubectl:.1f}x"
     measured = f"First deploy of the production example ({len(manifests['definitions'])} objects)"
     bench.report(measured, result, "within 5x", deploy / kubectl <= 5)
-    bench.report("A run that finds no change", f"{idle:.2f} s")
+    generating, idle = (statistics.median(times) for times in zip(*pairs[IDLE_PAIRS:], strict=True))
+    result = (
+        f"{idle:.2f} s, {idle / generating:.2f} of the {generating:.2f} s of one that generates and changes nothing"
+    )
+    bench.report("A run in which no detector fires", result, "at most a third", idle <= generating / 3)
+
+
+def _generating_and_idle(kube: Kube, operator: Operator, resource: Obj) -> tuple[float, float]:
+    """The seconds that the operator logs for two forced runs. The first has no digest that would let it skip."""
+
+    def forced_run() -> float:
+        operator.settle()
+        before = len(operator.runs(kube.namespace))
+        # Not `kube.reconcile`, whose polling of the API server would compete with the run.
+        kube.patch(resource, {"metadata": {"annotations": {RECONCILE_AT: uuid.uuid4().hex}}})
+        return float(eventually(lambda: operator.runs(kube.namespace)[before:])[0]["seconds"])
+
+    operator.settle()
+    kube.set_status(resource, {up_to_date.FIELD: None})
+    return forced_run(), forced_run()
 
 
 def _wait_until_empty(kube: Kube) -> None:

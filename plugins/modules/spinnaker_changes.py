@@ -12,6 +12,16 @@ extends_documentation_fragment:
   - watchbill.operator.stage
   - watchbill.operator.stage.connection
   - watchbill.operator.stage.required_run
+options:
+  skip_if_up_to_date:
+    description:
+      - Whether to also compare the inputs, the code, the templates and the live objects with C(status.deployDigest).
+      - If RV(up_to_date) is then true, go straight on to M(watchbill.operator.spinnaker_status).
+    type: bool
+    default: false
+  templates:
+    description: With O(skip_if_up_to_date), the directory that M(watchbill.operator.spinnaker_generate) is given.
+    type: path
 """
 
 EXAMPLES = r"""
@@ -32,6 +42,10 @@ changes:
   returned: when the stage ran
   type: dict
   sample: {secrets: Secret chat has changed}
+up_to_date:
+  description: Whether there is nothing to generate or apply. It is never true in check mode.
+  returned: when the stage ran
+  type: bool
 """
 
 from ..module_utils.kube.objects import Obj
@@ -40,10 +54,14 @@ from ..module_utils.spinnaker import pipeline
 
 
 def execute(stage: Stage) -> Obj:
-    return {"changes": pipeline.detect_changes(stage.run)}
+    changes, params = pipeline.detect_changes(stage.run), stage.params
+    is_skipped = params["skip_if_up_to_date"] and pipeline.skip_if_up_to_date(stage, params["templates"])
+    return {"changes": changes, "up_to_date": is_skipped}
 
 
-MODULE = Module(execute, alone_needs=None)
+MODULE = Module(
+    execute, {"skip_if_up_to_date": {"type": "bool", "default": False}, "templates": {"type": "path"}}, alone_needs=None
+)
 
 if __name__ == "__main__":
     MODULE.main()

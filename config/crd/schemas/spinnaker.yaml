@@ -186,6 +186,9 @@ status:
     upgradedFrom:
       description: The version before the last change of version. It is kept until the spec is next edited.
       type: string
+    deployDigest:
+      description: A digest of the last deploy's inputs and objects. While it holds, a run generates nothing.
+      type: string
     defaultsRevision:
       description: Which of Watchbill's defaults the install has. It keeps those that it started with.
       type: integer

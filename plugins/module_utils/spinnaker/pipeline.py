@@ -9,7 +9,7 @@ from ..kube.stage import Stage
 from . import checks, transformers
 from .generate import generation
 from .generate.templating import Templates
-from .rollout import detectors
+from .rollout import detectors, up_to_date
 from .rollout.state import DeployedStatus, SpinnakerState
 from .spec import exposure, inputs, upgrades
 from .spec.findings import Findings, capped
@@ -65,6 +65,17 @@ def detect_changes(run: Run) -> dict[str, str]:
     return state.changes
 
 
+def skip_if_up_to_date(stage: Stage, templates: str | None) -> bool:
+    """Whether the run can go straight on to its status."""
+    state, install = stage.run.state(SpinnakerState), install_of(stage.run)
+    state.inputs_digest = up_to_date.inputs_digest(stage.run, install, templates)
+    if state.changes or not up_to_date.take_live_outputs(stage):
+        return False
+    state.unmanaged = _unmanaged_names(install)
+    state.install = state.warnings = state.inputs_digest = None
+    return True
+
+
 def transform_config(run: Run) -> None:
     transformers.transform_config(install_of(run))
 
@@ -83,7 +94,11 @@ def transform_manifests(run: Run) -> None:
     checks.check(workloads, install, findings)
     findings.raise_faults()
     state.manifests = assembly.assemble(workloads, install)
-    state.unmanaged = [f"spin-{name}" for name in unmanaged(install)]
+    state.unmanaged = _unmanaged_names(install)
+
+
+def _unmanaged_names(install: Install) -> list[str]:
+    return [f"spin-{name}" for name in unmanaged(install)]
 
 
 def render(stage: Stage, templates: str | None) -> list[Obj]:

@@ -21,55 +21,14 @@
 - name: Detect changes
   watchbill.operator.spinnaker_changes:
     run: "{{ __reconcile.run }}"
-  register: __reconcile
-  no_log: true
-
-- name: Transform the configuration
-  watchbill.operator.spinnaker_transform:
-    run: "{{ __reconcile.run }}"
-    step: config
-  register: __reconcile
-  no_log: true
-
-- name: Generate the manifests
-  watchbill.operator.spinnaker_generate:
-    run: "{{ __reconcile.run }}"
+    skip_if_up_to_date: true
     templates: "{{ spinnaker_service_templates }}"
   register: __reconcile
   no_log: true
 
-- name: Transform the manifests
-  watchbill.operator.spinnaker_transform:
-    run: "{{ __reconcile.run }}"
-    step: manifests
-  register: __reconcile
-  no_log: true
-
-- name: Start the batch of Secrets
-  watchbill.operator.spinnaker_batch:
-    run: "{{ __reconcile.run }}"
-    objects: secrets
-  register: __reconcile
-  no_log: true
-
-- name: Sync the Secrets
-  ansible.builtin.import_role:
-    name: watchbill.operator.reconcile
-    tasks_from: sync
-    rolespec_validate: false
-
-- name: Start the batch of Deployments and Services
-  watchbill.operator.spinnaker_batch:
-    run: "{{ __reconcile.run }}"
-    objects: workloads
-  register: __reconcile
-  no_log: true
-
-- name: Sync the Deployments and Services
-  ansible.builtin.import_role:
-    name: watchbill.operator.reconcile
-    tasks_from: sync
-    rolespec_validate: false
+- name: Generate and apply the manifests
+  ansible.builtin.include_tasks: deploy.yml
+  when: not __reconcile.up_to_date | default(false)
 
 - name: Work out the status of the rollout
   watchbill.operator.spinnaker_status:

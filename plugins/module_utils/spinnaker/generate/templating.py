@@ -15,9 +15,10 @@ import yaml
 
 from ...kube.errors import Terminal
 from ...kube.objects import Obj, dig
+from .folders import folder_digest
 
 REASON = "TemplateError"
-_OWN_TEMPLATES = Path(__file__).parents[4] / "roles/spinnaker_service/templates"
+OWN_TEMPLATES = Path(__file__).parents[4] / "roles/spinnaker_service/templates"
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 # YAML reads JSON, except for these characters when raw, and for a surrogate pair when escaped.
 _UNSAFE_IN_YAML = re.compile("[\x7f-\uffff]")
@@ -34,9 +35,10 @@ _QUOTING: dict[str, Callable[[Any], str]] = {"yaml": _as_yaml, "js": json.dumps,
 
 
 @lru_cache(maxsize=8)
-def _environment(directory: str, language: str) -> jinja2.Environment:
+def _environment(directory: str, _content: str | None, language: str) -> jinja2.Environment:
+    """One for each content of the folder, since Jinja2 would not notice a new file that hides one of the role's."""
     return jinja2.Environment(
-        loader=jinja2.FileSystemLoader([directory, _OWN_TEMPLATES]),
+        loader=jinja2.FileSystemLoader([directory, OWN_TEMPLATES]),
         undefined=jinja2.StrictUndefined,
         finalize=_QUOTING[language],
         trim_blocks=True,
@@ -51,11 +53,13 @@ class Templates:
     def __init__(self, directory: str | None) -> None:
         if directory and not Path(directory).is_dir():
             raise Terminal(REASON, f"the template folder {directory} does not exist")
-        self._directory = directory or str(_OWN_TEMPLATES)
+        self._directory = directory or str(OWN_TEMPLATES)
+        self._content = folder_digest(Path(self._directory))
 
     def text(self, name: str, /, **values: Any) -> str:
         try:
-            return _environment(self._directory, name.rpartition(".")[2]).get_template(f"{name}.j2").render(values)
+            environment = _environment(self._directory, self._content, name.rpartition(".")[2])
+            return environment.get_template(f"{name}.j2").render(values)
         except (jinja2.TemplateError, TypeError) as error:
             raise Terminal(REASON, f"the template {name}.j2 in {self._directory} failed: {error}") from None
 

@@ -13,7 +13,7 @@ from ...kube.run import Output, Progress, Run
 from ...kube.stage import Stage
 from ..spec.catalog import SELECTOR
 from ..spec.findings import capped
-from . import detectors, health
+from . import detectors, health, up_to_date
 from .state import ServiceSummary, SpinnakerState
 
 _STUCK = re.compile(f"{health.CREATING}|a Pod cannot be")
@@ -27,6 +27,7 @@ def report(stage: Stage, now: float) -> None:
     _report_warnings(run)
     if run.complete:
         deployed = _report_deploy(run, now)
+        up_to_date.remember(stage, deployed=deployed)
         _report_rollout(stage, deployed, now)
     elif run.state(SpinnakerState).awaiting_takeover and not run.all_problems:
         _report_rollout(stage, bool(detectors.drift(run.outputs)), now)

@@ -31,7 +31,7 @@ class DeployedStatus(TypedDict):
 
 @dataclass
 class SpinnakerState:
-    # None until the inputs have been read, so that a run that stops earlier keeps the warnings in status.
+    # None until the inputs have been read, and when nothing is generated: status then keeps its warnings.
     warnings: list[str] | None = None
     # These two are dropped once the manifests are finished, to keep the run small.
     install: Install | None = None
@@ -41,6 +41,8 @@ class SpinnakerState:
     hashes: dict[str, str] = field(default_factory=dict)
     # Why each change detector fired, by its name.
     changes: dict[str, str] = field(default_factory=dict)
+    # A digest of all that the manifests are made from, in a run that makes them and lets later runs skip that.
+    inputs_digest: str | None = None
     # The finished manifests that have not been handed to `sync` yet.
     manifests: list[Obj] = field(default_factory=list)
     # Names of the Deployments and Services that are no longer generated, but must not be pruned.

@@ -1,0 +1,47 @@
+---
+- name: deploy | Transform the configuration
+  watchbill.operator.spinnaker_transform:
+    run: "{{ __reconcile.run }}"
+    step: config
+  register: __reconcile
+  no_log: true
+
+- name: deploy | Generate the manifests
+  watchbill.operator.spinnaker_generate:
+    run: "{{ __reconcile.run }}"
+    templates: "{{ spinnaker_service_templates }}"
+  register: __reconcile
+  no_log: true
+
+- name: deploy | Transform the manifests
+  watchbill.operator.spinnaker_transform:
+    run: "{{ __reconcile.run }}"
+    step: manifests
+  register: __reconcile
+  no_log: true
+
+- name: deploy | Start the batch of Secrets
+  watchbill.operator.spinnaker_batch:
+    run: "{{ __reconcile.run }}"
+    objects: secrets
+  register: __reconcile
+  no_log: true
+
+- name: deploy | Sync the Secrets
+  ansible.builtin.import_role:
+    name: watchbill.operator.reconcile
+    tasks_from: sync
+    rolespec_validate: false
+
+- name: deploy | Start the batch of Deployments and Services
+  watchbill.operator.spinnaker_batch:
+    run: "{{ __reconcile.run }}"
+    objects: workloads
+  register: __reconcile
+  no_log: true
+
+- name: deploy | Sync the Deployments and Services
+  ansible.builtin.import_role:
+    name: watchbill.operator.reconcile
+    tasks_from: sync
+    rolespec_validate: false
