@@ -7,9 +7,15 @@ the Kubernetes client to the process that it forks for each later task, which sa
 from __future__ import annotations
 
 import gc
+import os
 
+from ..module_utils.kube.client import connection
+from ..module_utils.kube.client.file_cluster import SCHEME
 from . import in_process
 
+# A preview with no cluster never connects.
+if not os.environ.get("K8S_AUTH_HOST", "").startswith(SCHEME):
+    connection.import_client()
 # What is loaded by now stays for good. Left to the collector, it would be copied into each fork and walked at exit.
 gc.freeze()
 

@@ -13,9 +13,6 @@ from typing import Any
 from urllib.parse import unquote, urlsplit
 
 import urllib3
-from kubernetes.client import Configuration
-from kubernetes.client.rest import RESTClientObject
-from kubernetes.config import load_kube_config_from_dict
 
 from ..errors import ReconcileError
 from ..objects import Obj, compact
@@ -77,6 +74,14 @@ _connections: dict[str, Connection] = {}
 _lock = threading.Lock()
 # Ansible forks for each task, and a TLS session cannot be shared with a child.
 os.register_at_fork(after_in_child=_connections.clear)
+
+
+def import_client() -> Any:
+    """The package `kubernetes`. Importing it takes a quarter of a second, so that waits until it is needed."""
+    import kubernetes.client.rest
+    import kubernetes.config
+
+    return kubernetes
 
 
 def resolve_options(given: Obj) -> Obj:
@@ -210,8 +215,9 @@ def _open(options: Obj, known: Connection | None, refused: Credential | None) ->
     )
     # The client gets no certificates, since it would leave them, and the key, in temporary files.
     for_headers = {name: context.user[name] for name in _HEADER_FIELDS if name in context.user}
-    configuration = Configuration()
-    load_kube_config_from_dict(kubeconfig_for("c", {"server": server}, for_headers), "c", configuration, False)
+    kubernetes = import_client()
+    configuration, reduced = kubernetes.client.Configuration(), kubeconfig_for("c", {"server": server}, for_headers)
+    kubernetes.config.load_kube_config_from_dict(reduced, "c", configuration, False)
     if "auth-provider" in for_headers and not configuration.api_key:
         raise Unusable("cannot use the kubeconfig: its auth-provider gave no token, so log in again with kubectl")
     # A new token needs no new sockets.
@@ -244,6 +250,6 @@ def _pool_for(route: Route, configuration: Any) -> urllib3.PoolManager:
     if (proxy := urlsplit(route.proxy)).username and proxy.scheme.startswith("http"):
         login = f"{unquote(proxy.username or '')}:{unquote(proxy.password or '')}"
         configuration.proxy_headers = urllib3.make_headers(proxy_basic_auth=login)
-    pool: urllib3.PoolManager = RESTClientObject(configuration).pool_manager
+    pool: urllib3.PoolManager = import_client().client.rest.RESTClientObject(configuration).pool_manager
     pool.connection_pool_kw |= {"ssl_context": route.tls_context(), "ca_certs": None}
     return pool
