@@ -19,6 +19,8 @@ from ansible.plugins.action import ActionBase
 from ..module_utils.kube.stage import Module
 
 _MODULES = f"{__name__.rsplit('.', 2)[0]}.modules"
+# The keys of an option's specification that mean nothing when the option is left out.
+_ONLY_IF_GIVEN = frozenset(("type", "elements", "choices", "aliases", "no_log"))
 
 
 class ActionModule(ActionBase):  # type: ignore[misc]
@@ -37,18 +39,32 @@ class ActionModule(ActionBase):  # type: ignore[misc]
         environment: dict[str, Any] = {}
         self._compute_environment_string(environment)
         with _environment(environment):
-            validated = ArgumentSpecValidator(module.argument_spec).validate(_plain(task.args))
-            if validated.error_messages:
-                return result | {"failed": True, "msg": f"{name}: {'; '.join(validated.error_messages)}"}
-            return result | module.call(
-                validated.validated_parameters, check_mode=bool(task.check_mode), diff_mode=bool(task.diff)
-            )
+            parameters, errors = validated(module.argument_spec, _plain(task.args))
+            if errors:
+                return result | {"failed": True, "msg": f"{name}: {'; '.join(errors)}"}
+            return result | module.call(parameters, check_mode=bool(task.check_mode), diff_mode=bool(task.diff))
+
+
+def validated(spec: dict[str, dict[str, Any]], arguments: dict[str, Any]) -> tuple[dict[str, Any], list[str]]:
+    """The parameters and the errors, as Ansible's validator gives them.
+
+    Its time goes by the number of options, so it first gets only those that are given or that can have a value anyway.
+    """
+    in_use = {name: option for name, option in spec.items() if name in arguments or option.keys() - _ONLY_IF_GIVEN}
+    result = ArgumentSpecValidator(in_use).validate(arguments)
+    if result.error_messages:
+        # An argument may be an alias, and a message lists all options.
+        result = ArgumentSpecValidator(spec).validate(arguments)
+    return dict.fromkeys(spec) | result.validated_parameters, result.error_messages
 
 
 def _plain(arguments: dict[str, Any]) -> dict[str, Any]:
     """The arguments as a module process would get them: JSON's types, with none of Ansible's wrappers."""
-    plain: dict[str, Any] = json.loads(json.dumps(arguments, default=str))
-    return plain
+    # The run can be megabytes of text, which is copied far faster than it is quoted and parsed.
+    return {
+        str.__str__(name): str.__str__(value) if isinstance(value, str) else json.loads(json.dumps(value, default=str))
+        for name, value in arguments.items()
+    }
 
 
 @contextmanager

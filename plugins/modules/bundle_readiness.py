@@ -55,7 +55,7 @@ def execute(stage: Stage) -> None:
             entries.state.results[output.label] = EntryResult.of_readiness(output.readiness)
 
 
-MODULE = Module(execute, alone_needs=None)
+MODULE = Module(execute, alone_needs=None, shares_run=True)
 
 if __name__ == "__main__":
     MODULE.main()

@@ -44,7 +44,7 @@ def execute(stage: Stage) -> None:
     Renderer(stage).start_level(stage.params["level"])
 
 
-MODULE = Module(execute, {"level": {"type": "int", "required": True}}, alone_needs=None)
+MODULE = Module(execute, {"level": {"type": "int", "required": True}}, alone_needs=None, shares_run=True)
 
 if __name__ == "__main__":
     MODULE.main()

@@ -46,6 +46,7 @@ definitions:
     - What to apply. Secrets hold their data.
     - It leaves out what M(kubernetes.core.k8s) cannot send, such as an emoji. M(watchbill.operator.k8s_apply) can.
     - With O(run), a batch of more than 100 changes is left to M(watchbill.operator.k8s_apply) too, which is faster.
+      So is each level of a Bundle that has more than 100 objects.
   returned: when something differs, and not in check mode
   type: list
   elements: dict
@@ -62,7 +63,7 @@ from ..module_utils.kube.objects import Obj
 from ..module_utils.kube.stage import Module, Stage
 from ..module_utils.kube.sync import applying, batches, changes
 
-# kubernetes.core makes three requests for each object. A larger batch is left to k8s_apply, which makes one.
+# kubernetes.core makes three requests for each object. More objects are left to k8s_apply, which makes one.
 _MOST_FOR_K8S_TASK = 100
 
 
@@ -72,7 +73,7 @@ def execute(stage: Stage) -> Obj:
     due = changes.detect(stage)
     if stage.in_pipeline and not stage.check_mode:
         applying.prepare(due, stage)
-    in_bulk = stage.in_pipeline and len(due) > _MOST_FOR_K8S_TASK
+    in_bulk = stage.in_pipeline and max(len(due), len(run.planned)) > _MOST_FOR_K8S_TASK
     definitions = [] if stage.check_mode or in_bulk else applying.for_k8s_task(run)
     result: Obj = {"definitions": definitions} if definitions else {}
     if not stage.in_pipeline:
@@ -82,7 +83,7 @@ def execute(stage: Stage) -> Obj:
     return {} if connection is None else result | {"connection": connection}
 
 
-MODULE = Module(execute, batches.OPTIONS, alone_needs=["definitions"])
+MODULE = Module(execute, batches.OPTIONS, alone_needs=["definitions"], shares_run=True)
 
 if __name__ == "__main__":
     MODULE.main()

@@ -44,7 +44,7 @@ def execute(stage: Stage) -> Obj:
     return {} if stage.in_pipeline else {"definitions": [output.manifest for output in stage.run.outputs if output.ref]}
 
 
-MODULE = Module(execute, batches.OPTIONS, alone_needs=["definitions"])
+MODULE = Module(execute, batches.OPTIONS, alone_needs=["definitions"], shares_run=True)
 
 if __name__ == "__main__":
     MODULE.main()

@@ -150,6 +150,7 @@ MODULE = Module(
         "wait_timeout": {"type": "float", "default": 120},
     },
     alone_needs=["objects"],
+    shares_run=True,
 )
 
 if __name__ == "__main__":

@@ -5,7 +5,9 @@ from dataclasses import dataclass, field
 
 import pytest
 import yaml
+from ansible.module_utils.common.arg_spec import ArgumentSpecValidator
 
+from ansible_collections.watchbill.operator.plugins.action import in_process
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import Terminal
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Ref, parse_time
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.run import Action, Mode, Output, Run
@@ -33,7 +35,51 @@ def test_a_run_and_a_controllers_state_keep_their_types_between_stages():
     assert passed_on == run
 
 
-@pytest.mark.parametrize("tail", ["", "{}", "[]", "null", "{", '{"resource": 1, "connection": {}}'])
+@pytest.mark.parametrize("value", [2**70, -(2**70), 1.0, 1e300, "\U0001f44b\x00\u2028", "\ud83d", float("inf")])
+def test_a_manifest_reaches_the_next_stage_as_it_is(value):
+    run = Run({}, {})
+    run.start_batch([Output({"value": value})])
+    [output] = Run.decode(run.encode()).outputs
+    assert repr(output.manifest["value"]) == repr(value)
+
+
+def test_stages_that_share_a_run_decode_it_once_and_can_still_be_given_an_earlier_text(monkeypatch):
+    decoded, decode = [], Run.decode
+    monkeypatch.setattr(Run, "decode", lambda text: decoded.append(text) or decode(text))
+    step = Module(lambda stage: stage.run.spared.append("more"), shares_run=True)
+    texts = [Run({}, {}).encode()]
+    for _ in range(3):
+        texts.append(step.call({"run": texts[-1]})["run"])
+    assert decoded == texts[:1]
+    assert decode(texts[-1]).spared == ["more"] * 3
+    assert [step.call({"run": text})["run"] for text in (texts[2], texts[2], texts[0])] == [
+        texts[3],
+        texts[3],
+        texts[1],
+    ]
+
+
+def test_a_stage_that_does_not_share_runs_gets_values_that_nothing_else_refers_to():
+    def name_twice(stage):
+        stage.run.data["first"] = stage.run.data["second"] = []
+
+    shared = Module(name_twice, shares_run=True).call({"run": Run({}, {}).encode()})
+    changed = Module(lambda stage: stage.run.data["first"].append(1)).call({"run": shared["run"]})
+    assert Run.decode(changed["run"]).data == {"first": [1], "second": []}
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [{}, {"level": "1"}, {"level": "one"}, {"level": 1, "verify_ssl": "no"}, {"level": 1, "levle": 2, "wait": "yes"}],
+)
+def test_arguments_are_validated_in_process_as_ansible_would(arguments):
+    options = {"level": {"type": "int", "required": True}, "wait": {"type": "bool", "default": False}}
+    spec = Module(lambda stage: {}, options).argument_spec
+    usual = ArgumentSpecValidator(spec).validate(arguments)
+    assert in_process.validated(spec, arguments) == (usual.validated_parameters, usual.error_messages)
+
+
+@pytest.mark.parametrize("tail", ["", "lenient:", "{}", "[]", "null", "{", '{"resource": 1, "connection": {}}'])
 def test_text_that_is_no_run_is_refused_with_a_message(tail):
     result = call_module("k8s_readiness", run=f"watchbill-run:{tail}")
     assert result["failed"]

@@ -29,7 +29,7 @@ class Renderer:
     def start_level(self, index: int) -> None:
         """Starts a batch of the level's manifests, and notes a result on each entry that has none to apply."""
         if index == 0:
-            self._prefetch()
+            self._plan()
         outputs = []
         for entry in self._entries.level(index):
             try:
@@ -43,10 +43,13 @@ class Renderer:
                 self._run.partial = True
         self._run.start_batch(outputs, independent=True)
 
-    def _prefetch(self) -> None:
-        """Lists each kind once for all levels, in place of a request for each entry."""
+    def _plan(self) -> None:
+        """Names the objects of all levels, and lists each kind once in place of a request for each entry."""
         try:
-            self._reader.prefetch(filter(None, map(self._lookups.place, self._entries.state.targets.values())))
+            places = {name: self._lookups.place(target) for name, target in self._entries.state.targets.items()}
+            by_name = self._entries.by_name
+            self._run.planned = [ref for name, ref in places.items() if ref and by_name[name].form != "reference"]
+            self._reader.prefetch(filter(None, places.values()))
         except ReconcileError:
             return  # Each entry of that kind meets the same error when it is rendered, and reports it.
 

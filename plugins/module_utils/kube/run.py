@@ -17,6 +17,7 @@ from .objects import Obj, Ref, Scope, dig, secret_values
 # A run crosses Ansible as one string. Ansible would otherwise walk every manifest at every task, drop keys that
 # start with _ansible_, and retype text that looks like JSON.
 _PREFIX = "watchbill-run:"
+_LENIENT_PREFIX = f"{_PREFIX}lenient:"
 
 State = TypeVar("State")
 
@@ -150,6 +151,8 @@ class Run:
 
     outputs: list[Output] = field(default_factory=list)
     batch: int = 0
+    # Set by a controller that syncs in several batches: the objects of them all, as far as it knows them.
+    planned: list[Ref] = field(default_factory=list)
     # Within the current batch, one output's failure does not hold back the others.
     independent: bool = False
     # Set by a controller that has not rendered all that the resource wants: nothing is pruned.
@@ -269,8 +272,14 @@ class Run:
         self.counters.append({"name": name, "description": description, "labels": labels})
 
     def encode(self) -> str:
-        # msgspec's own JSON refuses the lone surrogates that stand for the bytes of a binary Secret.
-        return _PREFIX + json.dumps(msgspec.to_builtins(self), separators=(",", ":"), check_circular=False)
+        unchecked = [output.manifest for output in self.outputs if not (output.ref or output.problem)]
+        try:
+            # msgspec would turn NaN into null, and preflight could no longer refuse it.
+            json.dumps([unchecked, self.data, self.recheck_at], allow_nan=False)
+            return _PREFIX + msgspec.json.encode(self).decode()
+        except (TypeError, ValueError):
+            # Ten times slower, but it also takes the lone surrogates that stand for the bytes of a binary Secret.
+            return _LENIENT_PREFIX + json.dumps(msgspec.to_builtins(self), separators=(",", ":"), check_circular=False)
 
     @classmethod
     def decode(cls, text: str) -> Run:
@@ -279,6 +288,9 @@ class Run:
         if not text.startswith(_PREFIX):
             raise ValueError(complaint)
         try:
-            return msgspec.convert(json.loads(text.removeprefix(_PREFIX)), cls)
-        except (json.JSONDecodeError, msgspec.ValidationError) as error:
+            if text.startswith(_LENIENT_PREFIX):
+                return msgspec.convert(json.loads(text.removeprefix(_LENIENT_PREFIX)), cls)
+            # As bytes, since msgspec takes no subclass of str, such as Ansible's.
+            return msgspec.json.decode(text.removeprefix(_PREFIX).encode(), type=cls)
+        except (json.JSONDecodeError, msgspec.DecodeError) as error:
             raise ValueError(f"{complaint}: {error}") from error

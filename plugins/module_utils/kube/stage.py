@@ -8,6 +8,7 @@ ordinary module, with kubernetes.core's connection options, that fails when some
 from __future__ import annotations
 
 import traceback
+from collections import deque
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -25,6 +26,9 @@ from .objects import Obj, dig
 from .reader import Reader
 from .report.masking import scrubbed_pair, scrubber_for
 from .run import Diff, Mode, Run
+
+# The text that the last stage returned, and the run that it encodes. See `Module.shares_run`.
+_shared: deque[tuple[str, Run]] = deque(maxlen=1)
 
 
 @dataclass
@@ -92,6 +96,9 @@ class Module:
     takes_run: bool = True
     # True for a stage that calls another service than the cluster. Offline previews skip it.
     needs_network: bool = False
+    # From one such stage to the next in the same process, the run is not decoded. It is for a stage that is repeated
+    # for each batch. It must store only values that decoding would return, and change no manifest that it shares.
+    shares_run: bool = False
 
     @cached_property
     def argument_spec(self) -> dict[str, Obj]:
@@ -115,11 +122,11 @@ class Module:
         if not handed and (missing := [name for name in self.alone_needs or () if params.get(name) is None]):
             return {"failed": True, "msg": f"missing required arguments: {', '.join(missing)}"}
         try:
-            run = Run.decode(handed) if handed else Run({}, connection.resolve_options(params))
+            run = self._receive(handed) if handed else Run({}, connection.resolve_options(params))
         except (ValueError, ReconcileError) as error:
             return {"failed": True, "msg": str(error)}
         if handed and self._skips(run):
-            kept = {} if self.ends_run else {"run": handed}
+            kept = {} if self.ends_run else {"run": self._hand_on(run, handed)}
             return {"changed": False, "mode": run.mode.value, "outcome": run.outcome.value} | kept
 
         run.keep_secret(run.connection.get("api_key", ""))
@@ -127,12 +134,25 @@ class Module:
         returned = _execute(self.execute, stage)
         result = {"changed": stage.changed, "outcome": run.outcome.value} | (returned or {})
         if stage.in_pipeline and not self.ends_run:
-            return result | {"run": run.encode(), "mode": run.mode.value}
+            return result | {"run": self._hand_on(run, run.encode()), "mode": run.mode.value}
         if returned is None or (not stage.in_pipeline and _errors(run)):
             result |= _failure(run)
         if run.tracebacks:
             result["traceback"] = scrubber_for(run).text("\n".join(run.tracebacks))
         return result | ({"diff": _masked_diffs(run)} if run.diffs and diff_mode else {})
+
+    def _receive(self, text: str) -> Run:
+        """A shared run is used only once, since the stage goes on to change it and `text` may be passed again."""
+        try:
+            shared_text, run = _shared.pop()
+        except IndexError:
+            return Run.decode(text)
+        return run if self.shares_run and shared_text == text else Run.decode(text)
+
+    def _hand_on(self, run: Run, text: str) -> str:
+        if self.shares_run:
+            _shared.append((text, run))
+        return text
 
     def _skips(self, run: Run) -> bool:
         halted = bool(run.problems) and not self.after_problems

@@ -6,11 +6,9 @@
   register: __reconcile
   no_log: true
 
+# Not import_role, which would load the role again for each level, and add its variables to those of every later task.
 - name: level | Sync their manifests
-  ansible.builtin.import_role:
-    name: watchbill.operator.reconcile
-    tasks_from: sync
-    rolespec_validate: false
+  ansible.builtin.import_tasks: ../../reconcile/tasks/sync.yml
 
 - name: level | Judge which entries are ready
   watchbill.operator.bundle_readiness:

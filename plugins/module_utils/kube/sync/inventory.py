@@ -71,6 +71,8 @@ def store(stage: Stage, refs: Iterable[Ref]) -> None:
     """Stores what a crash during the next writes must not lose: these objects' names, and what is known of old ones."""
     run, status = stage.run, stage.run.last_status
     unswept: Inventory = dict.fromkeys(run.sweep)
+    # Naming now what later batches will create saves a write of status for each batch.
+    refs = [*refs, *(ref for ref in run.planned if run.objects.get(ref.key, ...) is None)]
     # What an upstream controller left must not be forgotten either, now that status will look like ours.
     inventory = as_status(including(stored(status) | ({} if "outcome" in status else unswept), refs))
     remembered = {key: run.status[key] for key in ("jobs", "recreating") if run.status.get(key)}

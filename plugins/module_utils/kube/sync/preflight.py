@@ -90,6 +90,8 @@ def _detach_kept(batch: list[Output], run: Run) -> None:
     marked_kinds = {
         (output.ref.group, output.ref.kind) for output in batch if output.ref and keeping.is_marked(output.manifest)
     }
+    if not (marked_kinds or keeping.keeps_all(run.resource)):
+        return
     added = keeping.added_owners(run)
     for output in batch:
         # Deleting a CRD deletes all objects of its kind, so the CRD of a kept object is kept too.
