@@ -22,6 +22,8 @@ _METADATA = JSON + ";as=PartialObjectMetadata{};g=meta.k8s.io;v=v1," + JSON
 _PAGE = 500
 # A page may average this many bytes for each object that was asked for. A longer one is asked for again in parts.
 _BYTES_PER_OBJECT = 16 * 1024
+# Metadata is short, so a page of the same length in bytes holds this many times as many objects.
+_METADATA_PER_OBJECT = 4
 _LIST_RESTARTS = 3
 _VERSION_LIFE = 30.0
 
@@ -126,7 +128,8 @@ class Cluster:
         self, scope: Scope, *, selector: str = "", metadata_only: bool = False, page_size: int = _PAGE
     ) -> Iterator[tuple[Items, str]]:
         """Each page's objects, with the list's resourceVersion. Pages are shorter where objects are large."""
-        query: Obj = {"limit": page_size, "labelSelector": selector or None}
+        limit = page_size * _METADATA_PER_OBJECT if metadata_only else page_size
+        query: Obj = {"limit": limit, "labelSelector": selector or None}
         accept = _METADATA.format("List") if metadata_only else JSON
         while True:
             most_bytes = page_size * _BYTES_PER_OBJECT if query["limit"] > 1 else None

@@ -8,6 +8,7 @@ import time
 from typing import Any
 from urllib.parse import urlencode
 
+import msgspec
 import urllib3
 
 from ..errors import ApiError
@@ -29,6 +30,14 @@ _MOST_WARNINGS = 100
 def encode(body: Any) -> bytes:
     text = json.dumps(body, ensure_ascii=False, separators=(",", ":"), allow_nan=False)
     return _NEEDS_ESCAPE.sub(lambda match: f"\\u{ord(match[0]):04x}", text).encode()
+
+
+def _decode(body: bytes | bytearray) -> Any:
+    """msgspec takes half the time, but refuses some JSON, such as a lone surrogate."""
+    try:
+        return msgspec.json.decode(body)
+    except msgspec.DecodeError:
+        return json.loads(body)
 
 
 class ReplyTooLarge(Exception):
@@ -86,7 +95,7 @@ class Transport:
         """The reply's JSON. `doing` completes "cannot ..." in the error."""
         response = self.open(method, path, doing, stream=most_bytes is not None, **details)
         try:
-            reply = json.loads(response.data if most_bytes is None else _read_at_most(response, most_bytes, doing))
+            reply = _decode(response.data if most_bytes is None else _read_at_most(response, most_bytes, doing))
         except ValueError:
             reply = None
         # Any other JSON would read as an empty answer.
