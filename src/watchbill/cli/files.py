@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from watchbill import garbage
 from watchbill.cli import output as out
 from watchbill.cli.options import output_option, paths_argument, watches_option
 from watchbill.errors import UserError
@@ -59,8 +60,9 @@ def validate(
 
     A PATH is a file, a folder, or - for standard input. Exits with 1 if there is an error.
     """
-    from watchbill.kinds import Kinds
-    from watchbill.preview import offline
+    with garbage.collection_paused():
+        from watchbill.kinds import Kinds
+        from watchbill.preview import offline
 
     given = read(paths + filenames, namespace, kinds=Kinds(watches_file))
     _, findings = offline.preview(given)
@@ -96,8 +98,9 @@ def render(
     Sources are taken from the same files, and a value that is not there is replaced by a stand-in that starts with
     watchbill-unknown-. Exits with 1 if it had to use a stand-in, or found an error: do not apply that output.
     """
-    from watchbill.kinds import Kinds
-    from watchbill.preview import offline, rendering
+    with garbage.collection_paused():
+        from watchbill.kinds import Kinds
+        from watchbill.preview import offline, rendering
 
     previews, findings = offline.preview(read(paths + filenames, namespace, kinds=Kinds(watches_file)))
     show(findings)

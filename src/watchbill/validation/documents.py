@@ -1,11 +1,9 @@
 """The objects in a user's files, each with its namespace filled in and validated against its schema."""
 
-import gc
 import json
 import re
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from ansible_collections.watchbill.operator.plugins.module_utils.converge import files
@@ -14,8 +12,9 @@ from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors imp
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.names import TEMPLATE_GROUPS
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj, Ref, dig, group_of, is_secret
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.sync import preflight
+from watchbill import garbage
 from watchbill.kinds import ARMORY_ADVICE, ARMORY_GROUP, CRD_FOLDER, Kind, Kinds, suggestion, usual
-from watchbill.validation import schemas
+from watchbill.validation import long_lists, schemas
 from watchbill.validation.fields import Lines, Path, spelling
 
 _WRITTEN = ("name", "namespace", "labels", "annotations")
@@ -87,8 +86,8 @@ def read(paths: Sequence[str], namespace: str, *, only: bool = False, kinds: Kin
     """`namespace` is for objects that name none. With `only`, a resource in another one is an error."""
     kinds = kinds or Kinds()
     given = Input(kinds)
-    with _garbage_collection_paused():
-        parsed = list(_parse_all(paths, given.findings))
+    with garbage.collection_paused():
+        parsed = list(_parse_all(paths, kinds, given.findings))
     kinds.use_crds(written.manifest for written in parsed)
     discovery = Discovery([written.manifest for written in parsed])
     owners = {_named(each.manifest, "metadata") for each in parsed if kinds.of(each.manifest)}
@@ -109,18 +108,7 @@ def read(paths: Sequence[str], namespace: str, *, only: bool = False, kinds: Kin
     return given
 
 
-@contextmanager
-def _garbage_collection_paused() -> Iterator[None]:
-    """Parsing makes many objects and no cycles. Looking for cycles among them, now or later, doubles the time."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.freeze()
-        gc.enable()
-
-
-def _parse_all(paths: Sequence[str], findings: list[Finding]) -> Iterator[FileObject]:
+def _parse_all(paths: Sequence[str], kinds: Kinds, findings: list[Finding]) -> Iterator[FileObject]:
     seen = set()
     for given in dict.fromkeys(paths):
         try:
@@ -132,7 +120,10 @@ def _parse_all(paths: Sequence[str], findings: list[Finding]) -> Iterator[FileOb
         for path in found:
             try:
                 content, source = files.load(path) if path else (sys.stdin.buffer.read(), "<stdin>")
-                documents, lines = files.parse(content, source), Lines(files.decode(content, source))
+                text, too_long = long_lists.take_out(files.decode(content, source), kinds)
+                for line, subject, (at, message) in too_long:
+                    findings.append(Finding(source, line, message, subject, spelling(at)))
+                documents, lines = files.parse(text.encode() if too_long else content, source), Lines(text)
             except files.BadFiles as error:
                 findings += map(_located, error.errors)
                 continue

@@ -9,8 +9,8 @@ import pytest
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
+from urllib3.util import ssl_
 
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.client import route
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.client.cluster import Cluster
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.client.kubeconfig import kubeconfig_for
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import ApiError
@@ -36,9 +36,9 @@ def pem(certificate, key):
 @pytest.fixture
 def server_version(tmp_path, monkeypatch):
     """Asks a TLS listener on loopback, which demands a client certificate, with Python 3.13's defaults."""
-    create = route.create_urllib3_context
+    create = ssl_.create_urllib3_context
     strict = ssl.VERIFY_X509_STRICT | ssl.VERIFY_X509_PARTIAL_CHAIN
-    monkeypatch.setattr(route, "create_urllib3_context", lambda **given: create(**given, verify_flags=strict))
+    monkeypatch.setattr(ssl_, "create_urllib3_context", lambda **given: create(**given, verify_flags=strict))
     authority = issue("authority", x509.BasicConstraints(ca=True, path_length=None))
     serving = issue("server", x509.SubjectAlternativeName([x509.DNSName("api.invalid")]), authority)
     client = issue("client", x509.BasicConstraints(ca=False, path_length=None), authority)

@@ -6,16 +6,17 @@ import json
 import re
 import time
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 from urllib.parse import quote
-
-import urllib3
 
 from ..errors import ApiError, ReconcileError, Retry, Terminal
 from ..names import BOOKKEEPER, CATEGORY, FIELD_MANAGER
 from ..objects import Obj, Ref, Scope, compact, dig
 from . import hung_webhooks
 from .transport import JSON, ReplyTooLarge, Transport
+
+if TYPE_CHECKING:
+    import urllib3
 
 _API_VERSION = re.compile(r"(?:[a-z0-9](?:[-a-z0-9.]*[a-z0-9])?/)?[a-z][-a-z0-9]*")
 _METADATA = JSON + ";as=PartialObjectMetadata{};g=meta.k8s.io;v=v1," + JSON

@@ -9,10 +9,8 @@ import threading
 import time
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from urllib.parse import unquote, urlsplit
-
-import urllib3
 
 from ..errors import ReconcileError
 from ..objects import Obj, compact
@@ -20,6 +18,9 @@ from . import kubeconfig
 from .credential_plugin import Credential, credential_for
 from .kubeconfig import Context, Unusable, current_context, kubeconfig_for
 from .route import Route, environment_proxy, is_exempt
+
+if TYPE_CHECKING:
+    import urllib3
 
 SERVICE_ACCOUNT = Path("/var/run/secrets/kubernetes.io/serviceaccount")
 _STOCK_PROXY = b"@localhost:8888"
@@ -244,6 +245,8 @@ def proxy_for(context: Context, options: Obj) -> str:
 
 
 def _pool_for(route: Route, configuration: Any) -> urllib3.PoolManager:
+    import urllib3
+
     # The route has settled the proxy. An empty no_proxy would make an older client read the environment's.
     configuration.proxy, configuration.no_proxy = route.proxy or None, NEVER_EXEMPT
     configuration.verify_ssl, configuration.tls_server_name = route.verify, route.server_name or None

@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import os
 from urllib.parse import urlsplit
-from urllib.request import getproxies
 
 from ..objects import Obj, compact
 from . import kubeconfig
@@ -60,6 +59,8 @@ def _source(options: Obj, connection: Connection) -> Obj | None:
 
 def environment_for(paths: str, context_name: str) -> dict[str, str]:
     """K8S_AUTH_* variables, for the tasks of a role from outside, which pass no connection options."""
+    from urllib.request import getproxies  # Slow to import.
+
     context = kubeconfig.load(paths, context_name)
     headers, proxy = context.impersonation(), proxy_for(context, {})
     variables = {

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import ipaddress
 import os
-import ssl
 import tempfile
 from contextlib import suppress
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
-from urllib3.util.ssl_ import create_urllib3_context
+if TYPE_CHECKING:
+    from ssl import SSLContext
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,11 @@ class Route:
     certificate: bytes
     key: bytes = field(repr=False)
 
-    def tls_context(self) -> ssl.SSLContext:
+    def tls_context(self) -> SSLContext:
+        import ssl
+
+        from urllib3.util.ssl_ import create_urllib3_context
+
         context = create_urllib3_context(cert_reqs=ssl.CERT_REQUIRED if self.verify else ssl.CERT_NONE)
         # From Python 3.13, strict mode refuses certificates with no key identifiers, which older clusters have.
         context.verify_flags = context.verify_flags & ~ssl.VERIFY_X509_STRICT | ssl.VERIFY_X509_PARTIAL_CHAIN

@@ -5,15 +5,18 @@ from __future__ import annotations
 import json
 import re
 import time
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from urllib.parse import urlencode
 
 import msgspec
-import urllib3
 
 from ..errors import ApiError
 from ..objects import Obj, compact, dig
 from .connection import Connection, connect
+
+# It is imported for the first request, which a command that has no cluster never makes.
+if TYPE_CHECKING:
+    import urllib3
 
 JSON = "application/json"
 _CONNECT_TIMEOUT = 10.0
@@ -116,6 +119,8 @@ class Transport:
         timeout: float = _READ_TIMEOUT,
         stream: bool = False,
     ) -> urllib3.BaseHTTPResponse:
+        import urllib3
+
         target = f"{path}?{urlencode(compact(query))}" if query else path
         connection, reloaded, patience = self.connection, False, min(timeout, _MOST_PAUSED)
         headers = urllib3.HTTPHeaderDict({"Accept": accept, "Content-Type": content_type, "User-Agent": "watchbill"})
@@ -153,6 +158,8 @@ class Transport:
 
 
 def _read_at_most(response: urllib3.BaseHTTPResponse, most_bytes: int, doing: str) -> bytearray:
+    import urllib3
+
     body = bytearray()
     try:
         for chunk in response.stream():
