@@ -28,15 +28,16 @@ def measure(bench: Bench) -> None:
     kube = bench.namespace()
     with bench.operator(kube):
         _converge(kube, of_config_maps(DEPTH, DEPTH))
-        seconds = {
-            (depth, size): statistics.median(_converge(kube, of_config_maps(size, depth)) for _ in range(ROUNDS))
-            for depth in (1, DEPTH)
-            for size in (SMALL, LARGE)
-        }
+        # A shared machine's speed drifts, so the shapes take turns.
+        shapes = [(depth, size) for size in (SMALL, LARGE) for depth in (1, DEPTH)]
+        rounds = [{key: _converge(kube, of_config_maps(key[1], key[0])) for key in shapes} for _ in range(ROUNDS)]
+    seconds = {key: statistics.median(times[key] for times in rounds) for key in shapes}
     for depth, shape in ((1, "flat"), (DEPTH, f"in chains of {DEPTH}")):
         small, large = seconds[depth, SMALL], seconds[depth, LARGE]
         result = f"{SMALL} in {small:.2f} s, {LARGE} in {large:.2f} s: {large / small:.1f}x"
         bench.report(f"Bundles of ConfigMaps, {shape}", result, "at most 12x", large <= 12 * small)
+    ratio = seconds[DEPTH, LARGE] / seconds[1, LARGE]
+    bench.report(f"{LARGE} in chains of {DEPTH} against flat", f"{ratio:.2f}x", "at most 1.5x", ratio <= 1.5)
     kubectl = statistics.median(_with_kubectl(bench.namespace()) for _ in range(ROUNDS))
     ratio = seconds[1, LARGE] / kubectl
     result = f"{ratio:.1f}x its {kubectl:.2f} s"
