@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import importlib
 import json
+import multiprocessing
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -42,7 +43,11 @@ class ActionModule(ActionBase):  # type: ignore[misc]
             parameters, errors = validated(module.argument_spec, _plain(task.args))
             if errors:
                 return result | {"failed": True, "msg": f"{name}: {'; '.join(errors)}"}
-            return result | module.call(parameters, check_mode=bool(task.check_mode), diff_mode=bool(task.diff))
+            # Ansible forks a process for each task, with multiprocessing. A warm worker does not.
+            lasts = multiprocessing.parent_process() is None
+            return result | module.call(
+                parameters, check_mode=bool(task.check_mode), diff_mode=bool(task.diff), process_lasts=lasts
+            )
 
 
 def validated(spec: dict[str, dict[str, Any]], arguments: dict[str, Any]) -> tuple[dict[str, Any], list[str]]:

@@ -59,6 +59,27 @@ def test_stages_that_share_a_run_decode_it_once_and_can_still_be_given_an_earlie
     ]
 
 
+def test_a_run_that_stays_in_memory_is_a_name_until_a_stage_that_does_not_share_it():
+    def add(stage):
+        stage.run.spared.append("more")
+
+    shares, other = Module(add, shares_run=True), Module(add)
+    skipped = Module(add, modes=[Mode.FINALIZE])
+    start = Run({}, {}, secrets=["open-sesame"], stays_in_memory=True).encode()
+    for last, added in ((other, 3), (skipped, 2)):
+        name = shares.call({"run": start}, process_lasts=True)["run"]
+        name = shares.call({"run": name}, process_lasts=True)["run"]
+        assert "open-sesame" not in name
+        whole = Run.decode(last.call({"run": name}, process_lasts=True)["run"])
+        assert (whole.secrets, whole.spared, whole.stays_in_memory) == (["open-sesame"], ["more"] * added, False)
+        assert shares.call({"run": name}, process_lasts=True)["failed"]
+
+
+def test_a_run_never_stays_in_the_memory_of_a_process_that_ends_with_its_task():
+    step = Module(lambda stage: stage.run.spared.append("more"), shares_run=True)
+    assert Run.decode(step.call({"run": Run({}, {}, stays_in_memory=True).encode()})["run"]).spared == ["more"]
+
+
 def test_a_stage_that_does_not_share_runs_gets_values_that_nothing_else_refers_to():
     def name_twice(stage):
         stage.run.data["first"] = stage.run.data["second"] = []

@@ -50,6 +50,8 @@ class BundleState:
     # The entries' names, in the order of their dependencies. Those of one level are applied together.
     levels: list[list[str]] = field(default_factory=list)
     results: dict[str, EntryResult] = field(default_factory=dict)
+    # The last of the run's batches whose entries have their results.
+    judged_batch: int | None = None
 
     # Objects that the Bundle no longer wants. None until the run has looked for them.
     dropped: list[Ref] | None = None

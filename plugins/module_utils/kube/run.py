@@ -155,6 +155,8 @@ class Run:
     planned: list[Ref] = field(default_factory=list)
     # Within the current batch, one output's failure does not hold back the others.
     independent: bool = False
+    # Set while the role has only stages that share the run ahead of it. See `handover`.
+    stays_in_memory: bool = False
     # Set by a controller that has not rendered all that the resource wants: nothing is pruned.
     partial: bool = False
     # Set by a controller that carried on past failures and read all its inputs: the last read set is not kept.

@@ -8,16 +8,16 @@ ordinary module, with kubernetes.core's connection options, that fails when some
 from __future__ import annotations
 
 import traceback
-from collections import deque
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
 from ansible.module_utils.basic import AnsibleModule
 from ansible.module_utils.common.parameters import remove_values
 
+from . import handover
 from .client import connection
 from .client.cluster import Cluster
 from .client.file_cluster import SCHEME, FileCluster
@@ -26,9 +26,6 @@ from .objects import Obj, dig
 from .reader import Reader
 from .report.masking import scrubbed_pair, scrubber_for
 from .run import Diff, Mode, Run
-
-# The text that the last stage returned, and the run that it encodes. See `Module.shares_run`.
-_shared: deque[tuple[str, Run]] = deque(maxlen=1)
 
 
 @dataclass
@@ -116,17 +113,22 @@ class Module:
             module.fail_json(**result)
         module.exit_json(**result)
 
-    def call(self, params: Obj, *, check_mode: bool = False, diff_mode: bool = False) -> Obj:
-        """The module's result for validated parameters."""
+    def call(
+        self, params: Obj, *, check_mode: bool = False, diff_mode: bool = False, process_lasts: bool = False
+    ) -> Obj:
+        """The module's result for validated parameters. With `process_lasts`, the next task is in this process too."""
         handed = params.get("run")
         if not handed and (missing := [name for name in self.alone_needs or () if params.get(name) is None]):
             return {"failed": True, "msg": f"missing required arguments: {', '.join(missing)}"}
         try:
-            run = self._receive(handed) if handed else Run({}, connection.resolve_options(params))
+            run = (
+                handover.take(handed, shared=self.shares_run) if handed else Run({}, connection.resolve_options(params))
+            )
         except (ValueError, ReconcileError) as error:
             return {"failed": True, "msg": str(error)}
+        hand_on = partial(handover.give, run, shared=self.shares_run, process_lasts=process_lasts)
         if handed and self._skips(run):
-            kept = {} if self.ends_run else {"run": self._hand_on(run, handed)}
+            kept = {} if self.ends_run else {"run": hand_on()}
             return {"changed": False, "mode": run.mode.value, "outcome": run.outcome.value} | kept
 
         run.keep_secret(run.connection.get("api_key", ""))
@@ -134,25 +136,12 @@ class Module:
         returned = _execute(self.execute, stage)
         result = {"changed": stage.changed, "outcome": run.outcome.value} | (returned or {})
         if stage.in_pipeline and not self.ends_run:
-            return result | {"run": self._hand_on(run, run.encode()), "mode": run.mode.value}
+            return result | {"run": hand_on(), "mode": run.mode.value}
         if returned is None or (not stage.in_pipeline and _errors(run)):
             result |= _failure(run)
         if run.tracebacks:
             result["traceback"] = scrubber_for(run).text("\n".join(run.tracebacks))
         return result | ({"diff": _masked_diffs(run)} if run.diffs and diff_mode else {})
-
-    def _receive(self, text: str) -> Run:
-        """A shared run is used only once, since the stage goes on to change it and `text` may be passed again."""
-        try:
-            shared_text, run = _shared.pop()
-        except IndexError:
-            return Run.decode(text)
-        return run if self.shares_run and shared_text == text else Run.decode(text)
-
-    def _hand_on(self, run: Run, text: str) -> str:
-        if self.shares_run:
-            _shared.append((text, run))
-        return text
 
     def _skips(self, run: Run) -> bool:
         halted = bool(run.problems) and not self.after_problems

@@ -24,6 +24,12 @@
   loop_control:
     loop_var: __bundle_level
 
+- name: Judge the last level
+  watchbill.operator.bundle_readiness:
+    run: "{{ __reconcile.run }}"
+  register: __reconcile
+  no_log: true
+
 - name: Decide what may be deleted now
   watchbill.operator.bundle_leftovers:
     run: "{{ __reconcile.run }}"
