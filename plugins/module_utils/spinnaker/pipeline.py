@@ -31,12 +31,13 @@ def take_definition(stage: Stage) -> None:
 def read_inputs(stage: Stage) -> None:
     run, findings = stage.run, Findings()
     state = run.state(SpinnakerState)
-    install, images = inputs.gather(run.resource, stage.reader, stage.params["image_registry"], findings)
+    install, images, deployments = inputs.gather(run.resource, stage.reader, stage.params["image_registry"], findings)
     previous = upgrades.upgraded_from(run.resource, install)
     upgrades.check(previous, install, findings)
     state.warnings = findings.warnings
     findings.raise_faults()
     state.install = install
+    state.deployments = list(map(up_to_date.abridged, deployments))
     state.deployed_status = DeployedStatus(
         version=install.version,
         images=images,
@@ -69,7 +70,8 @@ def skip_if_up_to_date(stage: Stage, templates: str | None) -> bool:
     """Whether the run can go straight on to its status."""
     state, install = stage.run.state(SpinnakerState), install_of(stage.run)
     state.inputs_digest = up_to_date.inputs_digest(stage.run, install, templates)
-    if state.changes or not up_to_date.take_live_outputs(stage):
+    deployments, state.deployments = state.deployments, []
+    if state.changes or not up_to_date.take_live_outputs(stage, deployments):
         return False
     state.unmanaged = _unmanaged_names(install)
     state.install = state.warnings = state.inputs_digest = None
@@ -77,6 +79,7 @@ def skip_if_up_to_date(stage: Stage, templates: str | None) -> bool:
 
 
 def transform_config(run: Run) -> None:
+    run.state(SpinnakerState).deployments = []
     transformers.transform_config(install_of(run))
 
 

@@ -27,11 +27,9 @@
   register: __reconcile
   no_log: true
 
+# Not import_role, which in an included file would load the role again in every run.
 - name: deploy | Sync the Secrets
-  ansible.builtin.import_role:
-    name: watchbill.operator.reconcile
-    tasks_from: sync
-    rolespec_validate: false
+  ansible.builtin.import_tasks: ../../reconcile/tasks/sync.yml
 
 - name: deploy | Start the batch of Deployments and Services
   watchbill.operator.spinnaker_batch:
@@ -41,7 +39,4 @@
   no_log: true
 
 - name: deploy | Sync the Deployments and Services
-  ansible.builtin.import_role:
-    name: watchbill.operator.reconcile
-    tasks_from: sync
-    rolespec_validate: false
+  ansible.builtin.import_tasks: ../../reconcile/tasks/sync.yml

@@ -51,7 +51,7 @@ def content(kube):
     return (
         {name: obj["data"] for name, obj in made.named("Secret").items()},
         {name: obj["spec"]["template"] for name, obj in made.named("Deployment").items()},
-        {name: (obj["spec"]["selector"], obj["metadata"]["labels"]) for name, obj in made.named("Service").items()},
+        {name: obj["spec"]["selector"] for name, obj in made.named("Service").items()},
     )
 
 
@@ -64,7 +64,7 @@ def test_drift_of_each_kind_is_repaired_and_an_idle_run_changes_nothing(kube, no
     name = min(wanted[0])
     edits = {
         "Deployment/spin-deck": {"spec": {"template": {"spec": {"terminationGracePeriodSeconds": 1}}}},
-        "Service/spin-deck": {"metadata": {"labels": {"cluster": "other"}}},
+        "Service/spin-deck": {"spec": {"selector": {"cluster": "other"}}},
         f"Secret/{name}": {"data": {min(wanted[0][name]): "eA=="}},
     }
     for target, patch in edits.items():

@@ -36,6 +36,8 @@ class SpinnakerState:
     # These two are dropped once the manifests are finished, to keep the run small.
     install: Install | None = None
     workloads: list[Workload] = field(default_factory=list)
+    # As listed with the inputs, but abridged. Dropped once the run knows whether it has to generate.
+    deployments: list[Obj] = field(default_factory=list)
     deployed_status: DeployedStatus | None = None
     # A digest of each input, by its key in status.lastDeployed.
     hashes: dict[str, str] = field(default_factory=dict)

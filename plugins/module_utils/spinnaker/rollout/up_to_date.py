@@ -16,6 +16,7 @@ from pathlib import Path
 import msgspec
 
 from ...kube.cache import read_set, settled
+from ...kube.conditions import find
 from ...kube.errors import ReconcileError
 from ...kube.objects import Obj, Ref, Scope, dig, digest, is_controlled_by, is_secret, secret_values
 from ...kube.run import Action, Output, Run
@@ -47,14 +48,26 @@ def inputs_digest(run: Run, install: Install, templates: str | None) -> str | No
     return digest(msgspec.to_builtins([files, policy, run.account, run.spec, run.reads, public, warnings]))
 
 
-def take_live_outputs(stage: Stage) -> bool:
+def abridged(deployment: Obj) -> Obj:
+    """What the digest and status need of a Deployment. Its pod template is most of it, and every stage encodes it."""
+    spec = deployment["spec"]
+    containers = [
+        {key: each.get(key, "") for key in ("name", "image")} for each in spec["template"]["spec"]["containers"]
+    ]
+    return deployment | {
+        "metadata": deployment["metadata"] | {"managedFields": None},
+        "spec": spec | {"template": {"spec": {"containers": containers}}},
+    }
+
+
+def take_live_outputs(stage: Stage, deployments: list[Obj]) -> bool:
     """If the stored digest holds, gives the run its outputs as `sync` would have left them, and returns True."""
     run, stored = stage.run, stage.run.last_status.get(FIELD)
     # A preview shows the manifests.
     if not stored or stage.check_mode:
         return False
     try:
-        live = _controlled_objects(stage)
+        live = _controlled_objects(stage, deployments)
     except ReconcileError:
         return False  # `sync` reports it, if it needs that kind at all.
     applied = {
@@ -79,8 +92,9 @@ def take_live_outputs(stage: Stage) -> bool:
 def remember(stage: Stage, *, deployed: bool) -> None:
     """For a run that has ended with all its outputs applied."""
     run = stage.run
-    # A playbook that finds nothing to deploy must not report a change for the digest alone.
-    if run.state(SpinnakerState).inputs_digest and (deployed or run.policy.hosted):
+    # A playbook must not report a change for the digest alone.
+    may_write = deployed or run.policy.hosted or dig(find(run.resource, "Ready"), "status") != "True"
+    if run.state(SpinnakerState).inputs_digest and may_write:
         warnings = (run.last_status | run.status).get("warnings")
         run.status[FIELD] = _digest(run, warnings, [(run.live(each), each.manifest_digest) for each in run.outputs])
 
@@ -93,34 +107,31 @@ def _digest(run: Run, warnings: list[str] | None, outputs: Iterable[tuple[Obj | 
 
 
 def _content(live: Obj) -> object:
-    """All of an object that a manifest can set."""
+    """Changes with any part of the object that a manifest can set."""
     if is_secret(live):
         return read_set.version_of(live)
     metadata = {
         key: value for key, value in live["metadata"].items() if key not in ("managedFields", "resourceVersion")
     }
     annotations = {key: value for key, value in dig(metadata, "annotations", default={}).items() if key != _REVISION}
-    return [metadata | {"annotations": annotations}, live.get("spec")]
+    # A Deployment's generation stands for its spec. A Service has none.
+    return [metadata | {"annotations": annotations}, None if live["kind"] == "Deployment" else live.get("spec")]
 
 
-def _controlled_objects(stage: Stage) -> dict[Ref, Obj]:
-    def listed(api_version: str, kind: str, *, metadata_only: bool = False) -> list[Obj]:
-        scope = Scope(api_version, kind, stage.run.namespace)
-        found = stage.reader.source.list(scope, selector=SELECTOR, metadata_only=metadata_only)
-        return [obj for obj in found if is_controlled_by(obj, stage.run.resource)]
-
-    workloads = listed("apps/v1", "Deployment") + listed("v1", "Service")
+def _controlled_objects(stage: Stage, deployments: list[Obj]) -> dict[Ref, Obj]:
+    run, source = stage.run, stage.reader.source
     # The values are needed only for masking what a Pod that is not ready may say.
-    secrets = listed("v1", "Secret", metadata_only=all(judge(obj) == READY for obj in workloads))
-    return {Ref.of(obj): obj for obj in secrets + workloads}
+    is_ready = all(judge(each) == READY for each in deployments)
+    secrets = source.list(Scope("v1", "Secret", run.namespace), selector=SELECTOR, metadata_only=is_ready)
+    services = source.list(Scope("v1", "Service", run.namespace), selector=SELECTOR)
+    return {Ref.of(obj): obj for obj in (*secrets, *deployments, *services) if is_controlled_by(obj, run.resource)}
 
 
 def _as_output(live: Obj, manifest_digest: str, stage: Stage) -> Output:
     ref, readiness = Ref.of(live), judge(live)
     stage.run.keep_secret(*secret_values(live))
-    # Status is made from the Deployments alone, and every later stage encodes what is kept.
+    # Status is made from the Deployments alone.
     if ref.kind == "Deployment":
-        live["metadata"].pop("managedFields", None)
         stage.reader.remember(ref, live)
     stage.reader.record(read_set.output_entry(ref, live, manifest_digest))
     named = {"apiVersion": ref.api_version, "kind": ref.kind, "metadata": {"name": ref.name}}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from typing import NamedTuple
 
 from ...kube.errors import Terminal
 from ...kube.objects import Obj, Ref, Scope, controller_of, dig, is_deleting
@@ -14,8 +15,16 @@ from .model import Install
 from .user_secrets import UserSecrets
 
 
-def gather(resource: Obj, reader: Reader, registry: str, findings: Findings) -> tuple[Install, dict[str, str]]:
-    """The install, and the images for status to remember. It can be generated only if there is no fault."""
+class Gathered(NamedTuple):
+    install: Install
+    # For status to remember.
+    images: dict[str, str]
+    # The namespace's Spinnaker Deployments, whoever controls them.
+    deployments: list[Obj]
+
+
+def gather(resource: Obj, reader: Reader, registry: str, findings: Findings) -> Gathered:
+    """The install can be generated only if there is no fault."""
     install = validation.read_spec(resource, findings)
     _check_alone(resource, install.namespace, reader)
     effective = replace(install, settings=services.with_global_settings(install.settings))
@@ -46,7 +55,7 @@ def gather(resource: Obj, reader: Reader, registry: str, findings: Findings) -> 
         registry=dig(resource, "spec", "imageRegistry") or registry,
     )
     install.images = images.choose(effective, resolved, sources, findings)
-    return install, sources.known
+    return Gathered(install, sources.known, deployments)
 
 
 def _check_alone(resource: Obj, namespace: str, reader: Reader) -> None:
@@ -58,11 +67,10 @@ def _check_alone(resource: Obj, namespace: str, reader: Reader) -> None:
 
     if reader.resource(API_VERSION, "SpinnakerService") is None:
         return
-    name = resource["metadata"]["name"]
-    installs = {name: resource} | {
-        other["metadata"]["name"]: other
-        for other in reader.source.list(Scope(API_VERSION, "SpinnakerService", namespace))
-    }
+    name, scope = resource["metadata"]["name"], Scope(API_VERSION, "SpinnakerService", namespace)
+    if all(other["metadata"]["name"] == name for other in reader.source.list(scope, metadata_only=True)):
+        return
+    installs = {name: resource} | {other["metadata"]["name"]: other for other in reader.source.list(scope)}
     first = min(installs.values(), key=precedence)
     # Only the refused install adds the other to its read set, or each would requeue the other for ever.
     if first["metadata"]["name"] != name and reader.get(Ref.of(first)):
