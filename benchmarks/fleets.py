@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 import psutil
 
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj, Scope, dig
-from benchmarks.harness import WORKERS, Bench, memory_of, seconds_of
+from benchmarks.harness import WORKERS, Bench, memory_of, processor_seconds_of, seconds_of
 from tests.object_template.templates import source, template
 from tests.support.kube import Kube, eventually, secret
 from tests.support.operator import Operator
@@ -104,9 +104,9 @@ def _change_one(kube: Kube, operator: Operator, number: int) -> tuple[float, flo
     """The seconds that it took, the operator's processor time, and how many outputs were written."""
     before = {obj["metadata"]["resourceVersion"] for obj in _copies(kube)}
     operator.settle()
-    cpu, tier = _cpu_seconds(operator), f"changed-{len(before)}"
+    cpu, tier = processor_seconds_of(operator.process.pid), f"changed-{len(before)}"
     seconds = _until_a_run_ends(operator, lambda: kube.cluster.apply(_namespace(number, tier)))
-    cpu = _cpu_seconds(operator) - cpu
+    cpu = processor_seconds_of(operator.process.pid) - cpu
     written = [obj for obj in _copies(kube) if obj["metadata"]["resourceVersion"] not in before]
     assert tier in [obj["metadata"]["labels"]["tier"] for obj in written]
     return seconds, cpu, len(written)
@@ -130,11 +130,6 @@ def _with_kubectl(kube: Kube, number: int) -> float:
     if number == 1:
         apply(0)
     return seconds_of(lambda: apply(number))
-
-
-def _cpu_seconds(operator: Operator) -> float:
-    root = psutil.Process(operator.process.pid)
-    return sum(sum(process.cpu_times()[:2]) for process in [root, *root.children(recursive=True)])
 
 
 @contextmanager

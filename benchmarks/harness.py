@@ -104,3 +104,9 @@ def memory_of(pid: int) -> float:
     """The proportional set size of a process and all its descendants, in MiB."""
     root = psutil.Process(pid)
     return sum(process.memory_full_info().pss for process in [root, *root.children(recursive=True)]) / 2**20
+
+
+def processor_seconds_of(pid: int) -> float:
+    """The processor time that a process and its living descendants have used so far."""
+    root = psutil.Process(pid)
+    return sum(sum(process.cpu_times()[:2]) for process in [root, *root.children(recursive=True)])

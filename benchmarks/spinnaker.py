@@ -3,17 +3,23 @@
 import json
 import statistics
 import uuid
+from typing import NamedTuple
 
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.names import RECONCILE_AT
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj, dig
 from ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.rollout import up_to_date
-from benchmarks.harness import Arrivals, Bench, seconds_of
+from benchmarks.harness import Arrivals, Bench, processor_seconds_of, seconds_of
 from tests.spinnaker.support import example
 from tests.support.kube import Kube, eventually
 from tests.support.operator import Operator
 from tests.support.playbooks import call_module
 
 ROUNDS, IDLE_PAIRS = 5, 3
+
+
+class Cost(NamedTuple):
+    seconds: float
+    processor_seconds: float
 
 
 def is_applied(resource: Obj) -> bool:
@@ -50,22 +56,27 @@ def measure(bench: Bench) -> None:
     result = f"{deploy:.2f} s against {kubectl:.2f} s for kubectl apply --server-side, {deploy / kubectl:.1f}x"
     measured = f"First deploy of the production example ({len(manifests['definitions'])} objects)"
     bench.report(measured, result, "within 5x", deploy / kubectl <= 5)
-    generating, idle = (statistics.median(times) for times in zip(*pairs[IDLE_PAIRS:], strict=True))
-    result = (
-        f"{idle:.2f} s, {idle / generating:.2f} of the {generating:.2f} s of one that generates and changes nothing"
-    )
+    both = list(zip(*pairs[IDLE_PAIRS:], strict=True))
+    generating, idle = (statistics.median(run.seconds for run in runs) for runs in both)
+    result = f"{idle:.2f} s, {idle / generating:.2f} of the {generating:.2f} s of one that generates but writes nothing"
     bench.report("A run in which no detector fires", result, "at most a third", idle <= generating / 3)
+    # Means, since processor time is counted in ticks of 10 ms.
+    generating, idle = (statistics.mean(run.processor_seconds for run in runs) for runs in both)
+    bench.report(
+        "The operator's processor time for those", f"{idle:.2f} s and {generating:.2f} s, {idle / generating:.2f}"
+    )
 
 
-def _generating_and_idle(kube: Kube, operator: Operator, resource: Obj) -> tuple[float, float]:
-    """The seconds that the operator logs for two forced runs. The first has no digest that would let it skip."""
+def _generating_and_idle(kube: Kube, operator: Operator, resource: Obj) -> tuple[Cost, Cost]:
+    """Two forced runs, as long as the operator logs them. The first has no digest that would let it skip."""
 
-    def forced_run() -> float:
+    def forced_run() -> Cost:
         operator.settle()
-        before = len(operator.runs(kube.namespace))
+        before, used = len(operator.runs(kube.namespace)), processor_seconds_of(operator.process.pid)
         # Not `kube.reconcile`, whose polling of the API server would compete with the run.
         kube.patch(resource, {"metadata": {"annotations": {RECONCILE_AT: uuid.uuid4().hex}}})
-        return float(eventually(lambda: operator.runs(kube.namespace)[before:])[0]["seconds"])
+        run = eventually(lambda: operator.runs(kube.namespace)[before:])[0]
+        return Cost(run["seconds"], processor_seconds_of(operator.process.pid) - used)
 
     operator.settle()
     kube.set_status(resource, {up_to_date.FIELD: None})
