@@ -1,6 +1,7 @@
 PYTHON ?= python3
 VENV ?= .venv
 STOCK_VENV = .venv-stock
+CORE_VENVS = $(addprefix .venv-core-,2.18.18 2.19.15 2.20.10 2.21.6)
 IMAGE ?= watchbill
 RUNTIME ?= stock
 CONTAINER_TOOL ?= docker
@@ -9,7 +10,7 @@ UNIT = pytest -q -m "not cluster and not slow and not long and not stock_runtime
 FIRST_HALF = tests/pingdom tests/spinnaker
 export PATH := $(abspath $(VENV))/bin:$(PATH)
 
-.PHONY: help setup demo test first-lane second-lane test-long test-stock test-pod test-pingdom lint sanity unit unit-first-half unit-second-half pytest molecule chaos fuzz soak bench image dist generate pins clean
+.PHONY: help setup demo test first-lane second-lane test-long test-warm test-stock test-pod test-pingdom lint sanity unit unit-first-half unit-second-half pytest molecule chaos fuzz soak bench image dist generate pins clean
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-15s %s\n", $$1, $$2 }' Makefile
@@ -20,6 +21,10 @@ $(VENV)/installed: pyproject.toml requirements/dev.txt tools/bootstrap.py
 
 $(STOCK_VENV)/installed: $(VENV)/installed requirements/stock.txt
 	@python tools/bootstrap.py $(STOCK_VENV) stock
+	@touch $@
+
+.venv-core-%/installed: $(VENV)/installed requirements/stock.txt
+	@python tools/bootstrap.py $(@D) core $*
 	@touch $@
 
 setup: $(VENV)/installed ## Install everything into .venv
@@ -42,6 +47,9 @@ second-lane:
 
 test-long: setup ## Run the long scenarios, and a seeded part of the reliability campaign
 	pytest -m "long and not stock_runtime"
+
+test-warm: setup $(CORE_VENVS:=/installed) ## Compare warm workers with ansible-runner on each supported ansible-core. Needs Python 3.12 or 3.13
+	WATCHBILL_TEST_ANSIBLE='$(CORE_VENVS)' pytest -m "not stock_runtime" tests/warm_runner
 
 test-stock: setup $(STOCK_VENV)/installed ## Run the scenarios under the ansible-operator on PATH
 	@command -v ansible-operator >/dev/null || { echo "No ansible-operator is on PATH, so nothing was tested." \

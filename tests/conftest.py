@@ -40,7 +40,7 @@ KINDS_OF_TESTS = [
 ]
 
 # `make unit` leaves out what starts Ansible or other programs, waits for a timeout, or runs into a limit.
-SLOW_FIXTURES = {"executor", "manuals", "offline"}
+SLOW_FIXTURES = {"executor", "image", "manuals", "offline"}
 SLOW_TESTS = (
     "tests/bundle/test_cel.py::test_an_expression_that_cannot",
     "tests/kube/formats/test_jsonpath.py::test_a_path_that_multiplies",

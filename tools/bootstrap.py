@@ -1,6 +1,7 @@
-"""Builds a development environment with nothing but Python: `python3 tools/bootstrap.py VENV [stock]`.
+"""Builds a development environment with nothing but Python: `python3 tools/bootstrap.py VENV [stock | core VERSION]`.
 
-With `stock`, run from the usual environment, it builds a second one that has the stock image's versions.
+Run from the usual environment, `stock` builds one that has the stock image's versions, and `core` one that has little
+more than that image, with another ansible-core.
 """
 
 import shutil
@@ -9,9 +10,11 @@ import sys
 import sysconfig
 import tomllib
 import venv
+from collections.abc import Callable
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
+OWN_UV = Path(sys.executable).with_name("uv")
 COLLECTION = "ansible_collections/watchbill"
 # Three quarters of the installed source. Ansible compiles a collection's files itself, and reads no bytecode for them.
 NEVER_IMPORTED = "/(ansible_collections|ansible_test|kubernetes/aio)/"
@@ -56,12 +59,12 @@ def disown_collection(packages: Path) -> None:
         record.write_text("".join(line for line in lines if not line.startswith(COLLECTION)))
 
 
-def install(uv: Path, environment: Path, pins: str) -> Path:
+def install(uv: Path, environment: Path, *wanted: str | Path) -> Path:
     """Returns the environment's site-packages."""
     print(f"Installing Watchbill and its dependencies into {environment.name}", flush=True)
     python = environment / "bin/python"
     pip = [uv, "pip", "install", "--quiet", "--python", python]
-    run(*pip, "--requirement", pins)
+    run(*pip, *wanted)
     packages = Path(run(python, "-c", "import sysconfig; print(sysconfig.get_path('purelib'))"))
     shutil.rmtree(packages / COLLECTION, ignore_errors=True)
     # Ansible starts three times slower without bytecode, and PYTHONDONTWRITEBYTECODE never lets it appear.
@@ -74,7 +77,7 @@ def install(uv: Path, environment: Path, pins: str) -> Path:
 
 
 def build_usual(environment: Path) -> None:
-    install(find_uv(environment), environment, "requirements/dev.txt")
+    install(find_uv(environment), environment, "--requirement=requirements/dev.txt")
     # mypy and import-linter need the collection in a tree that holds no other collection.
     link_collection(environment / "collections")
 
@@ -84,16 +87,29 @@ def build_stock(environment: Path) -> None:
     if sys.version_info >= (3, 14):
         print("ansible-core 2.18 needs Python 3.11 to 3.13, so the tests that use it will be skipped")
         return
-    packages = install(Path(sys.executable).with_name("uv"), environment, "requirements/stock.txt")
-    # The `ansible` distribution, which has kubernetes.core, would replace ansible-core.
+    borrow_kubernetes_core(install(OWN_UV, environment, "--requirement=requirements/stock.txt"))
+
+
+def build_core(environment: Path, version: str) -> None:
+    run(OWN_UV, "venv", "--quiet", "--clear", "--no-python-downloads", "--python=>=3.12,<3.14", environment)
+    pins = (ROOT / "requirements/stock.txt").read_text().splitlines()
+    (others := environment / "pins.txt").write_text("\n".join(pin for pin in pins if "ansible-core" not in pin))
+    # psutil is for the workers of `watchbill run`.
+    packages = (f"ansible-core=={version}", "ansible-runner", "kubernetes", "psutil")
+    borrow_kubernetes_core(install(OWN_UV, environment, *packages, f"--constraint={others}"))
+
+
+def borrow_kubernetes_core(packages: Path) -> None:
+    """The `ansible` distribution, which has it, would replace ansible-core."""
     borrowed = "ansible_collections/kubernetes"
     (packages / borrowed).symlink_to(Path(sysconfig.get_path("purelib"), borrowed))
 
 
-def main(directory: str, flavour: str = "usual") -> None:
+def main(directory: str, flavour: str = "usual", *details: str) -> None:
     if sys.version_info < (3, 11):  # noqa: UP036 (this runs before anything has checked the version)
         sys.exit("Watchbill needs Python 3.11 or later. Name one with: make PYTHON=python3.12")
-    {"usual": build_usual, "stock": build_stock}[flavour](ROOT / directory)
+    builders: dict[str, Callable[..., None]] = {"usual": build_usual, "stock": build_stock, "core": build_core}
+    builders[flavour](ROOT / directory, *details)
 
 
 if __name__ == "__main__":

@@ -1,14 +1,12 @@
 import json
 import os
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 
+from tests.executor.support import PLAYS
 from watchbill.executor.base import Job
 from watchbill.executor.choice import make_executor
-
-PLAYS = Path(__file__).parent / "plays"
 
 
 @pytest.fixture(scope="session")

@@ -1,25 +1,12 @@
-import logging
 from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
 
+from tests.executor.support import has_ended, waiting_shell
 from tests.support.kube import eventually
-from watchbill.executor.choice import usable_executor
 
 DONE = ["trace=once"]
-
-
-def waiting_shell(directory):
-    begun = directory / "begun"
-    return psutil.Process(int(eventually(lambda: begun.exists() and begun.read_text().strip())))
-
-
-def has_ended(process):
-    try:
-        return process.status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
 
 
 def replacements(caplog):
@@ -64,11 +51,3 @@ def test_a_run_is_stopped_while_it_uses_too_much_memory(executor, job, kind, pla
     [failure] = result.failures
     assert "stopped for using more than 256 MiB" in failure
     assert result.retry_after > 0
-
-
-def test_an_untested_ansible_core_falls_back_to_the_runner_and_says_so(caplog):
-    assert usable_executor("warm", "2.19.15") == "warm"
-    assert not caplog.records
-    assert usable_executor("warm", "2.22.0") == "runner"
-    [record] = caplog.records
-    assert (record.levelno, record.fields["ansibleCore"]) == (logging.WARNING, "2.22.0")

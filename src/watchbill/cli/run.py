@@ -13,15 +13,17 @@ from watchbill.cli.options import DURATION
 _DEFAULT_WORKERS = min(4, os.cpu_count() or 1)
 _WAKERS = 2
 
-
-@click.command()
-@host_options.host_options(metrics_port=8443, health_port=6789)
-@click.option(
+_executor = click.option(
     "--executor",
     type=click.Choice(["warm", "runner"]),
     default="warm",
     help="Long-lived Ansible workers, or a new ansible-playbook for each run.",
 )
+
+
+@click.command()
+@host_options.host_options(metrics_port=8443, health_port=6789)
+@_executor
 @click.option(
     "--max-concurrent-reconciles",
     type=click.IntRange(min=1),
@@ -81,15 +83,16 @@ def watch(**shared: Any) -> None:
 @click.command(context_settings={"ignore_unknown_options": True})
 @host_options.watches_file
 @host_options.label_selector
+@_executor
 @click.argument("arguments", nargs=-1, type=click.UNPROCESSED)
-def stock(watches_file: Path | None, watch_label_selector: str, arguments: tuple[str, ...]) -> None:
+def stock(watches_file: Path | None, watch_label_selector: str, executor: str, arguments: tuple[str, ...]) -> None:
     """Start operator-sdk's ansible-operator on the kinds that are turned on and served.
 
     It would exit if a kind had no CRD, so one that is installed later needs a restart. ARGUMENTS go to
-    `ansible-operator run`.
+    `ansible-operator run`. Its log is JSON lines, unless they include --ansible-log-events.
     """
     from watchbill.runtime import logs
     from watchbill.runtime.stock import become_ansible_operator
 
     logs.configure("info", None)
-    become_ansible_operator(watches_file, watch_label_selector, arguments)
+    become_ansible_operator(watches_file, watch_label_selector, executor, arguments)

@@ -14,6 +14,7 @@ from prometheus_client.registry import Collector
 
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj
 from watchbill.errors import UserError
+from watchbill.executor.warm.releases import FALLBACK_METRIC
 from watchbill.runtime.cache.tracker import Key, Tracker
 from watchbill.runtime.lease import Lease
 from watchbill.runtime.watches import Watch
@@ -79,6 +80,9 @@ class Metrics:
 
     def observe(self, tracker: Tracker, queue: WorkQueue[Key]) -> None:
         self.registry.register(_LiveState(self, self._watches, tracker, queue))
+
+    def fallback_counter(self) -> Counter:
+        return Counter(*FALLBACK_METRIC, registry=self.registry)
 
     def count_add(self, key: Key) -> None:
         self._adds.labels(key.watch.name, key.watch.name).inc()

@@ -51,6 +51,7 @@ class Operator:
                 workers=settings.workers + spares,
                 playbooks=jobs.playbooks,
                 memory=settings.worker_memory,
+                on_fallback=host.metrics.fallback_counter().inc,
             )
             reconciler = Reconciler(self._setup.cluster, host.tracker, executor, jobs, self._fingerprint, host.metrics)
             stuck_after = settings.run_timeout + _OVERHEAD_SECONDS

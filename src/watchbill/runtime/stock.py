@@ -21,6 +21,7 @@ from watchbill.errors import UserError
 from watchbill.runtime import stock_cleanup
 from watchbill.runtime.watches import api_version_of, read_entries
 from watchbill.target import find_cluster
+from watchbill.warm_runner import command as warm_runner
 
 log = logging.getLogger("watchbill")
 
@@ -39,7 +40,9 @@ def usable_entries(entries: list[Obj], cluster: Cluster) -> list[Obj]:
     return usable
 
 
-def become_ansible_operator(watches_file: Path | None, label_selector: str, arguments: Sequence[str]) -> NoReturn:
+def become_ansible_operator(
+    watches_file: Path | None, label_selector: str, executor: str, arguments: Sequence[str]
+) -> NoReturn:
     program = shutil.which("ansible-operator")
     if program is None:
         raise UserError("ansible-operator is not on PATH. `watchbill run` needs none.")
@@ -62,7 +65,17 @@ def become_ansible_operator(watches_file: Path | None, label_selector: str, argu
     if kubeconfig := cluster.options.get("kubeconfig"):
         # ansible-operator points the roles' KUBECONFIG at its proxy. Our modules bypass that proxy.
         environment |= {"KUBECONFIG": kubeconfig, "WATCHBILL_KUBECONFIG": kubeconfig}
-    os.execve(program, [program, "run", f"--watches-file={filtered.name}", *arguments], environment)
+    if not any(argument.startswith("--ansible-log-events") for argument in arguments):
+        # The runtime prints banners around tasks, and around the recap if the callback has one. `minimal` has none.
+        arguments = ["--ansible-log-events=nothing", *arguments]
+        environment.setdefault("ANSIBLE_STDOUT_CALLBACK", "minimal")
+    command = [program, "run", f"--watches-file={filtered.name}", *arguments]
+    try:
+        if executor == "warm":
+            warm_runner.become(command, environment)
+        os.execve(program, command, environment)
+    except OSError as error:
+        raise UserError(f"cannot start ansible-operator: {error}") from error
 
 
 def _start_cleanup(entries: list[Obj]) -> None:

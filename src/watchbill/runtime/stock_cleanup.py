@@ -33,6 +33,7 @@ _LEFT_BY_KILLED_CONTAINER = (
     "ansibleoperator-*",
     "kubeconfig[0-9]*",
     "watches-*.yaml",
+    "watchbill-warm-*",
     ".ansible/tmp/ansible-*",
     "ansible_*_payload_*",
 )

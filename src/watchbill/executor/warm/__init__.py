@@ -1,7 +1,8 @@
 """Long-lived Ansible workers. The only code that may touch ansible-core's internals.
 
-Ansible's own queue manager, strategy and task executor still run every play. These costs are taken out:
-`plays` parses a playbook once, `templates` compiles an expression once, `lookups` finds a plugin once, `keywords`
-skips what a task does not set, `tasks` runs a task without forking, and `modules` calls a module without starting
-Python. Whatever is not known to be safe that way takes Ansible's normal path.
+Ansible's own queue manager, strategy and task executor still run every play. `replacements` lists all that is changed
+in them. Whatever is not known to be safe in a long-lived process takes Ansible's normal path.
+
+`watchbill-warm` runs this package in other operators' images, so apart from `pool` and `worker`, which only
+`watchbill run` uses, it imports nothing that the stock image lacks.
 """

@@ -8,16 +8,39 @@ from typing import Any
 from ansible.playbook.attribute import FieldAttribute, NonInheritableFieldAttribute
 from ansible.playbook.base import FieldAttributeBase
 from ansible.playbook.role_include import IncludeRole
-from ansible.playbook.task import Task
 from ansible.utils.sentinel import Sentinel
 
 _IDENTITY = ("_loader", "_variable_manager", "_origin", "_validated", "_finalized", "_uuid", "_ds")
 
 
-def install() -> None:
-    FieldAttributeBase.copy = _copy
-    FieldAttributeBase.post_validate = _post_validate
-    Task.squash = _squash
+def copy(_: Any) -> Callable[[Any], Any]:
+    return _copy
+
+
+def squash(_: Any) -> Callable[[Any], None]:
+    return _squash
+
+
+def post_validate(_: Any) -> Callable[[Any, Any], None]:
+    return _post_validate
+
+
+def post_validate_the_rest(validate: Callable[[Any, Any], None]) -> Callable[[Any, Any], None]:
+    """ansible-core 2.18 cannot validate one keyword, so it is shown only those that need it."""
+
+    def post_validate(item: Any, templar: Any) -> None:
+        whole = type(item).__name__ in ("Task", "Handler", "PlayContext")
+        vars(item)["fattributes"] = {
+            name: field
+            for name, field, is_final in _checks(item.__class__, whole)
+            if field.required or not ((value := getattr(item, name)) is None or (is_final and is_final(value)))
+        }
+        try:
+            validate(item, templar)
+        finally:
+            del vars(item)["fattributes"]
+
+    return post_validate
 
 
 @cache

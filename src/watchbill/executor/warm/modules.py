@@ -1,101 +1,133 @@
-"""Calls an unmodified Python module in this process, through the same JSON that it would get in its own."""
+"""Runs a Python module without packing it up and starting Python for it. Ansible still reads what it prints."""
 
-import importlib
-import io
-import json
+import re
 import sys
-import traceback
-from contextlib import redirect_stdout, suppress
-from functools import partial
-from types import SimpleNamespace
+from collections.abc import Callable
+from functools import lru_cache
+from pathlib import Path
 from typing import Any
 
-import yaml
-from ansible.module_utils import basic
-from ansible.module_utils.common import warnings
-from ansible.module_utils.common.json import Direction, get_module_encoder
-from ansible.plugins.action import ActionBase
-from ansible.vars import clean
-from kubernetes.client import Configuration
-from kubernetes.config import kube_config
+from ansible.executor import module_common
+from ansible.executor.interpreter_discovery import InterpreterDiscoveryRequiredError
+from ansible.plugins.loader import module_loader, module_utils_loader
 
-# Modules known to keep nothing between calls except their pool of clients, which is keyed by identity.
-IN_PROCESS = {
-    f"kubernetes.core.{name}": f"ansible_collections.kubernetes.core.plugins.modules.{name}"
-    for name in ("k8s", "k8s_info")
-}
-_PROFILE = "legacy"
-_CLIENTS = "ansible_collections.kubernetes.core.plugins.module_utils.k8s.client"
+from watchbill.executor.warm import calling
+from watchbill.executor.warm.files import Stamp, stamp_of
 
-
-def _can_call(action: Any, name: str | None, wrap_async: bool) -> bool:
-    task, connection = action._task, action._connection
-    own_module = name in (None, task.action) and task.resolved_action in IN_PROCESS
-    plain = not (wrap_async or connection.become or any(task.environment or ()))
-    return own_module and plain and connection.transport == "local"
+# These keep nothing between calls, except kubernetes.core's pool of clients. Any other module runs in a fork.
+_IN_PROCESS = re.compile(
+    r"kubernetes\.core\.k8s(_(cluster_info|info|json_patch|log|rollback|scale|service|taint))?"
+    r"|operator_sdk\.util\.(k8s_event|k8s_status|requeue_after)"
+)
+# A module that Ansible would rewrite, or that starts itself again under another Python from the files it was sent in.
+_NEEDS_PACKING = re.compile(rb"<<INCLUDE_ANSIBLE_MODULE|respawn")
+# Python and the linker read these only as a process starts.
+_READ_AT_START = ("PYTHON", "LD_", "LANG", "LC_")
+_STEPS = ("_is_pipelining_enabled", "_configure_module", "_low_level_execute_command")
 
 
-def _call(action: Any, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
-    name = action._task.resolved_action
-    action._update_module_args(name, arguments, task_vars)
-    encoder = get_module_encoder(_PROFILE, Direction.CONTROLLER_TO_MODULE)
-    basic._ANSIBLE_ARGS = json.dumps({"ANSIBLE_MODULE_ARGS": arguments}, cls=encoder).encode()
-    basic._ANSIBLE_PROFILE = _PROFILE
-    output = io.StringIO()
-    try:
-        with redirect_stdout(output), suppress(SystemExit):
-            importlib.import_module(IN_PROCESS[name]).main()
-    except Exception as error:
-        return {"failed": True, "msg": f"Module failed: {error}", "exception": traceback.format_exc()}
-    finally:
-        _forget_call()
-    parsed = action._parse_returned_data({"stdout": output.getvalue(), "stderr": "", "rc": 0}, _PROFILE)
-    if isinstance(parsed, dict):
-        clean.remove_internal_keys(parsed)
-        return parsed
-    parsed.remove_internal_keys()  # From ansible-core 2.21, a result is an object.
-    return dict(parsed.as_result_dict(for_round_trip=True))
-
-
-def _forget_call() -> None:
-    basic._ANSIBLE_ARGS = basic._PARSED_MODULE_ARGS = None
-    warnings._global_warnings.clear()
-    warnings._global_deprecations.clear()
-    # kubernetes.core builds on the client's default configuration, which still holds the last call's credentials.
-    Configuration.set_default(None)
-
-
-def drop_clients() -> None:
-    """kubernetes.core keeps a client, with its socket, for every token and account that it has ever seen."""
-    if clients := sys.modules.get(_CLIENTS):
-        clients._pool.clear()
-
-
-def install() -> None:
-    execute_module, needs_tmp_path = ActionBase._execute_module, ActionBase._early_needs_tmp_path
-
-    def _execute_module(
-        self: Any,
+def execute_module(execute: Callable[..., Any]) -> Callable[..., Any]:
+    def execute_here(
+        action: Any,
         module_name: str | None = None,
-        module_args: dict[str, Any] | None = None,
+        module_args: Any = None,
         tmp: None = None,
-        task_vars: dict[str, Any] | None = None,
+        task_vars: Any = None,
+        *more: Any,
         **options: Any,
     ) -> Any:
-        if not _can_call(self, module_name, options.get("wrap_async", False)):
-            return execute_module(self, module_name, module_args, tmp, task_vars, **options)
-        return _call(self, dict(self._task.args if module_args is None else module_args), task_vars or {})
+        given = (action, module_name, module_args, tmp, task_vars, *more)
+        call = None if options.get("wrap_async") else _plan(action, module_name or action._task.action, task_vars or {})
+        if call:
+            vars(action).update(zip(_STEPS, _steps(call), strict=True))
+            try:
+                return execute(*given, **options)
+            except calling.NotImportable:
+                pass
+            finally:
+                for step in _STEPS:
+                    delattr(action, step)
+        return execute(*given, **options)
 
-    def _early_needs_tmp_path(self: Any) -> bool:
-        # Making and removing a directory for the module's file would start three shells.
-        return not _can_call(self, None, wrap_async=False) and bool(needs_tmp_path(self))
+    return execute_here
 
-    ActionBase._execute_module = _execute_module
-    ActionBase._early_needs_tmp_path = _early_needs_tmp_path
-    # kubernetes.core reads the kubeconfig on every call, and PyYAML's own parser takes longer than a request.
-    if yaml.__with_libyaml__:
-        kube_config.yaml = SimpleNamespace(**vars(yaml) | {"safe_load": partial(yaml.load, Loader=yaml.CSafeLoader)})
-    # A role that uses no kubernetes.core must still run.
-    with suppress(ImportError):
-        for module in IN_PROCESS.values():
-            importlib.import_module(module)
+
+def needs_tmp_path(needs: Callable[[Any], bool]) -> Callable[[Any], bool]:
+    """kubernetes.core asks for a directory that only a remote host needs. Making and removing it starts shells."""
+    return lambda action: not (_is_here(action) and ".kubernetes.core." in type(action).__module__) and needs(action)
+
+
+def _is_here(action: Any) -> bool:
+    return action._connection.transport == "local" and not (action._connection.become or action._task.async_val)
+
+
+def _plan(action: Any, name: str, task_vars: Any) -> calling.Call | None:
+    """None if the module has to take Ansible's own path."""
+    if not _is_here(action) or module_utils_loader._extra_dirs:
+        return None
+    found = module_loader.find_plugin_with_context(name, ".py", collection_list=action._task.collections)
+    path = found.plugin_resolved_path
+    if not (found.resolved and path and (compiled := _compiled(path, stamp_of(path)))):
+        return None
+    code, interpreter = compiled
+    environment: dict[str, Any] = {}
+    action._compute_environment_string(environment)
+    if any(key.startswith(_READ_AT_START) for key in environment) or not _is_ours(interpreter, action, task_vars):
+        return None
+    collection = found.plugin_resolved_collection or "ansible.builtin"
+    return calling.Call(
+        code,
+        package=_package(collection, found.plugin_resolved_name),
+        directory=action._loader.get_basedir(),
+        environment={key: str(value) for key, value in environment.items()},
+        in_process=not environment and bool(_IN_PROCESS.fullmatch(found.resolved_fqcn or "")),
+    )
+
+
+def _package(collection: str, name: str) -> str:
+    if collection in ("ansible.builtin", "ansible.legacy"):
+        return "ansible.modules"
+    relative = name.removeprefix(f"ansible_collections.{collection}.plugins.modules.").removeprefix(f"{collection}.")
+    return f"ansible_collections.{collection}.plugins.modules.{relative}".rpartition(".")[0]
+
+
+@lru_cache(500)
+def _compiled(path: str, _: Stamp) -> tuple[Any, str] | None:
+    """The module's code, and the interpreter that its first line names."""
+    source = Path(path).read_bytes()
+    if not module_common.NEW_STYLE_PYTHON_MODULE_RE.search(source) or _NEEDS_PACKING.search(source):
+        return None
+    interpreter, arguments = module_common._extract_interpreter(source)
+    try:
+        return None if arguments else (compile(source, path, "exec"), interpreter or "/usr/bin/python")
+    except (SyntaxError, ValueError):
+        return None
+
+
+def _is_ours(interpreter: str, action: Any, task_vars: Any) -> bool:
+    try:
+        _, chosen = module_common._get_shebang(interpreter, task_vars, action._templar)
+    except InterpreterDiscoveryRequiredError:
+        return False
+    return _is_this_python(str(chosen))
+
+
+@lru_cache(10)
+def _is_this_python(path: str) -> bool:
+    """Every virtual environment links to the same file, so the directory has to agree as well."""
+    chosen, ours = Path(path), Path(sys.executable)
+    return chosen.parent.resolve() == ours.parent.resolve() and chosen.resolve() == ours.resolve()
+
+
+def _steps(call: calling.Call) -> tuple[Callable[..., Any], ...]:
+    """What stands in for each of _STEPS while Ansible's own _execute_module runs."""
+    path, shebang = call.code.co_filename, f"#!{sys.executable}"
+
+    def configure(module_name: str, module_args: Any, task_vars: Any) -> Any:
+        payload = calling.encode(module_args)
+        if not (built := getattr(module_common, "_BuiltModule", None)):  # From ansible-core 2.19.
+            return "new", shebang, payload, path
+        profile = calling.PROFILE
+        return built(b_module_data=payload, module_style="new", shebang=shebang, serialization_profile=profile), path
+
+    return lambda *_, **__: True, configure, lambda _, in_data, **__: call.run(in_data)

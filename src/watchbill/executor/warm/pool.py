@@ -8,6 +8,7 @@ import sys
 import threading
 import time
 from collections import deque
+from contextlib import suppress
 from multiprocessing.connection import Pipe
 from pathlib import Path
 
@@ -16,6 +17,7 @@ import psutil
 from watchbill.executor.base import Job, Result, past_deadline, write_inventory
 from watchbill.executor.memory import MemoryLimit
 from watchbill.executor.process_tree import kill_tree, marked, resident_bytes
+from watchbill.executor.warm.probe import Unusable
 
 log = logging.getLogger("watchbill")
 
@@ -45,7 +47,7 @@ class _Worker:
                 # Ctrl-C is for the operator, which lets runs finish first.
                 start_new_session=True,
             )
-        self._started = False
+        self._started, self._objection = False, ""
         self._statistics = psutil.Process(self.pid)
         threading.Thread(target=self._log_stderr, name="worker's log", daemon=True).start()
 
@@ -66,13 +68,17 @@ class _Worker:
     def has_started(self) -> bool:
         return self._started or self._channel.poll(0)
 
-    def run(self, job: Job, memory_limit: int) -> Result:
-        """Raises TimeoutError, _OutOfMemory, or EOFError or OSError when the worker has died."""
+    def wait_for_start(self) -> None:
         if not self._started:
             if not self._channel.poll(_START_SECONDS):
                 raise TimeoutError
-            self._channel.recv_bytes()
-            self._started = True
+            self._objection, self._started = self._channel.recv_bytes().decode(), True
+        if self._objection:
+            raise Unusable(self._objection)
+
+    def run(self, job: Job, memory_limit: int) -> Result:
+        """Raises Unusable, TimeoutError, _OutOfMemory, or EOFError or OSError when the worker has died."""
+        self.wait_for_start()
         self._channel.send_bytes(json.dumps([str(job.playbook), job.variables]).encode())
         deadline, limit = time.monotonic() + job.deadline_seconds, MemoryLimit(memory_limit, self._environment)
         while not self._channel.poll(_MEMORY_CHECK_SECONDS):
@@ -106,11 +112,18 @@ class WarmExecutor:
         # Used in rotation, so that the spare worker has had its slow first run before it is needed.
         self._idle = deque(self._spawn() for _ in range(workers))
 
+    def probe(self) -> None:
+        """Waits for one worker's start, and raises Unusable if that went wrong."""
+        worker = self._take()
+        try:
+            # One that was killed or is slow says nothing about ansible-core.
+            with suppress(TimeoutError, EOFError, OSError):
+                worker.wait_for_start()
+        finally:
+            self._give_back(worker)
+
     def run(self, job: Job) -> Result:
-        with self._lock:
-            self._lock.wait_for(lambda: self._idle)
-            worker = next((each for each in self._idle if each.has_started), self._idle[0])
-            self._idle.remove(worker)
+        worker = self._take()
         try:
             if not worker.alive:
                 worker = self._replace(worker, "died")
@@ -119,6 +132,10 @@ class WarmExecutor:
             except TimeoutError:
                 worker = self._replace(worker, "hung")
                 return past_deadline(job)
+            except Unusable as error:
+                # The first worker passed, so this is the machine's trouble and may not last.
+                worker = self._replace(worker, "did not start")
+                return Result([f"a worker could not start: {error}"])
             except _OutOfMemory as error:
                 worker = self._replace(worker, "out of memory")
                 return error.result
@@ -130,9 +147,19 @@ class WarmExecutor:
                 worker = self._replace(worker, "grew")
             return result
         finally:
-            with self._lock:
-                self._idle.append(worker)
-                self._lock.notify()
+            self._give_back(worker)
+
+    def _take(self) -> _Worker:
+        with self._lock:
+            self._lock.wait_for(lambda: self._idle)
+            worker = next((each for each in self._idle if each.has_started), self._idle[0])
+            self._idle.remove(worker)
+            return worker
+
+    def _give_back(self, worker: _Worker) -> None:
+        with self._lock:
+            self._idle.append(worker)
+            self._lock.notify()
 
     def close(self) -> None:
         with self._lock:

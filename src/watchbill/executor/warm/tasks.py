@@ -2,39 +2,39 @@
 
 import copy
 import io
-from contextlib import redirect_stderr, redirect_stdout
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from inspect import signature
+from types import SimpleNamespace
 from typing import Any
 
-from ansible._internal._task import TaskContext
 from ansible.executor.process import worker
-from ansible.executor.task_executor import TaskExecutor
 from ansible.executor.task_queue_manager import FinalQueue
 from ansible.plugins import strategy
+from ansible.plugins.loader import action_loader, module_loader
 
-from watchbill.executor.warm.modules import IN_PROCESS
+from watchbill.executor.warm import kubernetes_client
 
-_OURS = "watchbill.operator."
-# Actions that only compute. Any other could leave something behind in the process.
-_BUILT_IN = frozenset(
-    f"ansible.builtin.{name}"
-    for name in (
-        "assert",
-        "debug",
-        "fail",
-        "include_role",
-        "include_tasks",
-        "include_vars",
-        "set_fact",
-        "set_stats",
-        "validate_argument_spec",
-    )
-)
+_OURS = "watchbill.operator"
+# Collections whose action plugins leave nothing behind in the process. Any other's task is forked as usual.
+_KNOWN = ("ansible.builtin", "kubernetes.core", _OURS)
+# These use the terminal, or a connection of their own.
+_FORKED = ("ansible.builtin.pause", "ansible.builtin.reboot", "ansible.builtin.wait_for_connection")
+_LOCAL = ("local", "ansible.builtin.local")
+_WORKER_ARGUMENTS = signature(worker.WorkerProcess)
 
 
-def _is_safe(task: Any) -> bool:
-    action = task.resolved_action or task.action
-    known = action in _BUILT_IN or action in IN_PROCESS or action.startswith(_OURS)
-    return known and not (task.delegate_to or task.async_val or task.become)
+def _is_safe(task: Any, task_vars: dict[str, Any]) -> bool:
+    if task.delegate_to or task.async_val or task.become or task.timeout or "{" in task.action:
+        return False
+    if task_vars.get("ansible_connection", task.connection) not in _LOCAL or task_vars.get("ansible_become"):
+        return False
+    module = module_loader.find_plugin_with_context(task.action, collection_list=task.collections)
+    name = (module.resolved and module.action_plugin) or task.action
+    action = action_loader.find_plugin_with_context(name, collection_list=task.collections)
+    # A module with no action plugin is safe here, because it gets a fork of its own unless it is known not to need one.
+    return not action.resolved or (action.plugin_resolved_collection in _KNOWN and action.resolved_fqcn not in _FORKED)
 
 
 class _DirectQueue(FinalQueue):  # type: ignore[misc]
@@ -59,7 +59,7 @@ class _DirectQueue(FinalQueue):  # type: ignore[misc]
 class _InlineWorker:
     """Has what WorkerProcess._run and the strategy use. It copies what a fork would have kept apart."""
 
-    exitcode = None
+    exitcode = _new_stdin = None
 
     def __init__(self, receiver: Any, *, task: Any, host: Any, task_vars: dict[str, Any], **given: Any) -> None:
         self._task = task.copy(exclude_parent=True, exclude_tasks=True)
@@ -73,15 +73,24 @@ class _InlineWorker:
         self._final_q = _DirectQueue(receiver)
 
     def start(self) -> None:
-        if hasattr(TaskContext, "create"):  # From ansible-core 2.21.
-            context = TaskContext.create(task=self._task, task_vars=self._task_vars, host_name=self._host.name)
-        else:
-            context = TaskContext(self._task)
+        kubernetes_client.start_afresh()
+        # A fork has buffers for its streams, and Ansible looks into them. Here, callbacks write to the real ones.
+        worker.sys = SimpleNamespace(stdout=io.StringIO(), stderr=io.StringIO())
         try:
-            with context, redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
+            with self._context():
                 worker.WorkerProcess._run(self)
         finally:
-            worker.current_worker = None
+            worker.sys, worker.current_worker = sys, None
+
+    def _context(self) -> Any:
+        if not (context := getattr(worker, "TaskContext", None)):  # From ansible-core 2.19.
+            return _display_not_queued()
+        if hasattr(context, "create"):  # From ansible-core 2.21.
+            return context.create(task=self._task, task_vars=self._task_vars, host_name=self._host.name)
+        return context(self._task)
+
+    def _clean_up(self) -> None:
+        """The run's end removes the loader's files."""
 
     def is_alive(self) -> bool:
         return False
@@ -90,19 +99,32 @@ class _InlineWorker:
         """There is no process to release."""
 
 
-def install() -> None:
-    queue_task, set_connection_options = strategy.StrategyBase._queue_task, TaskExecutor._set_connection_options
+@contextmanager
+def _display_not_queued() -> Iterator[None]:
+    """ansible-core 2.18 begins a task by sending its messages to the parent process, which this is."""
+    worker.display.set_queue = lambda _: None
+    try:
+        yield
+    finally:
+        del worker.display.set_queue
 
-    def _queue_task(self: Any, host: Any, task: Any, task_vars: dict[str, Any], play_context: Any) -> None:
-        inline = _is_safe(task)
-        strategy.WorkerProcess = (lambda **given: _InlineWorker(self, **given)) if inline else worker.WorkerProcess
-        queue_task(self, host, task, task_vars, play_context)
 
-    def _set_connection_options(self: Any, *arguments: Any) -> Any:
+def queue_task(queue: Callable[..., None]) -> Callable[..., None]:
+    def queue_inline(self: Any, host: Any, task: Any, task_vars: dict[str, Any], play_context: Any) -> None:
+        def inline(*arguments: Any, **named: Any) -> _InlineWorker:
+            return _InlineWorker(self, **named or _WORKER_ARGUMENTS.bind(*arguments).arguments)
+
+        strategy.WorkerProcess = inline if _is_safe(task, task_vars) else worker.WorkerProcess
+        queue(self, host, task, task_vars, play_context)
+
+    return queue_inline
+
+
+def set_connection_options(set_options: Callable[..., Any]) -> Callable[..., Any]:
+    def set_those_in_use(self: Any, *arguments: Any) -> Any:
         # Our own modules run in this process, and never open the connection whose options these are.
-        local = self._connection.transport == "local" and not self._connection.become
-        unused = local and _is_safe(self._task) and self._task.action.startswith(_OURS)
-        return [] if unused else set_connection_options(self, *arguments)
+        task, connection = self._task, self._connection
+        here = connection.transport == "local" and not (connection.become or task.async_val or task.delegate_to)
+        return [] if here and task.action.startswith(f"{_OURS}.") else set_options(self, *arguments)
 
-    strategy.StrategyBase._queue_task = _queue_task
-    TaskExecutor._set_connection_options = _set_connection_options
+    return set_those_in_use

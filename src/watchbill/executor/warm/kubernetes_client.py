@@ -1,0 +1,48 @@
+"""Keeps the Kubernetes client from carrying one task's identity into the next.
+
+kubernetes.core's pool of clients stays. Its key holds the server's address and every credential, and the stock runtime
+puts the owner in both.
+"""
+
+import os
+import sys
+from contextlib import suppress
+from functools import partial
+from importlib import import_module
+from types import SimpleNamespace
+
+import yaml
+
+_CORE = "ansible_collections.kubernetes.core.plugins.module_utils"
+
+
+def preload() -> None:
+    """A role that uses neither the client nor kubernetes.core must still run."""
+    for name in ("kubernetes.dynamic", f"{_CORE}.k8s.runner"):
+        with suppress(ImportError):
+            import_module(name)
+
+
+def start_afresh() -> None:
+    """Puts the client as it would be if it had been imported just now."""
+    if not (kube_config := sys.modules.get("kubernetes.config.kube_config")):
+        return
+    # Clients are built on the default configuration, which holds the credentials that were loaded last.
+    kube_config.Configuration.set_default(None)
+    location = os.environ.get("KUBECONFIG", "~/.kube/config")
+    for module in (kube_config, sys.modules["kubernetes.config"]):
+        vars(module)["KUBE_CONFIG_DEFAULT_LOCATION"] = location
+    # The kubeconfig is read on every call, and PyYAML's own parser takes longer than a request.
+    if kube_config.yaml is yaml and yaml.__with_libyaml__:
+        quick = SimpleNamespace(**vars(yaml) | {"safe_load": partial(yaml.load, Loader=yaml.CSafeLoader)})
+        vars(kube_config)["yaml"] = quick
+
+
+def drop_connections() -> None:
+    """kubernetes.core keeps a client, with its socket, for every identity that it has ever seen."""
+    if clients := sys.modules.get(f"{_CORE}.k8s.client"):
+        clients._pool.clear()
+
+
+# Two processes cannot share one TLS connection.
+os.register_at_fork(after_in_child=drop_connections)

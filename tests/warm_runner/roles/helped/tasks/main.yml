@@ -1,0 +1,3 @@
+---
+- name: Call a module that has module_utils of its own
+  helped:
