@@ -1,7 +1,7 @@
 """Builds a development environment with nothing but Python: `python3 tools/bootstrap.py VENV [stock | core VERSION]`.
 
-Run from the usual environment, `stock` builds one that has the stock image's versions, and `core` one that has little
-more than that image, with another ansible-core.
+Run from the usual environment, `stock` builds one that has the stock image's versions, and `core` the same with
+another ansible-core.
 """
 
 import shutil
@@ -94,9 +94,7 @@ def build_core(environment: Path, version: str) -> None:
     run(OWN_UV, "venv", "--quiet", "--clear", "--no-python-downloads", "--python=>=3.12,<3.14", environment)
     pins = (ROOT / "requirements/stock.txt").read_text().splitlines()
     (others := environment / "pins.txt").write_text("\n".join(pin for pin in pins if "ansible-core" not in pin))
-    # psutil is for the workers of `watchbill run`.
-    packages = (f"ansible-core=={version}", "ansible-runner", "kubernetes", "psutil")
-    borrow_kubernetes_core(install(OWN_UV, environment, *packages, f"--constraint={others}"))
+    borrow_kubernetes_core(install(OWN_UV, environment, f"ansible-core=={version}", f"--requirement={others}"))
 
 
 def borrow_kubernetes_core(packages: Path) -> None:

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from tests.support import stock
+from tests.support.kube import eventually
 from tests.warm_runner.runtime import Runtime, warm_runtime
 
 ENVIRONMENTS = os.environ.get("WATCHBILL_TEST_ANSIBLE", "").split()
@@ -28,6 +29,7 @@ def image(programs, tmp_path_factory):
 @pytest.fixture(scope="package")
 def warm(image, tmp_path_factory):
     with warm_runtime(tmp_path_factory.mktemp("warm"), image) as runtime:
+        assert eventually(runtime.records)[0]["level"] == "info"
         yield runtime
 
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from ansible.release import __version__
 
-from watchbill.executor.warm import keywords, modules, parsing, plugins, session, tasks, templates, variables
+from watchbill.executor.warm import keywords, modules, parsing, plugins, session, stages, tasks, templates, variables
 from watchbill.executor.warm.releases import SUPPORTED
 
 _OLD, _NEW = SUPPORTED[:1], SUPPORTED[1:]
@@ -31,9 +31,11 @@ _REQUIRED = [
 
 PARTS = {
     "parsing": [Replacement("playbook:Playbook.load", parsing.load_once)],
-    "tasks": [
-        Replacement("plugins.strategy:StrategyBase._queue_task", tasks.queue_task),
-        Replacement("executor.task_executor:TaskExecutor._set_connection_options", tasks.set_connection_options),
+    "tasks": [Replacement("plugins.strategy:StrategyBase._queue_task", tasks.queue_task)],
+    "stages": [
+        Replacement("executor.task_executor:TaskExecutor._execute", stages.execute_before_2_19, _OLD),
+        Replacement("executor.task_executor:TaskExecutor._execute_internal", stages.execute_before_2_21, _NEW[:2]),
+        Replacement("executor.task_executor:TaskExecutor._execute_internal", stages.execute_from_2_21, _NEW[2:]),
     ],
     "modules": [
         Replacement("plugins.action:ActionBase._execute_module", modules.execute_module),

@@ -16,9 +16,9 @@ from ansible.plugins.loader import action_loader, module_loader
 
 from watchbill.executor.warm import kubernetes_client
 
-_OURS = "watchbill.operator"
+OURS = "watchbill.operator"
 # Collections whose action plugins leave nothing behind in the process. Any other's task is forked as usual.
-_KNOWN = ("ansible.builtin", "kubernetes.core", _OURS)
+_KNOWN = ("ansible.builtin", "kubernetes.core", OURS)
 # These use the terminal, or a connection of their own.
 _FORKED = ("ansible.builtin.pause", "ansible.builtin.reboot", "ansible.builtin.wait_for_connection")
 _LOCAL = ("local", "ansible.builtin.local")
@@ -56,7 +56,7 @@ class _DirectQueue(FinalQueue):  # type: ignore[misc]
         return self if name == "_final_q" else getattr(self._receiver, name)
 
 
-class _InlineWorker:
+class InlineWorker:
     """Has what WorkerProcess._run and the strategy use. It copies what a fork would have kept apart."""
 
     exitcode = _new_stdin = None
@@ -83,8 +83,9 @@ class _InlineWorker:
             worker.sys, worker.current_worker = sys, None
 
     def _context(self) -> Any:
-        if not (context := getattr(worker, "TaskContext", None)):  # From ansible-core 2.19.
+        if not (internals := sys.modules.get("ansible._internal._task")):  # From ansible-core 2.19.
             return _display_not_queued()
+        context = internals.TaskContext
         if hasattr(context, "create"):  # From ansible-core 2.21.
             return context.create(task=self._task, task_vars=self._task_vars, host_name=self._host.name)
         return context(self._task)
@@ -111,20 +112,10 @@ def _display_not_queued() -> Iterator[None]:
 
 def queue_task(queue: Callable[..., None]) -> Callable[..., None]:
     def queue_inline(self: Any, host: Any, task: Any, task_vars: dict[str, Any], play_context: Any) -> None:
-        def inline(*arguments: Any, **named: Any) -> _InlineWorker:
-            return _InlineWorker(self, **named or _WORKER_ARGUMENTS.bind(*arguments).arguments)
+        def inline(*arguments: Any, **named: Any) -> InlineWorker:
+            return InlineWorker(self, **named or _WORKER_ARGUMENTS.bind(*arguments).arguments)
 
         strategy.WorkerProcess = inline if _is_safe(task, task_vars) else worker.WorkerProcess
         queue(self, host, task, task_vars, play_context)
 
     return queue_inline
-
-
-def set_connection_options(set_options: Callable[..., Any]) -> Callable[..., Any]:
-    def set_those_in_use(self: Any, *arguments: Any) -> Any:
-        # Our own modules run in this process, and never open the connection whose options these are.
-        task, connection = self._task, self._connection
-        here = connection.transport == "local" and not (connection.become or task.async_val or task.delegate_to)
-        return [] if here and task.action.startswith(f"{_OURS}.") else set_options(self, *arguments)
-
-    return set_those_in_use
