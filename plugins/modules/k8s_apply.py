@@ -18,6 +18,11 @@ options:
   applied:
     description: With O(run), the registered result of the M(kubernetes.core.k8s) task.
     type: dict
+  judge_readiness:
+    description: With O(run), go on to judge the batch as M(watchbill.operator.k8s_readiness) does. It saves a task.
+    type: bool
+    default: false
+    version_added: 0.2.0
 """
 
 EXAMPLES = r"""
@@ -49,6 +54,7 @@ from ..module_utils.kube.errors import Outcome, Terminal
 from ..module_utils.kube.objects import Obj
 from ..module_utils.kube.stage import Module, Stage
 from ..module_utils.kube.sync import applying, batches, changes, preflight
+from ..module_utils.kube.sync.batch_readiness import judge_batch
 
 _PATIENCE = 60
 
@@ -59,6 +65,8 @@ def execute(stage: Stage) -> Obj:
         _prepare(stage)
     stage.changed |= bool(applying.complete(stage, stage.params["applied"]))
     if stage.in_pipeline:
+        if stage.params["judge_readiness"]:
+            judge_batch(stage)
         return {}
     _apply_the_rest(stage)
     return {"objects": [batches.describe(output) for output in stage.run.outputs]}
@@ -85,7 +93,12 @@ def _apply_the_rest(stage: Stage) -> None:
         stage.changed |= advanced
 
 
-MODULE = Module(execute, batches.OPTIONS | {"applied": {"type": "dict"}}, alone_needs=["definitions"], shares_run=True)
+MODULE = Module(
+    execute,
+    batches.OPTIONS | {"applied": {"type": "dict"}, "judge_readiness": {"type": "bool", "default": False}},
+    alone_needs=["definitions"],
+    shares_run=True,
+)
 
 if __name__ == "__main__":
     MODULE.main()

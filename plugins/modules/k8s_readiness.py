@@ -74,17 +74,15 @@ objects:
   sample: [{name: Deployment shop/web, progress: in-progress, message: 1 of 2 replicas are available}]
 """
 
-import dataclasses
 
 from ..module_utils.kube.conditions import listed
-from ..module_utils.kube.errors import Outcome, Problem, ReconcileError, Terminal
+from ..module_utils.kube.errors import Outcome, Problem, Terminal
 from ..module_utils.kube.objects import Obj, Ref, Scope, dig
-from ..module_utils.kube.run import Action, Progress
+from ..module_utils.kube.run import Progress
 from ..module_utils.kube.stage import Module, Stage
-from ..module_utils.kube.sync import causes, readiness, readiness_waiting
+from ..module_utils.kube.sync import readiness_waiting
+from ..module_utils.kube.sync.batch_readiness import judge_batch
 from ..module_utils.kube.sync.readiness import READY
-from ..module_utils.kube.sync.readiness_rules.lookups import OptionalLookups
-from ..module_utils.kube.sync.readiness_rules.results import RetriableFailure
 
 _MOST_NAMED = 5
 
@@ -92,19 +90,7 @@ _MOST_NAMED = 5
 def execute(stage: Stage) -> Obj:
     if not stage.in_pipeline:
         return _alone(stage)
-    lookups = OptionalLookups(stage)
-    for output in stage.run.current_batch():
-        if not (output.applied and (live := stage.run.live(output))):
-            continue
-        # A preview takes what it would write as ready, so that what depends on it is previewed too.
-        previewed = stage.check_mode and output.action != Action.NONE
-        try:
-            output.readiness = READY if previewed else readiness.judge_or_raise(live, lookups)
-            causes.add_cause(output, stage)
-        except RetriableFailure as failure:
-            output.problem = dataclasses.replace(failure.problem, message=f"{output.ref} has failed: {failure}")
-        except ReconcileError as error:
-            output.problem = error.problem
+    judge_batch(stage)
     return {}
 
 

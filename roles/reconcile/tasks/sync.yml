@@ -38,15 +38,10 @@
   failed_when: false
   no_log: true
 
-- name: sync | Collect the replies and apply the rest
+- name: sync | Collect the replies, apply the rest and judge readiness
   watchbill.operator.k8s_apply:
     run: "{{ __reconcile.run }}"
     applied: "{{ __reconcile_applied }}"
-  register: __reconcile
-  no_log: true
-
-- name: sync | Judge readiness
-  watchbill.operator.k8s_readiness:
-    run: "{{ __reconcile.run }}"
+    judge_readiness: true
   register: __reconcile
   no_log: true
