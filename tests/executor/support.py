@@ -12,13 +12,6 @@ def waiting_shell(directory):
     return psutil.Process(int(eventually(lambda: begun.exists() and begun.read_text().strip())))
 
 
-def has_ended(process):
-    try:
-        return process.status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
-
-
 def with_an_internal_renamed(directory):
     """Variables for a Python in which ansible-core has a new name for something that the workers replace."""
     (directory / "sitecustomize.py").write_text(RENAMING)

@@ -3,8 +3,9 @@ from concurrent.futures import ThreadPoolExecutor
 import psutil
 import pytest
 
-from tests.executor.support import has_ended, waiting_shell
+from tests.executor.support import waiting_shell
 from tests.support.kube import eventually
+from tests.support.operator import has_ended
 
 DONE = ["trace=once"]
 

@@ -3,7 +3,7 @@ import pytest
 pytest.register_assert_rewrite("tests.reliability.lanes")
 
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.client.cluster import Cluster  # noqa: E402
-from tests.reliability.lanes import Lane  # noqa: E402
+from tests.reliability.lanes import SHORT_WAITS, Lane  # noqa: E402
 from tests.reliability.proxy import Proxy  # noqa: E402
 from tests.support.operator import Operator  # noqa: E402
 
@@ -40,11 +40,7 @@ def cluster(proxy):
 
 @pytest.fixture(scope="module")
 def module_operator(sandbox, module_proxy, tmp_path_factory):
-    # After an unanswered create, a Checks waits for as long as a request may take. Without its token, for the grace.
-    environment = module_proxy.environment() | {
-        "WATCHBILL_PINGDOM_TIMEOUT": "3s",
-        "WATCHBILL_PINGDOM_DELETION_GRACE": "20s",
-    }
+    environment = module_proxy.environment() | SHORT_WAITS
     own = Operator(sandbox, tmp_path_factory.mktemp("operator"), ["--max-concurrent-reconciles=2"], environment)
     yield own
     own.stop()

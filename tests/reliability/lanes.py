@@ -6,7 +6,6 @@ import os
 import re
 import uuid
 
-import psutil
 import yaml
 
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import dig, is_deleting, owners_of, uid_of
@@ -18,6 +17,9 @@ from tests.support.kube import Kube, config_map, eventually
 # `make chaos` runs everything, and `make test` and `make test-long` a seeded part of it.
 FULL = os.environ.get("WATCHBILL_TEST_CAMPAIGN") == "full"
 PATIENCE = 300 if FULL else 120
+
+# After an unanswered create, a Checks waits for as long as a request may take. Without its token, for the grace.
+SHORT_WAITS = {"WATCHBILL_PINGDOM_TIMEOUT": "3s", "WATCHBILL_PINGDOM_DELETION_GRACE": "20s"}
 
 _OUTPUT_KINDS = ("ConfigMap", "Secret", "Service", "Deployment", "StatefulSet", "Job")
 # UIDs, digests, addresses and ids differ between two undisturbed runs too.
@@ -91,13 +93,6 @@ class Lane(Kube):
         owners = {owner["uid"] for obj in objects for owner in owners_of(obj)}
         # The campaign's Jobs have a TTL of 0.
         return not self.list("Job") and owners <= set(map(uid_of, objects)) and not any(map(is_deleting, objects))
-
-
-def has_ended(process):
-    try:
-        return process.status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
 
 
 def _essence(obj, history):

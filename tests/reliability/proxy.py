@@ -75,6 +75,8 @@ class Proxy(ThreadingHTTPServer):
         self.tls = ssl.create_default_context(cafile=sandbox.directory / "ca.crt")
         # Each is called with every request, on that request's thread, until one gives a verdict.
         self.rules = []
+        # User agents that need no token. client-go sends none over plain HTTP.
+        self.tokenless = ()
         # By namespace, what the operator has made and deleted.
         self.created, self.deleted = defaultdict(Counter), defaultdict(set)
         # Each open watch's two sockets, and those watches that pass nothing on.
@@ -144,7 +146,7 @@ class _Handler(BaseHTTPRequestHandler):
         headers = {name.lower(): value for name, value in self.headers.items() if name.lower() not in _HOP_BY_HOP}
         if url.path.startswith(PINGDOM_ROOT):
             upstream, namespace = self.pingdom, token.removeprefix("sandbox-")
-        elif token == self.server.token:
+        elif token == self.server.token or self.headers.get("User-Agent", "").startswith(self.server.tokenless):
             upstream, namespace = self.api, "".join(_NAMESPACE.findall(url.path))
             headers["authorization"] = f"Bearer {self.server.api_token}"
         else:

@@ -7,11 +7,12 @@ import pytest
 
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import ApiError
 from tests.reliability.kinds import KINDS, TEMPLATE
-from tests.reliability.lanes import FULL, PATIENCE, has_ended, only_in_full
+from tests.reliability.lanes import FULL, PATIENCE, only_in_full
 from tests.reliability.proxy import refusal
 from tests.reliability.test_crash_points import effects, undisturbed
 from tests.reliability.weather import Weather
 from tests.support.kube import eventually, open_crd
+from tests.support.operator import has_ended
 from tests.support.templates import copier, object_template, source
 
 pytestmark = pytest.mark.timeout(1800)

@@ -7,11 +7,10 @@ so one kill of the operator is a crash at each of its writes.
 import random
 from collections import Counter
 
-import psutil
 import pytest
 
 from tests.reliability.kinds import CHECKS, EVERY_KIND, ORPHANING, TEMPLATE
-from tests.reliability.lanes import FULL, PATIENCE, has_ended
+from tests.reliability.lanes import FULL, PATIENCE
 from tests.reliability.pingdom_kinds import PINGDOM_KINDS
 from tests.reliability.proxy import DROP, LOSE_REPLY
 from tests.reliability.workload_kinds import WORKLOAD_KINDS
@@ -75,6 +74,12 @@ def undisturbed(kind, lane, proxy, operator):
 )
 @pytest.mark.parametrize("recovery", ["kill", "retry"] if FULL else ["retry"])
 def test_a_run_cut_at_any_write_ends_as_an_undisturbed_one(kind, recovery, new_lane, proxy, proxied, tally):
+    struck = cut_at_each_write(kind, recovery, new_lane, proxy, proxied)
+    tally(f"{kind.name}: {struck} crash points, ended by a {recovery}")
+
+
+def cut_at_each_write(kind, recovery, new_lane, proxy, proxied):
+    """Returns how many cuts struck."""
     expected, most = undisturbed(kind, new_lane(), proxy, proxied)
     points = [(at, how) for at in range(1, most + 1) for how in (DROP, LOSE_REPLY)]
     chosen = points if FULL else [random.Random(kind.name).choice(points[2:6])]
@@ -89,10 +94,7 @@ def test_a_run_cut_at_any_write_ends_as_an_undisturbed_one(kind, recovery, new_l
         # A run that was cut goes on until it has found that nothing gets through.
         eventually(lambda: proxied.metric("controller_runtime_active_workers") == 0, PATIENCE)
         if recovery == "kill":
-            workers = psutil.Process(proxied.process.pid).children()
-            proxied.process.kill()
-            proxied.process.wait()
-            eventually(lambda workers=workers: all(map(has_ended, workers)))
+            proxied.kill()
         for cut in cuts:
             cut.heal()
         if recovery == "kill":
@@ -102,4 +104,4 @@ def test_a_run_cut_at_any_write_ends_as_an_undisturbed_one(kind, recovery, new_l
             assert effects(proxy, cut.lane) == done, f"{step}: {cut}"
         struck += sum(bool(cut.struck) for cut in cuts)
     assert struck >= len(cuts) // 2 + 1
-    tally(f"{kind.name}: {struck} crash points, ended by a {recovery}")
+    return struck

@@ -100,9 +100,8 @@ def new_fleet_lane(sandbox, kube):
 
 @pytest.mark.parametrize("recovery", ["kill", "retry"] if FULL else ["retry"])
 def test_a_fleets_run_cut_at_any_write_ends_as_an_undisturbed_one(recovery, new_fleet_lane, proxy, proxied, tally):
-    campaign.test_a_run_cut_at_any_write_ends_as_an_undisturbed_one(
-        FLEET, recovery, new_fleet_lane, proxy, proxied, tally
-    )
+    struck = campaign.cut_at_each_write(FLEET, recovery, new_fleet_lane, proxy, proxied)
+    tally(f"{FLEET.name}: {struck} crash points, ended by a {recovery}")
 
 
 @only_in_full
@@ -127,8 +126,7 @@ def test_a_generated_value_that_was_stored_survives_a_crash_at_any_write(new_lan
             cut.arm()
             cut.lane.move_to(bundle(plugin_entry("login", "generate-secret", {"keys": keys})))
         eventually(lambda: all(cut.struck or is_ready(cut.lane) for cut in cuts), PATIENCE)
-        proxied.process.kill()
-        proxied.process.wait()
+        proxied.kill()
         at_crash = list(map(values, cuts))
         for cut in cuts:
             cut.heal()

@@ -1,4 +1,4 @@
-"""The four controllers under the real ansible-operator, with the shipped account and flags."""
+"""The four controllers under the real ansible-operator, with the shipped account and flags, warm and cold."""
 
 import base64
 
@@ -14,6 +14,22 @@ from tests.support.templates import copier, object_template, source
 from watchbill import collection
 
 pytestmark = [pytest.mark.stock_runtime, pytest.mark.timeout(900)]
+
+
+@pytest.fixture(params=["warm", "runner"])
+def start_stock(request, start_stock):
+    started = []
+
+    def start(*arguments, **options):
+        # Warm is the default.
+        started.append(start_stock(*arguments, *["--executor=runner"] * (request.param == "runner"), **options))
+        return started[-1]
+
+    yield start
+    for runtime, _ in started:
+        assert [line for line in runtime.log().splitlines() if not line.startswith("{")] == []
+        assert bool(runtime.records("warm workers are ready")) == (request.param == "warm")
+        assert runtime.metric("watchbill_warm_fallbacks_total") is None
 
 
 def holds(value):

@@ -7,6 +7,7 @@ import sys
 import urllib.request
 from pathlib import Path
 
+import psutil
 from prometheus_client.parser import text_string_to_metric_families
 
 from tests.support.kube import eventually
@@ -18,6 +19,13 @@ def sandbox_environment(sandbox, **variables):
     """An environment in which nothing can reach past the sandbox."""
     own = {"KUBECONFIG": str(sandbox.operator_kubeconfig), "PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}"}
     return sandbox.confined_environment() | own | variables
+
+
+def has_ended(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
 
 
 class Operator:
@@ -46,6 +54,13 @@ class Operator:
         if self.running:
             self.process.terminate()
         return self.process.wait(60) if self.process else None
+
+    def kill(self):
+        """Returns once all that it started has ended too, which nothing tells to."""
+        started = psutil.Process(self.process.pid).children(recursive=True)
+        self.process.kill()
+        self.process.wait()
+        eventually(lambda: all(map(has_ended, started)))
 
     def log(self):
         return self.log_path.read_text()

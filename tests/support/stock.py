@@ -33,8 +33,9 @@ def _arguments(sandbox, container):
 
 
 class Sidecar(Operator):
-    def __init__(self, sandbox, directory, env):
-        super().__init__(sandbox, directory, _arguments(sandbox, "watch"), env, command="watch")
+    def __init__(self, sandbox, directory, env, elects=True):
+        arguments = [each for each in _arguments(sandbox, "watch") if elects or each != "--leader-elect"]
+        super().__init__(sandbox, directory, arguments, env, command="watch")
         self._command[0] = programs() / "watchbill"
 
 
@@ -46,7 +47,10 @@ class StockRuntime(Operator):
         self._address = f"127.0.0.1:{free_ports('metrics')['metrics']}"
         self._namespace = env.get("WATCH_NAMESPACE")
         listeners = [f"--metrics-bind-address={self._address}", "--health-probe-bind-address=0"]
-        self._command = [programs() / "watchbill", "stock", *_arguments(sandbox, "manager"), *listeners, *arguments]
+        self._command = [*self._program(sandbox), *listeners, *arguments]
+
+    def _program(self, sandbox):
+        return [programs() / "watchbill", "stock", *_arguments(sandbox, "manager")]
 
     def start(self):
         super().start(until="Starting workers")
@@ -70,3 +74,43 @@ class StockRuntime(Operator):
             with suppress(OSError):
                 shutil.rmtree(directory)
         return status
+
+
+class OtherOperator(StockRuntime):
+    """Someone else's operator, whose watches.yaml and roles are in `home`, started as its image's entrypoint does."""
+
+    def __init__(self, sandbox, directory, env, home, warm, arguments=()):
+        self._entrypoint = ["ansible-operator", "run", f"--watches-file={home / 'watches.yaml'}"]
+        self._entrypoint[:0] = [programs() / "watchbill-warm"] if warm else []
+        settings = {"ANSIBLE_ROLES_PATH": str(home / "roles"), "ANSIBLE_GATHERING": "explicit"}
+        super().__init__(sandbox, directory, settings | env, arguments)
+
+    def _program(self, _):
+        return self._entrypoint
+
+
+class StockPod:
+    """The runtime and its sidecar, as one host. It elects no leader, so that a restart need not wait for a Lease."""
+
+    def __init__(self, sandbox, directory, env):
+        (directory / "sidecar").mkdir()
+        self.runtime = StockRuntime(sandbox, directory, env, ["--leader-elect=false"])
+        self.sidecar = Sidecar(sandbox, directory / "sidecar", env, elects=False)
+        self.metric = self.runtime.metric
+
+    def start(self):
+        self.runtime.start()
+        self.sidecar.start()
+        return self
+
+    def settle(self):
+        self.sidecar.settle()
+        self.runtime.settle()
+
+    def kill(self):
+        self.runtime.kill()
+        self.sidecar.kill()
+
+    def stop(self):
+        self.sidecar.stop()
+        self.runtime.stop()

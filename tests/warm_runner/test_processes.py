@@ -7,8 +7,9 @@ import subprocess
 import psutil
 import pytest
 
-from tests.executor.support import PLAYS, has_ended, waiting_shell
+from tests.executor.support import PLAYS, waiting_shell
 from tests.support.kube import eventually
+from tests.support.operator import has_ended
 from tests.warm_runner.runtime import HERE, warm_runtime
 
 QUICK = HERE / "plays/clock.yml"

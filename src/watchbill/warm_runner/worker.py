@@ -85,8 +85,10 @@ class Worker:
     def _reply(self, write: Callable[[str], None], client: socket.socket | None) -> Any:
         decoder = codecs.getincrementaldecoder("utf-8")(errors="replace")
         with selectors.DefaultSelector() as selector:
-            for source in filter(None, (self._terminal, self._channel, client)):
-                selector.register(source, selectors.EVENT_READ)
+            selector.register(self._terminal, selectors.EVENT_READ)
+            selector.register(self._channel, selectors.EVENT_READ)
+            if client:
+                selector.register(client, selectors.EVENT_READ)
             while True:
                 ready = [key.fileobj for key, _ in selector.select()]
                 # The worker replies after it has written, so this reads the last of its output.

@@ -79,8 +79,8 @@ class Call:
         try:
             for number in (signal.SIGTERM, signal.SIGINT, signal.SIGALRM):
                 signal.signal(number, signal.SIG_DFL)
-            for number, descriptor in enumerate((os.open(os.devnull, os.O_RDONLY), output, errors)):
-                os.dup2(descriptor, number)
+            for standard, descriptor in enumerate((os.open(os.devnull, os.O_RDONLY), output, errors)):
+                os.dup2(descriptor, standard)
             sys.stdin, sys.stdout, sys.stderr = os.fdopen(0), os.fdopen(1, "w"), os.fdopen(2, "w")
             os.environ.update(self.environment)
             # The worker's handlers would delete its files. A module registers its own, to delete its own.
