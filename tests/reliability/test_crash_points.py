@@ -91,10 +91,11 @@ def cut_at_each_write(kind, recovery, new_lane, proxy, proxied):
             cut.lane.move_to(resource)
         for cut in cuts:
             eventually(lambda cut=cut, state=state: cut.struck or cut.lane.state() == state, PATIENCE)
-        # A run that was cut goes on until it has found that nothing gets through.
-        eventually(lambda: proxied.metric("controller_runtime_active_workers") == 0, PATIENCE)
         if recovery == "kill":
             proxied.kill()
+        else:
+            # A run that was cut goes on until it has found that nothing gets through.
+            eventually(lambda: proxied.metric("controller_runtime_active_workers") == 0, PATIENCE)
         for cut in cuts:
             cut.heal()
         if recovery == "kill":

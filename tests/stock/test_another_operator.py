@@ -74,7 +74,7 @@ def live_a_life(kube, runtime):
     kube.delete("ConfigMap/shop-home")
     assert kube.wait("ConfigMap/shop-home")["data"] == {"title": "home", "colour": "navy"}
     note()
-    failed = kube.wait_condition(kube.apply(site("shop")), "Failure", "True")
+    failed = kube.wait(kube.apply(site("shop")), lambda obj: condition(obj, "Failure").get("status") == "True")
     assert "shop has no pages" in condition(failed, "Failure")["message"]
     kube.delete(failed)
     kube.wait_gone(failed)

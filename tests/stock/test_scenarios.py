@@ -27,7 +27,10 @@ def start_stock(request, start_stock):
 
     yield start
     for runtime, _ in started:
-        assert [line for line in runtime.log().splitlines() if not line.startswith("{")] == []
+        # client-go writes its lines about the Lease in its own format.
+        assert [
+            line for line in runtime.log().splitlines() if line[:1] != "{" and "leaderelection.go" not in line
+        ] == []
         assert bool(runtime.records("warm workers are ready")) == (request.param == "warm")
         assert runtime.metric("watchbill_warm_fallbacks_total") is None
 

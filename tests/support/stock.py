@@ -96,7 +96,6 @@ class StockPod:
         (directory / "sidecar").mkdir()
         self.runtime = StockRuntime(sandbox, directory, env, ["--leader-elect=false"])
         self.sidecar = Sidecar(sandbox, directory / "sidecar", env, elects=False)
-        self.metric = self.runtime.metric
 
     def start(self):
         self.runtime.start()
