@@ -1,5 +1,6 @@
 """Runs a task in this process, in place of the process that Ansible would fork for it."""
 
+import contextvars
 import copy
 import io
 import sys
@@ -19,8 +20,8 @@ from watchbill.executor.warm import kubernetes_client
 OURS = "watchbill.operator"
 # Collections whose action plugins leave nothing behind in the process. Any other's task is forked as usual.
 _KNOWN = ("ansible.builtin", "kubernetes.core", OURS)
-# These use the terminal, or a connection of their own.
-_FORKED = ("ansible.builtin.pause", "ansible.builtin.reboot", "ansible.builtin.wait_for_connection")
+# These use the terminal, or a connection of their own, or from ansible-core 2.21 wait for the strategy's reply.
+_FORKED = {f"ansible.builtin.{name}" for name in ("pause", "reboot", "wait_for_connection", "add_host", "group_by")}
 _LOCAL = ("local", "ansible.builtin.local")
 _WORKER_ARGUMENTS = signature(worker.WorkerProcess)
 
@@ -46,7 +47,8 @@ class _DirectQueue(FinalQueue):  # type: ignore[misc]
 
     def put(self, item: Any) -> None:
         self._items = [strategy._sentinel, item]
-        strategy.results_thread_main(self)
+        # That thread would not see the task's context, which among other things holds back warnings.
+        contextvars.Context().run(strategy.results_thread_main, self)
 
     def get(self) -> Any:
         return self._items.pop()
