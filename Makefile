@@ -99,7 +99,7 @@ fuzz: setup ## Feed the parsers random input, EXAMPLES=n of it each
 soak: setup ## Churn 1,000 resources under faults for 10 minutes, and look for leaks
 	python -m tests.reliability.soak
 
-bench: setup ## Measure the operator beside its peers
+bench: setup $(STOCK_VENV)/installed ## Measure the operator beside its peers
 	python -m benchmarks $(ONLY)
 
 image: ## Build IMAGE, for RUNTIME=stock or RUNTIME=run

@@ -3,6 +3,8 @@
 import json
 import statistics
 import time
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj
 from benchmarks import peers
@@ -17,6 +19,16 @@ EDITS, RESOURCES = 20, 200
 # The conventional role takes seconds for each run, so it gets fewer. Rates are compared, not totals.
 SLOW_EDITS, SLOW_RESOURCES = 3, 8
 PLAYBOOK_RUNS = 7
+
+
+class Figures(NamedTuple):
+    median: float
+    tail: float
+    rate: float
+
+    def __str__(self) -> str:
+        times = f"median {self.median * 1000:.0f} ms, 95th percentile {self.tail * 1000:.0f} ms"
+        return f"edit to Ready: {times}; {self.rate:.2f} new resources/s"
 
 
 def job(name: str, edit: int = 0) -> Obj:
@@ -43,18 +55,16 @@ def measure(bench: Bench) -> None:
         (peers.kopf, EDITS, RESOURCES),
         (peers.conventional, SLOW_EDITS, SLOW_RESOURCES),
     )
-    rounds = [[_latencies_and_rate(bench, *host) for host in hosts] for _ in range(ROUNDS)]
-    ours, kopf, slow = map(_summary, zip(*rounds, strict=True))
+    ours, kopf, slow = in_turns(bench, hosts)
     host = "ansible-operator" if peers.STOCK else "ansible-runner"
     bench.report("Three raw API calls", f"{floor * 1000:.0f} ms")
-    for name, (median, tail, rate) in (("Watchbill", ours), ("kopf", kopf), (f"Conventional role, {host}", slow)):
-        times = f"median {median * 1000:.0f} ms, 95th percentile {tail * 1000:.0f} ms"
-        bench.report(name, f"edit to Ready: {times}; {rate:.2f} new resources/s")
-    faster, behind, busier = slow[0] / ours[0], ours[0] / kopf[0], ours[2] / slow[2]
+    for name, figures in (("Watchbill", ours), ("kopf", kopf), (f"Conventional role, {host}", slow)):
+        bench.report(name, str(figures))
+    faster, behind, busier = slow.median / ours.median, ours.median / kopf.median, ours.rate / slow.rate
     bench.report("Edit to Ready against the conventional role", f"{faster:.1f}x faster", "30x", faster >= 30)
-    bench.report("Edit to Ready against kopf", f"{behind:.1f}x its time", "within 4x", behind <= 4)
+    bench.report("Edit to Ready against kopf", f"{behind:.1f}x its time", "within 3x", behind <= 3)
     bench.report(
-        f"{RESOURCES} new resources against the conventional role", f"{busier:.1f}x its rate", "30x", busier >= 30
+        f"{RESOURCES} new resources against the conventional role", f"{busier:.1f}x its rate", "45x", busier >= 45
     )
     _in_a_new_playbook(bench)
 
@@ -72,11 +82,16 @@ def _floor(kube: Kube) -> float:
     return statistics.median(seconds_of(lambda edit=edit: by_hand(edit)) for edit in range(EDITS))
 
 
-def _summary(rounds: tuple[tuple[list[float], float], ...]) -> tuple[float, float, float]:
-    """The median latency, its 95th percentile and the median rate."""
+def in_turns(bench: Bench, hosts: Sequence[tuple]) -> list[Figures]:
+    """Each host comes with its numbers of edits and of new resources."""
+    rounds = [[_latencies_and_rate(bench, *host) for host in hosts] for _ in range(ROUNDS)]
+    return list(map(_summary, zip(*rounds, strict=True)))
+
+
+def _summary(rounds: tuple[tuple[list[float], float], ...]) -> Figures:
     times = [seconds for latencies, _ in rounds for seconds in latencies]
     tail = statistics.quantiles(times, n=20, method="inclusive")[-1]
-    return statistics.median(times), tail, statistics.median(rate for _, rate in rounds)
+    return Figures(statistics.median(times), tail, statistics.median(rate for _, rate in rounds))
 
 
 def _latencies_and_rate(bench: Bench, host, edits: int, resources: int) -> tuple[list[float], float]:

@@ -11,15 +11,30 @@ import yaml
 from benchmarks.harness import WORKERS, Bench
 from tests.support.kube import Kube
 from tests.support.operator import BIN, sandbox_environment
+from tests.support.stock import OtherOperator, StockPod
 
 ROLE = Path(__file__).parent / "conventional"
 STOCK = shutil.which("ansible-operator")
+_WORKERS_FLAG = f"--max-concurrent-reconciles={WORKERS}"
+
+
+@contextmanager
+def _started(kind, bench: Bench, kube: Kube, **options) -> Iterator[None]:
+    host = kind(bench.sandbox, bench.directory(), _settings(bench, kube), **options)
+    try:
+        host.start()
+        yield
+    finally:
+        host.stop()
+
+
+def _settings(bench: Bench, kube: Kube) -> dict[str, str]:
+    return {"KUBECONFIG": str(bench.sandbox.kubeconfig), "WATCH_NAMESPACE": kube.namespace}
 
 
 @contextmanager
 def _process(bench: Bench, kube: Kube, *command: str | Path) -> Iterator[tuple[subprocess.Popen, Path]]:
-    settings = {"KUBECONFIG": str(bench.sandbox.kubeconfig), "WATCH_NAMESPACE": kube.namespace}
-    environment = sandbox_environment(bench.sandbox, ANSIBLE_GATHERING="explicit", **settings)
+    environment = sandbox_environment(bench.sandbox, **_settings(bench, kube))
     log = bench.directory() / "log"
     with log.open("wb") as output, subprocess.Popen(command, env=environment, stdout=output, stderr=output) as process:
         try:
@@ -35,13 +50,17 @@ def kopf(bench: Bench, kube: Kube):
     )
 
 
-def conventional(bench: Bench, kube: Kube):
-    """A new process for each run: under ansible-operator if it is on PATH, else under our `runner` executor."""
+def conventional(bench: Bench, kube: Kube, warm: bool = False):
+    """Under ansible-operator with the stock image's Python packages, or without it under `--executor runner`."""
     entry = {"group": "package-operator.run", "version": "v1alpha1", "kind": "ObjectTemplate", "role": str(ROLE)}
     entry |= dict.fromkeys(("manageStatus", "snakeCaseParameters", "watchDependentResources"), False)
     watches = bench.directory() / "watches.yaml"
     watches.write_text(yaml.dump([entry | {"markUnsafe": True}]))
     if not STOCK:
         return bench.operator(kube, "--executor=runner", f"--watches-file={watches}")
-    flags = ["--metrics-bind-address=0", "--health-probe-bind-address=0", f"--max-concurrent-reconciles={WORKERS}"]
-    return _process(bench, kube, STOCK, "run", f"--watches-file={watches}", *flags)
+    return _started(OtherOperator, bench, kube, home=watches.parent, warm=warm, arguments=[_WORKERS_FLAG])
+
+
+def ours_under_stock(bench: Bench, kube: Kube, warm: bool):
+    """The shipped pod's two processes."""
+    return _started(StockPod, bench, kube, arguments=[_WORKERS_FLAG, f"--executor={'warm' if warm else 'runner'}"])

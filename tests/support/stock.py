@@ -92,9 +92,9 @@ class OtherOperator(StockRuntime):
 class StockPod:
     """The runtime and its sidecar, as one host. It elects no leader, so that a restart need not wait for a Lease."""
 
-    def __init__(self, sandbox, directory, env):
+    def __init__(self, sandbox, directory, env, arguments=()):
         (directory / "sidecar").mkdir()
-        self.runtime = StockRuntime(sandbox, directory, env, ["--leader-elect=false"])
+        self.runtime = StockRuntime(sandbox, directory, env, ["--leader-elect=false", *arguments])
         self.sidecar = Sidecar(sandbox, directory / "sidecar", env, elects=False)
 
     def start(self):
