@@ -34,20 +34,22 @@ class ActionModule(ActionBase):  # type: ignore[misc]
         if self._connection.transport != "local" or self._connection.become or task.async_val:
             return result | dict(self._execute_module(task_vars=task_vars, wrap_async=bool(task.async_val)))
 
-        # On ansible-core 2.18, resolved_action names this plugin and not the module.
-        name = task.action.rpartition(".")[2]
-        module: Module = importlib.import_module(f"{_MODULES}.{name}").MODULE
         environment: dict[str, Any] = {}
         self._compute_environment_string(environment)
         with _environment(environment):
-            parameters, errors = validated(module.argument_spec, _plain(task.args))
-            if errors:
-                return result | {"failed": True, "msg": f"{name}: {'; '.join(errors)}"}
-            # Ansible forks a process for each task, with multiprocessing. A warm worker does not.
-            lasts = multiprocessing.parent_process() is None
-            return result | module.call(
-                parameters, check_mode=bool(task.check_mode), diff_mode=bool(task.diff), process_lasts=lasts
-            )
+            # On ansible-core 2.18, resolved_action names this plugin and not the module.
+            return result | self.call_here(task.action, task.args, bool(task.check_mode), bool(task.diff))
+
+    @staticmethod
+    def call_here(action: str, arguments: dict[str, Any], checks: bool = False, diffs: bool = False) -> dict[str, Any]:
+        name = action.rpartition(".")[2]
+        module: Module = importlib.import_module(f"{_MODULES}.{name}").MODULE
+        parameters, errors = validated(module.argument_spec, _plain(arguments))
+        if errors:
+            return {"failed": True, "msg": f"{name}: {'; '.join(errors)}"}
+        # Ansible forks a process for each task, with multiprocessing. A warm worker does not.
+        lasts = multiprocessing.parent_process() is None
+        return module.call(parameters, check_mode=checks, diff_mode=diffs, process_lasts=lasts)
 
 
 def validated(spec: dict[str, dict[str, Any]], arguments: dict[str, Any]) -> tuple[dict[str, Any], list[str]]:

@@ -151,6 +151,18 @@ def test_a_plugin_that_fails_is_an_error_and_never_anonymous(tmp_path, script, m
         connection.connect({"kubeconfig": given})
 
 
+def test_a_connection_outlasts_the_stock_runtimes_kubeconfigs_and_few_are_kept(monkeypatch):
+    def connect(port):
+        return connection.connect({"kubeconfig": kubeconfig_for("c", {"server": f"https://127.0.0.1:{port}"}, {})})
+
+    first = connect(1)
+    monkeypatch.setenv("KUBECONFIG", "of-the-next-run")
+    assert connect(1) is first
+    for port in range(2, 23):
+        connect(port)
+    assert connect(1) is not first
+
+
 def test_files_are_merged_with_the_first_winning_and_empty_ones_skipped(tmp_path):
     for name in ("first", "second"):
         (tmp_path / name).mkdir()

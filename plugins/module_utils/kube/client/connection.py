@@ -26,6 +26,8 @@ SERVICE_ACCOUNT = Path("/var/run/secrets/kubernetes.io/serviceaccount")
 _STOCK_PROXY = b"@localhost:8888"
 # Credentials are read again this often, which is how a rotated token file is noticed.
 _CREDENTIALS_LIFE = 60.0
+# A warm worker may be given a new kubeconfig for every run.
+_MOST_CONNECTIONS = 20
 
 # A value for no_proxy that matches no server.
 NEVER_EXEMPT = "none.invalid"
@@ -143,7 +145,8 @@ def default_namespace(options: Obj) -> str:
 
 def connect(options: Obj, *, refused: Connection | None = None) -> Connection:
     """`refused` is a connection whose credentials the server has answered with 401. They are then read again."""
-    key = json.dumps([options, os.environ.get("KUBECONFIG")], sort_keys=True)
+    # The stock runtime sets KUBECONFIG to another file for each run.
+    key = json.dumps([options, not options.get("kubeconfig") and os.environ.get("KUBECONFIG")], sort_keys=True)
     with _lock:
         known = _connections.get(key)
         if known and known is not refused and known.is_current():
@@ -154,6 +157,8 @@ def connect(options: Obj, *, refused: Connection | None = None) -> Connection:
             raise
         except Exception as error:
             raise Unusable(f"cannot use the kubeconfig: {kubeconfig.first_line(error)}") from error
+        if len(_connections) > _MOST_CONNECTIONS:
+            del _connections[min(_connections, key=lambda each: _connections[each].loaded_at)]
         return fresh
 
 

@@ -25,6 +25,28 @@ def post_validate(_: Any) -> Callable[[Any, Any], None]:
     return _post_validate
 
 
+def filter_tagged(filter_tasks: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
+    """Ansible copies each block in order to filter it, even when no tag could leave anything out."""
+
+    def filter_if_tagged(block: Any, variables: Any) -> Any:
+        tags = (tag for item in (*lineage(block), *_below(block)) for tag in _as_list(vars(item).get("_tags")))
+        is_whole = block._play.only_tags == {"all"} and not block._play.skip_tags and all(t == "always" for t in tags)
+        return block if is_whole else filter_tasks(block, variables)
+
+    return filter_if_tagged
+
+
+def _below(block: Any) -> Iterator[Any]:
+    for name in ("_block", "_rescue", "_always"):
+        for item in _as_list(vars(block).get(name)):
+            yield item
+            yield from _below(item)
+
+
+def _as_list(value: Any) -> Any:
+    return () if value is None or value is Sentinel else value
+
+
 def post_validate_the_rest(validate: Callable[[Any, Any], None]) -> Callable[[Any, Any], None]:
     """ansible-core 2.18 cannot validate one keyword, so it is shown only those that need it."""
 
@@ -66,7 +88,7 @@ def _squash(task: Any) -> None:
     """Only a keyword that is set somewhere is looked for in the blocks, roles and play above the task."""
     if task._squashed:
         return
-    given = {name for source in _lineage(task) for name, value in vars(source).items() if value is not Sentinel}
+    given = {name for source in lineage(task) for name, value in vars(source).items() if value is not Sentinel}
     defaults = {} if task._finalized else _fixed_defaults(task.__class__)
     for name in task.fattributes:
         if name in defaults and f"_{name}" not in given:
@@ -76,7 +98,7 @@ def _squash(task: Any) -> None:
     task._squashed = True
 
 
-def _lineage(item: Any) -> Iterator[Any]:
+def lineage(item: Any) -> Iterator[Any]:
     while item is not None:
         state = vars(item)
         yield from filter(None, (item, state.get("_role"), state.get("_play"), *(state.get("_dep_chain") or ())))

@@ -14,6 +14,7 @@ from types import SimpleNamespace
 import yaml
 
 _CORE = "ansible_collections.kubernetes.core.plugins.module_utils"
+_MOST_CLIENTS = 100
 
 
 def preload() -> None:
@@ -27,6 +28,8 @@ def start_afresh() -> None:
     """Puts the client as it would be if it had been imported just now."""
     if not (kube_config := sys.modules.get("kubernetes.config.kube_config")):
         return
+    if len(getattr(sys.modules.get(f"{_CORE}.k8s.client"), "_pool", ())) > _MOST_CLIENTS:
+        drop_connections()
     # Clients are built on the default configuration, which holds the credentials that were loaded last.
     kube_config.Configuration.set_default(None)
     location = os.environ.get("KUBECONFIG", "~/.kube/config")

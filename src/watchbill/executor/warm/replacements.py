@@ -7,7 +7,18 @@ from typing import Any, NamedTuple
 
 from ansible.release import __version__
 
-from watchbill.executor.warm import keywords, modules, parsing, plugins, session, stages, tasks, templates, variables
+from watchbill.executor.warm import (
+    bare_stages,
+    keywords,
+    modules,
+    parsing,
+    plugins,
+    session,
+    stages,
+    tasks,
+    templates,
+    variables,
+)
 from watchbill.executor.warm.releases import SUPPORTED
 
 _OLD, _NEW = SUPPORTED[:1], SUPPORTED[1:]
@@ -37,6 +48,9 @@ PARTS = {
         Replacement("executor.task_executor:TaskExecutor._execute_internal", stages.execute_before_2_21, _NEW[:2]),
         Replacement("executor.task_executor:TaskExecutor._execute_internal", stages.execute_from_2_21, _NEW[2:]),
     ],
+    "bare_stages": [
+        Replacement("plugins.strategy.linear:StrategyModule._get_next_task_lockstep", bare_stages.next_tasks)
+    ],
     "modules": [
         Replacement("plugins.action:ActionBase._execute_module", modules.execute_module),
         Replacement("plugins.action:ActionBase._early_needs_tmp_path", modules.needs_tmp_path),
@@ -51,6 +65,7 @@ PARTS = {
         Replacement("playbook.base:FieldAttributeBase.post_validate", keywords.post_validate_the_rest, _OLD),
         Replacement("playbook.base:FieldAttributeBase.post_validate", keywords.post_validate, _NEW),
         Replacement("playbook.task:Task.squash", keywords.squash),
+        Replacement("playbook.block:Block.filter_tagged_tasks", keywords.filter_tagged),
     ],
     "plugins": [
         Replacement("plugins.loader:PluginLoader.find_plugin_with_context", plugins.find_once),

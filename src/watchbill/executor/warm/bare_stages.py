@@ -1,0 +1,85 @@
+"""Under `watchbill run`, which wants no events, calls a bare stage without making a task of it.
+
+A stage is bare if its arguments are literals or earlier results, its own result is hidden and registered, and neither
+it nor anything above it has another keyword. So Ansible would have nothing to decide.
+"""
+
+import re
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any
+
+from ansible.plugins.loader import action_loader, module_loader
+from ansible.utils.sentinel import Sentinel
+from ansible.utils.unsafe_proxy import wrap_var
+
+from watchbill.executor.warm import keywords, tasks
+
+# Set on a queue manager whose callbacks ignore a task that has no_log and succeeds.
+ALLOWED = "_watchbill_skips_bare_stages"
+_HARMLESS = {"name", "action", "args", "vars", "register", "no_log", "collections", "allow_duplicates"}
+_HARMLESS |= {"block", "rescue", "always", "hosts", "gather_facts", "roles", "tasks", "handlers", "public"}
+_HARMLESS |= {"pre_tasks", "post_tasks", "rolespec_validate", "strategy", "rescuable"}
+_RESULT = re.compile(r"\{\{ (__[a-z_]+)(?:\.(run))? \}\}")
+
+
+def next_tasks(find_next: Callable[..., Any]) -> Callable[..., Any]:
+    def next_that_is_not_bare(strategy: Any, hosts: Any, iterator: Any) -> Any:
+        while True:
+            found = find_next(strategy, hosts, iterator)
+            if (
+                len(found) != 1
+                or not hasattr(strategy._tqm, ALLOWED)
+                or not _ran(strategy._variable_manager, *found[0])
+            ):
+                return found
+
+    return next_that_is_not_bare
+
+
+def _ran(variables: Any, host: Any, task: Any) -> bool:
+    if task is None or not (call := _entry_point(str(task.action))) or not _has_no_keywords(task):
+        return False
+    results = variables._nonpersistent_fact_cache.get(host.name, {})
+    arguments = {}
+    for name, given in task.args.items():
+        if isinstance(given, bool) or (isinstance(given, str) and "{" not in given):
+            arguments[name] = given
+        elif isinstance(given, str) and (path := _RESULT.fullmatch(given)) and path[1] not in variables._extra_vars:
+            value = results.get(path[1])
+            arguments[name] = value.get(path[2]) if path[2] and value else value
+        if arguments.get(name) is None:
+            return False
+    # A stage fails only on its arguments, before it has done anything. Ansible's own way then reports that.
+    if "run" not in arguments or (result := call(task.action, arguments)).get("failed"):
+        return False
+    variables.set_nonpersistent_facts(host.name, {task.register: wrap_var(result | {"failed": False})})
+    return True
+
+
+@lru_cache(200)
+def _entry_point(action: str) -> Callable[[str, dict[str, Any]], dict[str, Any]] | None:
+    """None also for a stage with an action plugin of its own."""
+    if not action.startswith(f"{tasks.OURS}."):
+        return None
+    routed = module_loader.find_plugin_with_context(action).action_plugin
+    plugin = action_loader.get(routed or action, class_only=True)
+    return plugin.call_here if plugin and "call_here" in vars(plugin) else None
+
+
+def _has_no_keywords(task: Any) -> bool:
+    is_hidden = vars(task).get("_no_log") is True
+    # Of any other role, Ansible has to note that it has run.
+    if not (task._role and task._role._metadata.allow_duplicates and task.register and is_hidden):
+        return False
+    return not any(
+        value is not Sentinel and value
+        for item in keywords.lineage(task)
+        for name in _other_slots(type(item))
+        if (value := vars(item).get(name))
+    )
+
+
+@lru_cache(20)
+def _other_slots(kind: Any) -> tuple[str, ...]:
+    return tuple(f"_{name}" for name in kind.fattributes if name not in _HARMLESS)
