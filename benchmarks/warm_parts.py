@@ -1,66 +1,76 @@
-"""What each of a warm worker's replacements gains: the time of one run of the reference job, with that part left out."""
+"""What each of a warm worker's replacements gains: a run in a worker without that part, against one with every part."""
 
+import itertools
 import json
-import random
 import statistics
-from contextlib import ExitStack, closing
+from collections.abc import Callable
+from contextlib import closing
+from functools import partial
+from pathlib import Path
 
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Scope
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.watches import resource_variables
-from benchmarks import peers
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj
 from benchmarks.harness import Bench, seconds_of
 from benchmarks.reference_job import add_sources, job
-from tests.support.kube import Kube
+from tests.stock.test_another_operator import HOME
+from tests.support.kube import config_map
 from tests.support.operator import sandbox_environment
 from watchbill import collection
 from watchbill.executor.base import Executor, Job
 from watchbill.executor.choice import make_executor
 from watchbill.executor.warm.replacements import PARTS
 
-ROUNDS = 30
-# A run without this part takes seconds.
-SLOW_ROUNDS = {"modules": 3}
-# The second is the same as the first, and shows how far two equal workers differ.
-WHOLE, CONTROL = "every part", "every part, again"
+PAIRS = 20
+# Without these a run takes up to seconds, and the difference is plain.
+FEWER_PAIRS = {"modules": 1, "tasks": 3}
 
 
 def measure(bench: Bench) -> None:
-    kube = bench.namespace()
-    add_sources(kube, ["ours", "conventional"])
-    plays = {"ours": collection.root() / "roles/object_template", "conventional": peers.ROLE}
-    for name, role in list(plays.items()):
-        plays[name] = bench.directory() / "play.yml"
-        plays[name].write_text(json.dumps([{"hosts": "localhost", "roles": [str(role)]}]))
-    times: dict[tuple[str, str], list[float]] = {}
-    with ExitStack() as stack:
-        workers = {part: stack.enter_context(closing(_worker(bench, part))) for part in (WHOLE, CONTROL, *PARTS)}
-        order = random.Random(0)
-        for number in range(ROUNDS + 1):
-            for part in order.sample(list(workers), len(workers)):
-                for name, play in plays.items() if number <= SLOW_ROUNDS.get(part, ROUNDS) else ():
-                    edit = sum(map(len, times.values()))
-                    times.setdefault((part, name), []).append(_one_run(workers[part], kube, name, play, edit))
-    # The first run of each loads the role.
-    medians = {key: statistics.median(seconds[1:]) for key, seconds in times.items()}
-    for part in workers:
-        each = (
-            f"{name} {medians[part, name] * 1000:.0f} ms, {medians[part, name] / medians[WHOLE, name]:.2f}x"
-            for name in plays
-        )
-        bench.report(f"Without {part}" if part in PARTS else f"With {part}", "; ".join(each))
+    kube, edits = bench.namespace(), itertools.count()
+    add_sources(kube, ["ours"])
+    kube.apply(config_map("theme", {"colour": "navy"}))
+
+    def edit_template() -> Obj:
+        kube.apply(job("ours", next(edits)))
+        return {"ansible_operator_meta": {"name": "ours", "namespace": kube.namespace}}
+
+    def edit_site() -> Obj:
+        meta = {"name": "site", "namespace": kube.namespace}
+        return {"ansible_operator_meta": meta, "page_titles": ["home", f"page{next(edits)}"]}
+
+    roles = {
+        "our role": partial(_run, _play(bench, collection.root() / "roles/object_template"), edit_template),
+        "a conventional one": partial(_run, _play(bench, HOME / "roles/site"), edit_site),
+    }
+    with closing(_worker(bench, "")) as whole:
+        # With nothing left out, it shows how far two equal workers differ.
+        for part in ("", *PARTS):
+            with closing(_worker(bench, part)) as reduced:
+                pairs = FEWER_PAIRS.get(part, PAIRS)
+                ratios = {name: _ratio(run, reduced, whole, pairs) for name, run in roles.items()}
+            bench.report(f"Without {part or 'nothing'}", "; ".join(f"{name} {x:.2f}x" for name, x in ratios.items()))
+
+
+def _ratio(run: Callable[[Executor], float], reduced: Executor, whole: Executor, pairs: int) -> float:
+    """The two take turns at going first. The first pair loads the role."""
+    orders = itertools.islice(itertools.cycle([(reduced, whole), (whole, reduced)]), pairs + 1)
+    times = [{worker: run(worker) for worker in order} for order in orders]
+    return statistics.median(pair[reduced] / pair[whole] for pair in times[1:])
+
+
+def _play(bench: Bench, role: Path) -> Path:
+    (path := bench.directory() / "play.yml").write_text(json.dumps([{"hosts": "localhost", "roles": [str(role)]}]))
+    return path
 
 
 def _worker(bench: Bench, without: str) -> Executor:
-    settings = {"KUBECONFIG": str(bench.sandbox.kubeconfig), "WATCHBILL_WARM_WITHOUT": without * (without in PARTS)}
+    settings = {"KUBECONFIG": str(bench.sandbox.kubeconfig), "WATCHBILL_WARM_WITHOUT": without}
     environment = sandbox_environment(bench.sandbox, **settings)
     return make_executor("warm", bench.directory(), environment, workers=1, playbooks=[], memory=2**30)
 
 
-def _one_run(worker: Executor, kube: Kube, name: str, play, edit: int) -> float:
-    resource = kube.apply(job(name, edit))
-    variables = resource_variables(Scope(resource["apiVersion"], resource["kind"], ""), resource, mark_unsafe=True)
-    results = []
-    seconds = seconds_of(lambda: results.append(worker.run(Job(play, json.dumps(variables), 120))))
+def _run(play: Path, edit: Callable[[], Obj], worker: Executor) -> float:
+    run, results = Job(play, json.dumps(edit()), 120), []
+    seconds = seconds_of(lambda: results.append(worker.run(run)))
     if results[0].failures:
         raise RuntimeError(results[0].failures[0])
     return seconds

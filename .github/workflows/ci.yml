@@ -47,6 +47,7 @@ jobs:
           docker cp "$container:/usr/local/bin/ansible-operator" "$RUNNER_TEMP/bin"
           echo "$RUNNER_TEMP/bin" >> "$GITHUB_PATH"
       - run: make test-stock
+      - run: make test-warm
 
   pod:
     runs-on: ubuntu-24.04

@@ -23,6 +23,7 @@ from tests.pod.pods import (
 )
 from tests.support.kube import Kube, condition, config_map, deployment, eventually, secret
 from tests.support.templates import object_template, source
+from watchbill.executor.warm import releases
 from watchbill.runtime import stock_cleanup
 
 RUN_DIRECTORIES = stock_cleanup.TMP / stock_cleanup.RUN_DIRECTORIES
@@ -114,6 +115,12 @@ def test_the_operator_runs_confined_under_pod_security_restricted(installation):
 
 def test_an_application_reads_a_templated_secret_and_rolls_when_its_source_changes(application):
     application.assert_rolls_when_its_source_changes()
+
+
+def test_runs_are_warm(installation, application):
+    processes = shell(installation.home, installation.leader(), r"cat /proc/[0-9]*/cmdline 2>&1 | tr '\0' ' '")
+    assert "watchbill.executor.warm." in processes
+    assert releases.FALLING_BACK not in installation.logs()
 
 
 def test_a_job_gates_a_deployment(installation, kube):

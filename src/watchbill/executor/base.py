@@ -6,6 +6,8 @@ from pathlib import Path
 from typing import Any, Protocol
 
 HANDOVER = "watchbill_handover"
+# A host sets this variable if it has no use for the events of a task that has no_log and succeeds.
+NO_HIDDEN_EVENTS = "_WATCHBILL_NO_HIDDEN_EVENTS"
 _REPORTED = ("outcome", "reason", "msg", "traceback", "watchbill_counters")
 
 

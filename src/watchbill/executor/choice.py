@@ -6,7 +6,7 @@ import threading
 from collections.abc import Callable
 from pathlib import Path
 
-from watchbill.executor.base import Executor, Job, Result
+from watchbill.executor.base import NO_HIDDEN_EVENTS, Executor, Job, Result
 from watchbill.executor.warm import releases
 from watchbill.executor.warm.pool import WarmExecutor
 from watchbill.executor.warm.probe import Unusable
@@ -68,7 +68,7 @@ def make_executor(
     environment = {"ANSIBLE_GATHERING": "explicit"} | environment
     # kubernetes.core and Ansible leave files in these. In `directory`, they are removed when the operator stops.
     scratch = {name: str(directory) for name in ("TMPDIR", "ANSIBLE_LOCAL_TEMP", "ANSIBLE_REMOTE_TEMP")}
-    environment |= scratch | {"ANSIBLE_NOCOLOR": "1"}
+    environment |= scratch | {"ANSIBLE_NOCOLOR": "1", NO_HIDDEN_EVENTS: "1"}
     # Ansible refuses to start in any other encoding, and CI machines often have none set.
     environment["LC_ALL"] = "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8"
 

@@ -18,6 +18,7 @@ from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects im
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.settings import watched_namespaces
 from watchbill import collection
 from watchbill.errors import UserError
+from watchbill.executor.base import NO_HIDDEN_EVENTS
 from watchbill.runtime import stock_cleanup
 from watchbill.runtime.watches import api_version_of, read_entries
 from watchbill.target import find_cluster
@@ -69,6 +70,7 @@ def become_ansible_operator(
         # The runtime prints banners around tasks, and around the recap if the callback has one. `minimal` has none.
         arguments = ["--ansible-log-events=nothing", *arguments]
         environment.setdefault("ANSIBLE_STDOUT_CALLBACK", "minimal")
+        environment[NO_HIDDEN_EVENTS] = "1"
     command = [program, "run", f"--watches-file={filtered.name}", *arguments]
     try:
         if executor == "warm":

@@ -1,9 +1,10 @@
-"""Under `watchbill run`, which wants no events, calls a bare stage without making a task of it.
+"""Calls a bare stage without making a task of it, where the host has said that it needs no events of hidden tasks.
 
 A stage is bare if its arguments are literals or earlier results, its own result is hidden and registered, and neither
 it nor anything above it has another keyword. So Ansible would have nothing to decide.
 """
 
+import os
 import re
 from collections.abc import Callable
 from functools import lru_cache
@@ -13,10 +14,9 @@ from ansible.plugins.loader import action_loader, module_loader
 from ansible.utils.sentinel import Sentinel
 from ansible.utils.unsafe_proxy import wrap_var
 
+from watchbill.executor.base import NO_HIDDEN_EVENTS
 from watchbill.executor.warm import keywords, tasks
 
-# Set on a queue manager whose callbacks ignore a task that has no_log and succeeds.
-ALLOWED = "_watchbill_skips_bare_stages"
 _HARMLESS = {"name", "action", "args", "vars", "register", "no_log", "collections", "allow_duplicates"}
 _HARMLESS |= {"block", "rescue", "always", "hosts", "gather_facts", "roles", "tasks", "handlers", "public"}
 _HARMLESS |= {"pre_tasks", "post_tasks", "rolespec_validate", "strategy", "rescuable"}
@@ -27,11 +27,7 @@ def next_tasks(find_next: Callable[..., Any]) -> Callable[..., Any]:
     def next_that_is_not_bare(strategy: Any, hosts: Any, iterator: Any) -> Any:
         while True:
             found = find_next(strategy, hosts, iterator)
-            if (
-                len(found) != 1
-                or not hasattr(strategy._tqm, ALLOWED)
-                or not _ran(strategy._variable_manager, *found[0])
-            ):
+            if len(found) != 1 or NO_HIDDEN_EVENTS not in os.environ or not _ran(strategy._variable_manager, *found[0]):
                 return found
 
     return next_that_is_not_bare

@@ -15,7 +15,7 @@ from ansible.plugins.callback import CallbackBase
 from ansible.vars import manager as variable_manager
 
 from watchbill.executor.base import Result
-from watchbill.executor.warm import bare_stages, session
+from watchbill.executor.warm import session
 from watchbill.executor.warm.session import LOADER, VARIABLES
 
 
@@ -82,7 +82,6 @@ class PlaybookRunner:
 def _run_plays(plays: list[Any], result: Result) -> None:
     manager = TaskQueueManager(VARIABLES._inventory, VARIABLES, LOADER, {}, forks=1)
     manager._callback_plugins, manager._callbacks_loaded = [_ResultCallback(result)], True
-    setattr(manager, bare_stages.ALLOWED, True)
     try:
         for play in plays:
             LOADER.set_basedir(play._included_path or LOADER.get_basedir())

@@ -14,7 +14,6 @@ from watchbill.executor.warm import (
     parsing,
     plugins,
     session,
-    stages,
     tasks,
     templates,
     variables,
@@ -43,11 +42,6 @@ _REQUIRED = [
 PARTS = {
     "parsing": [Replacement("playbook:Playbook.load", parsing.load_once)],
     "tasks": [Replacement("plugins.strategy:StrategyBase._queue_task", tasks.queue_task)],
-    "stages": [
-        Replacement("executor.task_executor:TaskExecutor._execute", stages.execute_before_2_19, _OLD),
-        Replacement("executor.task_executor:TaskExecutor._execute_internal", stages.execute_before_2_21, _NEW[:2]),
-        Replacement("executor.task_executor:TaskExecutor._execute_internal", stages.execute_from_2_21, _NEW[2:]),
-    ],
     "bare_stages": [
         Replacement("plugins.strategy.linear:StrategyModule._get_next_task_lockstep", bare_stages.next_tasks)
     ],

@@ -1,0 +1,20 @@
+"""`watchbill run` is warm on each ansible-core, so also when it is started from the stock image."""
+
+import os
+
+from tests.support import fleet
+from tests.support.kube import eventually
+from tests.support.operator import Operator
+
+
+def test_every_kind_converges_and_is_deleted_in_warm_workers(kube, own_process, programs):
+    path = {"PATH": f"{programs}{os.pathsep}{os.environ['PATH']}"}
+    operator = own_process(Operator, path, arguments=["--max-concurrent-reconciles=1"], program=programs / "watchbill")
+    pingdom, resources = fleet.pingdom_account(kube), list(fleet.resources(kube).values())
+    for applied in list(map(kube.apply, resources)):
+        kube.wait_ready(applied, timeout=120)
+    fleet.assert_converged(kube, pingdom)
+    for manifest in resources:
+        kube.delete(manifest)
+    eventually(lambda: not any(map(kube.get, resources)) and pingdom.checks() == {})
+    assert operator.metric("watchbill_warm_fallbacks_total") == 0
