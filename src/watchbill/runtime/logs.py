@@ -33,4 +33,5 @@ def configure(level: str, style: str | None) -> None:
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
     # Libraries stay at warning: their debug output holds request bodies.
     logging.getLogger("watchbill").setLevel(level.upper())
-    logging.getLogger("urllib3").setLevel(logging.ERROR)
+    # Not its parent, whose level the Kubernetes client sets back.
+    logging.getLogger("urllib3.connectionpool").setLevel(logging.ERROR)

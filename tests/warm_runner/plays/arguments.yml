@@ -1,5 +1,5 @@
 ---
-- name: Show what the command line, the inventory and the run's environment say, for {{ subject }}
+- name: Show what the command line, the inventory and the run's environment say, for {{ subject | default('nobody') }}
   hosts: "{{ place | default('localhost') }}"
   tasks:
     - name: Be left out by a tag

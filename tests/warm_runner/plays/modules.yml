@@ -22,6 +22,15 @@
       ansible.builtin.debug:
         msg: "{{ lookup('ansible.builtin.file', inventory_dir ~ '/../out/letter') }}"
 
+    - name: Change a variable within a template, which no later use of it sees
+      ansible.builtin.debug:
+        msg:
+          - "{{ lookup('ansible.builtin.template', 'stowaway.j2') }}"
+          - "{{ crew }}"
+      vars:
+        crew:
+          names: [cook, "{{ subject }}", null, 1.5, true]
+
     - name: Warn, hide an option and see the environment
       moody:
         mood: wary

@@ -34,10 +34,22 @@ def next_tasks(find_next: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def _ran(variables: Any, host: Any, task: Any) -> bool:
-    if task is None or not (call := _entry_point(str(task.action))) or not _has_no_keywords(task):
+    try:
+        call = task and _entry_point(str(task.action))
+        arguments = _arguments(variables, host, task) if call and _has_no_keywords(task) else {}
+    except AttributeError:
+        # The probe has no stage, so it would not have found a name that ansible-core has changed.
         return False
-    results = variables._nonpersistent_fact_cache.get(host.name, {})
-    arguments = {}
+    # A stage fails only on its arguments, before it has done anything. Ansible's own way then reports that.
+    if not call or "run" not in arguments or (result := call(task.action, arguments)).get("failed"):
+        return False
+    variables.set_nonpersistent_facts(host.name, {task._ds["register"]: wrap_var(result | {"failed": False})})
+    return True
+
+
+def _arguments(variables: Any, host: Any, task: Any) -> dict[str, Any]:
+    """Empty if one of them has to be templated."""
+    results, arguments = variables._nonpersistent_fact_cache.get(host.name, {}), {}
     for name, given in task.args.items():
         if isinstance(given, bool) or (isinstance(given, str) and "{" not in given):
             arguments[name] = given
@@ -45,12 +57,8 @@ def _ran(variables: Any, host: Any, task: Any) -> bool:
             value = results.get(path[1])
             arguments[name] = value.get(path[2]) if path[2] and value else value
         if arguments.get(name) is None:
-            return False
-    # A stage fails only on its arguments, before it has done anything. Ansible's own way then reports that.
-    if "run" not in arguments or (result := call(task.action, arguments)).get("failed"):
-        return False
-    variables.set_nonpersistent_facts(host.name, {task.register: wrap_var(result | {"failed": False})})
-    return True
+            return {}
+    return arguments
 
 
 @lru_cache(200)
@@ -64,14 +72,15 @@ def _entry_point(action: str) -> Callable[[str, dict[str, Any]], dict[str, Any]]
 
 
 def _has_no_keywords(task: Any) -> bool:
-    is_hidden = vars(task).get("_no_log") is True
+    # From ansible-core 2.21, `register` can also be a map of expressions.
+    is_hidden = vars(task).get("_no_log") is True and isinstance(task._ds.get("register"), str)
     # Of any other role, Ansible has to note that it has run.
-    if not (task._role and task._role._metadata.allow_duplicates and task.register and is_hidden):
+    if not (task._role and task._role._metadata.allow_duplicates and is_hidden):
         return False
     return not any(
         value is not Sentinel and value
         for item in keywords.lineage(task)
-        for name in _other_slots(type(item))
+        for name in _other_slots(item.__class__)
         if (value := vars(item).get(name))
     )
 

@@ -4,16 +4,19 @@ kubernetes.core's pool of clients stays. Its key holds the server's address and 
 puts the owner in both.
 """
 
+import copy
 import os
 import sys
 from contextlib import suppress
 from functools import partial
 from importlib import import_module
 from types import SimpleNamespace
+from typing import Any
 
 import yaml
 
-_CORE = "ansible_collections.kubernetes.core.plugins.module_utils"
+_PLUGINS = "ansible_collections.kubernetes.core.plugins"
+_CORE = f"{_PLUGINS}.module_utils"
 _MOST_CLIENTS = 100
 
 
@@ -26,6 +29,8 @@ def preload() -> None:
 
 def start_afresh() -> None:
     """Puts the client as it would be if it had been imported just now."""
+    if getattr(action := sys.modules.get(f"{_PLUGINS}.action.k8s"), "copy", None) is copy:
+        vars(action)["copy"] = SimpleNamespace(**vars(copy) | {"deepcopy": _copy_unless_variables})
     if not (kube_config := sys.modules.get("kubernetes.config.kube_config")):
         return
     if len(getattr(sys.modules.get(f"{_CORE}.k8s.client"), "_pool", ())) > _MOST_CLIENTS:
@@ -39,6 +44,11 @@ def start_afresh() -> None:
     if kube_config.yaml is yaml and yaml.__with_libyaml__:
         quick = SimpleNamespace(**vars(yaml) | {"safe_load": partial(yaml.load, Loader=yaml.CSafeLoader)})
         vars(kube_config)["yaml"] = quick
+
+
+def _copy_unless_variables(value: Any) -> Any:
+    """The `k8s` action copies all variables for each template. Jinja gets its own copy of each one that it uses."""
+    return dict(value) if isinstance(value, dict) and "ansible_playbook_python" in value else copy.deepcopy(value)
 
 
 def drop_connections() -> None:

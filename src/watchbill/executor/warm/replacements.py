@@ -52,6 +52,8 @@ PARTS = {
     "templates": [
         Replacement("template:AnsibleEnvironment.compile", templates.compile_once, _OLD),
         Replacement("template:AnsibleNativeEnvironment.compile", templates.compile_once, _OLD),
+        Replacement("template:Templar.template", templates.skip_plain_data, _OLD),
+        Replacement("plugins.lookup.template:deepcopy", templates.copy_top_level, _OLD),
         Replacement("_internal._templating._jinja_bits:AnsibleEnvironment.compile", templates.compile_once, _NEW),
     ],
     "keywords": [

@@ -1,4 +1,4 @@
-"""Compiles each of a role's Jinja expressions once. Ansible would do it on every use."""
+"""Compiles each of a role's Jinja expressions once, and passes quickly over data that has none."""
 
 import sys
 from collections.abc import Callable, Iterator
@@ -26,6 +26,9 @@ _syntax_of = attrgetter(
     "keep_trailing_newline",
     "autoescape",
 )
+_starts_of = attrgetter("block_start_string", "variable_start_string", "comment_start_string")
+# The options that mean the same for a map or a list as for its items.
+_PASSED_DOWN = {"preserve_trailing_newlines", "fail_on_undefined", "disable_lookups"}
 
 
 def compile_once(compile_anew: Callable[..., Any]) -> Callable[..., Any]:
@@ -48,6 +51,32 @@ def compile_once(compile_anew: Callable[..., Any]) -> Callable[..., Any]:
         return code
 
     return compile_template
+
+
+def skip_plain_data(template: Callable[..., Any]) -> Callable[..., Any]:
+    """ansible-core 2.18 templates every value of a variable each time that any part of it is used."""
+
+    def template_data(templar: Any, variable: Any, *arguments: Any, **options: Any) -> Any:
+        if not isinstance(variable, dict | list) or arguments or not options.keys() <= _PASSED_DOWN:
+            return template(templar, variable, *arguments, **options)
+        if not all(start.startswith("{") for start in _starts_of(templar.environment)):
+            return template(templar, variable, **options)
+
+        def walk(value: Any) -> Any:
+            if value is None or isinstance(value, int) or (isinstance(value, str) and "{" not in value):
+                return value
+            if isinstance(value, dict):
+                return {key: walk(item) for key, item in value.items()}
+            return list(map(walk, value)) if isinstance(value, list) else template(templar, value, **options)
+
+        return walk(variable)
+
+    return template_data
+
+
+def copy_top_level(_: Any) -> Callable[[Any], Any]:
+    """For the variables of a template. Jinja gets a copy of each one that it uses, so it cannot change them."""
+    return dict
 
 
 @contextmanager
