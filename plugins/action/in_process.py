@@ -41,7 +41,7 @@ class ActionModule(ActionBase):  # type: ignore[misc]
             return result | self.call_here(task.action, task.args, bool(task.check_mode), bool(task.diff))
 
     @staticmethod
-    def call_here(action: str, arguments: dict[str, Any], checks: bool = False, diffs: bool = False) -> dict[str, Any]:
+    def call_here(action: str, arguments: dict[str, Any], checks: bool, diffs: bool) -> dict[str, Any]:
         name = action.rpartition(".")[2]
         module: Module = importlib.import_module(f"{_MODULES}.{name}").MODULE
         parameters, errors = validated(module.argument_spec, _plain(arguments))

@@ -39,6 +39,11 @@ def test_arguments_inventory_names_and_environment_are_each_runs_own(warm):
     assert warm.run(play, {"subject": "three", "place": "nobody"}, resource="two", files=skip).failures == []
 
 
+def test_an_import_that_a_variable_names_and_a_changed_default_are_each_runs_own(warm):
+    runs = (warm.run(HERE / "plays/imports.yml", {"state": state}) for state in ("present", "absent", "present"))
+    assert in_one_worker(*runs) == ["present with 1 aboard", "absent", "present with 1 aboard"]
+
+
 def test_a_filter_of_constants_is_called_again(warm):
     one, two = in_one_worker(*(warm.run(HERE / "plays/clock.yml") for _ in range(2)))
     assert one != two

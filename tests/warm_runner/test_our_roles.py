@@ -1,10 +1,13 @@
-"""`watchbill run` is warm on each ansible-core, so also when it is started from the stock image."""
+"""Our own roles in warm workers on each ansible-core, as when `watchbill run` is started from the stock image."""
 
 import os
 
 from tests.support import fleet
-from tests.support.kube import eventually
+from tests.support.kube import config_map, eventually
 from tests.support.operator import Operator
+from tests.support.templates import copier, source
+from watchbill import collection
+from watchbill.executor.base import NO_HIDDEN_EVENTS
 
 
 def test_every_kind_converges_and_is_deleted_in_warm_workers(kube, own_process, programs):
@@ -18,3 +21,17 @@ def test_every_kind_converges_and_is_deleted_in_warm_workers(kube, own_process, 
         kube.delete(manifest)
     eventually(lambda: not any(map(kube.get, resources)) and pingdom.checks() == {})
     assert operator.metric("watchbill_warm_fallbacks_total") == 0
+
+
+def test_check_mode_reaches_the_stages_that_are_called_directly(kube, no_operator, sandbox, warm):
+    kube.apply(config_map("origin", {"value": "one"}))
+    template = kube.apply(copier("copy", source("origin")))
+    variables = {"ansible_operator_meta": {"name": "copy", "namespace": kube.namespace}}
+    env = {"KUBECONFIG": str(sandbox.kubeconfig), NO_HIDDEN_EVENTS: "1"}
+    role = collection.root() / "roles/object_template"
+
+    checked = warm.run(role, variables, files={"env/cmdline": "--check"}, env=env)
+    assert (checked.status, kube.get(template), kube.get("ConfigMap/copy")) == (0, template, None)
+    assert "Detect changes" not in checked.output
+    assert warm.run(role, variables, env=env).status == 0
+    assert kube.get("ConfigMap/copy")["data"] == {"value": "one"}

@@ -44,7 +44,7 @@ def test_a_run_does_not_wait_for_another_and_a_dead_worker_fails_only_its_own(wa
 
 
 def test_a_worker_that_has_grown_is_replaced_and_nothing_outlives_the_command(image, tmp_path):
-    with warm_runtime(tmp_path, image, "--worker-memory=1") as runtime:
+    with warm_runtime(tmp_path, image | {"ANSIBLE_LOCAL_TEMP": str(tmp_path / "tmp")}, "--worker-memory=1") as runtime:
         first = runtime.run(QUICK)
         with waiting(runtime, tmp_path) as (_, finish):
             shell = waiting_shell(tmp_path)
@@ -54,6 +54,7 @@ def test_a_worker_that_has_grown_is_replaced_and_nothing_outlives_the_command(im
             assert finish().status != 0
     assert shell in started
     eventually(lambda: all(map(has_ended, started)))
+    assert not list((tmp_path / "tmp").glob(f"ansible-local-{first.pid}*"))
 
 
 def test_the_commands_exit_status_is_its_own(image):

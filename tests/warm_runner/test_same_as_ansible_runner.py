@@ -50,6 +50,7 @@ def differences(*runs):
         pytest.param(HERE / "plays/modules.yml", {}, [], {}, 0, id="modules"),
         pytest.param(HERE / "roles/first", {}, ["-vv"], {}, 2, id="role"),
         pytest.param(HERE / "plays/arguments.yml", {"place": "fleet"}, ["-v"], ARGUMENTS, 2, id="arguments"),
+        pytest.param(HERE / "plays/tags.yml", {}, [], {}, 2, id="tags"),
         pytest.param(PLAYS / "roles.yml", {}, [], {}, 2, id="handlers", marks=pytest.mark.long),
         pytest.param(PLAYS / "ending.yml", {}, [], {}, 2, id="ending", marks=pytest.mark.long),
         pytest.param(PLAYS / "keywords.yml", {"secretive": True}, [], {}, 2, id="keywords"),

@@ -4,6 +4,7 @@ import codecs
 import json
 import os
 import selectors
+import shutil
 import signal
 import socket
 import subprocess
@@ -45,14 +46,15 @@ class Worker:
                 pass_fds=[their_channel.fileno()],
             )
         os.set_blocking(self._terminal, False)
-        self._peak_bytes, self._trusted = 0, True
+        self._peak_bytes, self._trusted, self._temporary = 0, True, ""
         self.idle_since = time.monotonic()
 
     def wait_for_start(self) -> str:
         """Why it cannot work, or nothing if it can."""
         output: list[str] = []
         try:
-            return str(self._reply(output.append, None))
+            objection, self._temporary = self._reply(output.append, None)
+            return str(objection)
         except Died:
             return f"the worker ended as it started: {''.join(output).strip()[-500:]}"
 
@@ -76,6 +78,8 @@ class Worker:
         with suppress(OSError):
             os.killpg(self._process.pid, signal.SIGKILL)
         self._process.wait()
+        if self._temporary:
+            shutil.rmtree(self._temporary, ignore_errors=True)
 
     def close(self) -> None:
         self.kill()

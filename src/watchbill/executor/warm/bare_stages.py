@@ -40,8 +40,10 @@ def _ran(variables: Any, host: Any, task: Any) -> bool:
     except AttributeError:
         # The probe has no stage, so it would not have found a name that ansible-core has changed.
         return False
+    if not call or "run" not in arguments:
+        return False
     # A stage fails only on its arguments, before it has done anything. Ansible's own way then reports that.
-    if not call or "run" not in arguments or (result := call(task.action, arguments)).get("failed"):
+    if (result := call(task.action, arguments, bool(task.check_mode), bool(task.diff))).get("failed"):
         return False
     variables.set_nonpersistent_facts(host.name, {task._ds["register"]: wrap_var(result | {"failed": False})})
     return True
@@ -62,7 +64,7 @@ def _arguments(variables: Any, host: Any, task: Any) -> dict[str, Any]:
 
 
 @lru_cache(200)
-def _entry_point(action: str) -> Callable[[str, dict[str, Any]], dict[str, Any]] | None:
+def _entry_point(action: str) -> Callable[[str, dict[str, Any], bool, bool], dict[str, Any]] | None:
     """None also for a stage with an action plugin of its own."""
     if not action.startswith(f"{tasks.OURS}."):
         return None

@@ -29,7 +29,9 @@ def filter_tagged(filter_tasks: Callable[[Any, Any], Any]) -> Callable[[Any, Any
     """Ansible copies each block in order to filter it, even when no tag could leave anything out."""
 
     def filter_if_tagged(block: Any, variables: Any) -> Any:
-        tags = (tag for item in (*lineage(block), *_below(block)) for tag in _as_list(vars(item).get("_tags")))
+        # An import is not among a block's tasks. It is only the parent of the blocks that it brought.
+        related = {id(item): item for each in (block, *_below(block)) for item in lineage(each)}
+        tags = (tag for item in related.values() for tag in _as_list(vars(item).get("_tags")))
         is_whole = block._play.only_tags == {"all"} and not block._play.skip_tags and all(t == "always" for t in tags)
         return block if is_whole else filter_tasks(block, variables)
 

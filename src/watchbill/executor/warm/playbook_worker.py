@@ -31,10 +31,10 @@ def main(descriptor: str) -> None:
 
             replacements.install()
         except (Exception, SystemExit) as error:
-            channel.send_bytes(json.dumps(probe.describe(error)).encode())
+            channel.send_bytes(json.dumps([probe.describe(error), ""]).encode())
             return
         clean_up = session.settle()
-        channel.send_bytes(b'""')
+        channel.send_bytes(json.dumps(["", session.temporary_directory()]).encode())
         while True:
             status = command_line.run(*json.loads(channel.recv_bytes()))
             channel.send_bytes(json.dumps([status, _peak_bytes()]).encode())

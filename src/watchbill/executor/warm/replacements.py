@@ -37,6 +37,7 @@ _REQUIRED = [
     Replacement("cli:VariableManager", session.shared_variable_manager),
     Replacement("cli:init_plugin_loader", session.only_once),
     Replacement("context:_init_global_context", session.set_arguments),
+    Replacement("template.vars:AnsibleJ2Vars.__getitem__", templates.copy_vars, _OLD),
 ]
 
 PARTS = {

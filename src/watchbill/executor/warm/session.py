@@ -71,6 +71,11 @@ def one_run() -> Iterator[None]:
         _forget_what_ansible_keeps()
 
 
+def temporary_directory() -> str:
+    """Ansible makes one for each process, and removes it only if the process ends by itself."""
+    return str(constants.DEFAULT_LOCAL_TMP)
+
+
 def set_environment(wanted: dict[str, str]) -> None:
     for name in os.environ.keys() - wanted.keys():
         del os.environ[name]
@@ -79,7 +84,7 @@ def set_environment(wanted: dict[str, str]) -> None:
 
 def _forget_what_ansible_keeps() -> None:
     # Packed modules are kept by name, and another role may have a module of the same name.
-    shutil.rmtree(Path(constants.DEFAULT_LOCAL_TMP, "ansiballz_cache"), ignore_errors=True)
+    shutil.rmtree(Path(temporary_directory(), "ansiballz_cache"), ignore_errors=True)
     # Ansible shows each of these once in the life of a process.
     display = Display()
     for shown in (display._warns, display._deprecations, display._errors):

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from copy import deepcopy
 from operator import attrgetter
 from typing import Any, NoReturn
 
@@ -67,11 +68,17 @@ def skip_plain_data(template: Callable[..., Any]) -> Callable[..., Any]:
                 return value
             if isinstance(value, dict):
                 return {key: walk(item) for key, item in value.items()}
-            return list(map(walk, value)) if isinstance(value, list) else template(templar, value, **options)
+            # Through the templar, where parsing watches for templates.
+            return list(map(walk, value)) if isinstance(value, list) else templar.template(value, **options)
 
         return walk(variable)
 
     return template_data
+
+
+def copy_vars(get: Callable[[Any, str], Any]) -> Callable[[Any, str], Any]:
+    """`vars` is the one variable that ansible-core 2.18 gives Jinja uncopied, with the parsed role's defaults in it."""
+    return lambda variables, name: deepcopy(get(variables, name)) if name == "vars" else get(variables, name)
 
 
 def copy_top_level(_: Any) -> Callable[[Any], Any]:

@@ -1,0 +1,4 @@
+---
+- name: Report
+  ansible.builtin.fail:
+    msg: absent
