@@ -1,4 +1,4 @@
-"""An ObjectTemplate with one ConfigMap source and one ConfigMap output, done four ways side by side."""
+"""An ObjectTemplate with one ConfigMap source and one ConfigMap output, done several ways side by side."""
 
 import json
 import statistics
@@ -52,13 +52,15 @@ def measure(bench: Bench) -> None:
     floor = _floor(bench.namespace())
     hosts = (
         (Bench.operator, EDITS, RESOURCES),
+        (peers.ours_on_stock_packages, EDITS, RESOURCES),
         (peers.kopf, EDITS, RESOURCES),
         (peers.conventional, SLOW_EDITS, SLOW_RESOURCES),
     )
-    ours, kopf, slow = in_turns(bench, hosts)
+    ours, older, kopf, slow = in_turns(bench, hosts)
     host = "ansible-operator" if peers.STOCK else "ansible-runner"
     bench.report("Three raw API calls", f"{floor * 1000:.0f} ms")
-    for name, figures in (("Watchbill", ours), ("kopf", kopf), (f"Conventional role, {host}", slow)):
+    names = ("Watchbill", "Watchbill on the stock image's packages", "kopf", f"Conventional role, {host}")
+    for name, figures in zip(names, (ours, older, kopf, slow), strict=True):
         bench.report(name, str(figures))
     faster, behind, busier = slow.median / ours.median, ours.median / kopf.median, ours.rate / slow.rate
     bench.report("Edit to Ready against the conventional role", f"{faster:.1f}x faster", "30x", faster >= 30)

@@ -10,8 +10,8 @@ import yaml
 
 from benchmarks.harness import WORKERS, Bench
 from tests.support.kube import Kube
-from tests.support.operator import BIN, sandbox_environment
-from tests.support.stock import OtherOperator, StockPod
+from tests.support.operator import BIN, Operator, sandbox_environment
+from tests.support.stock import OtherOperator, StockPod, programs
 
 ROLE = Path(__file__).parent / "conventional"
 STOCK = shutil.which("ansible-operator")
@@ -20,7 +20,7 @@ _WORKERS_FLAG = f"--max-concurrent-reconciles={WORKERS}"
 
 @contextmanager
 def _started(kind, bench: Bench, kube: Kube, **options) -> Iterator[None]:
-    host = kind(bench.sandbox, bench.directory(), _settings(bench, kube), **options)
+    host = kind(bench.sandbox, bench.directory(), env=_settings(bench, kube), **options)
     try:
         host.start()
         yield
@@ -59,6 +59,11 @@ def conventional(bench: Bench, kube: Kube, warm: bool = False):
     if not STOCK:
         return bench.operator(kube, "--executor=runner", f"--watches-file={watches}")
     return _started(OtherOperator, bench, kube, home=watches.parent, warm=warm, arguments=[_WORKERS_FLAG])
+
+
+def ours_on_stock_packages(bench: Bench, kube: Kube):
+    """`watchbill run` as it is in the stock image, on the conventional role's ansible-core."""
+    return _started(Operator, bench, kube, arguments=[_WORKERS_FLAG], program=programs() / "watchbill")
 
 
 def ours_under_stock(bench: Bench, kube: Kube, warm: bool):
