@@ -40,6 +40,11 @@ msg:
   description: The resource, and the message of its Ready condition.
   returned: always
   type: str
+resource_version:
+  description: The resource's C(metadata.resourceVersion) after its status was written.
+  returned: when status was written, unless the resource is suspended
+  type: str
+  version_added: 0.2.0
 watchbill_counters:
   description: Prometheus counters for C(watchbill run) to raise.
   returned: when the controller counted something
@@ -69,14 +74,13 @@ def execute(stage: Stage) -> Obj:
     if finalizing and lifecycle.may_end_without_rights(stage):
         lifecycle.hand_to_garbage_collector(stage)
         return _remove_finalizer(stage)
-    if run.mode != Mode.GONE and not status.only_lost_a_race(run):
-        _report(stage)
+    written = _report(stage) if run.mode != Mode.GONE and not status.only_lost_a_race(run) else {}
     if run.mode == Mode.SUSPENDED:
         return {"reason": "Suspended", "msg": f"{run.ref} is suspended"}
     ready = observe_only.findings(run) if run.observe_only and run.resource else status.ready_condition(run)
     subject = f"{run.ref}: " if run.resource else ""
     unfinished = run.outcome == Outcome.RETRY or run.mode in (Mode.FINALIZE, Mode.GONE)
-    result = {
+    result = written | {
         "reason": ready["reason"],
         "msg": subject + status.clean(ready["message"], scrubber_for(run)),
         "failed": unfinished and stage.params["fail_on_retry"],
@@ -84,7 +88,7 @@ def execute(stage: Stage) -> Obj:
     return result | ({"watchbill_counters": run.counters} if run.counters and not stage.check_mode else {})
 
 
-def _report(stage: Stage) -> None:
+def _report(stage: Stage) -> Obj:
     run = stage.run
     if not stage.check_mode:
         causes.look_again_while_stuck(run)
@@ -92,14 +96,14 @@ def _report(stage: Stage) -> None:
     # What a preview would store says little, so it shows only the stages' own changes.
     stage.changed = bool(run.diffs) if stage.play_checks else after != before
     if stage.play_checks:
-        return
-    if after != before:
-        write_status(stage.run, stage.operator, after)
+        return {}
+    written = {"resource_version": write_status(run, stage.operator, after)} if after != before else {}
     if run.observe_only:
         events.announce_findings(run, before, after)
     elif run.announce:
         events.announce_ready(run, before, after)
     events.emit(stage.run, stage.operator)
+    return written
 
 
 def _remove_finalizer(stage: Stage) -> Obj:

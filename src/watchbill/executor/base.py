@@ -8,7 +8,7 @@ from typing import Any, Protocol
 HANDOVER = "watchbill_handover"
 # A host sets this variable if it has no use for the events of a task that has no_log and succeeds.
 NO_HIDDEN_EVENTS = "_WATCHBILL_NO_HIDDEN_EVENTS"
-_REPORTED = ("outcome", "reason", "msg", "traceback", "watchbill_counters")
+_REPORTED = ("outcome", "reason", "msg", "traceback", "watchbill_counters", "resource_version")
 
 
 @dataclass(frozen=True)

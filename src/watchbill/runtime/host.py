@@ -28,6 +28,7 @@ log = logging.getLogger("watchbill")
 
 _TICK_SECONDS = 60.0
 Reconcile = Callable[[Key, Obj, Request], None]
+Read = Callable[[Key], Obj | None]
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,7 @@ class Host:
         )
         self.tracker.on_gone.append(self.metrics.forget)
         self.metrics.observe(self.tracker, self.queue)
+        self._read: Read = lambda key: setup.cluster.get(key.ref)
         self._threads: list[threading.Thread] = []
         self._busy_since: dict[Key, float] = {}
         self._stopping = threading.Event()
@@ -69,11 +71,13 @@ class Host:
         reconcile: Reconcile,
         *,
         stuck_after: float,
+        read: Read | None = None,
         abort: Callable[[], None] = lambda: None,
         tick: Callable[[], None] = lambda: None,
     ) -> None:
         """Returns when told to stop. `abort` ends the reconciles in progress, and `tick` is called once a minute."""
         setup, lease = self._setup, self._setup.lease
+        self._read = read or self._read
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, self._stop)
         with ExitStack() as cleanup:
@@ -132,7 +136,7 @@ class Host:
 
     def _reconcile(self, reconcile: Reconcile, key: Key, request: Request) -> None:
         try:
-            resource = self._setup.cluster.get(key.ref)
+            resource = self._read(key)
             if resource is not None and self.tracker.is_known(key):
                 reconcile(key, resource, request)
         except NotServed:

@@ -54,8 +54,13 @@ class Operator:
                 on_fallback=host.metrics.fallback_counter().inc,
             )
             reconciler = Reconciler(self._setup.cluster, host.tracker, executor, jobs, self._fingerprint, host.metrics)
-            stuck_after = settings.run_timeout + _OVERHEAD_SECONDS
-            host.serve(reconciler.reconcile, stuck_after=stuck_after, abort=executor.close, tick=self._notice_upgrade)
+            host.serve(
+                reconciler.reconcile,
+                read=reconciler.read,
+                stuck_after=settings.run_timeout + _OVERHEAD_SECONDS,
+                abort=executor.close,
+                tick=self._notice_upgrade,
+            )
 
     def _fingerprint(self, watch: Watch) -> str:
         return fingerprint.of_watch(self._own_fingerprint, watch, self._server_version)

@@ -4,7 +4,7 @@ import logging
 import time
 
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.client.cluster import Cluster
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import Retry
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import ApiError, Retry
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import (
     Obj,
     compact,
@@ -47,6 +47,17 @@ class Reconciler:
         self._metrics = metrics
         self._contention = StatusContention(cluster)
 
+    def read(self, key: Key) -> Obj | None:
+        """The resource as it is now. A new one needs its finalizer anyway, and the reply to that saves a request."""
+        if key.watch.finalizer and (guards := self._tracker.take_new(key)):
+            try:
+                return self._cluster.patch(key.ref, {"metadata": guards | {"finalizers": [key.watch.finalizer]}})
+            except ApiError as error:
+                # It has gone, or changed, or another has taken its name.
+                if error.code not in (404, 409, 422):
+                    raise
+        return self._cluster.get(key.ref)
+
     def reconcile(self, key: Key, resource: Obj, request: Request) -> None:
         if not request.forced and self._tracker.why_unsettled(key, resource) is None:
             self._tracker.follow(key, resource)
@@ -68,7 +79,7 @@ class Reconciler:
         result = self._executor.run(self._jobs.job_for(key.watch, before, self._fingerprint(key.watch) or ""))
         seconds = time.monotonic() - started
 
-        after = self._cluster.get(key.ref)
+        after = self._tracker.seen_in_run(key, dig(result.report, "resource_version")) or self._cluster.get(key.ref)
         fields: Obj = key.fields() | {"trigger": request.reason, "seconds": round(seconds, 3)} | log_fields(result)
         if after is not None and uid_of(after) == uid_of(before):
             self._tracker.note_speed(key, slow=seconds > SLOW_RUN_SECONDS or bool(result.retry_after))

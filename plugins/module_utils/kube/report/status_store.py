@@ -19,17 +19,17 @@ _BULKY_CHARACTERS = 10_000
 _CURE = "the server stores at most 1.5 MiB of a resource: make the spec smaller, or split it"
 
 
-def write_status(run: Run, cluster: Cluster, status: Obj) -> None:
-    """Replaces status whole, and only if the resource still has the UID that the run read.
+def write_status(run: Run, cluster: Cluster, status: Obj) -> str:
+    """Replaces status whole, if the resource still has the UID that the run read. Returns its new resourceVersion.
 
     The run keeps the spec and generation that it read, so an edit in mid-run is never claimed as processed.
     """
     for attempt in _ever_smaller(status, run.resource):
-        if _store(run, cluster, attempt):
+        if stored := _store(run, cluster, attempt):
             if (missing := sorted(status.keys() - attempt.keys())) and attempt != run.last_status:
                 run.add_event("TooLarge", f"status has no room for {', '.join(missing)}, since {_CURE}", warning=True)
             run.resource["status"] = attempt
-            return
+            return str(stored["metadata"]["resourceVersion"])
     raise Retry("TooLarge", f"{run.ref} has no room for any status, since {_CURE}", slow=True)
 
 
@@ -49,18 +49,17 @@ def _ever_smaller(status: Obj, resource: Obj) -> Iterator[Obj]:
     yield compact(brief | {"observed": None, "inventory": scopes or None, "conditions": conditions, "outcome": outcome})
 
 
-def _store(run: Run, cluster: Cluster, status: Obj) -> bool:
-    """Returns False if the server refuses the status as too large."""
+def _store(run: Run, cluster: Cluster, status: Obj) -> Obj | None:
+    """The stored resource, or None if the server refuses the status as too large."""
     patch: list[Obj] = [
         {"op": "test", "path": "/metadata/uid", "value": uid_of(run.resource)},
         {"op": "add", "path": "/status", "value": status},
     ]
     try:
-        cluster.patch(run.ref, patch, subresource="status")
+        return cluster.patch(run.ref, patch, subresource="status")
     except ApiError as error:
         if error.code == 413 or any(words in error.detail for words in _TOO_LARGE):
-            return False
+            return None
         if error.code in (404, 422) and uid_of(cluster.get(run.ref) or {}) != uid_of(run.resource):
             raise Retry("Conflict", f"{run.ref} was deleted or replaced during the run") from error
         raise Retry("StatusNotWritten", error.problem.message) from error
-    return True

@@ -7,9 +7,11 @@ puts the owner in both.
 import copy
 import os
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from importlib import import_module
+from inspect import isfunction
 from types import SimpleNamespace
 from typing import Any
 
@@ -31,6 +33,8 @@ def start_afresh() -> None:
     """Puts the client as it would be if it had been imported just now."""
     if getattr(action := sys.modules.get(f"{_PLUGINS}.action.k8s"), "copy", None) is copy:
         vars(action)["copy"] = SimpleNamespace(**vars(copy) | {"deepcopy": _copy_unless_variables})
+    if (client := sys.modules.get(f"{_CORE}.k8sdynamicclient")) and isfunction(getattr(client, "k8s_apply", None)):
+        vars(client)["k8s_apply"] = partial(_apply_without_reading, client.k8s_apply)
     if not (kube_config := sys.modules.get("kubernetes.config.kube_config")):
         return
     if len(getattr(sys.modules.get(f"{_CORE}.k8s.client"), "_pool", ())) > _MOST_CLIENTS:
@@ -48,7 +52,28 @@ def start_afresh() -> None:
 
 def _copy_unless_variables(value: Any) -> Any:
     """The `k8s` action copies all variables for each template. Jinja gets its own copy of each one that it uses."""
-    return dict(value) if isinstance(value, dict) and "ansible_playbook_python" in value else copy.deepcopy(value)
+    return dict(value) if isinstance(value, dict) and "ansible_playbook_python" in value else _copy_containers(value)
+
+
+def _copy_containers(value: Any) -> Any:
+    """Text cannot change, but deepcopy would build each string anew, with Ansible's note of where it came from."""
+    if isinstance(value, dict):
+        return {key: _copy_containers(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return list(map(_copy_containers, value))
+    return value if isinstance(value, str | int) else copy.deepcopy(value)
+
+
+def _apply_without_reading(apply: Callable[..., Any], resource: Any, definition: Any, **options: Any) -> Any:
+    """Before a server-side apply, kubernetes.core reads the object a second time and does nothing with it."""
+    names = apply.__globals__
+    if not (options.get("server_side") and (read := names.get("apply_object"))):
+        return apply(resource, definition, **options)
+    names["apply_object"] = lambda *_: (None, None)
+    try:
+        return apply(resource, definition, **options)
+    finally:
+        names["apply_object"] = read
 
 
 def drop_connections() -> None:

@@ -1,6 +1,6 @@
 """Watches every resource of the operator's kinds, and queues one when it is due for a reconcile.
 
-It keeps a few digests for each resource, and never the resource.
+It keeps a few digests for each resource, and the resource itself only during its run.
 """
 
 import logging
@@ -28,6 +28,7 @@ from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects im
     is_deleting,
     uid_of,
 )
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.settings import is_observed_only
 from watchbill.runtime.cache.pacing import RequeueLimiter, backoff
 from watchbill.runtime.watches import Watch
 from watchbill.runtime.workqueue import Request, WorkQueue
@@ -128,6 +129,10 @@ class _Known:
     stale_read_set: str = ""
     failures: int = 0
     running: bool = False
+    # What the last event showed, if that came during the run in progress.
+    latest: Obj | None = None
+    # The resourceVersion of a resource that needs its first finalizer, until anything changes.
+    new_version: str = ""
     limiter: RequeueLimiter = field(default_factory=RequeueLimiter)
 
 
@@ -210,8 +215,22 @@ class Tracker:
         try:
             yield
         finally:
-            if known:
-                known.running = False
+            with self._lock:
+                if known:
+                    known.running, known.latest = False, None
+
+    def seen_in_run(self, key: Key, version: str | None) -> Obj | None:
+        """The running resource, if the last event showed it at this resourceVersion."""
+        latest = known.latest if (known := self._known.get(key)) else None
+        return latest if latest and latest["metadata"]["resourceVersion"] == version else None
+
+    def take_new(self, key: Key) -> Obj | None:
+        """The guards for giving a new resource its first finalizer, without reading it. They are given only once."""
+        with self._lock:
+            if not ((known := self._known.get(key)) and known.new_version):
+                return None
+            version, known.new_version = known.new_version, ""
+            return {"uid": known.triggers.uid, "resourceVersion": version}
 
     def follow(self, key: Key, resource: Obj) -> None:
         """Sets the watches and timers of a resource that has just run well, or has no need to."""
@@ -264,6 +283,8 @@ class Tracker:
             if known and known.triggers.uid != triggers.uid:
                 self.forget(key)
                 known = None
+            if known:
+                known.new_version, known.latest = "", resource if known.running else None
             if known is None:
                 known = self._known[key] = _Known(triggers)
                 self._on_first_sight(key, resource, listed)
@@ -289,6 +310,8 @@ class Tracker:
             # A restart must not cut short a wait that a rate limit asked for.
             self.retry(key, resource, status_is_new=True)
         else:
+            if reason == "new" and not (finalizers_of(resource) or is_observed_only(resource)):
+                self._known[key].new_version = resource["metadata"]["resourceVersion"]
             # At start-up, every resource of a role that stores no status looks new.
             urgent = reason in _BY_A_PERSON and not (listed and reason == "new")
             self._queue.add(key, Request(reason, urgent=urgent))
