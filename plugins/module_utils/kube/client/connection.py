@@ -226,6 +226,9 @@ def _open(options: Obj, known: Connection | None, refused: Credential | None) ->
     kubernetes.config.load_kube_config_from_dict(reduced, "c", configuration, False)
     if "auth-provider" in for_headers and not configuration.api_key:
         raise Unusable("cannot use the kubeconfig: its auth-provider gave no token, so log in again with kubectl")
+    if "auth-provider" not in for_headers:
+        # Before each request it would load the whole configuration again, for a token that cannot change.
+        configuration.refresh_api_key_hook = None
     # A new token needs no new sockets.
     pool = known.pool if known and known.route == route else _pool_for(route, configuration)
     return Connection(configuration, pool, context, route, impersonation, credential)

@@ -46,6 +46,8 @@ def _ran(strategy: Any, play: Any, host: Any, task: Any) -> bool:
         return manager.get_vars(play=play, host=host, task=task, **hosts)
 
     try:
+        if task and task.implicit and task.args.get("_raw_params") == "role_complete":
+            return task._role._role_collection == tasks.OURS and _may_repeat(task._role)
         if task and task.action == _VALIDATION:
             return _has_no_keywords(task) and _is_valid(task, gather(), strategy._loader)
         call = task and _entry_point(str(task.action))
@@ -103,15 +105,14 @@ def _is_hidden(task: Any) -> bool:
 
 
 def _has_no_keywords(task: Any) -> bool:
-    # Of any other role, Ansible has to note that it has run.
-    if not (task._role and task._role._metadata.allow_duplicates):
-        return False
-    return not any(
-        value is not Sentinel and value
-        for item in keywords.lineage(task)
-        for name in _other_slots(item.__class__)
-        if (value := vars(item).get(name))
-    )
+    above = {id(item): item for item in keywords.lineage(task)}.values()
+    values = (value for item in above for value in filter(None, map(vars(item).get, _other_slots(item.__class__))))
+    return _may_repeat(task._role) and all(value is Sentinel for value in values)
+
+
+def _may_repeat(role: Any) -> bool:
+    """Of any other role, Ansible has to note that it has run."""
+    return bool(role and role._metadata.allow_duplicates)
 
 
 @lru_cache(20)

@@ -9,11 +9,12 @@ import os
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
+from functools import lru_cache, partial
 from importlib import import_module
 from inspect import isfunction
 from types import SimpleNamespace
 from typing import Any
+from urllib.request import getproxies
 
 import yaml
 
@@ -41,6 +42,9 @@ def start_afresh() -> None:
         drop_connections()
     # Clients are built on the default configuration, which holds the credentials that were loaded last.
     kube_config.Configuration.set_default(None)
+    # The client goes through the whole environment for its proxies several times, and again before each request.
+    if hasattr(settings := sys.modules.get("kubernetes.client.configuration"), "getproxies"):
+        vars(settings)["getproxies"] = _proxies
     location = os.environ.get("KUBECONFIG", "~/.kube/config")
     for module in (kube_config, sys.modules["kubernetes.config"]):
         vars(module)["KUBE_CONFIG_DEFAULT_LOCATION"] = location
@@ -48,6 +52,15 @@ def start_afresh() -> None:
     if kube_config.yaml is yaml and yaml.__with_libyaml__:
         quick = SimpleNamespace(**vars(yaml) | {"safe_load": partial(yaml.load, Loader=yaml.CSafeLoader)})
         vars(kube_config)["yaml"] = quick
+
+
+def _proxies() -> dict[str, str]:
+    return dict(_proxies_for(tuple(getattr(os.environ, "_data", os.environ).items())))
+
+
+@lru_cache(1)
+def _proxies_for(_: tuple[Any, ...]) -> dict[str, str]:
+    return getproxies()
 
 
 def _copy_unless_variables(value: Any) -> Any:

@@ -48,6 +48,7 @@ class _Worker:
                 start_new_session=True,
             )
         self._started, self._objection = False, ""
+        self.has_run = False
         self._statistics = psutil.Process(self.pid)
         threading.Thread(target=self._log_stderr, name="worker's log", daemon=True).start()
 
@@ -79,6 +80,7 @@ class _Worker:
     def run(self, job: Job, memory_limit: int) -> Result:
         """Raises Unusable, TimeoutError, _OutOfMemory, or EOFError or OSError when the worker has died."""
         self.wait_for_start()
+        self.has_run = True
         self._channel.send_bytes(json.dumps([str(job.playbook), job.variables]).encode())
         deadline, limit = time.monotonic() + job.deadline_seconds, MemoryLimit(memory_limit, self._environment)
         while not self._channel.poll(_MEMORY_CHECK_SECONDS):
@@ -109,7 +111,7 @@ class WarmExecutor:
         self._lock = threading.Condition()
         self._closed = False
         self._all: set[_Worker] = set()
-        # Used in rotation, so that the spare worker has had its slow first run before it is needed.
+        # The one that ran last comes first.
         self._idle = deque(self._spawn() for _ in range(workers))
 
     def probe(self) -> None:
@@ -152,13 +154,15 @@ class WarmExecutor:
     def _take(self) -> _Worker:
         with self._lock:
             self._lock.wait_for(lambda: self._idle)
-            worker = next((each for each in self._idle if each.has_started), self._idle[0])
+            started = [each for each in self._idle if each.has_started] or [self._idle[0]]
+            # The spare worker is to have had its slow first run before it is needed.
+            worker = next((each for each in started if not each.has_run), started[0])
             self._idle.remove(worker)
             return worker
 
     def _give_back(self, worker: _Worker) -> None:
         with self._lock:
-            self._idle.append(worker)
+            self._idle.appendleft(worker)
             self._lock.notify()
 
     def close(self) -> None:
