@@ -105,7 +105,8 @@ def _is_hidden(task: Any) -> bool:
 
 
 def _has_no_keywords(task: Any) -> bool:
-    above = {id(item): item for item in keywords.lineage(task)}.values()
+    # A dynamic include's keywords, such as `loop` and `when`, are for itself alone.
+    above = {id(item): item for item in keywords.lineage(task) if getattr(item, "statically_loaded", True)}.values()
     values = (value for item in above for value in filter(None, map(vars(item).get, _other_slots(item.__class__))))
     return _may_repeat(task._role) and all(value is Sentinel for value in values)
 

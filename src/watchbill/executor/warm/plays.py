@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from ansible import cli, template
+from ansible import cli
 from ansible.cli.playbook import PlaybookCLI
 from ansible.errors import AnsibleError
 from ansible.executor.task_queue_manager import AnsibleEndPlay, TaskQueueManager
@@ -15,7 +15,7 @@ from ansible.plugins.callback import CallbackBase
 from ansible.vars import manager as variable_manager
 
 from watchbill.executor.base import Result
-from watchbill.executor.warm import session
+from watchbill.executor.warm import extra_variables, session
 from watchbill.executor.warm.session import LOADER, VARIABLES
 
 
@@ -75,8 +75,7 @@ class PlaybookRunner:
         inventory.reconcile_inventory()
         session.empty_variables(loader=LOADER, inventory=inventory, version_info=cli.CLI.version_info())
         VARIABLES._fact_cache.flush()
-        trust = getattr(template, "trust_as_template", str)  # Before ansible-core 2.19, all text was trusted.
-        VARIABLES._extra_vars = LOADER.load(trust(variables), json_only=True)
+        VARIABLES._extra_vars = extra_variables.load(variables, LOADER)
 
 
 def _run_plays(plays: list[Any], result: Result) -> None:
