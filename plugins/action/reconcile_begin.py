@@ -10,11 +10,11 @@ import gc
 import os
 
 from ..module_utils.kube.client import connection
-from ..module_utils.kube.client.file_cluster import SCHEME
+from ..module_utils.kube.settings import FILES_SCHEME
 from . import in_process
 
 # A preview with no cluster never connects.
-if not os.environ.get("K8S_AUTH_HOST", "").startswith(SCHEME):
+if not os.environ.get("K8S_AUTH_HOST", "").startswith(FILES_SCHEME):
     connection.import_client()
 # What is loaded by now stays for good. Left to the collector, it would be copied into each fork and walked at exit.
 gc.freeze()

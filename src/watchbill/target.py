@@ -6,6 +6,7 @@ from pathlib import Path
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.client import connection, kubernetes_core
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.client.cluster import Cluster
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.client.kubeconfig import current_context
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.settings import environment_without_cluster
 from watchbill.errors import UserError
 
 
@@ -25,8 +26,7 @@ def find_cluster(kubeconfig: str | None, context: str | None) -> Cluster:
 
 def role_environment(cluster: Cluster) -> dict[str, str]:
     """This process's environment, changed so that every module that a role calls reaches the same cluster."""
-    redirecting = ("K8S_AUTH_", "KUBECONFIG", "WATCHBILL_KUBECONFIG")
-    environment = {name: value for name, value in os.environ.items() if not name.startswith(redirecting)}
+    environment = environment_without_cluster()
     if paths := cluster.options.get("kubeconfig"):
         environment |= {"KUBECONFIG": paths} | kubernetes_core.environment_for(paths, cluster.options["context"])
     return environment

@@ -9,6 +9,15 @@ from .errors import Terminal
 from .names import OBSERVE_ONLY, TEMPLATE_GROUPS
 from .objects import Obj, annotation, dig
 
+# With no cluster, the connection's `host` is this and the path of a JSON list of objects. No HTTP client would take it.
+FILES_SCHEME = "files:"
+
+
+def environment_without_cluster() -> dict[str, str]:
+    """This process's environment, less all that tells a module where a cluster is."""
+    redirecting = ("K8S_AUTH_", "KUBECONFIG", "WATCHBILL_KUBECONFIG")
+    return {name: value for name, value in os.environ.items() if not name.startswith(redirecting)}
+
 
 def watched_namespaces() -> list[str]:
     """The namespaces that the host is confined to. Empty for all."""

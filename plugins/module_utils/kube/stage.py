@@ -20,12 +20,13 @@ from ansible.module_utils.common.parameters import remove_values
 from . import handover
 from .client import connection
 from .client.cluster import Cluster
-from .client.file_cluster import SCHEME, FileCluster
+from .client.file_cluster import FileCluster
 from .errors import Outcome, Problem, ReconcileError, Terminal
 from .objects import Obj, dig
 from .reader import Reader
 from .report.masking import scrubbed_pair, scrubber_for
 from .run import Diff, Mode, Run
+from .settings import FILES_SCHEME
 
 
 @dataclass
@@ -149,7 +150,7 @@ class Module:
 
 
 def _is_offline(run: Run) -> bool:
-    return str(run.connection.get("host")).startswith(SCHEME)
+    return str(run.connection.get("host")).startswith(FILES_SCHEME)
 
 
 def _execute(execute: Callable[[Stage], Obj | None], stage: Stage) -> Obj | None:

@@ -13,6 +13,7 @@ from watchbill.errors import UserError
 
 if TYPE_CHECKING:
     from watchbill.kinds import Kinds
+    from watchbill.preview.chain import Preview
     from watchbill.validation.documents import Finding, Input
 
 _namespace = click.option("-n", "--namespace", help="For objects that name none. By default `default`.")
@@ -29,6 +30,22 @@ def read(
     if not (given.objects or given.findings):
         raise UserError(f"there is no manifest in {', '.join(paths)}")
     return given
+
+
+def _preview(
+    paths: Sequence[str], namespace: str | None, watches_file: Path | None
+) -> tuple["Input", list["Preview"], list["Finding"]]:
+    with garbage.collection_paused():
+        from watchbill.preview import workers
+
+    # The worker imports Ansible while this process imports the rest and reads the files.
+    with workers.against_files() as worker:
+        with garbage.collection_paused():
+            from watchbill.kinds import Kinds
+            from watchbill.preview import offline
+
+        given = read(paths, namespace, kinds=Kinds(watches_file))
+        return given, *offline.preview(given, worker)
 
 
 def show(findings: Iterable["Finding"], *, err: bool = True) -> None:
@@ -60,12 +77,7 @@ def validate(
 
     A PATH is a file, a folder, or - for standard input. Exits with 1 if there is an error.
     """
-    with garbage.collection_paused():
-        from watchbill.kinds import Kinds
-        from watchbill.preview import offline
-
-    given = read(paths + filenames, namespace, kinds=Kinds(watches_file))
-    _, findings = offline.preview(given)
+    given, _, findings = _preview(paths + filenames, namespace, watches_file)
     errors, resources = sum(finding.is_error for finding in findings), len(given.resources)
     failed = bool(findings if strict else errors)
     if output == "text":
@@ -98,11 +110,9 @@ def render(
     Sources are taken from the same files, and a value that is not there is replaced by a stand-in that starts with
     watchbill-unknown-. Exits with 1 if it had to use a stand-in, or found an error: do not apply that output.
     """
-    with garbage.collection_paused():
-        from watchbill.kinds import Kinds
-        from watchbill.preview import offline, rendering
+    _, previews, findings = _preview(paths + filenames, namespace, watches_file)
+    from watchbill.preview import rendering
 
-    previews, findings = offline.preview(read(paths + filenames, namespace, kinds=Kinds(watches_file)))
     show(findings)
     if output == "json":
         items = [manifest for each in previews for manifest in rendering.manifests(each, masked=not show_secrets)]

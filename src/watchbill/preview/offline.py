@@ -1,5 +1,6 @@
 """Runs the resources in a user's files with no cluster."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -10,7 +11,7 @@ from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects im
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.run import Run
 from watchbill.inspection import graph
 from watchbill.kinds import Kinds
-from watchbill.preview import findings, roles
+from watchbill.preview import findings, roles, workers
 from watchbill.preview.chain import Chain, Preview
 from watchbill.preview.stand_ins import bundles, objects, templates
 from watchbill.preview.stand_ins.values import StandIns, Unknown, is_stand_in
@@ -21,15 +22,15 @@ from watchbill.validation.documents import Finding, Input
 _MAX_ROUNDS = 30
 
 
-def preview(given: Input) -> tuple[list[Preview], list[Finding]]:
+def preview(given: Input, worker: workers.Worker) -> tuple[list[Preview], list[Finding]]:
     """Every finding, those of reading the files included, in the order of the files."""
     resources = {written.ref: _active(written.manifest) for written in given.resources}
     crds = [kind.crd for kind in given.kinds.added if kind.schema]
     stored = [*crds, *({ref: written.manifest for ref, written in given.objects.items()} | resources).values()]
     previews: list[Preview] = []
     if resources:
-        with roles.against_files(stored) as runner:
-            previews = _OfflineChain(runner, given.kinds, stored).preview(resources.values())
+        (worker.directory / workers.OBJECTS_FILE).write_text(json.dumps([as_stored(obj) for obj in stored]))
+        previews = _OfflineChain(roles.RoleRunner(worker), given.kinds, stored).preview(resources.values())
     for each in previews:
         # Kept as secrets, stand-ins would be masked wherever they appear, and nobody could recognise them.
         each.run.secrets = [value for value in each.run.secrets if not is_stand_in(value)]

@@ -19,16 +19,23 @@ from ansible_collections.watchbill.operator.plugins.module_utils.kube.report.dif
 from watchbill.errors import UserError
 from watchbill.inspection import operators
 from watchbill.inspection.live import ResourceFinder
-from watchbill.preview import roles
+from watchbill.preview import workers
 from watchbill.preview.chain import Chain, Preview
+from watchbill.preview.roles import RoleRunner
+from watchbill.target import role_environment
 from watchbill.validation.documents import Input
+
+
+def _environment(cluster: Cluster) -> dict[str, str]:
+    """The user's own environment overrides the operator's settings."""
+    return dict(operators.settings(cluster)) | role_environment(cluster)
 
 
 def of_stored(resources: Sequence[Obj], finder: ResourceFinder) -> list[Preview]:
     if not resources:
         return []
-    with roles.against_cluster(finder.cluster, operators.settings(finder.cluster)) as runner:
-        return Chain(runner, finder.kinds).preview(resources)
+    with workers.against_cluster(_environment(finder.cluster)) as worker:
+        return Chain(RoleRunner(worker), finder.kinds).preview(resources)
 
 
 def of_files(given: Input, finder: ResourceFinder) -> list[Preview]:
@@ -38,7 +45,7 @@ def of_files(given: Input, finder: ResourceFinder) -> list[Preview]:
         if cluster.resource(kind.api_version, kind.name) is None:
             advice = "run `watchbill install --crds-only`" if kind.is_packaged else "apply its CRD"
             raise UserError(f"the cluster does not serve {kind.name}: {advice} first")
-    with roles.against_cluster(cluster, operators.settings(cluster)) as runner:
+    with workers.against_cluster(_environment(cluster)) as worker:
         assumed, replaced_secrets = [], []
         for ref, written in given.objects.items():
             if cluster.resource(ref.api_version, ref.kind):
@@ -53,7 +60,7 @@ def of_files(given: Input, finder: ResourceFinder) -> list[Preview]:
                     replaced_secrets += secret_values(live or {})
         namespaces = {Ref.of(obj).namespace for obj in assumed}
         readers = {Ref.of(each): each for name in sorted(namespaces) for each in finder.possible_readers(name)[0]}
-        chain = Chain(runner, given.kinds, assumed, list(readers.values()))
+        chain = Chain(RoleRunner(worker), given.kinds, assumed, list(readers.values()))
         previews = chain.preview((written.manifest for written in given.resources), are_stored=False)
     for preview in previews:
         # An output may still hold the value that a Secret had.

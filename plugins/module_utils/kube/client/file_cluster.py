@@ -14,11 +14,10 @@ from ..errors import Terminal
 from ..formats.selectors import Selector, parse_selector
 from ..names import FIELD_MANAGER
 from ..objects import Obj, Ref, Scope, dig, group_of
+from ..settings import FILES_SCHEME
 from . import built_in_kinds
 from .cluster import Cluster, Items, Resource
 
-# The connection's `host` is this and the path of a JSON list of objects. No HTTP client would take it.
-SCHEME = "files:"
 # From the range that is reserved for documentation.
 SERVICE_ADDRESS = "192.0.2.1"
 # Templates ask for these to learn what platform they are on, so they count as served only if the files have one.
@@ -79,7 +78,7 @@ class FileCluster(Cluster):
 
     def __init__(self, options: Obj) -> None:
         super().__init__(options)
-        self._kinds, self._objects = _load(options["host"].removeprefix(SCHEME))
+        self._kinds, self._objects = _load(options["host"].removeprefix(FILES_SCHEME))
 
     def acting_as(self, user: str | None) -> Cluster:
         return self

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import json
 import resource
 import signal
@@ -56,7 +57,10 @@ def uncounted() -> Iterator[None]:
 def _answer(line: bytes, prepare: Callable[[Any], Work]) -> Reply:
     try:
         cpu_seconds, request = json.loads(line)
+        # What an import makes stays, so searching it for cycles would only slow the first answer.
+        gc.disable()
         work = prepare(request)
+        gc.enable()
         started = time.process_time() - sum(_uncounted_seconds)
         # The signal ends the process, even in the middle of a call to C.
         signal.setitimer(signal.ITIMER_PROF, cpu_seconds)

@@ -64,11 +64,9 @@ def is_monitored(service: Service, services: Services) -> bool:
 
 def unmanaged(install: Install) -> list[str]:
     """The services that the others still call at their usual address, although Watchbill no longer deploys them."""
-    return [
-        name
-        for name, service in resolve(install).items()
-        if service.enabled and not service.deployed and f"//spin-{name}" in service.base_url
-    ]
+    skipped = (name for name in SERVICES if name == MONITOR or dig(install.settings, name, "skipLifeCycleManagement"))
+    services = (_service(name, install) for name in skipped)
+    return [each.name for each in services if each.enabled and f"//spin-{each.name}" in each.base_url]
 
 
 def given_url(name: str, install: Install) -> str:

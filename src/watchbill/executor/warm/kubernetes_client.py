@@ -14,7 +14,6 @@ from importlib import import_module
 from inspect import isfunction
 from types import SimpleNamespace
 from typing import Any
-from urllib.request import getproxies
 
 import yaml
 
@@ -60,6 +59,8 @@ def _proxies() -> dict[str, str]:
 
 @lru_cache(1)
 def _proxies_for(_: tuple[Any, ...]) -> dict[str, str]:
+    from urllib.request import getproxies  # Slow to import, and a preview has no use for it.
+
     return getproxies()
 
 

@@ -5,7 +5,7 @@ A template is plain if it only chooses between small variables and environment v
 
 import os
 import re
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
@@ -35,7 +35,7 @@ def evaluate(given: dict[str, Any], variables: dict[str, Any], loader: Any) -> d
     if filter_loader._extra_dirs:
         raise NotPlain
     keys = {name: (str(name), _key(value, variables, _DEEPEST)) for name, value in given.items()}
-    values = {}
+    values: dict[str, Any] = {}
     for name, key in keys.items():
         if (found := _RESULTS.get(key)) is None:
             found = template.Templar(loader, variables).template({name: given[name]})
@@ -45,7 +45,7 @@ def evaluate(given: dict[str, Any], variables: dict[str, Any], loader: Any) -> d
     return values
 
 
-def _key(value: Any, variables: dict[str, Any] | None, depth: int) -> Hashable:
+def _key(value: Any, variables: dict[str, Any] | None, depth: int) -> object:
     """Equal only for values that Ansible would template alike. Without `variables`, it may hold no template."""
     if value is None or isinstance(value, int):
         return type(value), value
@@ -62,7 +62,7 @@ def _key(value: Any, variables: dict[str, Any] | None, depth: int) -> Hashable:
     return text, *(_key_of_input(each, variables, depth - 1) for each in _inputs(text))
 
 
-def _key_of_input(wanted: Input, variables: dict[str, Any], depth: int) -> Hashable:
+def _key_of_input(wanted: Input, variables: dict[str, Any], depth: int) -> object:
     if wanted[0] == _ENV:
         return os.environ.get(wanted[1])
     if wanted[0] == _VARNAMES:
