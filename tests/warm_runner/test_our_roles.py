@@ -35,3 +35,23 @@ def test_check_mode_reaches_the_stages_that_are_called_directly(kube, no_operato
     assert "Detect changes" not in checked.output
     assert warm.run(role, variables, env=env).status == 0
     assert kube.get("ConfigMap/copy")["data"] == {"value": "one"}
+
+
+def test_a_setting_in_the_environment_holds_for_its_own_run_alone(kube, no_operator, sandbox, warm):
+    kube.apply(config_map("origin", {"value": "one"}))
+    kube.apply(copier("copy", source("origin")))
+    variables = {"ansible_operator_meta": {"name": "copy", "namespace": kube.namespace}}
+    env = {"KUBECONFIG": str(sandbox.kubeconfig), NO_HIDDEN_EVENTS: "1"}
+    role = collection.root() / "roles/object_template"
+
+    for observes in ("true", "false", "true", ""):
+        done = warm.run(role, variables, env=env | {"WATCHBILL_OBSERVE_ONLY": observes})
+        assert (done.status, kube.get("ConfigMap/copy") is None) == (0, observes == "true")
+        assert "Read the resource" not in done.output
+        assert "Validating arguments" not in done.output
+        if observes != "true":
+            kube.delete("ConfigMap/copy")
+
+    refused = warm.run(role, variables, env=env | {"WATCHBILL_TEMPLATE_GROUP": "example.com"})
+    assert refused.status != 0
+    assert "value of object_template_group must be one of" in refused.output

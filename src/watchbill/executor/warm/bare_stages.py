@@ -10,7 +10,6 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
-from ansible.errors import AnsibleError
 from ansible.module_utils.common.arg_spec import ArgumentSpecValidator
 from ansible.plugins.loader import action_loader, module_loader
 from ansible.utils.sentinel import Sentinel
@@ -56,8 +55,8 @@ def _ran(strategy: Any, play: Any, host: Any, task: Any) -> bool:
         arguments = _without_templating(manager, host, task)
         if templates := {name: given for name, given in task.args.items() if name not in arguments}:
             arguments |= plain_templates.evaluate(templates, gather(), strategy._loader)
-    # The probe has no stage, so it would not have found a name that ansible-core has changed.
-    except (plain_templates.NotPlain, AnsibleError, AttributeError):
+    except Exception:
+        # Nothing has been done, so Ansible's own way takes over. It also works if ansible-core has changed a name.
         return False
     if not (arguments.get("run") or task.action == _FIRST_STAGE):
         return False
