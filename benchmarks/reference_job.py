@@ -52,15 +52,17 @@ def measure(bench: Bench) -> None:
     floor = _floor(bench.namespace())
     hosts = (
         (Bench.operator, EDITS, RESOURCES),
-        (peers.ours_on_stock_packages, EDITS, RESOURCES),
+        (peers.conventional_on_our_packages, SLOW_EDITS, SLOW_RESOURCES),
         (peers.kopf, EDITS, RESOURCES),
+        (peers.ours_on_stock_packages, EDITS, RESOURCES),
         (peers.conventional, SLOW_EDITS, SLOW_RESOURCES),
     )
-    ours, older, kopf, slow = in_turns(bench, hosts)
+    ours, slow, kopf, older, older_slow = measured = in_turns(bench, hosts)
     host = "ansible-operator" if peers.STOCK else "ansible-runner"
     bench.report("Three raw API calls", f"{floor * 1000:.0f} ms")
-    names = ("Watchbill", "Watchbill on the stock image's packages", "kopf", f"Conventional role, {host}")
-    for name, figures in zip(names, (ours, older, kopf, slow), strict=True):
+    pair = ("Watchbill", f"Conventional role, {host}")
+    names = (*pair, "kopf", *(f"{name}, on the stock image's packages" for name in pair))
+    for name, figures in zip(names, measured, strict=True):
         bench.report(name, str(figures))
     faster, behind, busier = slow.median / ours.median, ours.median / kopf.median, ours.rate / slow.rate
     bench.report("Edit to Ready against the conventional role", f"{faster:.1f}x faster", "30x", faster >= 30)
@@ -68,6 +70,8 @@ def measure(bench: Bench) -> None:
     bench.report(
         f"{RESOURCES} new resources against the conventional role", f"{busier:.1f}x its rate", "45x", busier >= 45
     )
+    result = f"{older_slow.median / older.median:.1f}x faster, and {older.rate / older_slow.rate:.1f}x its rate"
+    bench.report("Against the conventional role, both on the stock image's packages", result)
     _in_a_new_playbook(bench)
 
 

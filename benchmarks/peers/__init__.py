@@ -50,19 +50,26 @@ def kopf(bench: Bench, kube: Kube):
     )
 
 
-def conventional(bench: Bench, kube: Kube, warm: bool = False):
-    """Under ansible-operator with the stock image's Python packages, or without it under `--executor runner`."""
+def conventional(bench: Bench, kube: Kube, warm: bool = False, ansible: Path | None = None):
+    """Under ansible-operator, or without it under `--executor runner`. By default on the stock image's packages."""
+    ansible = ansible or programs()
     entry = {"group": "package-operator.run", "version": "v1alpha1", "kind": "ObjectTemplate", "role": str(ROLE)}
     entry |= dict.fromkeys(("manageStatus", "snakeCaseParameters", "watchDependentResources"), False)
     watches = bench.directory() / "watches.yaml"
     watches.write_text(yaml.dump([entry | {"markUnsafe": True}]))
     if not STOCK:
-        return bench.operator(kube, "--executor=runner", f"--watches-file={watches}")
-    return _started(OtherOperator, bench, kube, home=watches.parent, warm=warm, arguments=[_WORKERS_FLAG])
+        arguments = [_WORKERS_FLAG, "--executor=runner", f"--watches-file={watches}"]
+        return _started(Operator, bench, kube, arguments=arguments, program=ansible / "watchbill")
+    options = {"home": watches.parent, "warm": warm, "arguments": [_WORKERS_FLAG], "ansible": ansible}
+    return _started(OtherOperator, bench, kube, **options)
+
+
+def conventional_on_our_packages(bench: Bench, kube: Kube):
+    return conventional(bench, kube, ansible=BIN)
 
 
 def ours_on_stock_packages(bench: Bench, kube: Kube):
-    """`watchbill run` as it is in the stock image, on the conventional role's ansible-core."""
+    """`watchbill run` as it is in the stock image, on that image's ansible-core."""
     return _started(Operator, bench, kube, arguments=[_WORKERS_FLAG], program=programs() / "watchbill")
 
 

@@ -42,8 +42,9 @@ class Sidecar(Operator):
 class StockRuntime(Operator):
     """Its proxy has a fixed port, so only one can run on a machine."""
 
-    def __init__(self, sandbox, directory, env, arguments=()):
-        super().__init__(sandbox, directory, env=env | {"PATH": f"{programs()}{os.pathsep}{os.environ['PATH']}"})
+    def __init__(self, sandbox, directory, env, arguments=(), ansible=None):
+        path = f"{ansible or programs()}{os.pathsep}{os.environ['PATH']}"
+        super().__init__(sandbox, directory, env=env | {"PATH": path})
         self._address = f"127.0.0.1:{free_ports('metrics')['metrics']}"
         self._namespace = env.get("WATCH_NAMESPACE")
         listeners = [f"--metrics-bind-address={self._address}", "--health-probe-bind-address=0"]
@@ -79,11 +80,11 @@ class StockRuntime(Operator):
 class OtherOperator(StockRuntime):
     """Someone else's operator, whose watches.yaml and roles are in `home`, started as its image's entrypoint does."""
 
-    def __init__(self, sandbox, directory, env, home, warm, arguments=()):
+    def __init__(self, sandbox, directory, env, home, warm, arguments=(), ansible=None):
         self._entrypoint = ["ansible-operator", "run", f"--watches-file={home / 'watches.yaml'}"]
         self._entrypoint[:0] = [programs() / "watchbill-warm"] if warm else []
         settings = {"ANSIBLE_ROLES_PATH": str(home / "roles"), "ANSIBLE_GATHERING": "explicit"}
-        super().__init__(sandbox, directory, settings | env, arguments)
+        super().__init__(sandbox, directory, settings | env, arguments, ansible)
 
     def _program(self, _):
         return self._entrypoint
