@@ -53,6 +53,15 @@ def test_a_setting_that_reads_a_file_reads_it_for_each_run(offline, job, tmp_pat
         assert component(offline, job("settings", reconcile_component=reading)) == text
 
 
+def test_a_variable_with_the_name_of_a_built_in_changes_nothing_for_later_runs(offline, job):
+    chosen = {"reconcile_component": "{{ first or omit }}", "first": ""}
+    offline.run(job("settings", **chosen, omit="{{ mine }}", mine="theirs"))
+    assert component(offline, job("settings", **chosen)) == "watchbill"
+    offline.run(job("settings", reconcile_component="{{ second }}", second="kept", omit="kept"))
+    assert component(offline, job("settings", reconcile_component="{{ second }}", second="kept")) == "kept"
+    assert offline.run(job("settings", lookup="text")).failures
+
+
 def test_a_setting_fails_the_run_once_its_variable_has_gone(offline, job):
     assert component(offline, job("settings", reconcile_component="{{ other }}", other="here")) == "here"
     failures = offline.run(job("settings", reconcile_component="{{ other }}")).failures

@@ -55,3 +55,19 @@ def test_a_setting_in_the_environment_holds_for_its_own_run_alone(kube, no_opera
     refused = warm.run(role, variables, env=env | {"WATCHBILL_TEMPLATE_GROUP": "example.com"})
     assert refused.status != 0
     assert "value of object_template_group must be one of" in refused.output
+
+
+def test_a_setting_from_a_map_is_not_taken_from_a_run_in_which_that_map_was_undefined(kube, no_operator, sandbox, warm):
+    kube.apply(config_map("origin", {"value": "one"}))
+    kube.apply(copier("copy", source("origin")))
+    variables = {"ansible_operator_meta": {"name": "copy", "namespace": kube.namespace}}
+    variables |= {"reconcile_observe_only": "{{ team.observes | default(false) }}"}
+    env = {"KUBECONFIG": str(sandbox.kubeconfig), NO_HIDDEN_EVENTS: "1"}
+    role = collection.root() / "roles/object_template"
+
+    # ansible-core 2.18 takes the whole map for undefined, and so writes the output.
+    assert warm.run(role, variables | {"team": {"observes": True, "lead": "{{ missing }}"}}, env=env).status == 0
+    if kube.get("ConfigMap/copy"):
+        kube.delete("ConfigMap/copy")
+    assert warm.run(role, variables | {"team": {"observes": True}}, env=env).status == 0
+    assert kube.get("ConfigMap/copy") is None

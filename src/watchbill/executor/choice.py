@@ -51,6 +51,9 @@ class _WarmIfPossible:
         return self._executor.run(job)
 
     def close(self) -> None:
+        # That ends the probe, which could still be making the other executor in a directory that is about to go.
+        self._executor.close()
+        self._decided.wait()
         self._executor.close()
 
 

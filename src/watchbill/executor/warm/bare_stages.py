@@ -38,23 +38,24 @@ def next_tasks(find_next: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def _ran(strategy: Any, play: Any, host: Any, task: Any) -> bool:
-    manager = strategy._variable_manager
-
-    def gather() -> Any:
-        hosts = {"_hosts": strategy._hosts_cache, "_hosts_all": strategy._hosts_cache_all}
-        return manager.get_vars(play=play, host=host, task=task, **hosts)
-
+    # For any other role, Ansible has to decide whether it runs again.
+    if not (task and task._role and task._role._metadata.allow_duplicates):
+        return False
     try:
-        if task and task.implicit and task.args.get("_raw_params") == "role_complete":
-            return task._role._role_collection == tasks.OURS and _may_repeat(task._role)
-        if task and task.action == _VALIDATION:
-            return _has_no_keywords(task) and _is_valid(task, gather(), strategy._loader)
-        call = task and _entry_point(str(task.action))
+        role = strategy._get_cached_role(task, play)
+        if task.implicit and task.args.get("_raw_params") == "role_complete":
+            if host.name in role._had_task_run:
+                role._completed[host.name] = True
+            return True
+        if task.action == _VALIDATION:
+            is_valid = _has_no_keywords(task) and _is_valid(task, _gather(strategy, play, host, task), strategy._loader)
+            return is_valid and _note_run(role, host)
+        call = _entry_point(str(task.action))
         if not (call and _is_hidden(task) and _has_no_keywords(task)):
             return False
-        arguments = _without_templating(manager, host, task)
+        arguments = _without_templating(strategy._variable_manager, host, task)
         if templates := {name: given for name, given in task.args.items() if name not in arguments}:
-            arguments |= plain_templates.evaluate(templates, gather(), strategy._loader)
+            arguments |= plain_templates.evaluate(templates, _gather(strategy, play, host, task), strategy._loader)
     except Exception:
         # Nothing has been done, so Ansible's own way takes over. It also works if ansible-core has changed a name.
         return False
@@ -63,7 +64,19 @@ def _ran(strategy: Any, play: Any, host: Any, task: Any) -> bool:
     # A stage fails only on its arguments, before it has done anything. Ansible's own way then reports that.
     if (result := call(task.action, arguments, bool(task.check_mode), bool(task.diff))).get("failed"):
         return False
-    manager.set_nonpersistent_facts(host.name, {task._ds["register"]: wrap_var(result | {"failed": False})})
+    registered = {task._ds["register"]: wrap_var(result | {"failed": False})}
+    strategy._variable_manager.set_nonpersistent_facts(host.name, registered)
+    return _note_run(role, host)
+
+
+def _gather(strategy: Any, play: Any, host: Any, task: Any) -> Any:
+    hosts = {"_hosts": strategy._hosts_cache, "_hosts_all": strategy._hosts_cache_all}
+    return strategy._variable_manager.get_vars(play=play, host=host, task=task, **hosts)
+
+
+def _note_run(role: Any, host: Any) -> bool:
+    """A later import of the role may forbid duplicates."""
+    role._had_task_run[host.name] = True
     return True
 
 
@@ -107,12 +120,7 @@ def _has_no_keywords(task: Any) -> bool:
     # A dynamic include's keywords, such as `loop` and `when`, are for itself alone.
     above = {id(item): item for item in keywords.lineage(task) if getattr(item, "statically_loaded", True)}.values()
     values = (value for item in above for value in filter(None, map(vars(item).get, _other_slots(item.__class__))))
-    return _may_repeat(task._role) and all(value is Sentinel for value in values)
-
-
-def _may_repeat(role: Any) -> bool:
-    """Of any other role, Ansible has to note that it has run."""
-    return bool(role and role._metadata.allow_duplicates)
+    return all(value is Sentinel for value in values)
 
 
 @lru_cache(20)

@@ -12,6 +12,7 @@ from typing import Any
 import jinja2
 from ansible import template
 from ansible.plugins.loader import filter_loader
+from ansible.release import __version__
 from jinja2 import nodes
 from jinja2.utils import LRUCache
 
@@ -19,6 +20,9 @@ _LONGEST_TEXT, _MOST_ITEMS, _DEEPEST = 1000, 20, 10
 _CHOICES = (nodes.Output, nodes.And, nodes.Or, nodes.Not, nodes.CondExpr, nodes.Compare, nodes.Operand)
 _FILTERS = ("default", "string")
 _ENV, _VARNAMES = "ansible.builtin.env", "ansible.builtin.varnames"
+# On ansible-core 2.18 it is a placeholder, with another value in each run.
+_OMIT_IS_VARIABLE = __version__.startswith("2.18.")
+_BUILT_IN = ("lookup", "query") if _OMIT_IS_VARIABLE else ("lookup", "query", "omit")
 _RESULTS = LRUCache(500)
 
 # A variable with the attributes taken of it, or one of the two lookups with its term.
@@ -31,16 +35,15 @@ class NotPlain(Exception):
 
 def evaluate(given: dict[str, Any], variables: dict[str, Any], loader: Any) -> dict[str, Any]:
     """The templated values, less those that are omitted. Raises NotPlain, or AnsibleError."""
-    # A role may bring a filter with the name of a built-in one.
-    if filter_loader._extra_dirs:
+    # A role may bring a filter with the name of a built-in one, and a resource's spec a variable.
+    if filter_loader._extra_dirs or not variables.keys().isdisjoint(_BUILT_IN):
         raise NotPlain
     keys = {name: (str(name), _key(value, variables, _DEEPEST)) for name, value in given.items()}
     values: dict[str, Any] = {}
     for name, key in keys.items():
         if (found := _RESULTS.get(key)) is None:
             found = template.Templar(loader, variables).template({name: given[name]})
-            # ansible-core 2.18 leaves a placeholder where later ones leave nothing.
-            found = _RESULTS[key] = {} if "omit" in variables and found.get(name) == variables["omit"] else found
+            found = _RESULTS[key] = {} if _OMIT_IS_VARIABLE and found.get(name) == variables["omit"] else found
         values |= found
     return values
 
@@ -70,6 +73,9 @@ def _key_of_input(wanted: Input, variables: dict[str, Any], depth: int) -> objec
     # Ansible adds the connection's variables only as it runs a task.
     if wanted[0].startswith("ansible_") and wanted[0] not in variables:
         raise NotPlain
+    # ansible-core 2.18 templates all of a map, whichever part of it is wanted.
+    if isinstance(whole := variables.get(wanted[0]), dict) and _holds_template(whole):
+        raise NotPlain
     value: Any = variables
     for reached, name in enumerate(wanted):
         if not isinstance(value, dict):
@@ -78,6 +84,12 @@ def _key_of_input(wanted: Input, variables: dict[str, Any], depth: int) -> objec
             return reached
         value = value[name]
     return len(wanted), _key(value, variables, depth)
+
+
+def _holds_template(value: Any) -> bool:
+    if isinstance(value, list | dict):
+        return any(map(_holds_template, value.values() if isinstance(value, dict) else value))
+    return isinstance(value, str) and _is_trusted(value) and "{" in value
 
 
 def _is_trusted(text: str) -> bool:
@@ -91,7 +103,6 @@ def _inputs(text: str) -> tuple[Input, ...]:
         tree = jinja2.Environment().parse(text)
     except jinja2.TemplateSyntaxError as error:
         raise NotPlain from error
-    # On ansible-core 2.18, `omit` is a variable with another value in each run.
     return tuple(each for each in _inputs_below(tree) if each != ("omit",))
 
 
