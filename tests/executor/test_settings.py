@@ -43,26 +43,26 @@ def component(executor, job):
 
 def test_a_setting_follows_every_variable_that_it_is_made_of(offline, job):
     for variables, expected in IN_TURN * 2:
-        assert component(offline, job("settings", **variables)) == expected, variables
+        assert component(offline, job("apart/settings", **variables)) == expected, variables
 
 
 def test_a_setting_that_reads_a_file_reads_it_for_each_run(offline, job, tmp_path):
     for text in ("one", "other"):
         (tmp_path / "name").write_text(text)
         reading = f"{{{{ lookup('ansible.builtin.file', '{tmp_path / 'name'}') }}}}"
-        assert component(offline, job("settings", reconcile_component=reading)) == text
+        assert component(offline, job("apart/settings", reconcile_component=reading)) == text
 
 
 def test_a_variable_with_the_name_of_a_built_in_changes_nothing_for_later_runs(offline, job):
     chosen = {"reconcile_component": "{{ first or omit }}", "first": ""}
-    offline.run(job("settings", **chosen, omit="{{ mine }}", mine="theirs"))
-    assert component(offline, job("settings", **chosen)) == "watchbill"
-    offline.run(job("settings", reconcile_component="{{ second }}", second="kept", omit="kept"))
-    assert component(offline, job("settings", reconcile_component="{{ second }}", second="kept")) == "kept"
-    assert offline.run(job("settings", lookup="text")).failures
+    offline.run(job("apart/settings", **chosen, omit="{{ mine }}", mine="theirs"))
+    assert component(offline, job("apart/settings", **chosen)) == "watchbill"
+    offline.run(job("apart/settings", reconcile_component="{{ second }}", second="kept", omit="kept"))
+    assert component(offline, job("apart/settings", reconcile_component="{{ second }}", second="kept")) == "kept"
+    assert offline.run(job("apart/settings", lookup="text")).failures
 
 
 def test_a_setting_fails_the_run_once_its_variable_has_gone(offline, job):
-    assert component(offline, job("settings", reconcile_component="{{ other }}", other="here")) == "here"
-    failures = offline.run(job("settings", reconcile_component="{{ other }}")).failures
+    assert component(offline, job("apart/settings", reconcile_component="{{ other }}", other="here")) == "here"
+    failures = offline.run(job("apart/settings", reconcile_component="{{ other }}")).failures
     assert failures == ["a task of the role failed: 'other' is undefined"]

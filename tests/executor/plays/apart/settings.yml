@@ -1,4 +1,5 @@
 ---
+# In a folder of its own, since a worker remembers no template beside `filter_plugins`.
 - name: Begin a run, and hand it over
   hosts: localhost
   vars:
