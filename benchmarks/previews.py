@@ -3,11 +3,9 @@
 With WATCHBILL_BENCH_RELEASE set to a checkout of release 0.1.0, that release's `validate` takes turns with ours.
 """
 
-import compileall
 import json
 import os
 import resource
-import shutil
 import statistics
 import subprocess
 from functools import partial
@@ -58,8 +56,8 @@ def _render(bench: Bench) -> None:
 def _validate(bench: Bench) -> None:
     small = Command("validate", _saved(bench, job("small"), config_map("small-input", {"value": "ahoy"})))
     commands = [small, Command("validate", _saved(bench, of_config_maps(TOO_MANY, 1)), status=1)]
-    if checkout := os.environ.get("WATCHBILL_BENCH_RELEASE"):
-        commands.append(small._replace(python_path=_importable(Path(checkout), bench.directory())))
+    if python_path := bench.path_to_release():
+        commands.append(small._replace(python_path=python_path))
     ours, refusal, *released = _in_turns(commands)
     bench.report("validate of one small file", _described(ours))
     for theirs in released:
@@ -78,14 +76,6 @@ def _saved(bench: Bench, *objects: Obj) -> Path:
     # Through JSON, so that no value is written as an alias.
     path.write_text(yaml.dump_all(json.loads(json.dumps(objects)), Dumper=yaml.CSafeDumper, sort_keys=False))
     return path
-
-
-def _importable(checkout: Path, directory: Path) -> str:
-    """A PYTHONPATH for a copy of that checkout, with its bytecode. It runs on this environment's dependencies."""
-    copy = directory / "ansible_collections/watchbill/operator"
-    shutil.copytree(checkout, copy, ignore=shutil.ignore_patterns(".*", "tests"))
-    compileall.compile_dir(copy, quiet=1)
-    return os.pathsep.join(map(str, (copy / "src", directory)))
 
 
 def _in_turns(commands: list[Command]) -> list[Cost]:

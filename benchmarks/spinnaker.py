@@ -1,20 +1,24 @@
-"""The production example's first deploy, beside kubectl applying the manifests that it comes to, and its idle runs."""
+"""The production example's first deploy, beside kubectl applying the manifests that it comes to, and its idle runs.
+
+With WATCHBILL_BENCH_RELEASE set to a checkout of release 0.1.0, that release's idle runs take turns with ours.
+"""
 
 import json
 import statistics
 import uuid
+from itertools import chain
 from typing import NamedTuple
 
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.names import RECONCILE_AT
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj, dig
 from ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.rollout import up_to_date
-from benchmarks.harness import Arrivals, Bench, processor_seconds_of, seconds_of
+from benchmarks.harness import WORKERS, Arrivals, Bench, processor_seconds_of, seconds_of
 from tests.spinnaker.support import example
 from tests.support.kube import Kube, eventually
 from tests.support.operator import Operator
 from tests.support.playbooks import call_module
 
-ROUNDS, IDLE_PAIRS = 5, 3
+ROUNDS, IDLE_PAIRS, IDLE_TURNS = 5, 3, 3
 
 
 class Cost(NamedTuple):
@@ -29,10 +33,7 @@ def is_applied(resource: Obj) -> bool:
 
 def measure(bench: Bench) -> None:
     kube = bench.namespace()
-    *inputs, resource = example("production")
-    resource["metadata"]["namespace"] = kube.namespace
-    for obj in inputs:
-        kube.apply(obj)
+    resource = _with_inputs_applied(kube)
     manifests = call_module("spinnaker_generate", kubeconfig=str(bench.sandbox.kubeconfig), definition=resource)
     listed = json.dumps({"apiVersion": "v1", "kind": "List", "items": manifests["definitions"]})
 
@@ -59,28 +60,53 @@ def measure(bench: Bench) -> None:
     both = list(zip(*pairs[IDLE_PAIRS:], strict=True))
     generating, idle = (statistics.median(run.seconds for run in runs) for runs in both)
     result = f"{idle:.2f} s, {idle / generating:.2f} of the {generating:.2f} s of one that generates but writes nothing"
-    bench.report("A run in which no detector fires", result, "at most a third", idle <= generating / 3)
+    bench.report("A run in which no detector fires", result)
     # Means, since processor time is counted in ticks of 10 ms.
     generating, idle = (statistics.mean(run.processor_seconds for run in runs) for runs in both)
     bench.report(
         "The operator's processor time for those", f"{idle:.2f} s and {generating:.2f} s, {idle / generating:.2f}"
     )
+    if release := bench.path_to_release():
+        turns = [[_idle_seconds(bench, path) for path in (None, release)] for _ in range(IDLE_TURNS)]
+        idle, released = (statistics.median(chain(*times)) for times in zip(*turns, strict=True))
+        result = f"{idle:.2f} s, {idle / released:.2f} of its {released:.2f} s"
+        bench.report("Such a run against release 0.1.0", result, "at most a third", idle <= released / 3)
+
+
+def _idle_seconds(bench: Bench, python_path: str | None) -> list[float]:
+    """Of the runs after each worker's first, on an install that this operator made."""
+    kube = bench.namespace()
+    resource = _with_inputs_applied(kube)
+    with bench.operator(kube, python_path=python_path) as operator:
+        kube.wait_ready(kube.apply(resource))
+        times = [_forced_run(kube, operator, resource).seconds for _ in range(WORKERS + ROUNDS)]
+        kube.delete(resource)
+        _wait_until_empty(kube)
+    return times[WORKERS:]
+
+
+def _with_inputs_applied(kube: Kube) -> Obj:
+    *inputs, resource = example("production")
+    resource["metadata"]["namespace"] = kube.namespace
+    for obj in inputs:
+        kube.apply(obj)
+    return resource
 
 
 def _generating_and_idle(kube: Kube, operator: Operator, resource: Obj) -> tuple[Cost, Cost]:
     """Two forced runs, as long as the operator logs them. The first has no digest that would let it skip."""
-
-    def forced_run() -> Cost:
-        operator.settle()
-        before, used = len(operator.runs(kube.namespace)), processor_seconds_of(operator.process.pid)
-        # Not `kube.reconcile`, whose polling of the API server would compete with the run.
-        kube.patch(resource, {"metadata": {"annotations": {RECONCILE_AT: uuid.uuid4().hex}}})
-        run = eventually(lambda: operator.runs(kube.namespace)[before:])[0]
-        return Cost(run["seconds"], processor_seconds_of(operator.process.pid) - used)
-
     operator.settle()
     kube.set_status(resource, {up_to_date.FIELD: None})
-    return forced_run(), forced_run()
+    return _forced_run(kube, operator, resource), _forced_run(kube, operator, resource)
+
+
+def _forced_run(kube: Kube, operator: Operator, resource: Obj) -> Cost:
+    operator.settle()
+    before, used = len(operator.runs(kube.namespace)), processor_seconds_of(operator.process.pid)
+    # Not `kube.reconcile`, whose polling of the API server would compete with the run.
+    kube.patch(resource, {"metadata": {"annotations": {RECONCILE_AT: uuid.uuid4().hex}}})
+    run = eventually(lambda: operator.runs(kube.namespace)[before:])[0]
+    return Cost(run["seconds"], processor_seconds_of(operator.process.pid) - used)
 
 
 def _wait_until_empty(kube: Kube) -> None:

@@ -13,10 +13,11 @@ from . import in_process
 
 
 class ActionModule(in_process.ActionModule):
-    def run(self, tmp: None = None, task_vars: dict[str, Any] | None = None) -> dict[str, Any]:
+    @staticmethod
+    def call_here(action: str, arguments: dict[str, Any], checks: bool, diffs: bool) -> dict[str, Any]:
         lent = FILTERS.set(_find_filter)
         try:
-            return super().run(tmp, task_vars)
+            return in_process.ActionModule.call_here(action, arguments, checks, diffs)
         finally:
             FILTERS.reset(lent)
 
