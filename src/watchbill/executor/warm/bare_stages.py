@@ -20,7 +20,7 @@ from watchbill.executor.warm import keywords, plain_templates, tasks
 
 _HARMLESS = {"name", "action", "args", "vars", "register", "no_log", "collections", "allow_duplicates"}
 _HARMLESS |= {"block", "rescue", "always", "hosts", "gather_facts", "roles", "tasks", "handlers", "public"}
-_HARMLESS |= {"pre_tasks", "post_tasks", "rolespec_validate", "strategy", "rescuable", "tags"}
+_HARMLESS |= {"pre_tasks", "post_tasks", "rolespec_validate", "strategy", "rescuable", "tags", "check_mode", "diff"}
 _FIRST_STAGE, _LAST_STAGE = f"{tasks.OURS}.reconcile_begin", f"{tasks.OURS}.reconcile_report"
 _VALIDATION = "ansible.builtin.validate_argument_spec"
 _JINJA = re.compile(r"\{[{%#]")
@@ -117,6 +117,9 @@ def _is_hidden(task: Any) -> bool:
 
 
 def _has_no_keywords(task: Any) -> bool:
+    # These two are passed on, unless they are templates.
+    if not all(isinstance(value, bool | None) for value in (task.check_mode, task.diff)):
+        return False
     # A dynamic include's keywords, such as `loop` and `when`, are for itself alone.
     above = {id(item): item for item in keywords.lineage(task) if getattr(item, "statically_loaded", True)}.values()
     values = (value for item in above for value in filter(None, map(vars(item).get, _other_slots(item.__class__))))
