@@ -63,7 +63,7 @@ from ..module_utils.kube.objects import Obj
 from ..module_utils.kube.stage import Module, Stage
 from ..module_utils.kube.sync import applying, batches, changes
 
-# kubernetes.core makes three requests for each object. More objects are left to k8s_apply, which makes one.
+# kubernetes.core reads each object again before it writes. More objects are left to k8s_apply, which only writes.
 _MOST_FOR_K8S_TASK = 100
 
 
