@@ -8,7 +8,7 @@ import pytest
 
 from ansible_collections.watchbill.operator.plugins.module_utils.bundle import generate_secret, plugins
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import Terminal
-from tests.bundle.support import bundle, converge, entry, plugin_entry, pod_annotations
+from tests.bundle.support import bundle, converge, entry, plugin_entry, pod_annotations, wait_states
 from tests.support.kube import deployment, secret
 from tests.support.shipped import watchbill
 
@@ -107,3 +107,13 @@ def test_an_adopted_value_survives_edits_and_previews_and_rotation_rolls_its_use
     renewed = values(kube.get("Secret/db"))
     assert (len(renewed["password"]), renewed["token"]) == (24, stored["token"])
     assert pod_annotations(kube.get("Deployment/app")) != pods
+
+
+def test_an_entry_that_its_existing_object_made_fail_is_rendered_again_when_that_goes(kube, operator):
+    kube.apply(secret("made", {"old": "value"}) | {"immutable": True})
+    kube.apply(bundle(plugin_entry("made", "generate-secret", {"keys": {"new": {"length": 8}}}), adopt=True))
+    wait_states(kube, made="TerminalError")
+    operator.settle()
+    kube.delete("Secret/made")
+    wait_states(kube, made="Ready")
+    assert list(kube.get("Secret/made")["data"]) == ["new"]

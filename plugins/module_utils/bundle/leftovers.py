@@ -5,7 +5,6 @@ from __future__ import annotations
 import time
 from contextlib import suppress
 
-from ..kube.cache import read_set
 from ..kube.errors import Retry
 from ..kube.formats.durations import parse_duration
 from ..kube.objects import Obj, Ref, annotation, finalizers_of, format_time, parse_time, uid_of
@@ -34,8 +33,7 @@ def before_pruning(stage: Stage) -> None:
         return
     run.pruned = entries.state.pruning_withheld = True
     for obj in dropped:
-        ref = Ref.of(obj)
-        stage.reader.record(read_set.output_entry(ref, stage.reader.peek(ref), None))
+        stage.reader.get_output(Ref.of(obj))
 
 
 def before_deletion(stage: Stage) -> None:

@@ -26,7 +26,7 @@ class Lookups(RunLookups):
         """The object that an entry is about to apply. If it cannot have one, preflight explains why."""
         ref = self.place(target)
         try:
-            return self._reader.peek(ref) if ref else None
+            return self._reader.get_output(ref) if ref else None
         except NotServed:
             return None
 

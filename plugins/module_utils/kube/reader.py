@@ -98,8 +98,14 @@ class Reader:
         self.record(read_set.object_entry(ref, obj))
         return obj
 
+    def get_output(self, ref: Ref) -> Obj | None:
+        """As `get`, for an object that the resource writes. That write requeues nothing, so use `get` if it must."""
+        obj = self.peek(ref)
+        self.record(read_set.output_entry(ref, obj, None))
+        return obj
+
     def peek(self, ref: Ref) -> Obj | None:
-        """Reads without adding to the read set, for an object that this run goes on to `sync`."""
+        """Reads without adding to the read set. No change to the object requeues the resource."""
         if ref.key not in self._run.objects:
             obj = self._fetch(ref)
             self._count_kept(obj)

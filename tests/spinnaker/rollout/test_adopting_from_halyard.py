@@ -55,3 +55,12 @@ def test_halyards_fields_go_and_a_published_service_stays_published(kube, operat
     apply_with_kubectl(kube, SERVICE | {"metadata": {"name": "spin-gate", "annotations": {"new": "1"}}})
     kube.reconcile(TARGET)
     assert live(kube).service("gate")["metadata"]["annotations"]["new"] == "1"
+
+
+def test_a_refused_adoption_goes_ahead_once_the_service_is_unpublished(kube, operator):
+    for manifest in (DEPLOYMENT, SERVICE):
+        apply_with_kubectl(kube, manifest)
+    kube.wait_unready(kube.apply(install(settings=only("gate"), adopt=True)), "InvalidConfiguration")
+    operator.settle()
+    kube.patch("Service/spin-gate", {"spec": {"type": "ClusterIP"}})
+    assert kube.wait_ready(TARGET)["status"]["status"] == "OK"

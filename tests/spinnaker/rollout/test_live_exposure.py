@@ -34,6 +34,25 @@ def test_urls_follow_the_load_balancer_and_the_certificate_service_follows_its_p
     kube.wait_gone("Service/spin-gate-x509")
 
 
+def test_the_url_follows_a_port_that_only_a_patch_changes(kube, operator):
+    def patched_to(port):
+        patch = f"[{{op: replace, path: /spec/ports/0/port, value: {port}}}]"
+        expose = {"type": "service", "service": {"type": "LoadBalancer"}}
+        return install(
+            settings=only("deck"), expose=expose, kustomize={"deck": {"service": {"patchesJson6902": patch}}}
+        )
+
+    def wait_ui_url(url):
+        kube.wait(TARGET, lambda obj: dig(obj, "status", "uiUrl") == url)
+
+    kube.wait_ready(kube.apply(patched_to(8001)))
+    kube.set_status("Service/spin-deck", {"loadBalancer": {"ingress": [{"hostname": "host"}]}})
+    wait_ui_url("http://host:8001")
+    settled(kube, TARGET, operator)
+    kube.apply(patched_to(8002))
+    wait_ui_url("http://host:8002")
+
+
 def test_a_given_url_sets_the_port_and_keeps_the_node_port(kube, operator):
     expose = {"type": "service", "service": {"type": "NodePort"}}
     kube.apply(install(settings=FRONT, expose=expose))

@@ -1,5 +1,6 @@
 """When a run generates nothing. The stages are called in the role's order, against a real API server."""
 
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.cache import read_set
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import dig
 from ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.rollout import up_to_date
 from tests.spinnaker.support import install, live, only, settled, simulate
@@ -10,7 +11,7 @@ TARGET = "SpinnakerService/main"
 SYNC = [(name, {}) for name in ("k8s_preflight", "k8s_changes", "k8s_apply", "k8s_readiness")]
 
 
-def generates(kube, *, templates=None, registry="", check_mode=False):
+def generates(kube, *, templates=None, registry="", check_mode=False, after_reading=lambda: None):
     """Makes one run. Returns whether it generated."""
     result = {}
 
@@ -27,6 +28,7 @@ def generates(kube, *, templates=None, registry="", check_mode=False):
         fingerprint="hosted",
     )
     stage("spinnaker_inputs", image_registry=registry)
+    after_reading()
     stage("spinnaker_changes", skip_if_up_to_date=True, templates=templates)
     deploy = [
         ("spinnaker_transform", {"step": "config"}),
@@ -119,6 +121,22 @@ def test_a_rollout_is_followed_and_its_old_secret_pruned_with_no_generation(kube
     eventually(lambda: has_reached("OK"))
     assert not old <= kube.names("Secret")
     assert not any(generated)
+
+
+def test_an_address_that_arrives_during_an_idle_run_calls_for_another(kube, no_operator):
+    def give_address():
+        kube.set_status("Service/spin-deck", {"loadBalancer": {"ingress": [{"hostname": "late"}]}})
+
+    kube.apply(install(settings=only("deck"), expose={"type": "service", "service": {"type": "LoadBalancer"}}))
+    come_to_rest(kube)
+    assert not generates(kube, after_reading=give_address)
+    assert "spin-deck" in {
+        each["name"]
+        for each in kube.get(TARGET)["status"]["observed"]
+        if each["kind"] == "Service" and each["version"] != read_set.current_version(each, kube.cluster)
+    }
+    assert generates(kube)
+    assert kube.get(TARGET)["status"]["uiUrl"] == "http://late"
 
 
 def test_the_role_skips_the_deploy_when_it_can(kube, operator):

@@ -79,11 +79,10 @@ def mark_applied(output: Output, live: Obj | None, stage: Stage) -> None:
 
 def _compare_with_last_run(ref: Ref, output: Output, last_read: ReadEntry | None, stage: Stage) -> None:
     """Sets the action if the output is known to be up to date, and otherwise the body for a dry run."""
-    run, live = stage.run, stage.reader.peek(ref)
+    run, live = stage.run, stage.reader.get_output(ref)
     if run.resource and keeping.is_marked_by_others(live):
         output.manifest = keeping.detached(output.manifest, run.resource, keeping.added_owners(run))
     output.manifest_digest = _digest_of(output.manifest)
-    stage.reader.record(read_set.output_entry(ref, live, None))
     if finished := jobs.stand_in(output.manifest, live, run):
         run.removed_jobs[ref.key], output.action = finished, Action.NONE
         return

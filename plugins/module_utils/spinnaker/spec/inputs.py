@@ -107,9 +107,8 @@ def _read_exposure(install: Install, resolved: services.Services, reader: Reader
     if not install.expose["type"]:
         return
     for name in (*SECURITY_SECTIONS, X509):
-        is_output = name == X509 or resolved[name].deployed
-        live = (reader.peek if is_output else reader.get)(Ref("v1", "Service", install.namespace, f"spin-{name}"))
-        if live:
+        # An output too, but the URL comes from this very version, and the run's own write can change it.
+        if live := reader.get(Ref("v1", "Service", install.namespace, f"spin-{name}")):
             annotations = dig(live, "metadata", "annotations", default={})
             install.live_services[name] = {
                 "annotations": annotations,
@@ -132,7 +131,7 @@ def _read_exposure(install: Install, resolved: services.Services, reader: Reader
 
 def _read_halyards_services(install: Install, reader: Reader) -> None:
     for name in SECURITY_SECTIONS:
-        live = reader.peek(Ref("v1", "Service", install.namespace, f"spin-{name}"))
+        live = reader.get(Ref("v1", "Service", install.namespace, f"spin-{name}"))
         if live and not controller_of(live):
             install.halyard_service_types[name] = dig(live, "spec", "type", default="ClusterIP")
 
