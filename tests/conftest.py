@@ -63,6 +63,7 @@ LONG_TESTS = (
     "tests/reliability/test_crash_points.py",
     "tests/reliability/test_every_field.py",
     "tests/reliability/test_fleet_crash_points.py",
+    "tests/reliability/test_races.py::test_a_period_shorter",
     "tests/sandbox/test_demo.py::test_it_keeps_to_its_own_namespace",
     "tests/spinnaker/rollout/test_install.py::test_the_production_example",
     "tests/tenancy/test_boundaries.py::test_no_resource_gets_past_its_namespace_or_account[playbook]",

@@ -19,7 +19,7 @@ from tests.bundle.support import (
     uid,
     wait_states,
 )
-from tests.support.kube import config_map, secret
+from tests.support.kube import config_map, eventually, secret
 
 pytestmark = pytest.mark.usefixtures("operator")
 
@@ -138,4 +138,4 @@ def test_an_account_limits_reads_and_writes_and_needs_no_other_rights(kube, gadg
     assert list(true_conditions(refused["status"])) == ["InProgress", "Error", "Reconciling"]
     assert "forbidden" in message(refused, "key")
     assert states(converge(kube, allowed[0], serviceAccountName="tenant")) == {"map": "Ready"}
-    kube.wait(BUNDLE, lambda obj: not kube.get(gadget()) or "deletionTimestamp" in kube.get(gadget())["metadata"])
+    eventually(lambda: (live := kube.get(gadget())) is None or "deletionTimestamp" in live["metadata"])

@@ -169,7 +169,11 @@ def test_deletion_goes_in_reverse_order_and_holds_the_bundle(kube):
     kube.delete(BUNDLE)
     kube.wait_gone("ConfigMap/free")
     kube.wait_gone("Secret/unlisted")
-    held = kube.wait(BUNDLE, lambda obj: to_delete(obj) == ["base", "middle", "top"])
+    kube.wait(BUNDLE, lambda obj: to_delete(obj) == ["base", "middle", "top"])
+    # The garbage collector's own finalizer is on it for a moment.
+    held = kube.wait(
+        BUNDLE, lambda obj: "(it has the finalizers tests.watchbill.dev/hold)" in condition(obj)["message"]
+    )
 
     assert (held["metadata"]["finalizers"], condition(held)["reason"]) == ([FINALIZER], "Deleting")
     assert condition(held)["message"] == (

@@ -18,6 +18,7 @@ from tests.reliability.proxy import refusal
 from tests.support.kube import condition, config_map, eventually, secret
 from tests.support.templates import copier, object_template, source
 from watchbill.runtime.cache.pacing import FREE_REQUEUES
+from watchbill.runtime.cache.tracker import PERIOD_ANNOTATION
 
 pytestmark = pytest.mark.timeout(900)
 each_kind = pytest.mark.parametrize("kind", KINDS if FULL else [TEMPLATE], ids=lambda kind: kind.name)
@@ -163,6 +164,13 @@ def test_a_status_that_makes_no_sense_is_replaced(lane, proxied):
 def counting(name, reads):
     value = '{{ add1 (default "0" (get .config "value")) }}'.replace('"', "`")
     return object_template(name, config_map(name, {"value": value}), [source(reads, optional=True)])
+
+
+def test_a_period_shorter_than_the_throttles_pause_does_not_stop_the_runs(lane, proxied):
+    resource = counting("a", "a")
+    resource["metadata"]["annotations"] = {PERIOD_ANNOTATION: "1s"}
+    lane.apply(resource)
+    lane.wait("ConfigMap/a", lambda obj: int(obj["data"]["value"]) > FREE_REQUEUES + 12)
 
 
 LOOPS = {"its own output": {"a": "a"}, "each other's outputs": {"a": "b", "b": "a"}}

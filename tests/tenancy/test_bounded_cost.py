@@ -11,6 +11,7 @@ from ansible_collections.watchbill.operator.plugins.module_utils.kube.client.tra
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import Terminal
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Ref, Scope
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.reader import Reader
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.report import read_set_builder
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.run import Run
 from tests.runtime.cache.test_watching import engine_for, record
 from tests.support.kube import TIMEOUT, config_map, eventually, secret
@@ -78,8 +79,25 @@ def test_data_past_the_limit_is_refused(kube, run, monkeypatch, limit, method):
     monkeypatch.setattr(reader_module, limit, 2**20)
     first, second = map(Ref.of, large_secrets(kube, 2))
     assert method(Reader(run, kube.cluster), first)
+    run = Run.decode(run.encode())
     with pytest.raises(Terminal, match="1 MiB of data in ConfigMaps and Secrets at most"):
-        method(Reader(Run.decode(run.encode()), kube.cluster), second)
+        method(Reader(run, kube.cluster), second)
+    assert [entry["name"] for entry in run.reads.values()] == [first.name, second.name], "shrinking either one helps"
+
+
+def test_a_selection_past_the_limit_is_watched_as_a_whole(kube, run, monkeypatch):
+    monkeypatch.setattr(reader_module, "MOST_KEPT_BYTES", 2**20)
+    first, _ = large_secrets(kube, 2)
+    with pytest.raises(Terminal, match="1 MiB of data"):
+        Reader(run, kube.cluster).select(Ref.of(first).scope)
+    stored = read_set_builder.build(run, kube.cluster)
+
+    def is_current():
+        return all(read_set.current_version(entry, kube.cluster) == entry["version"] for entry in stored)
+
+    assert is_current()
+    kube.delete(first)
+    assert not is_current()
 
 
 def test_kinds_past_the_limit_are_refused_without_a_request(kube, run, replies):

@@ -32,8 +32,8 @@ def before_pruning(stage: Stage) -> None:
         _hold_delayed(dropped, stage)
         return
     run.pruned = entries.state.pruning_withheld = True
-    for obj in dropped:
-        stage.reader.get_output(Ref.of(obj))
+    present = [ref for ref in map(Ref.of, dropped) if stage.reader.get_output(ref)]
+    entries.state.dropped = entries.state.dropped and present
 
 
 def before_deletion(stage: Stage) -> None:

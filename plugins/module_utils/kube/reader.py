@@ -124,11 +124,13 @@ class Reader:
     def scan(self, scope: Scope, selector: Obj | None = None, *, metadata_only: bool = False) -> Iterator[Obj]:
         """As `select`, but in no order and with one page in memory at a time.
 
-        The group joins the read set only when the iterator is exhausted. Pass whatever is copied from an object to
-        `keep_secrets_in`. With `metadata_only`, objects may still be whole.
+        If the iterator is not exhausted, the group joins the read set as it is at the end of the run, so `record` the
+        object that was the reason to stop. Pass whatever is copied from an object to `keep_secrets_in`. With
+        `metadata_only`, objects may still be whole.
         """
         chosen, assumed, versions = Selector(selector), self._run.assumed, []
         metadata_only = metadata_only and not read_set.needs_whole_objects(scope)
+        self.record(read_set.unfinished_entry(scope, selector))
         with self._reading():
             for page, _ in self.source.pages(scope, selector=str(chosen), metadata_only=metadata_only):
                 for obj in page:
@@ -171,8 +173,9 @@ class Reader:
     def record(self, entry: read_set.ReadEntry) -> None:
         """Adds an entry to the run's read set."""
         key = read_set.key_of(entry)
+        earlier = self._run.reads.get(key)
         # The first version of an input counts: if the run then changes that input, it has to run again.
-        if entry.get("output") or key not in self._run.reads:
+        if entry.get("output") or earlier is None or earlier["version"] == read_set.UNFINISHED:
             self._run.reads[key] = entry
 
     def _fetch(self, ref: Ref) -> Obj | None:
@@ -211,16 +214,18 @@ class Reader:
     def _count_kept(self, obj: Obj | None) -> None:
         usage, size = self._usage, _data_size(obj)
         if size and usage.kept_bytes + size > MOST_KEPT_BYTES:
-            raise self._too_much_data("use", MOST_KEPT_BYTES)
+            raise self._too_much_data("use", MOST_KEPT_BYTES, obj)
         usage.kept_bytes += size
 
     def _count_read(self, obj: Obj | None) -> None:
         usage = self._usage
         usage.read_bytes += _data_size(obj)
         if usage.read_bytes > MOST_READ_BYTES:
-            raise self._too_much_data("read", MOST_READ_BYTES)
+            raise self._too_much_data("read", MOST_READ_BYTES, obj)
 
-    def _too_much_data(self, verb: str, limit: int) -> Terminal:
+    def _too_much_data(self, verb: str, limit: int, last_read: Obj | None) -> Terminal:
+        if last_read:
+            self.record(read_set.object_entry(Ref.of(last_read), last_read))
         limited = f"{limit // _MIB} MiB of data in ConfigMaps and Secrets"
         return Terminal("TooLarge", f"a {self._owner_kind} may {verb} {limited} at most: split it")
 

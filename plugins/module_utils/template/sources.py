@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from ..kube.cache import read_set
 from ..kube.client.cluster import NotServed
 from ..kube.errors import Terminal
 from ..kube.formats import jsonpath
@@ -97,10 +98,11 @@ def _copy_items(source: Obj, field: str, selection: Selection, config: Config, r
     copied: dict[str, list[Any]] = {}
     for obj in selection.objects():
         name = key_of(Ref.of(obj)) if selection.spans_namespaces else obj["metadata"]["name"]
-        copied[name] = []
-        for position, item in enumerate(items):
-            with _prefixed(f'{field}.items[{position}].key "{item["key"]}"{"" if is_single else f" in {name}"}'):
-                copied[name].append(config.extract_item(item, obj))
+        try:
+            copied[name] = list(_extracted(items, obj, field, "" if is_single else f" in {name}", config))
+        except ValueError:
+            reader.record(read_set.object_entry(Ref.of(obj), obj))
+            raise
         reader.keep_secrets_in(copied[name], obj)
     if not copied and not source.get("optional"):
         absence = "it does not exist: create it" if "name" in source else "no object matches the selector: label one"
@@ -112,6 +114,13 @@ def _copy_items(source: Obj, field: str, selection: Selection, config: Config, r
                 config.put(item["destination"], values)
             elif values or "default" in item:
                 config.put(item["destination"], values[source["name"]] if values else config.copy(item["default"]))
+
+
+def _extracted(items: list[Obj], obj: Obj, field: str, place: str, config: Config) -> Iterator[Any]:
+    for position, item in enumerate(items):
+        with _prefixed(f'{field}.items[{position}].key "{item["key"]}"{place}'):
+            value = config.extract_item(item, obj)
+        yield value
 
 
 @contextmanager

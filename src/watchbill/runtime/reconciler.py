@@ -59,7 +59,9 @@ class Reconciler:
         return self._cluster.get(key.ref)
 
     def reconcile(self, key: Key, resource: Obj, request: Request) -> None:
-        if not request.forced and self._tracker.why_unsettled(key, resource) is None:
+        # Taking the key has cancelled its timers, among them that of a throttled requeue.
+        is_due = request.forced or self._tracker.has_stale_read_set(key)
+        if not is_due and self._tracker.why_unsettled(key, resource) is None:
             self._tracker.follow(key, resource)
             return
         rewritten = not request.urgent and self._tracker.has_foreign_status(key, resource)
@@ -93,6 +95,8 @@ class Reconciler:
                 fields["retryInSeconds"] = round(delay, 2)
             elif is_deleting(before) and key.watch.finalizer:
                 set_finalizer(self._cluster, after, key.watch.finalizer, present=False)
+            elif _status_was_replaced(before, after, result):
+                self._tracker.note_replaced_status(key)
             else:
                 self._tracker.follow(key, after)
         self._metrics.count_run(key, fields["outcome"], seconds)
@@ -115,6 +119,13 @@ class Reconciler:
             events.announce_ready(run, old, new)
             events.emit(run, self._cluster)
             after["status"] = new
+
+
+def _status_was_replaced(before: Obj, after: Obj, result: Result) -> bool:
+    """Whether the outcome has gone that the run wrote, or found and left. A CRD that drops the field is no rival."""
+    written = dig(result.report, "resource_version")
+    had_outcome = written != after["metadata"]["resourceVersion"] if written else dig(before, "status", "outcome")
+    return bool(result.report and had_outcome) and not dig(after, "status", "outcome")
 
 
 def log_fields(result: Result) -> Obj:

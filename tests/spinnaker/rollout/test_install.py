@@ -223,6 +223,23 @@ def test_an_old_release_waits_for_its_bom(kube, operator):
     assert kube.wait_ready(TARGET)["status"]["services"][0]["image"] == "mirror/gate:6.59.2"
 
 
+def test_an_old_release_is_taken_up_when_its_deployments_are_restored_after_it(kube, operator):
+    kube.apply(install({"version": "1.31.2"}, settings=only("gate"), adopt=True))
+    kube.wait_unready(TARGET, "UnknownVersion")
+    operator.settle()
+    labels = {"app": "spin", "cluster": "spin-gate"}
+    pod = {"metadata": {"labels": labels}, "spec": {"containers": [{"name": "gate", "image": "mirror/gate:6.59.2"}]}}
+    kube.apply(
+        {
+            "apiVersion": "apps/v1",
+            "kind": "Deployment",
+            "metadata": {"name": "spin-gate", "labels": labels | {"app.kubernetes.io/version": "1.31.2"}},
+            "spec": {"selector": {"matchLabels": labels}, "template": pod},
+        }
+    )
+    assert kube.wait_ready(TARGET)["status"]["services"][0]["image"] == "mirror/gate:6.59.2"
+
+
 def test_an_install_acts_as_its_service_account(kube, operator):
     readable = ["spinnakerservices", "deployments", "services", "secrets"]
     rules = [{"apiGroups": ["", "apps", "spinnaker.io"], "resources": readable, "verbs": ["get", "list"]}]

@@ -16,6 +16,8 @@ from ..objects import Obj, Ref, Scope, compact, controller_of, dig, digest, uid_
 
 ABSENT = "absent"
 NOT_SERVED = "not-served"
+# Of a group whose list the run began and did not finish.
+UNFINISHED = "unfinished"
 # Status counts towards the size of its resource, so past this many entries they are collapsed into groups.
 MAX_ENTRIES = 600
 # Each kind costs a watch, or a place in the search for kinds that are not served yet.
@@ -91,6 +93,10 @@ def selection_entry(scope: Scope, selector: Obj | None, members: Iterable[Obj]) 
 
 def group_entry(scope: Scope, selector: Obj | None, member_versions: Iterable[str]) -> ReadEntry:
     return _entry(scope, group_version(member_versions), selector=selector or None)
+
+
+def unfinished_entry(scope: Scope, selector: Obj | None) -> ReadEntry:
+    return _entry(scope, UNFINISHED, selector=selector or None)
 
 
 def unserved_entry(scope: Scope) -> ReadEntry:

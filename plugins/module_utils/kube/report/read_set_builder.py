@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import filterfalse
 
 from ..cache import read_set, settled
 from ..cache.permitted import permitted
@@ -20,13 +21,18 @@ from .masking import without_secret_names
 def build(run: Run, operator: Cluster) -> list[ReadEntry]:
     """A run that stopped early adds to the last read set, since it has not seen all that the resource uses."""
     cluster = operator.acting_as(run.user)
-    entries = list(run.reads.values())
-    if run.observe_only:
-        # A dry run holds its outputs as it would have left them, and may have read them in that state.
-        for output in run.outputs:
-            if output.ref and output.action != Action.NONE:
-                run.objects.pop(output.ref.key, None)
-        entries = list(_as_of_now(entries, run, cluster))
+    # A dry run holds its outputs as it would have left them, and may have read them in that state.
+    pretended = {each.ref.key for each in run.outputs if run.observe_only and each.ref and each.action != Action.NONE}
+    for key in pretended:
+        run.objects.pop(key, None)
+
+    def has_real_version(entry: ReadEntry) -> bool:
+        if "name" in entry:
+            return "output" in entry or _ref_of(entry).key not in pretended
+        return entry["version"] != read_set.UNFINISHED and not (run.observe_only and "output" in entry)
+
+    entries = list(filter(has_real_version, run.reads.values()))
+    entries += _as_of_now(list(filterfalse(has_real_version, run.reads.values())), run, cluster)
     if not (run.complete or run.read_all):
         stored = settled.stored_read_set(run.resource)
         entries += _as_of_now([entry for entry in stored if read_set.key_of(entry) not in run.reads], run, cluster)

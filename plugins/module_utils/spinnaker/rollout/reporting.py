@@ -11,7 +11,7 @@ from ...kube.report import status as shared_status
 from ...kube.report.masking import scrubber_for
 from ...kube.run import Output, Progress, Run
 from ...kube.stage import Stage
-from ..spec.catalog import SELECTOR
+from ..spec.catalog import LABELS, SELECTOR
 from ..spec.findings import capped
 from . import detectors, health, up_to_date
 from .state import ServiceSummary, SpinnakerState
@@ -176,7 +176,8 @@ def _report_problem(stage: Stage) -> None:
     if is_error and message != _last_message(run):
         run.add_event("DeployError", f"Error deploying spinnaker: {message}", warning=True)
     try:
-        deployments = _list(stage, "apps/v1", "Deployment")
+        # As inputs, since the run may have stopped before it had outputs, and for want of their images.
+        deployments = stage.reader.select(Scope("apps/v1", "Deployment", run.namespace), {"matchLabels": LABELS})
     except ReconcileError:
         return  # Status already reports the error that stopped the run.
     _report_services(run, [health.summary(each) for each in deployments if is_controlled_by(each, run.resource)])

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from ...kube.objects import Obj, controller_of, dig
 
 API_VERSION = "spinnaker.io/v1alpha2"
-SELECTOR = "app=spin"
+LABELS = {"app": "spin"}
+SELECTOR = ",".join(f"{key}={value}" for key, value in LABELS.items())
 VERSION_LABEL = "app.kubernetes.io/version"
 MONITOR = "monitoring-daemon"
 X509 = "gate-x509"

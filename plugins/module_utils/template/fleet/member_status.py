@@ -9,7 +9,7 @@ from __future__ import annotations
 import time
 from contextlib import suppress
 
-from ...kube.conditions import Condition, condition, conditions_of, stamped
+from ...kube.conditions import Condition, condition, conditions_of, find, stamped
 from ...kube.errors import ApiError, ReconcileError, Retry, Terminal
 from ...kube.formats.selectors import Selector
 from ...kube.objects import Obj, Ref, Scope, compact, dig, is_deleting, is_secret
@@ -20,6 +20,7 @@ from ..errors import TEMPLATE_ERROR
 from ..selection import NAMESPACES
 
 REASON = "StatusNotWritten"
+_WITHDRAWAL_ATTEMPTS = 3
 _FIELD = "spec.forEach.statusTemplate"
 _MANAGER_PREFIX = "watchbill-status/"
 _LONGEST_MANAGER = 128
@@ -88,9 +89,17 @@ def write(member: Obj, ready: Condition, fields: Obj | None, stage: Stage) -> Ob
 
 def withdraw(member: Obj, message: str, stage: Stage) -> None:
     """For an object that is no longer a member, so that its Ready does not stay True. A failure is not reported."""
-    if not is_deleting(member) and "conditions" in _owned_fields(member, _manager(stage.run)):
+    ref, current = Ref.of(member), member
+    # No later run would try again, and a former member must not be able to keep its outputs by refusing the write.
+    for _ in range(_WITHDRAWAL_ATTEMPTS):
+        is_told = dig(find(current, "Ready"), "message") == message
+        if is_told or is_deleting(current) or "conditions" not in _owned_fields(current, _manager(stage.run)):
+            return
         with suppress(ReconcileError):
-            write(member, condition("Ready", False, "NotSelected", message), {}, stage)
+            if write(current, condition("Ready", False, "NotSelected", message), {}, stage):
+                return
+        with suppress(ReconcileError):
+            current = stage.cluster.get(ref) or {}
 
 
 def _apply(member: Obj, status: Obj, stage: Stage) -> Obj | None:

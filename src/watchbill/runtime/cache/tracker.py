@@ -41,6 +41,8 @@ SHORTEST_PERIOD = 1.0
 INPUT_CHANGED, THROTTLED, TIMER = "input changed", "input keeps changing", "timer"
 # Status can be edited, and these are kept in memory for every resource.
 _MOST_CONDITIONS = 100
+# Stands for the digest of a status that a run wrote, and that was replaced before it could be read back.
+_NEVER_SEEN = "never seen"
 _BY_A_PERSON = ("new", "edited", "deleted", "asked", "suspension changed")
 
 
@@ -129,7 +131,7 @@ class _Known:
     stale_read_set: str = ""
     failures: int = 0
     running: bool = False
-    # What the last event showed, if that came during the run in progress.
+    # What the last event showed, if that came during the run in progress and the run has not taken it.
     latest: Obj | None = None
     # The resourceVersion of a resource that needs its first finalizer, until anything changes.
     new_version: str = ""
@@ -193,6 +195,10 @@ class Tracker:
     def why_unsettled(self, key: Key, resource: Obj) -> str | None:
         return settled.why_unsettled(resource, key.watch.finalizer, self._fingerprint(key.watch))
 
+    def has_stale_read_set(self, key: Key) -> bool:
+        known = self._known.get(key)
+        return known is not None and bool(known.stale_read_set)
+
     def has_foreign_status(self, key: Key, resource: Obj) -> bool:
         """Whether its status is no longer what the last run left."""
         known = self._known.get(key)
@@ -217,12 +223,24 @@ class Tracker:
         finally:
             with self._lock:
                 if known:
-                    known.running, known.latest = False, None
+                    latest, known.running, known.latest = known.latest, False, None
+                    if latest and self._status_was_rewritten(key, known, latest):
+                        self._queue.add(key, Request("status changed"))
 
     def seen_in_run(self, key: Key, version: str | None) -> Obj | None:
         """The running resource, if the last event showed it at this resourceVersion."""
-        latest = known.latest if (known := self._known.get(key)) else None
+        with self._lock:
+            if not (known := self._known.get(key)):
+                return None
+            latest, known.latest = known.latest, None
         return latest if latest and latest["metadata"]["resourceVersion"] == version else None
+
+    def note_replaced_status(self, key: Key) -> None:
+        """Another writer replaced the status before its run had ended, which counts as it would afterwards."""
+        with self._lock:
+            if known := self._known.get(key):
+                known.failures, known.status_digest = 0, _NEVER_SEEN
+                self._queue.add(key, Request("status changed"))
 
     def take_new(self, key: Key) -> Obj | None:
         """The guards for giving a new resource its first finalizer, without reading it. They are given only once."""
