@@ -23,5 +23,6 @@ def whole(value: float) -> int | float:
     return int(Decimal(repr(value))) if value.is_integer() and -_INT64 <= value < _INT64 else value
 
 
-def json_text(value: Any) -> str:
-    return json.dumps(value, sort_keys=True, separators=(",", ":"), ensure_ascii=False).translate(_HTML_SAFE)
+def json_text(value: Any, *, sort_keys: bool = True) -> str:
+    """Go sorts a map's keys, and writes a struct's fields in their order."""
+    return json.dumps(value, sort_keys=sort_keys, separators=(",", ":"), ensure_ascii=False).translate(_HTML_SAFE)

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import hashlib
 import json
-import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from ...kube.formats import go_text
 from ...kube.objects import Obj, dig, digest
 from ...kube.run import Action, Output
 from ..spec import exposure
@@ -16,7 +16,6 @@ from ..spec.model import Install
 from ..transformers.assembly import secret_digest
 
 URL_FIELDS = {"gate": "apiUrl", "deck": "uiUrl"}
-_GO_ESCAPES = re.compile("[<>&\u2028\u2029]")
 # What each key of status.lastDeployed stands for, by its part before any hyphen.
 _SUBJECTS = {
     "account": "SpinnakerAccount",
@@ -54,9 +53,7 @@ def _sorted(value: Any) -> Any:
 
 
 def _go_md5(value: Any) -> str:
-    text = json.dumps(value, ensure_ascii=False, separators=(",", ":"))
-    escaped = _GO_ESCAPES.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
-    return hashlib.md5(escaped.encode(), usedforsecurity=False).hexdigest()
+    return hashlib.md5(go_text.json_text(value, sort_keys=False).encode(), usedforsecurity=False).hexdigest()
 
 
 def _changed_inputs(current: dict[str, str], status: Obj) -> Iterator[tuple[str, str]]:
