@@ -66,7 +66,6 @@ def test_a_check_for_every_ingress_survives_the_ingresss_replacement(operators_a
     check_id = kube.get("Checks/storefront-uptime")["status"]["ID"]
     stored = operators_account.checks()[check_id]
     assert (stored["host"], stored["url"], stored["encryption"]) == ("storefront.example.com", "/healthz", True)
-    assert "warnings" not in template["status"]
     kube.delete("Ingress/storefront")
     kube.wait(template, lambda obj: "is kept until" in condition(obj)["message"])
     apply_example("ingress-checks", "fleet")
@@ -83,7 +82,7 @@ def test_a_platform_api_for_web_apps(operators_account, kube, operator, apply_ex
     crd, role, template = yaml.safe_load_all((ROOT / "examples/fleet-web-app-api.yaml").read_text())
     kube.install_crd(crd)
     shipped.grant(shipped.admin(kube.sandbox), role["metadata"]["name"], role["rules"])
-    assert "warnings" not in kube.wait_ready(kube.apply(template))["status"]
+    kube.wait_ready(kube.apply(template))
     app = apply_example("web-app-team", "fleet")
     assert app["status"]["url"] == "http://catalog.example.com"
     (container,) = kube.get("Deployment/catalog")["spec"]["template"]["spec"]["containers"]

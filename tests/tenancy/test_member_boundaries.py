@@ -6,8 +6,8 @@ from tests.object_template.fleets import fleet, namespaces, team, wait_members
 from tests.support.kube import config_map, secret
 from tests.support.templates import object_template
 
-# It prints the member's text as it is, so a member can make it render anything.
-CARELESS = "{{ item.data.text }}"
+# It reads the member's text as manifests, so a member can make it render anything.
+CARELESS = "{% for each in item.data.text | from_yaml_all %}\n---\n{{ each | to_json }}\n{% endfor %}"
 RBAC = "rbac.authorization.k8s.io/v1"
 
 
@@ -43,7 +43,6 @@ def test_a_member_reaches_only_its_own_namespace_and_the_allowed_kinds(kube, ope
     assert home.get("ConfigMap/forged")["metadata"]["annotations"]["watchbill.dev/member"] == f"{home.namespace}/forger"
     assert neighbour.get("ConfigMap/shared")["data"] == {"from": "honest"}
     assert (kube.get(annex), kube.names("Secret"), home.names("Role")) == (None, set(), set())
-    assert "prints a member's value unquoted" in kube.get(template)["status"]["warnings"][0]
 
     kube.apply(careless(kube, selector, outputKinds=[{"kind": "ConfigMap"}]))
     home.apply(asking_for("forger", secret("planted", {})))

@@ -362,11 +362,6 @@ spec:
                   description: Error while the condition package-operator.run/Invalid is present, and
                     otherwise Active.
                   type: string
-                warnings:
-                  description: Where a template with forEach prints a member's value without quoting it.
-                  type: array
-                  items:
-                    type: string
                 members:
                   description: With forEach, the state of the members.
                   type: object

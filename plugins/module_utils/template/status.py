@@ -11,7 +11,7 @@ from ..kube.report.status import ready_condition
 from ..kube.run import Run
 from ..kube.sync import preflight
 from .errors import SOURCE_ERROR, TEMPLATE_ERROR
-from .fleet import digests, quoting
+from .fleet import digests
 
 INVALID = "package-operator.run/Invalid"
 
@@ -34,7 +34,6 @@ _MOST_NAMED = 5
 
 def describe(run: Run) -> None:
     """package-operator's status describes one output. With several, it describes the first."""
-    _warn(run)
     # A fleet gets here only after a failure that all its members share.
     first = run.outputs[0] if run.outputs and "forEach" not in run.spec else None
     if "forEach" not in run.spec:
@@ -54,7 +53,6 @@ def describe(run: Run) -> None:
 
 def describe_fleet(run: Run, ready: Condition, delayed: list[str]) -> None:
     """A member's failure does not make the template Invalid, and no output stands for the others."""
-    _warn(run)
     run.conditions = [_with_notes(ready, delayed)]
     run.status |= {"phase": "Active", "controllerOf": None}
 
@@ -67,12 +65,6 @@ def note_delays(run: Run, delayed: list[str]) -> None:
 
 def _with_notes(ready: Condition, notes: list[str]) -> Condition:
     return ready | Condition(message=f"{ready['message']}; {listed(notes, _MOST_NAMED)}") if notes else ready
-
-
-def _warn(run: Run) -> None:
-    spec, members = run.spec, dig(run.spec, "forEach", "apiVersion")
-    found = quoting.warnings(spec["template"], spec.get("engine", "go"), members) if members else []
-    run.status["warnings"] = found or None
 
 
 def copied_conditions(output: Obj | None) -> list[Condition]:
