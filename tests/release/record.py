@@ -16,16 +16,18 @@ import yaml
 
 from tests.pingdom.support import Pingdom
 from tests.release import state, surface
-from tests.support.kube import OUR_KINDS, Kube, condition
+from tests.support.kube import OUR_KINDS, Kube, condition, eventually
 from tests.support.operator import Operator
 from watchbill.sandbox.control import Sandbox, without_settings
 
 SCENARIO = Path(__file__).with_name("scenario")
 ACCOUNTS = ("operator", "team")
+NEVER_READY = ("ObjectTemplate/observed", "Bundle/failed")
 
 
-def documents(path):
-    return [obj for obj in yaml.safe_load_all(path.read_text()) if obj["kind"] != "Namespace"]
+def documents(path, namespace=""):
+    text = path.read_text().replace("$NAMESPACE", namespace)
+    return [obj for obj in yaml.safe_load_all(text) if obj["kind"] != "Namespace"]
 
 
 def production_spinnaker(checkout):
@@ -40,14 +42,15 @@ def production_spinnaker(checkout):
 
 def play(kube, checkout, pingdom_url):
     """Applies the scenario, then does what users do later: edits, deletions, scaling and tampering."""
-    files = ("existing", "templates", "bundles", "checks", "accounts")
-    objects = [obj for name in files for obj in documents(SCENARIO / f"{name}.yaml")] + production_spinnaker(checkout)
+    files = ("existing", "templates", "fleets", "bundles", "checks", "accounts")
+    objects = [obj for name in files for obj in documents(SCENARIO / f"{name}.yaml", kube.namespace)]
+    objects += production_spinnaker(checkout)
     for obj in objects:
         if state.name_of(obj) == "Checks/adopted":
             obj["spec"]["adoptCheckID"] = Pingdom(pingdom_url, "sandbox-team").add(type="tcp", port=5432)
         kube.apply(obj, manager="kubectl")
     for obj in objects:
-        if obj["kind"] in OUR_KINDS and state.name_of(obj) != "ObjectTemplate/observed":
+        if obj["kind"] in OUR_KINDS and state.name_of(obj) not in NEVER_READY:
             kube.wait_ready(obj, timeout=300)
 
     # Smith leaves a Deployment without this checksum. The Bundle then stores a baseline, and does not roll it.
@@ -64,6 +67,10 @@ def play(kube, checkout, pingdom_url):
     second_edition = kube.get("ObjectTemplate/suspended")["spec"]["template"].replace("first", "second")
     kube.patch("ObjectTemplate/suspended", {"spec": {"suspend": True, "template": second_edition}})
     kube.patch("ConfigMap/facts", {"data": {"port": "1"}})
+    first_output = kube.get("ObjectTemplate/shrinking")["spec"]["template"].partition("---")[0]
+    kube.patch("ObjectTemplate/shrinking", {"spec": {"template": first_output}})
+    kube.delete("ConfigMap/team-blue")
+    kube.patch("ConfigMap/team-green", {"data": {"size": None}})
 
     kube.wait("ConfigMap/facts", lambda obj: obj["data"]["port"] == "5432")
     kube.wait_gone("Checks/orphaned")
@@ -73,17 +80,22 @@ def play(kube, checkout, pingdom_url):
     kube.wait("ObjectTemplate/observed", lambda obj: condition(obj, "ObserveOnly"))
     kube.wait("Deployment/shop", lambda obj: obj["status"].get("availableReplicas") == 3)
     kube.wait("Deployment/legacy", lambda obj: "watchbill.dev/mount-baseline" in obj["metadata"]["annotations"])
+    for name in ("ConfigMap/unwanted", "ConfigMap/team-blue-quota"):
+        kube.wait(name, lambda obj: state.UNWANTED_SINCE in obj["metadata"].get("annotations", {}))
+    kube.wait_unready("ClusterObjectTemplate/upgrade-teams", "MembersFailed")
+    kube.wait("Bundle/failed", lambda obj: obj["status"].get("jobs"))
+    eventually(lambda: kube.names("Job") == {"shop-migrate", "store-seed"})
     kube.wait_ready("Bundle/legacy")
     kube.wait_ready("Bundle/reports")
     kube.wait_ready(kube.reconcile("Bundle/shop"))
 
 
-def run_release(checkout, sandbox, scratch):
+def run_release(checkout, sandbox, scratch, namespace):
     """What the release stores, and its metrics."""
-    kube, pingdom_url = Kube(sandbox, state.NAMESPACE), sandbox.environment()["PINGDOM_BASE_URL"]
+    kube, pingdom_url = Kube(sandbox, namespace), sandbox.environment()["PINGDOM_BASE_URL"]
     programs = checkout / ".venv/bin"
     environment = state.settings(pingdom_url) | {"PATH": f"{programs}{os.pathsep}{os.defpath}"}
-    election = ["--leader-elect", f"--leader-election-namespace={state.NAMESPACE}"]
+    election = ["--leader-elect", f"--leader-election-namespace={namespace}"]
     operator = Operator(sandbox, scratch, election, environment, program=programs / "watchbill").start()
     try:
         play(kube, checkout, pingdom_url)
@@ -91,10 +103,13 @@ def run_release(checkout, sandbox, scratch):
         metrics = surface.metrics(operator.samples())
     finally:
         operator.stop()
+    accounts = {name: Pingdom(pingdom_url, f"sandbox-{name}") for name in ACCOUNTS}
     stored = {
         "clusterID": kube.get("Namespace/kube-system")["metadata"]["uid"],
-        "pingdom": {name: list(Pingdom(pingdom_url, f"sandbox-{name}").checks().values()) for name in ACCOUNTS},
-        "objects": list(state.objects_in(kube).values()),
+        "pingdom": {name: list(account.checks().values()) for name, account in accounts.items()},
+        "transactions": {name: list(account.transactions().values()) for name, account in accounts.items()},
+        "windows": {name: list(account.windows().values()) for name, account in accounts.items()},
+        **state.packed(state.objects_in(kube).values()),
     }
     return stored, metrics
 
@@ -110,12 +125,14 @@ def main(checkout):
     folder = state.RECORDINGS / tomllib.loads((checkout / "pyproject.toml").read_text())["project"]["version"]
     if folder.exists():
         sys.exit(f"{folder} exists. A release is recorded only once.")
+    # A namespace of its own, so that the test of one release need not wait until another's has been deleted.
+    namespace = f"upgrade-{folder.name.replace('.', '-')}"
     names = set(run("python", "-I", "-B", surface.__file__, checkout).splitlines())
     with tempfile.TemporaryDirectory(prefix="watchbill-record-") as scratch:
         sandbox = Sandbox(Path(scratch, "sandbox"))
         run("watchbill", "sandbox", "up", "--dir", sandbox.directory)
         try:
-            stored, metrics = run_release(checkout, sandbox, Path(scratch))
+            stored, metrics = run_release(checkout, sandbox, Path(scratch), namespace)
         finally:
             run("watchbill", "sandbox", "down", "--dir", sandbox.directory)
     folder.mkdir(parents=True)

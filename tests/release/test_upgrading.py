@@ -1,4 +1,4 @@
-"""This version takes over what each release stored: same objects, no pod restart, and no write to Pingdom."""
+"""This version takes over what each release stored: same objects, no restart, no rerun, no write to Pingdom."""
 
 import uuid
 
@@ -13,13 +13,24 @@ from watchbill.sandbox.pingdom.server import StandIn
 DELAY = "smith.atlassian.com/deletionDelay"
 
 
+@pytest.fixture(params=state.releases())
+def release(request):
+    return request.param
+
+
 @pytest.fixture
-def upgraded(sandbox, kube, no_operator):
-    """The namespace of the recordings."""
-    if kube.get(f"Namespace/{state.NAMESPACE}"):
-        state.remove(Kube(sandbox, state.NAMESPACE))
-        kube.wait_gone(f"Namespace/{state.NAMESPACE}")
-    own = Kube(sandbox, state.NAMESPACE)
+def recording(release):
+    return state.stored_by(release)
+
+
+@pytest.fixture
+def upgraded(recording, sandbox, kube, no_operator):
+    """The namespace of the recording."""
+    namespace = state.namespace_of(recording)
+    if kube.get(f"Namespace/{namespace}"):
+        state.remove(Kube(sandbox, namespace))
+        kube.wait_gone(f"Namespace/{namespace}")
+    own = Kube(sandbox, namespace)
     yield own
     state.remove(own)
 
@@ -48,23 +59,37 @@ def pods(kube):
     return {pod["metadata"]["uid"] for pod in kube.list("Pod")}
 
 
-def wait_for_workloads(kube, recorded):
-    def rolled_out(obj):
-        return dig(obj, "status", "availableReplicas") == obj["spec"]["replicas"]
-
-    eventually(lambda: state.objects_in(kube).keys() == recorded.keys())
-    eventually(lambda: all(map(rolled_out, kube.list("Deployment") + kube.list("StatefulSet"))))
+def jobs_written(kube):
+    """From the audit log, because a Job with a TTL of 0 can run again and leave nothing behind."""
+    return {write.split("/")[1] for write in kube.writes() if " jobs/" in write}
 
 
-@pytest.mark.parametrize("release", state.releases())
-def test_what_a_release_stored_is_taken_over_unchanged(release, upgraded, stand_in, start_operator):
-    kube, recording = upgraded, state.stored_by(release)
+def restore_until_running(kube, recorded):
+    """In a sandbox that has run this test before, the garbage collector remembers the owners as deleted. Until it has
+    seen one again, it deletes what that one owns.
+    """
+
+    def is_whole():
+        present = state.objects_in(kube)
+        whole = {
+            name for name in recorded.keys() & present if is_deleting(present[name]) == is_deleting(recorded[name])
+        }
+        missing = [obj for name, obj in recorded.items() if name not in whole]
+        state.restore(kube, missing)
+        workloads = [obj for obj in present.values() if obj["kind"] in ("Deployment", "StatefulSet")]
+        rolled_out = all(dig(obj, "status", "availableReplicas") == obj["spec"]["replicas"] for obj in workloads)
+        return rolled_out and not missing
+
+    eventually(is_whole)
+
+
+def test_what_a_release_stored_is_taken_over_unchanged(release, recording, upgraded, stand_in, start_operator):
+    kube = upgraded
     accounts = {name: Pingdom(stand_in.base_url, f"sandbox-{name}") for name in recording["pingdom"]}
-    for name, checks in recording["pingdom"].items():
-        stand_in.tenants[name].account.checks = {check["id"]: check for check in checks}
+    for name in accounts:
+        state.restore_account(stand_in.tenants[name], recording, name)
     recorded = {state.name_of(obj): obj for obj in recording["objects"]}
-    state.restore(kube, recording["objects"])
-    wait_for_workloads(kube, recorded)
+    restore_until_running(kube, recorded)
     before, pods_before = state.objects_in(kube), pods(kube)
     resources = [name for name, obj in recorded.items() if obj["kind"] in OUR_KINDS]
     for name in resources:
@@ -87,8 +112,11 @@ def test_what_a_release_stored_is_taken_over_unchanged(release, upgraded, stand_
             assert contains(after[name]["metadata"].get(marks, {}), before[name]["metadata"].get(marks, {})), name
     assert {name: verdict(after[name]) for name in resources} == {name: verdict(recorded[name]) for name in resources}
     assert pods(kube) == pods_before
+    assert jobs_written(kube) <= kube.names("Job")
     assert [request for account in accounts.values() for request in account.writes()] == []
 
+    if release != "0.1.0":
+        carries_on_with_fleets_and_kept_objects(kube, accounts)
     carries_on_from_there(kube, accounts)
     released_metrics = {line for line in state.surface_of(release) if line.startswith("metric ")}
     assert surface.breaks(released_metrics, surface.metrics(operator.samples())) == []
@@ -109,6 +137,7 @@ def carries_on_from_there(kube, accounts):
     admin = kube.get("Checks/admin")["status"]["ID"]
     assert is_deleting(kube.get("Bundle/leaving"))
     generations = {name: kube.get(name)["metadata"]["generation"] for name in ("Deployment/shop", "Deployment/legacy")}
+    not_ours = {key: value for key, value in kube.get("ConfigMap/legacy-settings")["data"].items() if key != "mode"}
 
     accounts["operator"].disturb(state.ONE_FAILED_READ)
     for name in ("reports-archive", "leaving-data"):
@@ -131,9 +160,41 @@ def carries_on_from_there(kube, accounts):
         kube.wait_gone(name)
     for name, generation in generations.items():
         kube.wait(name, lambda obj, before=generation: obj["metadata"]["generation"] > before)
-    kube.wait("ConfigMap/legacy-settings", lambda obj: obj["data"] == {"note": "set by hand"})
+    kube.wait("ConfigMap/legacy-settings", lambda obj: obj.get("data", {}) == not_ours)
     kube.wait("ConfigMap/frozen", lambda obj: obj["data"] == {"edition": "second"})
     assert kube.get("Deployment/shop")["spec"]["replicas"] == 3
     assert owners_of(kube.get("ConfigMap/database-host")) == []
     assert accounts["operator"].checks().keys() == checks_before.keys() - {admin}
     assert len(accounts["team"].checks()) == 1
+
+
+def carries_on_with_fleets_and_kept_objects(kube, accounts):
+    """What releases store since 0.2.0 still has its effects."""
+    login = kube.get("Secret/store-login")["data"]
+    [kept_window] = (window for window in accounts["operator"].windows().values() if window["tmsids"])
+    long_ago = {"metadata": {"annotations": {state.UNWANTED_SINCE: "1950-01-01T00:00:00Z"}}}
+
+    for name in ("ConfigMap/unwanted", "ConfigMap/team-blue-quota"):
+        kube.patch(name, long_ago)
+    kube.delete("ConfigMap/team-red")
+    kube.patch("ConfigMap/team-green", {"data": {"size": "huge"}})
+    kube.patch("Service/orders", {"spec": {"externalName": "moved.example.com"}})
+    kube.patch("Service/billing", {"metadata": {"labels": None}})
+    kube.patch("Checks/maintained", {"spec": {"maintenance": None}})
+    one_fewer = kube.get("ObjectTemplate/many")["spec"]["template"].replace("601", "600")
+    kube.patch("ObjectTemplate/many", {"spec": {"template": one_fewer}})
+    rotate = {"op": "replace", "path": "/spec/resources/0/spec/plugin/spec/keys/pin/rotate", "value": "second"}
+    kube.patch("Bundle/store", [rotate, {"op": "remove", "path": "/spec/resources/1"}])
+
+    for name in ("unwanted", "team-blue-quota", "billing-site", "part-600"):
+        kube.wait_gone(f"ConfigMap/{name}")
+    kube.wait("ConfigMap/team-red-quota", lambda obj: state.UNWANTED_SINCE in obj["metadata"]["annotations"])
+    kube.wait("ConfigMap/team-green-quota", lambda obj: obj["data"] == {"size": "huge"})
+    kube.wait("ConfigMap/orders-site", lambda obj: obj["data"] == {"host": "moved.example.com"})
+    kube.wait("Service/billing", lambda obj: condition(obj)["reason"] == "NotSelected")
+    kube.wait("ConfigMap/store-data", lambda obj: "watchbill.dev/controller" not in obj["metadata"]["annotations"])
+    rotated = kube.wait("Secret/store-login", lambda obj: obj["data"]["pin"] != login["pin"])
+    assert rotated["data"]["password"] == login["password"]
+    eventually(lambda: accounts["operator"].open_windows() == [kept_window])
+    assert {"team-red-data", "team-blue-data", "part-599"} <= kube.names("ConfigMap")
+    assert jobs_written(kube) <= kube.names("Job")

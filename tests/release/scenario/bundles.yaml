@@ -139,3 +139,69 @@ spec:
           apiVersion: v1
           kind: ConfigMap
           metadata: {name: leaving-data, annotations: {smith.atlassian.com/deletionDelay: 438000h}}
+---
+apiVersion: smith.atlassian.com/v1
+kind: Bundle
+metadata: {name: store}
+spec:
+  resources:
+    - name: login
+      spec:
+        plugin:
+          name: generate-secret
+          objectName: store-login
+          spec:
+            keys:
+              password: {length: 32}
+              pin: {length: 6, alphabet: "0123456789", rotate: first}
+    - name: data
+      spec:
+        object:
+          apiVersion: v1
+          kind: ConfigMap
+          metadata: {name: store-data, annotations: {helm.sh/resource-policy: keep}}
+    - name: schema
+      references: [{resource: login}]
+      spec:
+        object:
+          apiVersion: batch/v1
+          kind: Job
+          metadata: {name: store-schema}
+          spec:
+            ttlSecondsAfterFinished: 0
+            template:
+              spec:
+                restartPolicy: Never
+                containers: [{name: schema, image: "example.invalid/store:1", envFrom: [{secretRef: {name: store-login}}]}]
+    - name: seed
+      references: [{resource: schema}]
+      spec:
+        object:
+          apiVersion: batch/v1
+          kind: Job
+          metadata: {name: store-seed}
+          spec:
+            ttlSecondsAfterFinished: 2000000000
+            template:
+              spec:
+                restartPolicy: Never
+                containers: [{name: seed, image: "example.invalid/store:1"}]
+---
+apiVersion: smith.atlassian.com/v1
+kind: Bundle
+metadata: {name: failed}
+spec:
+  resources:
+    - name: import
+      spec:
+        object:
+          apiVersion: batch/v1
+          kind: Job
+          metadata: {name: failed-import}
+          spec:
+            ttlSecondsAfterFinished: 0
+            backoffLimit: 0
+            template:
+              spec:
+                restartPolicy: Never
+                containers: [{name: import, image: "example.invalid/import:failed"}]

@@ -38,3 +38,34 @@ metadata: {name: orphaned}
 spec:
   deletionPolicy: Orphan
   ping: {name: Gateway, hostname: gateway.example.com, resolution: 5}
+---
+apiVersion: pingdom.k8s/v1alpha1
+kind: Checks
+metadata: {name: login}
+spec:
+  transaction:
+    name: Login
+    steps:
+      - {fn: go_to, args: {url: "https://shop.example.com/login"}}
+      - fn: fill
+        args: {input: "#key"}
+        argSecretRefs:
+          value: {name: credentials, key: api-key}
+  maintenance:
+    - {name: Move, from: "2075-01-01T02:00:00Z", to: "2075-01-01T04:00:00Z"}
+---
+apiVersion: pingdom.k8s/v1alpha1
+kind: Checks
+metadata: {name: maintained}
+spec:
+  http: {name: Reports, hostname: reports.example.com, resolution: 5}
+  maintenance:
+    - {name: Move, from: "2075-01-01T02:00:00Z", to: "2075-01-01T04:00:00Z"}
+    - name: Backup
+      from: "2075-01-06T02:00:00Z"
+      to: "2075-01-06T02:30:00Z"
+      recurrence: {type: week, until: "2076-01-01T00:00:00Z"}
+    - name: Closing the books
+      from: "2075-01-15T02:00:00Z"
+      to: "2075-01-15T03:00:00Z"
+      recurrence: {type: month, until: "2076-01-01T00:00:00Z"}

@@ -25,6 +25,8 @@ kind: Role
 metadata: {name: deployer}
 rules:
   - {apiGroups: [""], resources: [configmaps], verbs: [get, list, watch, create, patch, delete]}
+  - {apiGroups: [""], resources: [services, services/status], verbs: [get, list, watch, patch]}
+  - {apiGroups: [batch], resources: [jobs], verbs: [get, list, watch, create, patch, delete]}
   - {apiGroups: [package-operator.run], resources: [objecttemplates], verbs: [get, list, watch, create, patch, delete]}
 ---
 apiVersion: rbac.authorization.k8s.io/v1

@@ -79,6 +79,30 @@ kind: ClusterObjectTemplate
 metadata: {name: upgrade-facts}
 spec:
   sources:
-    - {apiVersion: v1, kind: ConfigMap, namespace: upgrade, name: database, items: [{key: .data.port, destination: .port}]}
+    - {apiVersion: v1, kind: ConfigMap, namespace: $NAMESPACE, name: database, items: [{key: .data.port, destination: .port}]}
   template: |
-    {apiVersion: v1, kind: ConfigMap, metadata: {name: facts, namespace: upgrade}, data: {port: {{ quote .config.port }}}}
+    {apiVersion: v1, kind: ConfigMap, metadata: {name: facts, namespace: $NAMESPACE}, data: {port: {{ quote .config.port }}}}
+---
+# The recorder drops the second output, which then waits for the delay.
+apiVersion: package-operator.run/v1alpha1
+kind: ObjectTemplate
+metadata: {name: shrinking}
+spec:
+  pruneDelay: 99999h99999h99999h99999h99999h
+  sources: []
+  template: |
+    {apiVersion: v1, kind: ConfigMap, metadata: {name: still-wanted}}
+    ---
+    {apiVersion: v1, kind: ConfigMap, metadata: {name: unwanted}}
+---
+# Past 600 objects, the read set has a digest in place of their names.
+apiVersion: package-operator.run/v1alpha1
+kind: ObjectTemplate
+metadata: {name: many}
+spec:
+  sources: []
+  template: |
+    {{ range until 601 }}
+    ---
+    {apiVersion: v1, kind: ConfigMap, metadata: {name: part-{{ . }}}, data: {edition: first}}
+    {{ end }}
