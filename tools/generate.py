@@ -101,17 +101,10 @@ def runtime() -> dict[str, Any]:
     connecting = [name for name in modules if "stage.connection" in (ROOT / f"plugins/modules/{name}.py").read_text()]
     # A module with an action plugin of its own name needs no routing.
     routed = [name for name in modules if not (ROOT / f"plugins/action/{name}.py").exists()]
-    moved = yaml.safe_load((ROOT / "tools/moved_module_utils.yaml").read_text())
-    package = "ansible_collections.watchbill.operator.plugins.module_utils"
     return {
         "requires_ansible": ">=2.18.0",
         "action_groups": {"k8s": [*connecting, "kubernetes.core.k8s"]},
-        "plugin_routing": {
-            "modules": {name: {"action_plugin": "watchbill.operator.in_process"} for name in routed},
-            "module_utils": {old: {"redirect": f"watchbill.operator.{new}"} for old, new in moved.items()},
-        },
-        # The routing above serves modules that Ansible packs for a host. This serves imports in the controller.
-        "import_redirection": {f"{package}.{old}": {"redirect": f"{package}.{new}"} for old, new in moved.items()},
+        "plugin_routing": {"modules": {name: {"action_plugin": "watchbill.operator.in_process"} for name in routed}},
     }
 
 

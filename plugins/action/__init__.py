@@ -15,7 +15,7 @@ _PACKAGES = tuple(f"{__name__.rpartition('.')[0]}.{name}." for name in ("module_
 
 
 class _SourceFinder:
-    """Gives a file Python's usual loader. A name without a file is left to Ansible, which may know a redirect."""
+    """Gives a file Python's usual loader."""
 
     @staticmethod
     def find_spec(name: str, path: Sequence[str] | None, target: object = None) -> ModuleSpec | None:
