@@ -5,9 +5,7 @@ import random
 import pytest
 
 from ansible_collections.watchbill.operator.plugins.module_utils.bundle import cel
-from ansible_collections.watchbill.operator.plugins.module_utils.bundle.cel_engine import worker
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import Terminal
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.limited.parent import LimitedProcess
 from tests.bundle.support import bundle, entry, states
 from tests.support.kube import config_map
 
@@ -100,21 +98,6 @@ quantity('50M').add(20).sub(quantity('100k')).asInteger() == 49900020
 quantity('1.5').asApproximateFloat() == 1.5 && !quantity('1.5').isInteger() && quantity('-2u').sign() == -1
 quantity('200M').compareTo(quantity('0.2G')) == 0 && isQuantity('1.3Gi') && !isQuantity('200K')
 """
-# Release 0.1.0 found these true, although Kubernetes would not.
-TRUE_SINCE_THE_FIRST_RELEASE = """
-!has(self.absent.b.c)
-!has(self.status.conditions[7].type)
-has(self.status['phase'])
-self.status.list.contains(1)
-self.status.list.reduce(total, item, 0, total + item) == 6
-self.status.list[-1] == 3
-self.spec.ratio * 2 > 0.9
-size(self.status.nothing) == 0
-startsWith(self.status.phase, 'R')
-duration('1d') > duration('1h')
-timestamp('2020-01-01') < timestamp(self.metadata.creationTimestamp)
-(true ? 1 : 'a') == 1
-"""
 
 
 def holds(expression, obj=SELF, usage=None):
@@ -122,7 +105,7 @@ def holds(expression, obj=SELF, usage=None):
     return cel.holds("readyWhen", expression, obj, usage)
 
 
-@pytest.mark.parametrize("expression", (TRUE.rstrip() + TRUE_SINCE_THE_FIRST_RELEASE).strip().splitlines())
+@pytest.mark.parametrize("expression", TRUE.strip().splitlines())
 def test_a_true_expression_holds_and_its_negation_does_not(expression):
     assert holds(expression)
     assert not holds(f"!({expression}\n)")
@@ -156,6 +139,7 @@ def test_an_expression_waits_for_what_may_still_come(expression, reason):
         ("self.status.phase.toLower() == 'up'", "toLower is not a known"),
         ("size(self.status.list)", "true or false, and gives a value of type int"),
         ("size(self.status.list) == '3'", r"applied to '\(int, string\)'"),
+        ("self" + ".a" * 40, "nested more than 32 deep: simplify it"),
         ("true" + " " * 2048, "longer than 2048"),
     ],
 )
@@ -176,7 +160,7 @@ def test_some_faults_are_found_without_an_object(expression, message):
         ("self.status.conditions.sum() == 1", "needs a list of numbers"),
         ("self.status.phase", "gives a value of type string"),
         ("[1,2,3,4,5,6,7,8,9].all(x, " * 9 + "true" + ")" * 9, "more than 10,000 iterations"),
-        ("['xxxxxxxx']" + ".map(a, a + a + a + a)" * 30 + " == []", "simplify it"),
+        ("['xxxxxxxx']" + ".map(a, a + a + a + a)" * 14 + " == []", "simplify it"),
     ],
 )
 def test_an_expression_that_cannot_be_evaluated_is_an_error_that_says_why(expression, message):
@@ -199,12 +183,6 @@ def test_the_expressions_of_one_run_share_a_limit_on_processor_time(monkeypatch)
     with pytest.raises(Terminal, match="other expressions have used"):
         holds("true", usage=usage)
     assert holds("true", usage=cel.CelUsage())
-
-
-def test_loading_the_first_releases_evaluator_is_not_counted(monkeypatch):
-    monkeypatch.setattr(cel, "_process", LimitedProcess(worker))
-    monkeypatch.setattr(cel, "CPU_SECONDS", 0.3)
-    assert holds("duration('1d') > duration('1h')")
 
 
 def test_a_bundle_reports_each_outcome_in_its_entry(kube, operator):

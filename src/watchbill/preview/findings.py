@@ -15,7 +15,7 @@ from watchbill.inspection import graph
 from watchbill.preview.chain import Preview
 from watchbill.preview.stand_ins import templates
 from watchbill.preview.stand_ins.values import holds_stand_in
-from watchbill.validation import fields, placeholders, schemas
+from watchbill.validation import expressions, fields, placeholders, schemas
 from watchbill.validation.documents import FileObject, Finding, Input
 from watchbill.validation.fields import Path
 from watchbill.validation.outputs import OutputSchemas
@@ -50,7 +50,7 @@ def collect(given: Input, previews: list[Preview]) -> list[Finding]:
         if not given.kinds.of(each.manifest):
             found += (each.finding(*violation, is_error=False) for violation in outputs.against_crd(each.manifest))
     for preview in previews:
-        notes = [*_problems(preview), *_warnings(preview), *_output_warnings(preview, outputs, given.kinds)]
+        notes = [*_problems(preview), *_warnings(preview, outputs), *_output_warnings(preview, outputs, given.kinds)]
         found += _placed(notes, preview, _origin(preview, given), given.findings)
     found += _made_twice(previews, given)
     order = list(dict.fromkeys(finding.source for finding in found))
@@ -129,13 +129,16 @@ def _problems(preview: Preview) -> Iterator[_Note]:
         yield _Note(("spec",), text, needs_cluster=True)
 
 
-def _warnings(preview: Preview) -> Iterator[_Note]:
+def _warnings(preview: Preview, outputs: OutputSchemas) -> Iterator[_Note]:
     resource = preview.resource
     for path, text in preview.stand_ins.unknowns if preview.stand_ins else ():
         label = _entry_name(path, resource)
         yield _Note(path, f"{text}, so a stand-in is used", needs_cluster=True, label=label)
     if graph.is_bundle(resource):
         yield from (_Note(*each, label=_entry_name(each[0], resource)) for each in placeholders.left_literal(resource))
+        yield from (
+            _Note(*each, label=_entry_name(each[0], resource)) for each in expressions.pitfalls(resource, outputs)
+        )
     yield from (_Note(field_of(text, "", resource), text) for text in preview.run.status.get("warnings") or [])
 
 

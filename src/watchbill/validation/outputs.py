@@ -20,7 +20,7 @@ class OutputSchemas:
     def __init__(self, objects: Iterable[Obj]) -> None:
         """The CRDs among `objects` describe the custom kinds."""
         self._crds = [obj for obj in objects if dig(obj, "kind") == "CustomResourceDefinition"]
-        self._from_crds: dict[tuple[str, str], Obj | None] = {}
+        self._from_crds: dict[tuple[str, ...], Obj | None] = {}
         self._has_warned = False
 
     def violations(self, manifest: Obj) -> list[Violation]:
@@ -34,13 +34,21 @@ class OutputSchemas:
         return schemas.violations(_without_nulls(_without_status(manifest)), built_in.get(kind, {}))
 
     def against_crd(self, manifest: Obj) -> list[Violation]:
-        kind = (manifest["apiVersion"], manifest["kind"])
+        if not (schema := self._from_crd(manifest["apiVersion"], manifest["kind"])):
+            return []
+        return schemas.violations(_without_status(schemas.defaulted(manifest, schema)), schema)
+
+    def schema_of(self, api_version: str, kind: str) -> Obj:
+        """Empty if it is not known."""
+        if (api_version, kind) in built_in_kinds.KINDS:
+            return (_built_in_schemas() or {}).get((api_version, kind), {})
+        return self._from_crd(api_version, kind) or {}
+
+    def _from_crd(self, *kind: str) -> Obj | None:
         if kind not in self._from_crds:
             open_api = next(filter(None, (schema_in(crd, *kind) for crd in self._crds)), None)
             self._from_crds[kind] = open_api and schemas.from_crd(open_api)
-        if not (schema := self._from_crds[kind]):
-            return []
-        return schemas.violations(_without_status(schemas.defaulted(manifest, schema)), schema)
+        return self._from_crds[kind]
 
 
 @cache

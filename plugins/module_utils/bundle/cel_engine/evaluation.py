@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 from cel_expr_python import cel
 
-from . import first_release, kubernetes_library
+from . import kubernetes_library
 
 _EXTENSIONS = "bindings encoders lists math optional regex sets strings two-var-comprehensions"
 _ENVIRONMENT = cel.NewEnv(
@@ -17,12 +17,11 @@ _ENVIRONMENT = cel.NewEnv(
     extensions=[kubernetes_library.EXTENSION],
 )
 # Fixed in the library.
-MAX_ITERATIONS = 10_000
+MAX_DEPTH, MAX_ITERATIONS = 32, 10_000
 
 _FINDING = re.compile(r"ERROR: <input>:(-?\d+):(-?\d+): (.*?)(?: \(in container ''\))?(?: \[[A-Z_]+\])?$", re.MULTILINE)
 _UNDECLARED = re.compile(r"undeclared reference to '(\w+)")
-_COMPARISON = re.compile(r"for '_[<>=!]=?_' applied to '\((\w+), (\w+)\)'")
-_NUMBERS = {"int", "uint", "double"}
+_MIXED_COMPARISON = re.compile(r"for '_[<>=!]=?_' applied to '\(((int|uint|double|null_type)(, )?){2}\)'")
 _STATUS_CODE = re.compile(r"^[A-Z_]+: | \[[A-Z_]+\]$")
 _MISSING_FIELD = re.compile(r"Key not found in map : \"?(.*?)\"?$")
 _MISSING_ITEM = re.compile(r"index=(\d+) size=(\d+)")
@@ -46,34 +45,22 @@ class _TooManyIterations(Invalid):
     pass
 
 
-class _Compiled(NamedTuple):
-    program: cel.Expression | None
-    # Set if the expression is not standard CEL, but release 0.1.0 may have evaluated it.
-    fault: str = ""
-
-
 def check(expression: str) -> None:
     """Raises Invalid for a fault that shows without an object."""
     _compile(expression)
 
 
 def evaluate(expression: str, obj: dict[str, Any]) -> bool:
-    compiled = _compile(expression)
+    program = _compile(expression)
     try:
-        return _run(compiled, obj)
+        return _run(program, obj)
     except _TooManyIterations:
         raise
-    except (Invalid, NotYet) as error:
+    except Invalid as error:
         failure = error
-    # A missing field stopped release 0.1.0 too, except that has(self.a.b) was false without `a`.
-    may_differ = isinstance(failure, Invalid) or compiled.fault or re.search(r"\bhas\s*\(", expression)
-    if may_differ and (value := first_release.evaluate(expression, obj)) is not None:
-        return value
-    if isinstance(failure, NotYet):
-        raise failure
     # Controllers write null or "" for what they do not know yet. If that is the cause, the error goes with them.
     try:
-        _run(compiled, _without_blanks(obj))
+        _run(program, _without_blanks(obj))
     except Invalid:
         raise failure from None
     except NotYet as reason:
@@ -82,37 +69,21 @@ def evaluate(expression: str, obj: dict[str, Any]) -> bool:
 
 
 @lru_cache(maxsize=256)
-def _compile(expression: str) -> _Compiled:
+def _compile(expression: str) -> cel.Expression:
     try:
         program = _ENVIRONMENT.compile(expression)
     except RuntimeError as error:
-        return _compile_leniently(expression, str(error))
+        if "recursion limit exceeded" in str(error):
+            raise Invalid(f"it is nested more than {MAX_DEPTH} deep: simplify it") from None
+        findings = _FINDING.findall(str(error))
+        # Kubernetes compares numbers of different types. So does this library, although its type checker objects.
+        faults = [finding for finding in findings if not _MIXED_COMPARISON.search(finding[2])]
+        if faults or not findings:
+            raise Invalid(_explain_finding(*faults[0]) if faults else _STATUS_CODE.sub("", str(error))) from None
+        return _ENVIRONMENT.compile(expression, disable_check=True)
     if (result_type := program.return_type()) not in (cel.Type.BOOL, cel.Type.DYN):
         raise _not_boolean(result_type)
-    return _Compiled(program)
-
-
-def _compile_leniently(expression: str, complaints: str) -> _Compiled:
-    """For an expression that the parser or the type checker has refused."""
-    try:
-        program = _ENVIRONMENT.compile(expression, disable_check=True)
-    except RuntimeError:
-        program = None
-    findings = _FINDING.findall(complaints)
-    # Kubernetes compares numbers of different types. So does this library, although its type checker objects.
-    faults = [finding for finding in findings if not _compared_types(finding[2]) <= {*_NUMBERS, "null_type"}]
-    if findings and not faults:
-        return _Compiled(program)
-    fault = _explain_finding(*faults[0]) if faults else _STATUS_CODE.sub("", complaints)
-    compared = [_compared_types(finding[2]) for finding in faults]
-    mixes_text = any("string" in types and types & {*_NUMBERS, "bool"} for types in compared)
-    if mixes_text or not first_release.may_accept(expression, _UNDECLARED.findall(complaints)):
-        raise Invalid(fault)
-    return _Compiled(program, fault)
-
-
-def _compared_types(finding: str) -> set[str]:
-    return set(found.groups()) if (found := _COMPARISON.search(finding)) else {"no comparison"}
+    return program
 
 
 def _explain_finding(line: str, column: str, text: str) -> str:
@@ -128,20 +99,13 @@ def _not_boolean(found: cel.Type) -> Invalid:
     return Invalid(f"it must give true or false, and gives a value of type {found.name().partition('<')[0].lower()}")
 
 
-def _run(compiled: _Compiled, obj: dict[str, Any]) -> bool:
-    if compiled.program is None:
-        raise Invalid(compiled.fault)
+def _run(program: cel.Expression, obj: dict[str, Any]) -> bool:
     try:
-        result = compiled.program.eval(data={"self": obj})
-        complaint = str(result.value()) if result.type() == cel.Type.ERROR else ""
+        result = program.eval(data={"self": obj})
     except RuntimeError as error:
-        complaint = str(error)
-    failure = _explain_failure(complaint) if complaint else None
-    # An expression with a fault runs only to learn whether a field is missing.
-    if compiled.fault and not isinstance(failure, NotYet | _TooManyIterations):
-        raise Invalid(compiled.fault)
-    if failure:
-        raise failure
+        raise _explain_failure(str(error)) from None
+    if result.type() == cel.Type.ERROR:
+        raise _explain_failure(str(result.value()))
     if result.type() != cel.Type.BOOL:
         raise _not_boolean(result.type())
     return bool(result.value())

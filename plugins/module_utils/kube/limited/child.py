@@ -8,13 +8,12 @@ import resource
 import signal
 import sys
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypedDict
 
 # A request that took this long may have left the process large, so the parent replaces it.
 _HEAVY_SECONDS = 0.5
-_uncounted_seconds: list[float] = []
 
 Work = Callable[[], Any]
 
@@ -42,18 +41,6 @@ def serve(prepare: Callable[[Any], Work], memory_bytes: int) -> None:
         sys.stdout.buffer.flush()
 
 
-@contextmanager
-def uncounted() -> Iterator[None]:
-    """Stops the clock, for an import that the work turns out to need."""
-    remaining, _ = signal.setitimer(signal.ITIMER_PROF, 0)
-    started = time.process_time()
-    try:
-        yield
-    finally:
-        _uncounted_seconds.append(time.process_time() - started)
-        signal.setitimer(signal.ITIMER_PROF, remaining)
-
-
 def _answer(line: bytes, prepare: Callable[[Any], Work]) -> Reply:
     try:
         cpu_seconds, request = json.loads(line)
@@ -61,7 +48,7 @@ def _answer(line: bytes, prepare: Callable[[Any], Work]) -> Reply:
         gc.disable()
         work = prepare(request)
         gc.enable()
-        started = time.process_time() - sum(_uncounted_seconds)
+        started = time.process_time()
         # The signal ends the process, even in the middle of a call to C.
         signal.setitimer(signal.ITIMER_PROF, cpu_seconds)
         result = work()
@@ -73,5 +60,5 @@ def _answer(line: bytes, prepare: Callable[[Any], Work]) -> Reply:
         return Reply(fault=f"this is a fault in Watchbill: {type(error).__name__}: {error}", replace=True)
     finally:
         signal.setitimer(signal.ITIMER_PROF, 0)
-    used = time.process_time() - sum(_uncounted_seconds) - started
+    used = time.process_time() - started
     return Reply(result=result, cpu_seconds=used, replace=used > _HEAVY_SECONDS)
