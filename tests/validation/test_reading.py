@@ -8,11 +8,9 @@ import sys
 import pytest
 import yaml
 
-from ansible_collections.watchbill.operator.plugins.module_utils.converge import files
 from tests.cli.samples import as_yaml, bundle, check, entry, spinnaker
 from tests.support.kube import config_map
-from watchbill.kinds import Kinds
-from watchbill.validation import documents, long_lists
+from watchbill.validation import documents
 
 SHOP = check("shop") | {"metadata": {"name": "shop", "annotations": {"note": "café"}}}
 OTHER = {"apiVersion": "example.com/v1", "kind": "Gadget", "metadata": {"name": "shop"}}
@@ -136,43 +134,14 @@ def test_a_resource_past_a_limit_gets_one_error_and_is_not_run(tmp_path, entries
     assert said in finding.message and given.resources == []
 
 
-FAR_TOO_LONG = bundle("big", *(entry(f"map-{n}", config_map(f"map-{n}", {"text": "ahoy"})) for n in range(1200)))
+def test_an_object_that_no_cluster_could_store_is_refused_before_it_is_parsed_and_a_long_list_is_not(tmp_path):
+    unparsable = "---\nkind: Bundle\nspec: [" + "{name: entry}," * 200_000
+    [finding] = read(tmp_path, f"# Two lines\n\n{unparsable}".encode()).findings
+    assert (finding.line, finding.message) == (3, "this object is larger than 2 MiB, too large for etcd: split it")
 
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        as_yaml(FAR_TOO_LONG),
-        f"{as_yaml(SHOP)}--- # The long one\n{as_yaml(FAR_TOO_LONG)}---\n{as_yaml(check('Misnamed'))}",
-        json.dumps(FAR_TOO_LONG, indent=1),
-    ],
-    ids=["yaml", "among others", "json"],
-)
-def test_a_list_far_past_its_limit_is_not_parsed_and_gets_the_same_error(tmp_path, monkeypatch, text):
-    parsed, parse = [], files.parse
-    monkeypatch.setattr(files, "parse", lambda content, source: parsed.append(content) or parse(content, source))
-    early = read(tmp_path, text.encode())
-    assert b"map-0" not in parsed[0]
-    monkeypatch.setattr(long_lists, "take_out", lambda text, kinds: (text, []))
-    late = read(tmp_path, text.encode())
-    assert (early.findings, list(early.objects)) == (late.findings, list(late.objects))
-    assert early.findings[0].message == "spec.resources may have at most 1000 items"
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        json.dumps(FAR_TOO_LONG | {"spec": {"resources": FAR_TOO_LONG["spec"]["resources"][:1000]}}, indent=1),
-        json.dumps(FAR_TOO_LONG | {"apiVersion": "example.com/v1"}),
-        json.dumps(dict(reversed(FAR_TOO_LONG.items()))),
-        json.dumps(FAR_TOO_LONG) + json.dumps(SHOP),
-        "[" * 200_000,
-        "a: 'b" * 50_000,
-    ],
-    ids=["at the limit", "another kind", "spec first", "two values", "deep", "malformed"],
-)
-def test_any_other_long_text_is_left_to_the_parser(text):
-    assert long_lists.take_out(text, Kinds()) == (text, [])
+    items = [config_map(f"map-{n}", {"text": "x" * 900_000}) for n in range(3)]
+    given = read(tmp_path, as_yaml({"apiVersion": "v1", "kind": "List", "items": items}).encode())
+    assert (given.findings, len(given.objects)) == ([], 3)
 
 
 def test_validating_imports_no_http_client():

@@ -25,6 +25,7 @@ from .ambiguities import ambiguities
 _SUFFIXES = (".yaml", ".yml", ".json")
 _KUSTOMIZATIONS = ("kustomization.yaml", "kustomization.yml", "Kustomization")
 _KUSTOMIZE_SECONDS = 300
+_MAX_MIB = 2
 _USUAL_CAUSES = {
     r"[ -]*\t": "it is indented with a tab, and YAML takes only spaces",
     r"([ -]*|[^:#]*:)\xa0": "it has a no-break space, as text from a web page does: type an ordinary space",
@@ -184,6 +185,12 @@ def _repeated_keys(json_text: str) -> list[tuple[int, str]]:
 
 
 def _yaml_values(text: str, source: str) -> list[_Value]:
+    # Parsing takes about a second for each MiB, so what no cluster could store is refused unread.
+    line = 1
+    for document in re.split(r"(?m)^(?=---\s)", text):
+        if len(document) - document.count(" ") > _MAX_MIB * 2**20 and not re.search(r"(?m)^(items:|- )", document):
+            raise BadFiles(f"{source}:{line}: this object is larger than {_MAX_MIB} MiB, too large for etcd: split it")
+        line += document.count("\n")
     try:
         values = list(yaml_dialect.documents(text))
         nodes = yaml_dialect.syntax_trees(text)

@@ -14,7 +14,7 @@ from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects im
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.sync import preflight
 from watchbill import garbage
 from watchbill.kinds import ARMORY_ADVICE, ARMORY_GROUP, CRD_FOLDER, Kind, Kinds, suggestion, usual
-from watchbill.validation import long_lists, schemas
+from watchbill.validation import schemas
 from watchbill.validation.fields import Lines, Path, spelling
 
 _WRITTEN = ("name", "namespace", "labels", "annotations")
@@ -87,7 +87,7 @@ def read(paths: Sequence[str], namespace: str, *, only: bool = False, kinds: Kin
     kinds = kinds or Kinds()
     given = Input(kinds)
     with garbage.collection_paused():
-        parsed = list(_parse_all(paths, kinds, given.findings))
+        parsed = list(_parse_all(paths, given.findings))
     kinds.use_crds(written.manifest for written in parsed)
     discovery = Discovery([written.manifest for written in parsed])
     owners = {_named(each.manifest, "metadata") for each in parsed if kinds.of(each.manifest)}
@@ -108,7 +108,7 @@ def read(paths: Sequence[str], namespace: str, *, only: bool = False, kinds: Kin
     return given
 
 
-def _parse_all(paths: Sequence[str], kinds: Kinds, findings: list[Finding]) -> Iterator[FileObject]:
+def _parse_all(paths: Sequence[str], findings: list[Finding]) -> Iterator[FileObject]:
     seen = set()
     for given in dict.fromkeys(paths):
         try:
@@ -120,10 +120,7 @@ def _parse_all(paths: Sequence[str], kinds: Kinds, findings: list[Finding]) -> I
         for path in found:
             try:
                 content, source = files.load(path) if path else (sys.stdin.buffer.read(), "<stdin>")
-                text, too_long = long_lists.take_out(files.decode(content, source), kinds)
-                for line, subject, (at, message) in too_long:
-                    findings.append(Finding(source, line, message, subject, spelling(at)))
-                documents, lines = files.parse(text.encode() if too_long else content, source), Lines(text)
+                documents, lines = files.parse(content, source), Lines(files.decode(content, source))
             except files.BadFiles as error:
                 findings += map(_located, error.errors)
                 continue

@@ -141,17 +141,13 @@ def defaulted(value: Any, schema: Obj) -> Any:
 def oversized(value: Any, schema: Obj, path: Path = ()) -> Iterator[Violation]:
     """Lists that are past their limit. Unlike `violations`, this does not look at the items of such a list."""
     if isinstance(value, list) and len(value) > schema.get("maxItems", len(value)):
-        yield too_many_items(path, schema["maxItems"])
+        yield path, f"{spelling(path)} {_LIMITS['maxItems'].format(schema['maxItems'])}"
     elif isinstance(value, list) and "items" in schema:
         for position, item in enumerate(value):
             yield from oversized(item, schema["items"], (*path, position))
     elif isinstance(value, dict):
         for name, each in schema.get("properties", {}).items():
             yield from oversized(value.get(name), each, (*path, name))
-
-
-def too_many_items(path: Path, limit: int) -> Violation:
-    return path, f"{spelling(path)} {_LIMITS['maxItems'].format(limit)}"
 
 
 def violations(obj: Obj, schema: Obj) -> list[Violation]:
