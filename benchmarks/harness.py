@@ -1,8 +1,5 @@
 """What the suites share: namespaces, operators, a watch to time against, and the report."""
 
-import compileall
-import os
-import shutil
 import tempfile
 import threading
 import time
@@ -34,23 +31,10 @@ class Bench:
     def directory(self) -> Path:
         return Path(tempfile.mkdtemp(dir=self.sandbox.directory))
 
-    def path_to_release(self) -> str | None:
-        """A PYTHONPATH for the checkout in WATCHBILL_BENCH_RELEASE, with bytecode. It runs on our dependencies."""
-        if not (checkout := os.environ.get("WATCHBILL_BENCH_RELEASE")):
-            return None
-        directory = self.directory()
-        copy = directory / "ansible_collections/watchbill/operator"
-        shutil.copytree(checkout, copy, ignore=shutil.ignore_patterns(".*", "tests"))
-        compileall.compile_dir(copy, quiet=1)
-        return os.pathsep.join(map(str, (copy / "src", directory)))
-
     @contextmanager
-    def operator(
-        self, kube: Kube | None, *arguments: str, until: str = "ready", python_path: str | None = None
-    ) -> Iterator[Operator]:
+    def operator(self, kube: Kube | None, *arguments: str, until: str = "ready") -> Iterator[Operator]:
         """`watchbill run` for one namespace, or with None for all. It is not audited, since its peers are not."""
         environment = {"WATCH_NAMESPACE": kube.namespace if kube else "", "KUBECONFIG": str(self.sandbox.kubeconfig)}
-        environment |= {"PYTHONPATH": python_path} if python_path else {}
         flags = [f"--max-concurrent-reconciles={WORKERS}", *arguments]
         operator = Operator(self.sandbox, self.directory(), flags, environment)
         try:

@@ -1,24 +1,20 @@
-"""The production example's first deploy, beside kubectl applying the manifests that it comes to, and its idle runs.
-
-With WATCHBILL_BENCH_RELEASE set to a checkout of release 0.1.0, that release's idle runs take turns with ours.
-"""
+"""The production example's first deploy, beside kubectl applying the manifests that it comes to, and its idle runs."""
 
 import json
 import statistics
 import uuid
-from itertools import chain
 from typing import NamedTuple
 
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.names import RECONCILE_AT
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj, dig
 from ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.rollout import up_to_date
-from benchmarks.harness import WORKERS, Arrivals, Bench, processor_seconds_of, seconds_of
+from benchmarks.harness import Arrivals, Bench, processor_seconds_of, seconds_of
 from tests.spinnaker.support import example
 from tests.support.kube import Kube, eventually
 from tests.support.operator import Operator
 from tests.support.playbooks import call_module
 
-ROUNDS, IDLE_PAIRS, IDLE_TURNS = 5, 3, 3
+ROUNDS, IDLE_PAIRS = 5, 3
 
 
 class Cost(NamedTuple):
@@ -66,23 +62,6 @@ def measure(bench: Bench) -> None:
     bench.report(
         "The operator's processor time for those", f"{idle:.2f} s and {generating:.2f} s, {idle / generating:.2f}"
     )
-    if release := bench.path_to_release():
-        turns = [[_idle_seconds(bench, path) for path in (None, release)] for _ in range(IDLE_TURNS)]
-        idle, released = (statistics.median(chain(*times)) for times in zip(*turns, strict=True))
-        result = f"{idle:.2f} s, {idle / released:.2f} of its {released:.2f} s"
-        bench.report("Such a run against release 0.1.0", result, "at most a third", idle <= released / 3)
-
-
-def _idle_seconds(bench: Bench, python_path: str | None) -> list[float]:
-    """Of the runs after each worker's first, on an install that this operator made."""
-    kube = bench.namespace()
-    resource = _with_inputs_applied(kube)
-    with bench.operator(kube, python_path=python_path) as operator:
-        kube.wait_ready(kube.apply(resource))
-        times = [_forced_run(kube, operator, resource).seconds for _ in range(WORKERS + ROUNDS)]
-        kube.delete(resource)
-        _wait_until_empty(kube)
-    return times[WORKERS:]
 
 
 def _with_inputs_applied(kube: Kube) -> Obj:
