@@ -17,6 +17,12 @@ ROOT = Path(__file__).resolve().parent.parent
 FOLDERS = (ROOT / "schemas", ROOT / "docs/reference")
 PLUGINS = "ansible_collections.watchbill.operator.plugins"
 COLLECTION = "watchbill.operator"
+# The modules that the manual offers. Every other one is internal: it serves our own roles, and may change freely.
+PUBLIC_MODULES = """
+    converge_apply dynamic_watch k8s_apply k8s_changes k8s_preflight k8s_prune k8s_readiness pingdom_check
+    pingdom_check_info pingdom_maintenance pingdom_transaction spinnaker_account spinnaker_generate spinnaker_inputs
+    template_render template_sources
+""".split()  # noqa: SIM905
 LIMITS = {
     "minimum": "At least {}.",
     "maximum": "At most {}.",
@@ -89,10 +95,14 @@ def kind_page(kind: kinds.Kind) -> str:
     return page(kind.name, "config/crd/schemas", kind.schema["description"], about, *sections)
 
 
+def _module_link(found: re.Match[str]) -> str:
+    return f"[`{found[1]}`](#{found[1]})" if found[1] in PUBLIC_MODULES else f"`{found[1]}`"
+
+
 def markdown(description: str | list[str], between: str = " ") -> str:
     """From Ansible's markup."""
     text = between.join([description] if isinstance(description, str) else description)
-    text = re.sub(rf"\bM\({COLLECTION}\.(\w+)\)", r"[`\1`](#\1)", text)
+    text = re.sub(rf"\bM\({COLLECTION}\.(\w+)\)", _module_link, text)
     return re.sub(r"\b(?:RV|[CEMOPV])\(([^)#]*)(?:#\w+)?\)", r"`\1`", text)
 
 
@@ -135,12 +145,13 @@ def module_section(name: str, connection: Obj) -> tuple[list[str], str]:
 
 def modules_page() -> str:
     connection = fragment(f"{COLLECTION}.stage.connection")["options"]
-    names = sorted(path.stem for path in (ROOT / "plugins/modules").glob("[a-z]*.py"))
-    rows, sections = zip(*(module_section(name, connection) for name in names), strict=True)
+    rows, sections = zip(*(module_section(name, connection) for name in PUBLIC_MODULES), strict=True)
     return page(
         "Modules",
         "plugins/modules",
         f"Name each as `{COLLECTION}.NAME`. `ansible-doc` shows the same.",
+        "The collection's other modules are internal. So is the option `run`, with what is taken or returned only with "
+        "it. They serve Watchbill's own roles, and may change or go in any release.",
         table(["Module", "Does"], list(rows)),
         "## Connection options\n\n" + table(["Option", "Type", "Meaning"], list(option_rows(connection))),
         *sections,
@@ -190,7 +201,7 @@ def schema_files() -> Obj:
 def generated() -> dict[Path, str]:
     schema_folder, pages = FOLDERS
     rows = [[f"[{kind.name}]({kind.name.lower()}.md)", kind.schema["description"]] for kind in kinds.usual()]
-    index = table(["Page", "About"], [*rows, ["[Modules](modules.md)", "Every module's options and results."]])
+    index = table(["Page", "About"], [*rows, ["[Modules](modules.md)", "Each public module's options and results."]])
     return {
         **{schema_folder / name: json.dumps(schema, indent=2) + "\n" for name, schema in schema_files().items()},
         **{pages / f"{kind.name.lower()}.md": kind_page(kind) for kind in kinds.usual()},

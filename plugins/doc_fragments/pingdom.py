@@ -38,4 +38,6 @@ options:
       - A run holds the secrets that it read, so set C(no_log) on the task.
     type: str
     required: true
+notes:
+  - Internal. The module serves Watchbill's own roles, and may change or go in any release.
 """

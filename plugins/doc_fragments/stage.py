@@ -67,8 +67,8 @@ requirements:
 options:
   run:
     description:
-      - Makes the task a stage of a controller's pipeline. It is the C(run) that the stage before returned, starting
-        with M(watchbill.operator.reconcile_begin). Treat it as opaque.
+      - Internal. Makes the task a stage of one of Watchbill's roles. It is the C(run) that the stage before returned,
+        starting with M(watchbill.operator.reconcile_begin). Treat it as opaque.
       - A stage connects as the run does and never fails its task. It returns C(run) again, with C(mode) and
         C(outcome) (V(ok), V(waiting), V(retry) or V(terminal)), and does nothing once the run has a problem.
       - A run holds the secrets that it read, so set C(no_log) on the task.
@@ -83,6 +83,14 @@ options:
       - A run holds the secrets that it read, so set C(no_log) on a task that returns it.
     type: str
     required: true
+notes:
+  - Internal. The module serves Watchbill's own roles, and may change or go in any release.
+"""
+
+    INTERNAL = r"""
+options: {}
+notes:
+  - Internal. The module serves Watchbill's own roles, and may change or go in any release.
 """
 
     BATCH = r"""

@@ -11,6 +11,7 @@ description:
 extends_documentation_fragment:
   - watchbill.operator.stage
   - watchbill.operator.stage.connection
+  - watchbill.operator.stage.internal
 options:
   api_version:
     description: The resource's API version.

@@ -8,7 +8,7 @@ import pytest
 import yaml
 
 from tests.support.operator import BIN
-from tools import generate
+from tools import generate, references
 
 MODULES = sorted(path.stem for path in (generate.ROOT / "plugins/modules").glob("[a-z]*.py"))
 ROLES = sorted(path.name for path in (generate.ROOT / "roles").iterdir())
@@ -37,6 +37,12 @@ def test_a_modules_manual_agrees_with_its_arguments(manuals, name):
     assert all(option["description"] for option in manual["doc"]["options"].values())
     assert {"check_mode", "diff_mode"} <= set(manual["doc"]["attributes"])
     assert any(f"watchbill.operator.{name}" in task for task in yaml.load(manual["examples"], yaml.BaseLoader))
+
+
+def test_each_module_that_the_manual_does_not_offer_says_that_it_is_internal(manuals):
+    notes = {name: manuals[f"watchbill.operator.{name}"]["doc"].get("notes", []) for name in MODULES}
+    public = [name for name in MODULES if not any(note.startswith("Internal.") for note in notes[name])]
+    assert public == sorted(references.PUBLIC_MODULES)
 
 
 @pytest.mark.parametrize("role", ROLES)

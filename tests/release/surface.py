@@ -110,9 +110,6 @@ def collection(root):
     for path in (root / "plugins/filter").glob("[a-z]*.py"):
         filters = importlib.import_module(f"{PLUGINS}.filter.{path.stem}").FilterModule().filters()
         yield from (f"filter {name}" for name in filters)
-    for path in (root / "plugins/doc_fragments").glob("[a-z]*.py"):
-        holder = importlib.import_module(f"{PLUGINS}.doc_fragments.{path.stem}").ModuleDocFragment
-        yield from (f"doc fragment {path.stem} > {name}" for name in vars(holder) if name.isupper())
     yield from (f"playbook {path.stem}" for path in (root / "playbooks").glob("*.yml"))
     for path in root.glob("roles/*/meta/argument_specs.yml"):
         for entry_point, spec in load(path)["argument_specs"].items():

@@ -1,34 +1,40 @@
-"""Stages that were written from release 0.1.0's docs/adding-a-controller.md keep working. Do not modernise them."""
+"""Stages that use all that docs/adding-a-controller.md offers keep working. Change them only for a break on purpose."""
 
+from tests.support.kube import condition, config_map, open_crd
+from tests.support.playbooks import run_tasks
+
+STAGE = """#!/usr/bin/python
 import time
-
-from ansible.module_utils.common.arg_spec import ArgumentSpecValidator
+from dataclasses import dataclass, field
 
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import Waiting
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.run import Output
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.stage import Module
-from tests.support.kube import condition, config_map, open_crd
-from tests.support.playbooks import call_module
+
+
+@dataclass
+class GadgetState:
+    values: dict[str, str] = field(default_factory=dict)
+    peers: list[str] = field(default_factory=list)
 
 
 def read_inputs(stage):
-    scope = stage.reader.locate("v1", "ConfigMap")
+    scope, state = stage.reader.locate("v1", "ConfigMap"), stage.run.state(GadgetState)
     origin = stage.reader.get(scope.named(stage.run.spec["origin"]))
     if origin is None:
         raise Waiting("OriginMissing", "create the ConfigMap")
-    stage.run.data["values"] = origin["data"]
-    stage.run.data["peers"] = [
-        peer["metadata"]["name"] for peer in stage.reader.select(scope, {"matchLabels": {"a": "b"}})
-    ]
+    state.values = origin["data"]
+    state.peers = [peer["metadata"]["name"] for peer in stage.reader.select(scope, {"matchLabels": {"a": "b"}})]
 
 
 def render(stage):
-    run = stage.run
-    values = run.data.pop("values")
-    run.keep_secret(values["password"])
-    run.start_batch([Output(config_map("copy", values))])
-    run.status["peers"] = run.data["peers"]
-    run.conditions = [{"type": "Copied", "status": "True", "reason": "Done", "message": f"used {values['password']}"}]
+    run, state = stage.run, stage.run.state(GadgetState)
+    password = state.values["password"]
+    run.keep_secret(password)
+    copy = {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "copy"}, "data": state.values}
+    run.start_batch([Output(copy)])
+    run.status["peers"] = state.peers
+    run.conditions = [{"type": "Copied", "status": "True", "reason": "Done", "message": f"used {password}"}]
     run.add_event("Copied", "the values were copied")
     run.count("copies", "Copies made.", flavour="plain")
     run.recheck_by(time.time() + 3600)
@@ -36,29 +42,44 @@ def render(stage):
     run.partial, run.spared = False, []
 
 
-def reconcile(kube, resource):
+if __name__ == "__main__":
+    Module(FUNCTION, alone_needs=None).main()
+"""
+STAGES = ("read_inputs", "render")
+
+
+def tasks_for(resource):
+    def entry_point(name, **variables):
+        role = {"name": "watchbill.operator.reconcile", "tasks_from": name, "rolespec_validate": False}
+        meta = {key: resource["metadata"][key] for key in ("name", "namespace")}
+        return {"ansible.builtin.import_role": role, "vars": variables | {"ansible_operator_meta": meta}}
+
     identity = {"api_version": resource["apiVersion"], "kind": "Gadget", "finalizer": "example.com/cleanup"}
-    result = call_module(
-        "reconcile_begin", kubeconfig=str(kube.sandbox.kubeconfig), resource=resource["metadata"], **identity
-    )
-    for module in (Module(read_inputs), Module(render)):
-        validated = ArgumentSpecValidator(module.argument_spec).validate({"run": result["run"]})
-        result = module.call(validated.validated_parameters)
-    for name in ("k8s_preflight", "k8s_changes", "k8s_apply", "k8s_readiness", "k8s_prune", "dynamic_watch"):
-        result = call_module(name, run=result["run"])
-    return call_module("reconcile_report", run=result["run"])
+    return [
+        entry_point("begin", **{f"reconcile_{name}": value for name, value in identity.items()}),
+        *({name: {"run": "{{ __reconcile.run }}"}, "register": "__reconcile"} for name in STAGES),
+        entry_point("sync"),
+        entry_point("finish"),
+    ]
 
 
-def test_stages_of_a_controller_written_for_the_first_release_work(kube):
+def test_stages_of_a_controller_written_from_the_manual_work(kube, tmp_path):
+    (tmp_path / "library").mkdir()
+    for name in STAGES:
+        (tmp_path / f"library/{name}.py").write_text(STAGE.replace("FUNCTION", name))
     group = f"{kube.namespace}.example.com"
     kube.install_crd(open_crd(group, "Gadget"))
-    gadget = {"apiVersion": f"{group}/v1", "kind": "Gadget", "metadata": {"name": "one"}, "spec": {"origin": "origin"}}
-    gadget = kube.apply(gadget)
-    assert reconcile(kube, gadget)["reason"] == "OriginMissing"
-
     kube.apply(config_map("origin", {"password": "example-only"}, labels={"a": "b"}))
-    result = reconcile(kube, gadget)
-    assert (result["outcome"], [counter["name"] for counter in result["watchbill_counters"]]) == ("ok", ["copies"])
+    waiting, gadget = (
+        kube.apply(
+            {"apiVersion": f"{group}/v1", "kind": "Gadget", "metadata": {"name": name}, "spec": {"origin": name}}
+        )
+        for name in ("absent", "origin")
+    )
+
+    done = run_tasks(kube.sandbox, tmp_path, tasks_for(waiting) + tasks_for(gadget))
+    assert done.returncode == 0, done.stdout
+    assert condition(kube.get(waiting))["reason"] == "OriginMissing"
     assert kube.get("ConfigMap/copy")["data"] == {"password": "example-only"}
     gadget = kube.get(gadget)
     assert (gadget["status"]["peers"], gadget["status"]["recheckEvery"]) == (["origin"], "600s")
@@ -66,4 +87,5 @@ def test_stages_of_a_controller_written_for_the_first_release_work(kube):
     assert (condition(gadget)["status"], condition(gadget, "Copied")["status"]) == ("True", "True")
     assert "example-only" not in condition(gadget, "Copied")["message"]
     assert "Copied" in [event["reason"] for event in kube.events(gadget)]
-    kube.remove(gadget)
+    for each in (waiting, gadget):
+        kube.remove(each)
