@@ -38,12 +38,12 @@ from ..module_utils.kube.objects import Obj
 from ..module_utils.kube.stage import Module, Stage
 from ..module_utils.spinnaker import pipeline
 from ..module_utils.spinnaker.spec import accounts
-from ..module_utils.spinnaker.spec.findings import Findings
+from ..module_utils.spinnaker.spec.findings import Findings, WarnedFields
 from ..module_utils.spinnaker.spec.user_secrets import UserSecrets
 
 
 def execute(stage: Stage) -> Obj:
-    run, findings = stage.run, Findings()
+    run, findings = stage.run, Findings(warned=stage.run.state(WarnedFields))
     if not stage.in_pipeline:
         pipeline.take_definition(stage)
     accounts.entry_for(run.resource, "spec", UserSecrets(stage.reader, run.namespace, findings), findings)

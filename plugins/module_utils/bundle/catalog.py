@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TypeAlias
 
-from ..kube.errors import Terminal
+from ..kube.errors import Missing, Terminal
 from ..kube.names import FIELD_MANAGER
 from ..kube.objects import Obj, annotation, dig
 from . import schemas
@@ -87,14 +87,17 @@ def _chosen(spec: Obj, noun: str, candidates: list[Obj]) -> Obj:
     matches = [candidate for candidate in candidates if dig(candidate, *ways[field]) == spec[field]]
     if len(matches) != 1:
         found = f"{len(matches)} match" if matches else "none matches"
-        raise Terminal("InvalidSpec", f'spec.{field} must name one ClusterService{noun}, and {found} "{spec[field]}"')
+        missing = None if matches else Missing(f"ClusterService{noun}", str(spec[field]))
+        message = f'spec.{field} must name one ClusterService{noun}, and {found} "{spec[field]}"'
+        raise Terminal("InvalidSpec", message, field=f"spec.object.spec.{field}", missing=missing)
     return matches[0]
 
 
 def _part_of(binding: Obj, target: Target, read: Read) -> Obj:
     found = read(target) if target.name else None
     if found is None:
-        raise Terminal("SourceMissing", f"{Target.of(binding)} is ready, but its {target} does not exist")
+        message = f"{Target.of(binding)} is ready, but its {target} does not exist"
+        raise Terminal("SourceMissing", message, missing=Missing(target.kind, target.name))
     return found
 
 

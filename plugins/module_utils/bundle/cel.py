@@ -55,7 +55,7 @@ def holds(field: str, expression: str, obj: Obj, usage: CelUsage | None = None) 
 
 def _ask(field: str, expression: str, obj: Obj | None, usage: CelUsage) -> worker.Result:
     def invalid(message: str) -> Terminal:
-        return Terminal(_REASON, f"{field}: {message}")
+        return Terminal(_REASON, f"{field}: {message}", field=field)
 
     if len(expression) > MAX_LENGTH:
         raise invalid(f"it is longer than {MAX_LENGTH} characters")

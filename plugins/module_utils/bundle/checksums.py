@@ -7,7 +7,7 @@ import hashlib
 from collections.abc import Callable, Iterable
 from typing import NamedTuple, TypeAlias
 
-from ..kube.errors import Terminal
+from ..kube.errors import Missing, Terminal
 from ..kube.objects import Obj, dig
 from .entries import Target
 
@@ -36,7 +36,8 @@ def checksum(sources: Iterable[Source], read: Read) -> str:
     for source in sources:
         obj = read(Target("v1", source.kind, source.name))
         if obj is None and not source.optional:
-            raise Terminal("SourceMissing", f"it needs {source.kind} {source.name}, which does not exist: create it")
+            message = f"it needs {source.kind} {source.name}, which does not exist: create it"
+            raise Terminal("SourceMissing", message, missing=Missing(source.kind, source.name))
         content = content_of(obj) if obj else {}
         for key in sorted(content if source.keys is None else source.keys):
             if key in content:

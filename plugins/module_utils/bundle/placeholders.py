@@ -76,4 +76,4 @@ def _as_text(value: Any) -> str:
 
 
 def _invalid(field: str, message: str) -> Terminal:
-    return Terminal("InvalidReference", f"{field}: {message}")
+    return Terminal("InvalidReference", f"{field}: {message}", field=field)

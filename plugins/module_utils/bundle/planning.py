@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from ..kube.conditions import listed
-from ..kube.errors import Terminal
+from ..kube.errors import Problem, Terminal
 from . import graph, workloads
 from .entries import Entry, Target
 from .plugins import Plugin
@@ -41,45 +41,47 @@ def plan(entries: list[Entry], plugins: Mapping[str, Plugin]) -> Plan:
     if len(entries) > MAX_ENTRIES:
         raise _invalid(f"it has {len(entries)} entries, and the limit is {MAX_ENTRIES}: split the Bundle")
     targets = targets_of(entries, plugins)
-    if faults := [*_bad_names(entries), *_shared_objects(targets)]:
-        raise _invalid(listed(faults, _MOST_FAULTS))
+    positions = {entry.name: index for index, entry in reversed(list(enumerate(entries)))}
+    if faults := _bad_names(entries) | _shared_objects(targets):
+        parts = tuple(_invalid(text, positions[name]).problem for text, name in faults.items())
+        raise _invalid(listed(list(faults), _MOST_FAULTS), parts=parts)
     edges = {entry.name: entry.dependencies for entry in entries}
     try:
         levels = graph.levels(edges)
     except graph.CycleError as cycle:
-        raise _invalid(f"the references form a cycle, {cycle}: remove one of them") from None
+        raise _invalid(f"the references form a cycle, {cycle}: remove one of them", positions[cycle.path[0]]) from None
     if len(levels) > MAX_DEPTH:
         raise _invalid(
             f'the chain of references from "{levels[-1][0]}" is {len(levels)} entries long, '
-            f"and the limit is {MAX_DEPTH}: shorten it"
+            f"and the limit is {MAX_DEPTH}: shorten it",
+            positions[levels[-1][0]],
         )
     return Plan(graph.depth_first(edges), _sources_first(entries, targets) or levels, targets)
 
 
-def _invalid(message: str) -> Terminal:
-    return Terminal("InvalidBundle", f"spec.resources: {message}")
+def _invalid(message: str, position: int | None = None, parts: tuple[Problem, ...] = ()) -> Terminal:
+    field = "spec.resources" if position is None else f"spec.resources[{position}]"
+    return Terminal("InvalidBundle", f"spec.resources: {message}", field=field, parts=parts)
 
 
-def _bad_names(entries: list[Entry]) -> list[str]:
+def _bad_names(entries: list[Entry]) -> dict[str, str]:
+    """Each fault, with the name of its entry."""
     counts = Counter(entry.name for entry in entries)
-    return [
-        *(f'{count} entries are named "{name}": rename all but one' for name, count in counts.items() if count > 1),
-        *(
-            f'"{entry.name}" refers to "{name}", and no entry has that name'
-            for entry in entries
-            for name in entry.dependencies
-            if name not in counts
-        ),
-    ]
+    return {f'{n} entries are named "{name}": rename all but one': name for name, n in counts.items() if n > 1} | {
+        f'"{entry.name}" refers to "{name}", and no entry has that name': entry.name
+        for entry in entries
+        for name in entry.dependencies
+        if name not in counts
+    }
 
 
-def _shared_objects(targets: dict[str, Target]) -> list[str]:
+def _shared_objects(targets: dict[str, Target]) -> dict[str, str]:
     first: dict[tuple[str, str, str], str] = {}
-    return [
-        f'"{first[target.identity]}" and "{name}" are both {target}: remove one, or rename its object'
+    return {
+        f'"{owner}" and "{name}" are both {target}: remove one, or rename its object': owner
         for name, target in targets.items()
-        if target.name and first.setdefault(target.identity, name) != name
-    ]
+        if target.name and (owner := first.setdefault(target.identity, name)) != name
+    }
 
 
 def _sources_first(entries: list[Entry], targets: dict[str, Target]) -> list[list[str]] | None:

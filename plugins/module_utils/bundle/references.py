@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from ..kube.errors import Terminal, Waiting
+from ..kube.errors import Missing, Terminal, Waiting
 from ..kube.formats import jsonpath
 from ..kube.objects import Obj
 from . import catalog
@@ -80,8 +80,11 @@ def _decoded(value: Any, reference: Reference) -> Any:
 
 def _missing(reference: Reference, source: Obj, detail: str) -> Terminal:
     cure = "correct the path, or set wait: true if the field comes later"
-    return _invalid(reference, f"{Target.of(source)} has no {reference.path}{detail}: {cure}")
+    target = Target.of(source)
+    missing = Missing(target.kind, target.name, reference.path)
+    return _invalid(reference, f"{target} has no {reference.path}{detail}: {cure}", missing)
 
 
-def _invalid(reference: Reference, message: str) -> Terminal:
-    return Terminal("InvalidReference", f'reference "{reference.name}" to "{reference.resource}": {message}')
+def _invalid(reference: Reference, message: str, missing: Missing | None = None) -> Terminal:
+    message = f'reference "{reference.name}" to "{reference.resource}": {message}'
+    return Terminal("InvalidReference", message, missing=missing)

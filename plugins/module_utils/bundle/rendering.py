@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from ..kube.client.cluster import NotServed
-from ..kube.errors import Outcome, Problem, ReconcileError, Terminal, Waiting
+from ..kube.errors import Missing, Outcome, Problem, ReconcileError, Terminal, Waiting
 from ..kube.objects import Obj, dig, is_controlled_by
 from ..kube.run import Output, Progress
 from ..kube.stage import Stage
@@ -87,7 +87,7 @@ class Renderer:
         if target := self._entries.state.targets.get(entry.name):
             return target
         if entry.plugin is None:
-            raise Terminal("InvalidEntry", "spec must have exactly one of object, plugin and reference")
+            raise Terminal("InvalidEntry", "spec must have exactly one of object, plugin and reference", field="spec")
         cure = "correct the name, or have the administrator add it to WATCHBILL_BUNDLE_PLUGINS"
         raise Terminal("NoSuchPlugin", f'there is no plugin "{entry.plugin}": {cure}')
 
@@ -130,7 +130,7 @@ class Renderer:
         except NotServed as error:
             raise Terminal(error.problem.reason, with_cure(error, self._reader)) from None
         if obj is None:
-            raise _unready(Outcome.WAITING, f"{target} does not exist yet")
+            raise _unready(Outcome.WAITING, f"{target} does not exist yet", Missing(target.kind, target.name))
         judged = readiness.judge(obj, entry, self._lookups)
         if judged.progress != Progress.READY:
             outcome = Outcome.TERMINAL if judged.progress == Progress.FAILED else Outcome.WAITING
@@ -138,6 +138,6 @@ class Renderer:
         self._entries.state.results[entry.name] = EntryResult(EntryState.READY)
 
 
-def _unready(outcome: Outcome, message: str) -> ReconcileError:
+def _unready(outcome: Outcome, message: str, missing: Missing | None = None) -> ReconcileError:
     """Not the class Waiting, since that would show the entry as blocked by a dependency."""
-    return ReconcileError(Problem(outcome, "Progressing", message))
+    return ReconcileError(Problem(outcome, "Progressing", message, missing=missing))

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
+from typing import NamedTuple, TypedDict, Unpack
 
 
 class Outcome(StrEnum):
@@ -13,6 +14,15 @@ class Outcome(StrEnum):
     WAITING = "waiting"
     RETRY = "retry"
     TERMINAL = "terminal"
+
+
+class Missing(NamedTuple):
+    """An object that does not exist or, with `field`, what an object or a template's map lacks."""
+
+    kind: str = ""
+    # Empty when no object matches a selector.
+    name: str = ""
+    field: str = ""
 
 
 @dataclass
@@ -26,11 +36,36 @@ class Problem:
     slow: bool = False
     # Seconds until the next attempt, if the server gave them (Retry-After).
     after: float | None = None
+    # The Bundle's entry or the fleet's member that it is about.
+    subject: str = ""
+    # The field at fault, such as spec.sources[0]. For a Bundle's entry, the path starts at the entry.
+    field: str = ""
+    # The line of that field's text, for a template.
+    line: int = 0
+    missing: Missing | None = None
+    # The kind of an object that needs a namespace and has none.
+    unplaced_kind: str = ""
+    # The problems that were found together, if this one sums them up for status.
+    parts: tuple[Problem, ...] = ()
+
+    @property
+    def faults(self) -> list[Problem]:
+        return [replace(part, subject=self.subject) for part in self.parts] or [self]
 
     @property
     def is_conflict(self) -> bool:
         """Someone else wrote first. The next reconcile reads the object again, so this is not reported."""
         return self.reason == "Conflict"
+
+
+class Details(TypedDict, total=False):
+    """The fields of a Problem that are known where it is raised."""
+
+    field: str
+    line: int
+    missing: Missing | None
+    unplaced_kind: str
+    parts: tuple[Problem, ...]
 
 
 class ReconcileError(Exception):
@@ -42,15 +77,19 @@ class ReconcileError(Exception):
 class Terminal(ReconcileError):
     """Report, and wait for the resource or something that it read to change."""
 
-    def __init__(self, reason: str, message: str) -> None:
-        super().__init__(Problem(Outcome.TERMINAL, reason, message))
+    def __init__(self, reason: str, message: str, **details: Unpack[Details]) -> None:
+        super().__init__(Problem(Outcome.TERMINAL, reason, message, **details))
+
+    @staticmethod
+    def of_all(reason: str, parts: Sequence[Problem], heading: str = "") -> Terminal:
+        return Terminal(reason, heading + "; ".join(part.message for part in parts), parts=tuple(parts))
 
 
 class Waiting(ReconcileError):
     """Not a failure. The resource is requeued when something that it read changes."""
 
-    def __init__(self, reason: str, message: str) -> None:
-        super().__init__(Problem(Outcome.WAITING, reason, message))
+    def __init__(self, reason: str, message: str, **details: Unpack[Details]) -> None:
+        super().__init__(Problem(Outcome.WAITING, reason, message, **details))
 
 
 class Retry(ReconcileError):

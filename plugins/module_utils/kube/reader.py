@@ -43,8 +43,8 @@ class Source(Protocol):
 
 
 class OutOfScope(Terminal):
-    def __init__(self, message: str) -> None:
-        super().__init__("OutOfScope", message)
+    def __init__(self, message: str, unplaced_kind: str = "") -> None:
+        super().__init__("OutOfScope", message, unplaced_kind=unplaced_kind)
 
 
 @dataclass
@@ -83,7 +83,7 @@ class Reader:
         if home and namespace and namespace != home:
             raise OutOfScope(f"it is in the namespace {namespace}, and this {self._owner_kind} may only use {home}")
         if not home and not namespace:
-            raise OutOfScope(f"{kind} is namespaced, so it needs a namespace")
+            raise OutOfScope(f"{kind} is namespaced, so it needs a namespace", kind)
         return Scope(api_version, kind, home or namespace or "")
 
     def get(self, ref: Ref) -> Obj | None:

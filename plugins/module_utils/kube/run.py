@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any, TypedDict, TypeVar
 
@@ -214,7 +214,7 @@ class Run:
 
     @property
     def all_problems(self) -> list[Problem]:
-        return self.problems + [output.problem for output in self.outputs if output.problem]
+        return self.problems + [replace(each.problem, subject=each.label) for each in self.outputs if each.problem]
 
     @property
     def complete(self) -> bool:

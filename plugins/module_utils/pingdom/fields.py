@@ -141,56 +141,56 @@ def missing(kind: str, settings: Obj) -> list[str]:
     return [name for name in required if not settings.get(name)]
 
 
-def complaints(kind: str, settings: Obj) -> Iterator[str]:
-    """What Pingdom would refuse in normalised settings. Each starts with the setting's name, and quotes no secret."""
+def complaints(kind: str, settings: Obj) -> Iterator[tuple[str, str]]:
+    """What Pingdom would refuse in normalised settings. Each is a setting's name and a text that quotes no secret."""
     if is_transaction(kind):
         yield from _transaction_complaints(settings)
         return
     for name, value in settings.items():
         if name not in names_for(kind):
-            yield f"{'username' if name == 'auth' else name} is not a setting of {kind} checks: remove it"
+            yield "username" if name == "auth" else name, f"is not a setting of {kind} checks: remove it"
         elif name in _RANGES and not _RANGES[name][0] <= value <= _RANGES[name][1]:
-            yield f"{name} is {value}: it must be from {_RANGES[name][0]} to {_RANGES[name][1]}"
+            yield name, f"is {value}: it must be from {_RANGES[name][0]} to {_RANGES[name][1]}"
     if settings.get("resolution", 5) not in RESOLUTIONS:
-        yield f"resolution is {settings['resolution']}: it must be 1, 5, 15, 30 or 60 (minutes)"
+        yield "resolution", f"is {settings['resolution']}: it must be 1, 5, 15, 30 or 60 (minutes)"
     hostname = settings.get("hostname", "")
     if re.search(r"[\s/:*@?]", hostname) and not _is_address(hostname):
-        yield "hostname must be a bare name or address: put a scheme in encryption, a port in port and a path in url"
+        yield "hostname", "must be a bare name or address: put a scheme in encryption, a port in port and a path in url"
     if not settings.get("url", "/").startswith("/"):
-        yield "url must be a path such as /healthz: put the host in hostname, and https in encryption"
+        yield "url", "must be a path such as /healthz: put the host in hostname, and https in encryption"
     if settings.get("shouldcontain") and settings.get("shouldnotcontain"):
-        yield "shouldcontain and shouldnotcontain exclude each other: remove one"
+        yield "shouldcontain", "and shouldnotcontain exclude each other: remove one"
     if settings.get("ssl_down_days_before") and not settings["verify_certificate"]:
-        yield "ssl_down_days_before needs verify_certificate: turn that on, or remove this"
-    yield from filter(None, map(tag_complaint, settings.get("tags", [])))
+        yield "ssl_down_days_before", "needs verify_certificate: turn that on, or remove this"
+    yield from (("tags", text) for tag in settings.get("tags", []) if (text := tag_complaint(tag)))
     for entry in settings.get("probe_filters", []):
         if entry not in [f"region: {region}" for region in _REGIONS]:
-            yield f"probe_filters has {entry!r}: each must be region: followed by one of {', '.join(_REGIONS)}"
+            yield "probe_filters", f"has {entry!r}: each must be region: followed by one of {', '.join(_REGIONS)}"
     for header, value in settings.get("requestheaders", {}).items():
         if not _HEADER_NAME.fullmatch(header):
-            yield "requestheaders has a name with a space, a colon or another character that HTTP does not allow"
+            yield "requestheaders", "has a name with a space, a colon or another character that HTTP does not allow"
         elif not isinstance(value, str) or re.search(r"[\r\n]", value):
-            yield f"requestheaders.{header} must be one line of text"
+            yield f"requestheaders.{header}", "must be one line of text"
 
 
-def _transaction_complaints(settings: Obj) -> Iterator[str]:
+def _transaction_complaints(settings: Obj) -> Iterator[tuple[str, str]]:
     for name, choices in CHOICES.items():
         if name in settings and settings[name] not in choices:
-            yield f"{name} is {settings[name]}: it must be one of {', '.join(map(str, choices))}"
+            yield name, f"is {settings[name]}: it must be one of {', '.join(map(str, choices))}"
     if settings.get("sendnotificationwhendown", 0) < 0:
-        yield "sendnotificationwhendown must not be negative"
-    yield from filter(None, (tag_complaint(tag, kind=TRANSACTION) for tag in settings.get("tags", [])))
+        yield "sendnotificationwhendown", "must not be negative"
+    yield from (("tags", text) for tag in settings.get("tags", []) if (text := tag_complaint(tag, TRANSACTION)))
     if "steps" in settings:
         yield from steps.complaints(settings["steps"])
 
 
-def tag_complaint(tag: str, field: str = "tags", kind: str = "") -> str | None:
+def tag_complaint(tag: str, kind: str = "") -> str | None:
     if tag.lower().startswith(PREFIX):
-        return f"{field} has {tag!r}: tags that start with {PREFIX} are reserved, so choose another"
+        return f"has {tag!r}: tags that start with {PREFIX} are reserved, so choose another"
     if is_transaction(kind) and not re.fullmatch("[A-Za-z0-9_-]{1,64}", tag):
-        return f"{field} has {tag!r}: a transaction check's tag has at most 64 letters, digits, _ and -"
+        return f"has {tag!r}: a transaction check's tag has at most 64 letters, digits, _ and -"
     if not re.fullmatch(r"[^\s@,]{1,64}", tag):
-        return f"{field} has {tag!r}: a tag has at most 64 characters, and no space, comma or @"
+        return f"has {tag!r}: a tag has at most 64 characters, and no space, comma or @"
     return None
 
 

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Protocol
 
-from ..kube.errors import Terminal, Waiting
+from ..kube.errors import Missing, Terminal, Waiting
 from ..kube.objects import Obj, Ref, dig
 from . import fields
 from .maintenance import window
@@ -85,13 +85,21 @@ def secret_value(place: str, reference: Obj, namespace: str, reader: Objects) ->
     """Without the line break that an editor or `echo` leaves at the end."""
     ref, key = Ref("v1", "Secret", namespace, reference["name"]), reference["key"]
     if (secret := reader.get(ref)) is None:
-        raise Waiting("SecretMissing", f"{place}: {ref} does not exist: create it")
+        raise _absent(place, ref)
     if (stored := dig(secret, "data", key)) is None:
-        raise Waiting("SecretMissing", f"{place}: {ref} has no key {key!r}: add it, or correct {place}.key")
+        message = f"{place}: {ref} has no key {key!r}: add it, or correct {place}.key"
+        raise Waiting("SecretMissing", message, field=place, missing=Missing(ref.kind, ref.name, f"data.{key}"))
     try:
         return base64.b64decode(stored).decode().rstrip("\r\n")
     except UnicodeDecodeError:
-        raise Terminal("InvalidSecret", f"{place}: the key {key!r} of {ref} must hold UTF-8 text") from None
+        raise Terminal(
+            "InvalidSecret", f"{place}: the key {key!r} of {ref} must hold UTF-8 text", field=place
+        ) from None
+
+
+def _absent(place: str, ref: Ref) -> Waiting:
+    message = f"{place}: {ref} does not exist: create it"
+    return Waiting(f"{ref.kind}Missing", message, field=place, missing=Missing(ref.kind, ref.name))
 
 
 def host_of(ingress: Obj, rule: int | None) -> str | None:
@@ -109,37 +117,44 @@ def _type_of(spec: Obj) -> str:
     kinds = [kind for kind in _TYPES if spec.get(kind) is not None]
     if not kinds:
         others = ", ".join(_TYPES[1:])
-        raise Terminal("InvalidSpec", f"spec.http is missing: describe the check there, or under one of {others}")
+        raise Terminal(
+            "InvalidSpec",
+            f"spec.http is missing: describe the check there, or under one of {others}",
+            field="spec.http",
+        )
     if len(kinds) > 1:
         both = " and ".join(f"spec.{kind}" for kind in kinds)
-        raise Terminal("InvalidSpec", f"{both} exclude each other: make a resource for each check")
+        raise Terminal(
+            "InvalidSpec", f"{both} exclude each other: make a resource for each check", field=f"spec.{kinds[0]}"
+        )
     return kinds[0]
 
 
-def _clashes(kind: str, given: Obj) -> list[str]:
+def _clashes(kind: str, given: Obj) -> list[tuple[str, str]]:
     absent = fields.missing(kind, given | {"hostname": given.get("hostname") or given.get("ingressRef")})
     absent += [] if "resolution" in given or fields.is_transaction(kind) else ["resolution"]
-    found = [f"{name} is required" for name in absent]
+    found = [(name, "is required") for name in absent]
     for position, step in enumerate(given.get("steps", [])):
         repeated = sorted((step.get("args") or {}).keys() & (step.get("argSecretRefs") or {}).keys())
-        found += [f"steps[{position}].args.{name} is in argSecretRefs too: remove one" for name in repeated]
+        found += [(f"steps[{position}].args.{name}", "is in argSecretRefs too: remove one") for name in repeated]
     for one, other in (
         ("hostname", "ingressRef"),
         ("password", "passwordSecretRef"),
         ("postdata", "postdataSecretRef"),
     ):
         if given.get(one) and given.get(other):
-            found.append(f"{one} and {other} exclude each other: remove one")
+            found.append((one, f"and {other} exclude each other: remove one"))
     if given.get("passwordSecretRef") and not given.get("username"):
-        found.append("username is required with passwordSecretRef")
+        found.append(("username", "is required with passwordSecretRef"))
     referred = {name.lower() for name in given.get("requestheaderSecretRefs", {})}
     twice = [name for name in given.get("requestheaders", {}) if name.lower() in referred]
-    return found + [f"requestheaders.{name} is in requestheaderSecretRefs too: remove one" for name in twice]
+    return found + [(f"requestheaders.{name}", "is in requestheaderSecretRefs too: remove one") for name in twice]
 
 
-def _refuse(kind: str, complaints: list[str]) -> None:
-    if complaints:
-        raise Terminal("InvalidSpec", "; ".join(f"spec.{kind}.{complaint}" for complaint in complaints))
+def _refuse(kind: str, complaints: list[tuple[str, str]]) -> None:
+    placed = ((f"spec.{kind}.{name}", text) for name, text in complaints)
+    if parts := [Terminal("InvalidSpec", f"{place} {text}", field=place).problem for place, text in placed]:
+        raise Terminal.of_all("InvalidSpec", parts)
 
 
 def _maintenance(entries: list[Obj]) -> list[Window]:
@@ -151,7 +166,8 @@ def _maintenance(entries: list[Obj]) -> list[Window]:
                 raise ValueError(f"name is {name!r}, which is empty, reserved or used twice: choose another")
             windows[name] = window.parse(name, entry["from"], entry["to"], entry.get("recurrence"))
         except ValueError as error:
-            raise Terminal("InvalidSpec", f"spec.maintenance[{position}].{error}") from None
+            place = f"spec.maintenance[{position}]"
+            raise Terminal("InvalidSpec", f"{place}.{error}", field=place) from None
     return list(windows.values())
 
 
@@ -178,9 +194,10 @@ def _from_references(place: str, given: Obj, namespace: str, reader: Objects) ->
     if reference := given.get("ingressRef"):
         ref, rule = Ref("networking.k8s.io/v1", "Ingress", namespace, reference["name"]), reference.get("rule")
         if (ingress := reader.get(ref)) is None:
-            raise Waiting("IngressMissing", f"{place}.ingressRef: {ref} does not exist: create it")
+            raise _absent(f"{place}.ingressRef", ref)
         if (host := host_of(ingress, rule)) is None:
             where = ref if rule is None else f"rule {rule} of {ref}"
-            raise Waiting("IngressMissing", f"{place}.ingressRef: {where} has no host without a wildcard: add one")
+            message = f"{place}.ingressRef: {where} has no host without a wildcard: add one"
+            raise Waiting("IngressMissing", message, field=f"{place}.ingressRef")
         found["hostname"] = host
     return found

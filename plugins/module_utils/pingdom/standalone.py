@@ -26,7 +26,7 @@ def ensure(stage: Stage, client: Client, kind: str | None) -> Obj:
 
     kind = kind or (check and check.type) or "http"
     absent = [] if check else [f"{name} is required to create a check" for name in fields.missing(kind, settings)]
-    _refuse(absent + list(fields.complaints(kind, settings)))
+    _refuse(absent + [f"{name} {text}" for name, text in fields.complaints(kind, settings)])
     names = {group: params[group] or [] for group in sync.RECIPIENTS}
     settings = sync.with_recipients(settings, sync.look_up(client, names))
     present = check.tags if check else []
@@ -55,7 +55,8 @@ def _settings(params: Obj, kind: str) -> Obj:
         if params[group] is not None:
             settings.setdefault(name, [])
     if params["identity_tag"] is not None:
-        _refuse(list(filter(None, [fields.tag_complaint(params["identity_tag"], "identity_tag", kind)])))
+        complaint = fields.tag_complaint(params["identity_tag"], kind)
+        _refuse([f"identity_tag {complaint}"] if complaint else [])
     return fields.normalised(settings)
 
 

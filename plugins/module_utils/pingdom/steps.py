@@ -39,16 +39,16 @@ def normalised(steps: Sequence[Mapping[str, Any]]) -> list[Step]:
     return result
 
 
-def complaints(steps: Sequence[Step]) -> Iterator[str]:
+def complaints(steps: Sequence[Step]) -> Iterator[tuple[str, str]]:
     """None quotes an argument's value."""
     for position, step in enumerate(steps):
         place, function, given = f"steps[{position}]", step["fn"], step["args"]
         if (needed := ARGUMENTS.get(function)) is None:
-            yield f"{place}.fn is {function!r}: it must be one of {', '.join(sorted(ARGUMENTS))}"
+            yield f"{place}.fn", f"is {function!r}: it must be one of {', '.join(sorted(ARGUMENTS))}"
         elif set(given) != set(needed):
-            yield f"{place}.args has {' and '.join(given) or 'nothing'}: {function} takes {' and '.join(needed)}"
+            yield f"{place}.args", f"has {' and '.join(given) or 'nothing'}: {function} takes {' and '.join(needed)}"
     if (count := sum(step["fn"] == "go_to" for step in steps)) != 1:
-        yield f"steps has {count} go_to steps: Pingdom needs exactly one"
+        yield "steps", f"has {count} go_to steps: Pingdom needs exactly one"
 
 
 def private_arguments(step: Step) -> list[str]:

@@ -12,7 +12,7 @@ from .generate.templating import Templates
 from .rollout import detectors, up_to_date
 from .rollout.state import DeployedStatus, SpinnakerState
 from .spec import exposure, inputs, upgrades
-from .spec.findings import Findings, capped
+from .spec.findings import Findings, WarnedFields, capped
 from .spec.model import Install
 from .spec.services import unmanaged
 from .transformers import assembly
@@ -29,7 +29,7 @@ def take_definition(stage: Stage) -> None:
 
 
 def read_inputs(stage: Stage) -> None:
-    run, findings = stage.run, Findings()
+    run, findings = stage.run, Findings(warned=stage.run.state(WarnedFields))
     state = run.state(SpinnakerState)
     install, images, deployments = inputs.gather(run.resource, stage.reader, stage.params["image_registry"], findings)
     previous = upgrades.upgraded_from(run.resource, install)
@@ -89,7 +89,7 @@ def generate(run: Run, templates: str | None) -> None:
 
 def transform_manifests(run: Run) -> None:
     state, install = run.state(SpinnakerState), install_of(run)
-    findings = Findings(warnings=state.warnings or [])
+    findings = Findings(warnings=state.warnings or [], warned=run.state(WarnedFields))
     workloads, state.workloads, state.install = state.workloads, [], None
     state.warnings = findings.warnings
     transformers.transform_manifests(workloads, install, findings)

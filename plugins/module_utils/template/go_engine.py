@@ -11,7 +11,7 @@ import gotpl
 
 from . import go_functions, go_values, limits
 from .byte_strings import mended
-from .errors import NO_RANDOM_VALUES, RenderError
+from .errors import NO_RANDOM_VALUES, TEMPLATE_FIELD, RenderError
 
 _LONGEST_QUOTE = 80
 _SANDBOX = gotpl.SandboxPolicy.strict(
@@ -23,9 +23,10 @@ _SANDBOX = gotpl.SandboxPolicy.strict(
         max_output_chars=limits.RENDERED_CHARACTERS, max_template_depth=limits.NESTED_CALLS
     ),
 )
+_MISSING_KEY = r"^missing key or attribute '(.*)'$"
 # Replaces gotpl's messages where they use Python's terms or suggest no fix.
 _REWORDED = (
-    (r"^missing key or attribute '(.*)'$", r'the map has no key "\1": for a key that may be absent, use index or dig'),
+    (_MISSING_KEY, r'the map has no key "\1": for a key that may be absent, use index or dig'),
     (r"^(?:attribute|method|property) '(.*)' is not allowed$", r'cannot read "\1" of a value that is not a map'),
     (r"^function 'fail' failed: ", "fail: "),
     (r"^output character budget.*", f"the rendered text is longer than {limits.RENDERED_CHARACTERS} characters"),
@@ -36,21 +37,25 @@ _REWORDED = (
 )
 
 
-def render(template: str, context: dict[str, Any] | None) -> str:
+def render(template: str, context: dict[str, Any] | None, field: str = TEMPLATE_FIELD) -> str:
     """With no context, the template is only compiled."""
     try:
         compiled = _compile(template)
         return "" if context is None else mended(compiled.render(go_values.with_floats(context)))
     except gotpl.TemplateSyntaxError as error:
         cause = _with_suggestion(str(error).split(": ", 1)[1])
-        raise RenderError(f"spec.template, line {error.line}, column {error.column}: {cause}") from None
+        raise RenderError(
+            f"{field}, line {error.line}, column {error.column}: {cause}", field, error.line or 0
+        ) from None
     except gotpl.TemplateExecutionError as error:
         if isinstance(error.__cause__, MemoryError | RecursionError):
             raise error.__cause__ from None
-        raise RenderError(f"spec.template{_place(error, template)}: {_reworded(error.message)}") from None
+        message = f"{field}{_place(error, template)}: {_reworded(error.message)}"
+        missing = re.match(_MISSING_KEY, error.message)
+        raise RenderError(message, field, error.line or 0, missing[1] if missing else "") from None
     except (ArithmeticError, ValueError) as error:
         # gotpl lets these through for some malformed literals.
-        raise RenderError(f"spec.template: {error}") from None
+        raise RenderError(f"{field}: {error}", field) from None
 
 
 @lru_cache(maxsize=128)

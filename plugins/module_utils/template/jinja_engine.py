@@ -15,7 +15,7 @@ from jinja2.utils import Cycler, Namespace
 
 from . import limits
 from .byte_strings import mended
-from .errors import NO_RANDOM_VALUES, RenderError
+from .errors import NO_RANDOM_VALUES, TEMPLATE_FIELD, RenderError
 from .jinja_filters import FILTERS, TESTS, as_text, to_json
 
 _WITH_ATTRIBUTES = (str, dict, list, tuple, LoopContext, Namespace, Cycler)
@@ -72,7 +72,7 @@ def _compile(template: str) -> jinja2.Template:
     return _sandbox().from_string(template)
 
 
-def render(template: str, context: dict[str, Any] | None) -> str:
+def render(template: str, context: dict[str, Any] | None, field: str = TEMPLATE_FIELD) -> str:
     """With no context, the template is only compiled."""
     pieces, room = [], limits.RENDERED_CHARACTERS
     try:
@@ -86,11 +86,13 @@ def render(template: str, context: dict[str, Any] | None) -> str:
         raise
     except jinja2.TemplateSyntaxError as error:
         hint = f" ({NO_RANDOM_VALUES})" if "'random'" in str(error.message) else ""
-        raise RenderError(f"spec.template, line {error.lineno}: {error.message}{hint}") from None
+        raise RenderError(f"{field}, line {error.lineno}: {error.message}{hint}", field, error.lineno) from None
     except Exception as error:
         lines = [line for frame, line in traceback.walk_tb(error.__traceback__) if _is_template(frame)]
-        cause = re.sub(r"^'dict object' has no attribute '(.*)'$", r'the map has no key "\1"', str(error))
-        raise RenderError(f"spec.template{f', line {lines[-1]}' if lines else ''}: {cause}") from None
+        missing = re.fullmatch(r"'dict object' has no attribute '(.*)'", str(error))
+        line, key = lines[-1] if lines else 0, missing[1] if missing else ""
+        cause = f'the map has no key "{key}"' if missing else error
+        raise RenderError(f"{field}{f', line {line}' if line else ''}: {cause}", field, line, key) from None
 
 
 def _is_template(frame: Any) -> bool:

@@ -17,7 +17,7 @@ def prune_delay(run: Run) -> float | None:
     try:
         return parse_duration(run.spec.get("pruneDelay", "0")) or None
     except ValueError as error:
-        raise Terminal("InvalidDelay", f"spec.pruneDelay: {error}") from None
+        raise Terminal("InvalidDelay", f"spec.pruneDelay: {error}", field="spec.pruneDelay") from None
 
 
 def prepare(stage: Stage) -> list[str]:

@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
-from ..kube.errors import Retry, Terminal
+from ..kube.errors import Missing, Retry, Terminal
 from ..kube.limited.parent import Crashed, LimitedProcess, OutOfCpuTime, OutOfMemory
 from ..kube.objects import Obj
 from . import limits, worker
-from .errors import TEMPLATE_ERROR
+from .errors import TEMPLATE_ERROR, TEMPLATE_FIELD
 
 _process = LimitedProcess(worker)
 
 
-def render(template: str, engine: str, context: Obj | None, *, may_be_empty: bool = False) -> list[Obj]:
+def render(
+    template: str, engine: str, context: Obj | None, *, may_be_empty: bool = False, field: str = TEMPLATE_FIELD
+) -> list[Obj]:
     """The documents that the template yields. With no context, only its syntax is checked. Raises Terminal or Retry."""
-    request = worker.Request(template=template, engine=engine, context=context, may_be_empty=may_be_empty)
+    request = worker.Request(template=template, engine=engine, context=context, may_be_empty=may_be_empty, field=field)
     try:
         result: worker.Result = _process.ask(request, limits.CPU_SECONDS, limits.WALL_SECONDS).result
     except OutOfCpuTime:
@@ -31,5 +33,7 @@ def render(template: str, engine: str, context: Obj | None, *, may_be_empty: boo
         message = f"the process that renders ended with status {crash.status}: {cause}"
         raise Retry(TEMPLATE_ERROR, message, slow=True) from None
     if "error" in result:
-        raise Terminal(TEMPLATE_ERROR, result["error"])
+        missing = Missing(field=key) if (key := result.get("missing_key")) else None
+        field, line = result.get("field", ""), result.get("line", 0)
+        raise Terminal(TEMPLATE_ERROR, result["error"], field=field, line=line, missing=missing)
     return result["documents"]

@@ -54,7 +54,7 @@ class Selection:
             raise NotServed(Scope(api_version, kind))
         if not self.spans_namespaces:
             if resource.namespaced and not namespace and not is_confined:
-                raise OutOfScope(f"{kind} is namespaced, so it needs a namespace or a namespaceSelector")
+                raise OutOfScope(f"{kind} is namespaced, so it needs a namespace or a namespaceSelector", kind)
             return self._reader.locate(api_version, kind, namespace)
         if is_confined:
             raise OutOfScope("namespaceSelector reaches other namespaces, so only a ClusterObjectTemplate may use it")

@@ -13,7 +13,7 @@ from typing import Any
 
 from ..kube.cache import read_set
 from ..kube.client.cluster import NotServed
-from ..kube.errors import Terminal
+from ..kube.errors import Missing, Terminal
 from ..kube.formats import jsonpath
 from ..kube.objects import Obj, Ref
 from ..kube.reader import Reader
@@ -47,7 +47,7 @@ class Config:
             return self.extract(item["key"], obj)
         except (jsonpath.FieldNotFound, jsonpath.OutOfRange) as error:
             if "default" not in item:
-                raise ValueError(f"{error} (if it may be absent, give the item a default)") from None
+                raise type(error)(f"{error} (if it may be absent, give the item a default)") from None
             return self.copy(item["default"])
 
     def put(self, destination: str, value: Any) -> None:
@@ -75,21 +75,22 @@ def gather(sources: list[Obj], run: Run, reader: Reader) -> Obj:
     """Checks every source before it reads any. Raises Terminal for the first that cannot be used."""
     config = Config()
     for index, (source, selection) in enumerate(zip(sources, _locate_all(sources, run, reader), strict=True)):
-        with _naming(source, selection.scope.namespace, reader):
-            _copy_items(source, f"spec.sources[{index}]", selection, config, reader)
+        field = f"spec.sources[{index}]"
+        with naming(_title(source, selection.scope.namespace), field, reader):
+            _copy_items(source, field, selection, config, reader)
     return config.values
 
 
 def _locate_all(sources: list[Obj], run: Run, reader: Reader) -> list[Selection]:
     selections, violations = [], []
-    for source in sources:
+    for index, source in enumerate(sources):
         try:
-            with _naming(source, source.get("namespace") or run.namespace, reader):
+            with naming(_title(source, source.get("namespace") or run.namespace), f"spec.sources[{index}]", reader):
                 selections.append(Selection(source, run.resource, reader))
         except Terminal as violation:
-            violations.append(str(violation))
+            violations.append(violation.problem)
     if violations:
-        raise Terminal(SOURCE_ERROR, "; ".join(violations))
+        raise Terminal.of_all(SOURCE_ERROR, violations)
     return selections
 
 
@@ -100,16 +101,17 @@ def _copy_items(source: Obj, field: str, selection: Selection, config: Config, r
         name = key_of(Ref.of(obj)) if selection.spans_namespaces else obj["metadata"]["name"]
         try:
             copied[name] = list(_extracted(items, obj, field, "" if is_single else f" in {name}", config))
-        except ValueError:
+        except Terminal:
             reader.record(read_set.object_entry(Ref.of(obj), obj))
             raise
         reader.keep_secrets_in(copied[name], obj)
     if not copied and not source.get("optional"):
         absence = "it does not exist: create it" if "name" in source else "no object matches the selector: label one"
-        raise ValueError(f"{absence}, or set optional: true")
+        missing = Missing(source["kind"], source.get("name", ""))
+        raise Terminal(SOURCE_ERROR, f"{absence}, or set optional: true", missing=missing)
     for position, item in enumerate(items):
         values = {name: copied[name][position] for name in sorted(copied)}
-        with _prefixed(f'{field}.items[{position}].destination "{item["destination"]}"'):
+        with _in_item(f"{field}.items[{position}].destination", f'"{item["destination"]}"'):
             if not is_single:
                 config.put(item["destination"], values)
             elif values or "default" in item:
@@ -118,25 +120,43 @@ def _copy_items(source: Obj, field: str, selection: Selection, config: Config, r
 
 def _extracted(items: list[Obj], obj: Obj, field: str, place: str, config: Config) -> Iterator[Any]:
     for position, item in enumerate(items):
-        with _prefixed(f'{field}.items[{position}].key "{item["key"]}"{place}'):
+        wanted = Missing(obj["kind"], obj["metadata"]["name"], path_of(item["key"]))
+        with _in_item(f"{field}.items[{position}].key", f'"{item["key"]}"{place}', wanted):
             value = config.extract_item(item, obj)
         yield value
 
 
+def path_of(key: str) -> str:
+    """An item's key, without its braces and its first dot."""
+    return key.strip("{}").removeprefix(".")
+
+
 @contextmanager
-def _prefixed(field: str) -> Iterator[None]:
+def _in_item(field: str, value: str, wanted: Missing | None = None) -> Iterator[None]:
     try:
         yield
     except ValueError as error:
-        raise ValueError(f"{field}: {error}") from None
+        missing = wanted if isinstance(error, jsonpath.FieldNotFound | jsonpath.OutOfRange) else None
+        raise Terminal(SOURCE_ERROR, f"{field} {value}: {error}", field=field, missing=missing) from None
+
+
+def _title(source: Obj, namespace: str) -> str:
+    return f"for source {source['kind']} {'/'.join(filter(None, [namespace, source.get('name', '*')]))}"
 
 
 @contextmanager
-def _naming(source: Obj, namespace: str, reader: Reader) -> Iterator[None]:
-    """Turns an error into a SourceError that names the source."""
+def naming(title: str, field: str, reader: Reader) -> Iterator[None]:
+    """Turns an error into a SourceError about that field, whose message starts with `title`."""
     try:
         yield
-    except (Terminal, ValueError) as error:
-        name = "/".join(filter(None, [namespace, source.get("name", "*")]))
-        cause = with_cure(error, reader) if isinstance(error, NotServed) else error
-        raise Terminal(SOURCE_ERROR, f"for source {source['kind']} {name}: {cause}") from None
+    except ValueError as error:
+        raise Terminal(SOURCE_ERROR, f"{title}: {error}", field=field) from None
+    except Terminal as error:
+        cause, found = with_cure(error, reader) if isinstance(error, NotServed) else error, error.problem
+        raise Terminal(
+            SOURCE_ERROR,
+            f"{title}: {cause}",
+            field=found.field or field,
+            missing=found.missing,
+            unplaced_kind=found.unplaced_kind,
+        ) from None

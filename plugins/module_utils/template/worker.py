@@ -19,11 +19,15 @@ class Request(TypedDict):
     engine: str
     context: dict[str, Any] | None
     may_be_empty: bool
+    field: str
 
 
 class Result(TypedDict, total=False):
     documents: list[dict[str, Any]]
     error: str
+    field: str
+    line: int
+    missing_key: str
 
 
 def serve() -> None:
@@ -36,17 +40,17 @@ def _prepare(request: Request) -> child.Work:
 
     def work() -> Result:
         try:
-            text = render(request["template"], request["context"])
+            text = render(request["template"], request["context"], request["field"])
             return Result(documents=[] if request["context"] is None else parse(text, request["may_be_empty"]))
         except RenderError as error:
-            return Result(error=str(error))
+            return Result(error=str(error), field=error.field, line=error.line, missing_key=error.missing_key)
         except RecursionError:
             return Result(error="the template, or a value that it builds, is nested too deep")
 
     return work
 
 
-def _engine(name: str) -> Callable[[str, dict[str, Any] | None], str]:
+def _engine(name: str) -> Callable[[str, dict[str, Any] | None, str], str]:
     """Imports only the engine that is wanted, and only in the child."""
     if name == "jinja2":
         from . import jinja_engine

@@ -148,7 +148,7 @@ class Tree:
         if vertex.ref and not vertex.is_read_only:
             output = self._output(vertex.ref, bundle, ancestors)
             node.children, node.kept = output.children, output.kept
-            if output.message.endswith(_REMOVED):
+            if _removed_job(vertex.ref, bundle):
                 node.message = node.message or output.message
         return node
 

@@ -1,6 +1,5 @@
 """Turns what previewed runs found into errors and warnings, each with its file and line."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -8,24 +7,18 @@ from ansible_collections.watchbill.operator.plugins.module_utils.kube.client imp
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import Outcome, Problem, ReconcileError
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj, Ref, dig
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.report.masking import scrubber_for
+from ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.spec.findings import WarnedFields
 from ansible_collections.watchbill.operator.plugins.module_utils.template import renderer
 from ansible_collections.watchbill.operator.plugins.module_utils.template.errors import TEMPLATE_ERROR
 from watchbill import kinds
 from watchbill.inspection import graph
 from watchbill.preview.chain import Preview
 from watchbill.preview.stand_ins import templates
-from watchbill.preview.stand_ins.values import holds_stand_in
+from watchbill.preview.stand_ins.values import absence, holds_stand_in, is_set_in_cluster
 from watchbill.validation import expressions, fields, placeholders, schemas
 from watchbill.validation.documents import FileObject, Finding, Input
 from watchbill.validation.fields import Path
 from watchbill.validation.outputs import OutputSchemas
-
-# One problem can hold several messages, each of which starts with its subject.
-_BETWEEN_MESSAGES = re.compile(r'; (?=spec\b|for source |SpinnakerAccount |"|\d+ entries )')
-_ABSENT = re.compile(r"does not exist(: create it.*| yet)$|no object matches the selector.*")
-# A field that the API server or a controller fills in.
-_FILLED_LATER = re.compile(r'(?:has no |\.key "\{?\.?)(?:status|spec|metadata\.(?!name\b|namespace\b))')
-_NEEDS_NAMESPACE = re.compile(r"(\w+) is namespaced, so it needs a namespace")
 
 
 @dataclass
@@ -39,7 +32,8 @@ class _Note:
     needs_cluster: bool = False
     # The Bundle entry that it is about.
     label: str = ""
-    is_crash: bool = False
+    # What a role reported, if that is where it comes from.
+    problem: Problem | None = None
 
 
 def collect(given: Input, previews: list[Preview]) -> list[Finding]:
@@ -57,24 +51,14 @@ def collect(given: Input, previews: list[Preview]) -> list[Finding]:
     return sorted(dict.fromkeys(found), key=lambda finding: (order.index(finding.source), finding.line))
 
 
-def field_of(text: str, label: str, resource: Obj) -> Path:
-    """The field of a resource that a role's message is about."""
-    if graph.is_bundle(resource):
-        entries = dig(resource, "spec", "resources")
-        names = [dig(entry, "name") for entry in entries] if isinstance(entries, list) else []
-        mentioned = re.search(r'"([^"]+)"|cycle, (\S+)', text)
-        name = label or (mentioned and (mentioned[1] or mentioned[2]))
-        if name in names:
-            within = fields.leading(text, entries[names.index(name)]) if label else ()
-            return ("spec", "resources", names.index(name), *within)
-    # The message may be about the spec of an output, whose fields the resource does not have.
-    if (start := re.search(r"\bspec\.", text)) and len(path := fields.leading(text[start.start() :], resource)) > 1:
+def field_of(resource: Obj, field: str = "", subject: str = "") -> Path:
+    """As much of a problem's field as the resource has."""
+    entries = dig(resource, "spec", "resources") if graph.is_bundle(resource) else None
+    for index, entry in enumerate(entries if subject and isinstance(entries, list) else []):
+        if dig(entry, "name") == subject:
+            return ("spec", "resources", index, *fields.leading(field, entry))
+    if len(path := fields.leading(field, resource)) > 1:
         return path
-    if source := re.match(r"for source (\w+) (?:\S+/)?(\S+):", text):
-        sources = dig(resource, "spec", "sources", default=[])
-        named = [(dig(each, "kind"), dig(each, "name", default="*")) for each in sources]
-        wanted = (source[1], source[2])
-        return ("spec", "sources", named.index(wanted)) if wanted in named else ("spec", "sources")
     return ("spec", "template") if dig(resource, "spec", "template") else ("spec",)
 
 
@@ -95,12 +79,13 @@ def _placed(notes: list[_Note], preview: Preview, origin: FileObject, known: lis
             message = f"in the {preview.ref.kind} {preview.ref.name} that it makes: {message}"
         elif note.label and path[:2] == ("spec", "resources"):
             message = f"{fields.spelling(path[:3])} ({note.label}): {message}"
-        line = re.match(r"(?:member \S+: )?spec\.template, line (\d+)", message)
-        within = int(line[1]) if line else 0
+        problem = note.problem
+        within = problem.line if problem and not preview.parents else 0
         finding = origin.finding(path, message, within=within, is_error=note.is_error, needs_cluster=note.needs_cluster)
         # In a cluster no role sees what breaks the schema. What it says about such a field repeats the schema's error.
-        repeats = any(f"{field}." in f"{finding.field}." or field in message for field in invalid if field)
-        if not (invalid and (repeats or note.is_crash or not note.is_error)):
+        named = (finding.field, problem.field if problem else "")
+        repeats = any(f"{each}.".startswith((f"{field}.", f"{field}[")) for field in invalid for each in named)
+        if not (invalid and (repeats or not note.is_error or (problem and problem.reason == "InternalError"))):
             yield finding
 
 
@@ -110,20 +95,18 @@ def _problems(preview: Preview) -> Iterator[_Note]:
     violations = schemas.resource_violations(resource, preview.kind) if preview.parents else []
     violations = [(path, text) for path, text in violations if not _is_stand_in_at(path, resource)]
     yield from (_Note(path, text, True) for path, text in violations)
-    problems = [(problem, "") for problem in [*run.problems, *_syntax_errors(preview)]]
-    problems += [(output.problem, output.label) for output in run.outputs if output.problem]
-    for problem, label in problems:
-        for text in _BETWEEN_MESSAGES.split(re.sub(r"^\w+ validation failed: ", "", problem.message)):
-            path = field_of(text, label, resource)
-            if violations and (path in dict(violations) or problem.reason == "InternalError"):
-                continue
-            if _needs_cluster(text, problem):
-                cause = _ABSENT.sub(_reworded, text.partition(": correct the path")[0])
-                yield _Note(path, f"{cause}, so it cannot be rendered without a cluster", False, True, label)
-            elif _is_due_to_stand_in(text, path, problem, preview):
-                yield _Note(path, f"{text} (a stand-in may be the cause, so this is not an error)", False, True, label)
-            else:
-                yield _Note(path, text, True, False, label, is_crash=problem.reason == "InternalError")
+    problems = [fault for problem in (*run.all_problems, *_syntax_errors(preview)) for fault in problem.faults]
+    for problem in problems:
+        path, text, label = field_of(resource, problem.field, problem.subject), problem.message, problem.subject
+        if violations and (path in dict(violations) or problem.reason == "InternalError"):
+            continue
+        if _needs_cluster(problem):
+            cause = absence(problem.missing) if problem.missing else text
+            yield _Note(path, f"{cause}, so it cannot be rendered without a cluster", False, True, label)
+        elif _is_due_to_stand_in(path, problem, preview):
+            yield _Note(path, f"{text} (a stand-in may be the cause, so this is not an error)", False, True, label)
+        else:
+            yield _Note(path, text, True, False, label, problem)
     if run.partial and not problems:
         text = "an entry waits for a field that comes later, so it cannot be rendered without a cluster"
         yield _Note(("spec",), text, needs_cluster=True)
@@ -139,14 +122,16 @@ def _warnings(preview: Preview, outputs: OutputSchemas) -> Iterator[_Note]:
         yield from (
             _Note(*each, label=_entry_name(each[0], resource)) for each in expressions.pitfalls(resource, outputs)
         )
-    yield from (_Note(field_of(text, "", resource), text) for text in preview.run.status.get("warnings") or [])
+    paths = preview.run.state(WarnedFields).paths
+    for text in preview.run.status.get("warnings") or []:
+        yield _Note(field_of(resource, paths.get(text, "")), text)
 
 
 def _output_warnings(preview: Preview, outputs: OutputSchemas, known_kinds: kinds.Kinds) -> Iterator[_Note]:
     for output in preview.run.outputs:
         if output.ref is None:
             continue
-        maker = field_of("", output.label, preview.resource)
+        maker = field_of(preview.resource, subject=output.label)
         # An output that is a resource is validated in a preview of its own.
         violations = [] if known_kinds.of(output.manifest) else outputs.violations(output.manifest)
         for path, text in (*violations, *(((), warning) for warning in output.warnings)):
@@ -169,15 +154,16 @@ def _is_stand_in_at(path: Path, obj: Obj) -> bool:
     return any(isinstance(each, str) and holds_stand_in(each) for each in (first, *keys))
 
 
-def _is_due_to_stand_in(text: str, path: Path, problem: Problem, preview: Preview) -> bool:
+def _is_due_to_stand_in(path: Path, problem: Problem, preview: Preview) -> bool:
     """Whether the error may go away once the real values are there."""
     resource, stand_ins = preview.resource, preview.stand_ins
-    if holds_stand_in(text) or (path != ("spec", "template") and _is_stand_in_at(path, resource)):
+    if holds_stand_in(problem.message) or (path != ("spec", "template") and _is_stand_in_at(path, resource)):
         return True
     if problem.reason == TEMPLATE_ERROR:
         has_unknown_input = any(holds_stand_in(str(obj)) for obj in preview.run.objects.values())
         if has_unknown_input or (stand_ins and stand_ins.unknowns):
-            return not (templates.is_own_mistake(text, resource) or _compile_errors(resource))
+            is_own_mistake = problem.missing and templates.is_never_filled(problem.missing.field, resource)
+            return not (is_own_mistake or _compile_errors(resource))
     if stand_ins is None:
         return False
     if graph.is_bundle(resource) and fields.value_at((*path[:3], "spec", "plugin"), resource):
@@ -185,21 +171,18 @@ def _is_due_to_stand_in(text: str, path: Path, problem: Problem, preview: Previe
     return stand_ins.is_named_by(fields.value_at(path, resource))
 
 
-def _reworded(absence: re.Match[str]) -> str:
-    return "no object in the files matches the selector" if "selector" in absence[0] else "is not in the files"
-
-
-def _needs_cluster(text: str, problem: Problem) -> bool:
-    if unplaced := _NEEDS_NAMESPACE.search(text):
+def _needs_cluster(problem: Problem) -> bool:
+    if unplaced := problem.unplaced_kind:
         # Without its CRD, whether a custom kind has a namespace was only a guess.
-        return unplaced[1] not in {kind for _, kind in built_in_kinds.KINDS} | {kind.name for kind in kinds.usual()}
-    waits = problem.outcome == Outcome.WAITING and "has no key" not in text
-    return waits or bool(_ABSENT.search(text) or _FILLED_LATER.search(text))
+        return unplaced not in {kind for _, kind in built_in_kinds.KINDS} | {kind.name for kind in kinds.usual()}
+    if missing := problem.missing:
+        return bool(missing.kind) and (not missing.field or is_set_in_cluster(missing.field))
+    return problem.outcome == Outcome.WAITING
 
 
 def _syntax_errors(preview: Preview) -> list[Problem]:
     """A template that was not rendered, because of a source, is at least compiled."""
-    reasons = {problem.reason for problem in preview.run.problems}
+    reasons = {problem.reason for problem in preview.run.all_problems if not problem.subject}
     is_template = preview.kind.is_packaged and preview.kind.name.endswith("ObjectTemplate")
     return _compile_errors(preview.resource) if is_template and reasons and TEMPLATE_ERROR not in reasons else []
 
@@ -216,7 +199,7 @@ def _compile_errors(template: Obj) -> list[Problem]:
 
 def _entry_that_makes(child: Ref, parent: Obj) -> Path:
     entries = graph.vertices(parent) if graph.is_bundle(parent) else []
-    return field_of("", next((entry.name for entry in entries if entry.ref == child), ""), parent)
+    return field_of(parent, subject=next((entry.name for entry in entries if entry.ref == child), ""))
 
 
 def _made_twice(previews: list[Preview], given: Input) -> Iterator[Finding]:

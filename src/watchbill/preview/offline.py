@@ -96,7 +96,7 @@ class _OfflineChain(Chain):
     def _stand_ins_for(self, preview: Preview, run: Run, assumed: list[Obj]) -> StandIns:
         stand_ins = StandIns.for_resource(preview.resource)
         known = self._stored | {Ref.of(obj): obj for obj in assumed}
-        if not _is_well_formed(preview):
+        if "spec" not in preview.resource or not schemas.is_well_formed(preview.resource, preview.kind):
             return stand_ins
         if graph.is_bundle(preview.resource):
             bundles.add(stand_ins, known, run)
@@ -112,18 +112,12 @@ def _is_complete(run: Run) -> bool:
     return not (run.all_problems or run.partial)
 
 
-def _is_well_formed(preview: Preview) -> bool:
-    """Whether the fields that the schema knows have the types that it gives them, so that they can be rewritten."""
-    violations = schemas.resource_violations(preview.resource, preview.kind)
-    return "spec" in preview.resource and all("is not a known field" in text for _, text in violations)
-
-
 def _add_missing_objects(stand_ins: StandIns, run: Run) -> bool:
     """Whether there were any."""
     users = [run.resource, *filter(None, run.objects.values())]
-    missing = {ref: (message, label) for ref, message, label in objects.missing_in(run)}
-    for ref, (message, label) in missing.items():
+    missing = dict(objects.missing_in(run))
+    for ref, problem in missing.items():
         stand_ins.objects.append(objects.stand_in(ref, users))
-        field = findings.field_of(message, label, run.resource)
+        field = findings.field_of(run.resource, problem.field, problem.subject)
         stand_ins.unknowns.append(Unknown(field, f"{ref.kind} {ref.name} is not in the files"))
     return bool(missing)

@@ -162,6 +162,13 @@ def resource_violations(resource: Obj, kind: Kind) -> list[Violation]:
     return [*violations(resource, schema), *(_broken_rules(resource, schema, ()) if kind.is_packaged else ())]
 
 
+def is_well_formed(resource: Obj, kind: Kind) -> bool:
+    """Whether it has no fault but for fields that the schema does not know."""
+    schema = json_schema(kind)
+    has_right_types = all(e.validator == "additionalProperties" for e in Draft7Validator(schema).iter_errors(resource))
+    return has_right_types and not (kind.is_packaged and any(_broken_rules(resource, schema, ())))
+
+
 def _explained(error: ValidationError, root: Obj) -> Iterator[Violation]:
     path, keyword = tuple(error.absolute_path), str(error.validator)
     rule: Any = error.validator_value

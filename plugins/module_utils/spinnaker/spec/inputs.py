@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import NamedTuple
 
-from ...kube.errors import Terminal
+from ...kube.errors import Missing, Terminal
 from ...kube.objects import Obj, Ref, Scope, controller_of, dig, is_deleting
 from ...kube.reader import Reader
 from . import accounts, images, ingresses, provider_checks, services, unreached_settings, unused_settings, validation
@@ -142,5 +142,7 @@ def _read_bom(bom_ref: Obj | None, install: Install, reader: Reader, findings: F
     ref = Ref("v1", "ConfigMap", install.namespace, bom_ref["name"])
     if config_map := reader.get(ref):
         return images.parse_bom(config_map, bom_ref.get("key"), install.version, findings)
-    findings.fault("spec.bomRef", f"names {ref}, which does not exist: create it", images.REASON)
+    findings.fault(
+        "spec.bomRef", f"names {ref}, which does not exist: create it", images.REASON, Missing(ref.kind, ref.name)
+    )
     return {}

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
+from ...kube.errors import Missing
 from ...kube.objects import Obj, Ref, dig, uid_of
 from ...kube.reader import Reader
 from . import references
@@ -41,7 +42,9 @@ class UserSecrets:
         secret = self.reader.get(ref)
         content: str | None = dig(secret, "data", reference.key)
         if secret is None:
-            self.findings.fault(path, f"refers to {ref}, which does not exist: create it", REASON)
+            self.findings.fault(
+                path, f"refers to {ref}, which does not exist: create it", REASON, Missing(ref.kind, ref.name)
+            )
         elif content is None:
             self.findings.fault(path, f"refers to the key {reference.key}, which {ref} lacks: add it", REASON)
         else:

@@ -26,7 +26,8 @@ def member_outputs(documents: list[Obj], member: Ref, run: Run, reader: Reader) 
             _check_kind(output.manifest, run.spec["forEach"].get("outputKinds"))
             _place(output.manifest, member, reader)
         except Terminal as error:
-            raise Terminal(preflight.REASON, f"{preflight.describe(output.manifest, position)}: {error}") from None
+            message = f"{preflight.describe(output.manifest, position)}: {error}"
+            raise Terminal(preflight.REASON, message, field=error.problem.field) from None
         metadata = output.manifest["metadata"]
         metadata["labels"] |= {marks.TEMPLATE_LABEL: marks.label_value(run.resource)}
         metadata["annotations"] = dig(metadata, "annotations", default={}) | {marks.MEMBER_ANNOTATION: key}
@@ -54,7 +55,8 @@ def _check_kind(manifest: Obj, allowed: list[Obj] | None) -> None:
     ref = Ref.of(manifest)
     if allowed is not None and not any((each.get("group", ""), each["kind"]) == ref.identity[:2] for each in allowed):
         group = f"the group {ref.group}" if ref.group else "the core group"
-        raise Terminal(preflight.REASON, f"spec.forEach.outputKinds does not allow {ref.kind} of {group}")
+        field = "spec.forEach.outputKinds"
+        raise Terminal(preflight.REASON, f"{field} does not allow {ref.kind} of {group}", field=field)
 
 
 def _place(manifest: Obj, member: Ref, reader: Reader) -> None:

@@ -6,17 +6,15 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from ...kube.cache import read_set
-from ...kube.client.cluster import NotServed
-from ...kube.errors import ReconcileError, Terminal
+from ...kube.errors import ReconcileError
 from ...kube.formats.selectors import Selector
 from ...kube.objects import Obj, Ref, Scope, dig, is_controlled_by, is_deleting
 from ...kube.run import Output
 from ...kube.stage import Stage
 from ...kube.sync import inventory, pruning
-from ...kube.sync.preflight import with_cure
 from .. import limits
-from ..errors import SOURCE_ERROR
 from ..selection import Selection, key_of
+from ..sources import naming
 from . import marks
 from .state import Fleet, object_key
 
@@ -36,12 +34,9 @@ class Members:
 
     def __init__(self, stage: Stage, fleet: Fleet) -> None:
         self._stage, self._fields = stage, stage.run.spec["forEach"]
-        try:
+        with naming("spec.forEach", "spec.forEach", stage.reader):
             self._selection = Selection(self._fields, stage.run.resource, stage.reader)
             self.by_key = self._list(fleet)
-        except (Terminal, ValueError) as error:
-            cause = with_cure(error, stage.reader) if isinstance(error, NotServed) else error
-            raise Terminal(SOURCE_ERROR, f"spec.forEach: {cause}") from None
 
     def read(self, keys: Collection[str], *, in_order: bool = False) -> Iterator[Obj]:
         """The whole objects. One that has just gone is left out: that change starts another run."""

@@ -36,7 +36,9 @@ def check_template(run: Run) -> None:
     """Raises Terminal for a syntax error in `statusTemplate`, which all members would share."""
     if "statusTemplate" in run.spec["forEach"]:
         if not run.spec["forEach"].get("reportStatus"):
-            raise Terminal(TEMPLATE_ERROR, f"{_FIELD} is written only with reportStatus: true: set that too")
+            raise Terminal(
+                TEMPLATE_ERROR, f"{_FIELD} is written only with reportStatus: true: set that too", field=_FIELD
+            )
         _render(run, None)
 
 
@@ -54,17 +56,17 @@ def rendered_fields(member: Obj, outputs: list[Output], variables: Obj, run: Run
     documents = _render(run, variables | {"item": as_item(member), "outputs": live})
     fields = compact({key: value for document in documents for key, value in document.items()})
     if reserved := [key for key in _RESERVED if key in fields]:
-        raise Terminal(TEMPLATE_ERROR, f"{_FIELD} may not set {reserved[0]}, which the operator writes")
+        raise Terminal(TEMPLATE_ERROR, f"{_FIELD} may not set {reserved[0]}, which the operator writes", field=_FIELD)
     return fields
 
 
 def _render(run: Run, variables: Obj | None) -> list[Obj]:
     text, engine = run.spec["forEach"]["statusTemplate"], run.spec.get("engine", "go")
     try:
-        return renderer.render(text, engine, variables, may_be_empty=True)
+        return renderer.render(text, engine, variables, may_be_empty=True, field=_FIELD)
     except ReconcileError as error:
-        message = error.problem.message.removeprefix("spec.template")
-        error.problem.message = _FIELD + (message if message != error.problem.message else f": {message}")
+        if not error.problem.field:
+            error.problem.message, error.problem.field = f"{_FIELD}: {error.problem.message}", _FIELD
         raise
 
 

@@ -32,7 +32,7 @@ class _Bundle:
         self._stand_ins, self._known = stand_ins, known
         self._namespace = Ref.of(stand_ins.resource).namespace
         self._entries: list[Obj] = stand_ins.resource["spec"].get("resources", [])
-        self._problems = {output.label: output.problem for output in last_run.outputs if output.problem}
+        self._problems = {problem.subject: problem for problem in last_run.all_problems}
         # Each entry's object as far as the files tell. None for one that is not in the files.
         self._objects: dict[str, Obj | None] = {}
 
@@ -119,7 +119,7 @@ class _Bundle:
     def _offer_plan(self, instance: Obj, index: int) -> None:
         """Service Catalog's classes and plans come from a broker, so they are seldom in anyone's files."""
         problem = self._problems.get(self._entries[index]["name"])
-        if problem is None or "ClusterService" not in problem.message:
+        if not (problem and problem.missing and problem.missing.kind in ("ClusterServiceClass", "ClusterServicePlan")):
             return
         service = self._offer("Class", instance, {}, index) if instance.get("clusterServicePlanExternalName") else None
         self._offer("Plan", instance, {"clusterServiceClassRef": {"name": service}} if service else {}, index)

@@ -5,23 +5,25 @@ from collections.abc import Iterator
 from typing import Any
 
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.cache import read_set
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import Missing, Problem
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj, Ref, Scope, dig
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.run import Run
+from ansible_collections.watchbill.operator.plugins.module_utils.template.errors import SOURCE_ERROR
 from watchbill.preview.stand_ins.values import stand_in_object, text_for
 
 _REPLACEABLE = ("ConfigMap", "Ingress", "Secret")
 _SPINNAKER_REFERENCE = re.compile(r"encrypted(?:File)?:k8s((?:![a-z]+:[-\w.]+)+)")
 
 
-def missing_in(run: Run) -> Iterator[tuple[Ref, str, str]]:
-    """Each absent object that stopped the run, with the message that says so and the output's label."""
-    problems = [(problem.message, "") for problem in run.problems]
-    problems += [(output.problem.message, output.label) for output in run.outputs if output.problem]
+def missing_in(run: Run) -> Iterator[tuple[Ref, Problem]]:
+    """Each absent object that stopped the run. A template's sources get their stand-ins in another way."""
+    faults = (fault for problem in run.all_problems for fault in problem.faults if fault.reason != SOURCE_ERROR)
+    by_missing = {fault.missing: fault for fault in faults}
     for entry in run.reads.values():
         if entry["version"] == read_set.ABSENT and entry["kind"] in _REPLACEABLE and not entry.get("output"):
             ref = Scope.from_fields(entry).named(entry["name"])
-            says_so = re.compile(rf"[^;]*\b{ref.kind} (\S+/)?{re.escape(ref.name)}(, which)? does not exist")
-            yield from ((ref, found[0].strip(), label) for text, label in problems if (found := says_so.search(text)))
+            if problem := by_missing.get(Missing(ref.kind, ref.name)):
+                yield ref, problem
 
 
 def stand_in(ref: Ref, users: list[Obj], more_keys: tuple[str, ...] = ()) -> Obj:

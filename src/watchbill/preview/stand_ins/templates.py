@@ -7,8 +7,10 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import Missing
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.formats.selectors import Selector
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj, Ref, Scope, dig
+from ansible_collections.watchbill.operator.plugins.module_utils.template.sources import path_of
 from watchbill.preview.stand_ins import values
 from watchbill.preview.stand_ins.values import HOLDER, StandIns, Unknown
 
@@ -27,9 +29,10 @@ def add(stand_ins: StandIns, known: Mapping[Ref, Obj]) -> None:
             continue
         if not found:
             source["optional"] = True
-            stand_ins.unknowns.append(Unknown(("spec", "sources", index), _absence(source)))
+            missing = Missing(source["kind"], source.get("name", ""))
+            stand_ins.unknowns.append(Unknown(("spec", "sources", index), values.absence(missing)))
         for position, item in enumerate(source["items"]):
-            path = item["key"].strip("{}").removeprefix(".")
+            path = path_of(item["key"])
             if found:
                 lacking = [obj for obj in found if values.is_set_in_cluster(path) and values.lacks(obj, path)]
                 if not lacking or "default" in item:
@@ -43,16 +46,15 @@ def add(stand_ins: StandIns, known: Mapping[Ref, Obj]) -> None:
         spec["sources"].append(stand_ins.holder.scope.fields() | {"name": HOLDER, "items": replaced})
 
 
-def is_own_mistake(message: str, template: Obj) -> bool:
-    """Whether a render error is about a key of `config` that no source fills, so that real values would not help."""
-    missing = re.search(r'has no key "([^"]+)"', message)
+def is_never_filled(key: str, template: Obj) -> bool:
+    """Whether the template reads that key of `config` where no source puts one, so that real values would not help."""
     items = (
         item for source in dig(template, "spec", "sources", default=[]) for item in dig(source, "items", default=[])
     )
-    destinations = [_path_of(str(dig(item, "destination"))) for item in items]
+    destinations = [_steps_of(str(dig(item, "destination"))) for item in items]
     for use in _uses(str(dig(template, "spec", "template"))):
-        if missing and missing[1] in use:
-            wanted = use[: use.index(missing[1]) + 1]
+        if key in use:
+            wanted = use[: use.index(key) + 1]
             if not any(each[: len(wanted)] == wanted[: len(each)] for each in destinations):
                 return True
     return False
@@ -69,15 +71,9 @@ def _objects_of(source: Obj, home: str, known: Mapping[Ref, Obj]) -> list[Obj]:
     ]
 
 
-def _absence(source: Obj) -> str:
-    if "name" in source:
-        return f"{source['kind']} {source['name']} is not in the files"
-    return f"no {source['kind']} in the files matches the selector"
-
-
 def _value(source: Obj, path: str, destination: str, uses: list[tuple[str, ...]], found: list[Obj]) -> Any:
     """Shaped as the template uses it: with the keys that it reads below the destination."""
-    place, encoded = _path_of(destination), values.is_encoded(source["kind"], path)
+    place, encoded = _steps_of(destination), values.is_encoded(source["kind"], path)
     value = values.value_for(place[-1], path, encoded=encoded)
     if "name" not in source or "namespaceSelector" in source:
         names = [obj["metadata"]["name"] for obj in found] or [values.text_for(source["kind"])]
@@ -94,7 +90,7 @@ def _map_with(paths: list[tuple[str, ...]], encoded: bool) -> Obj:
     }
 
 
-def _path_of(destination: str) -> tuple[str, ...]:
+def _steps_of(destination: str) -> tuple[str, ...]:
     return tuple(destination.removeprefix(".").split("."))
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.client.file_cluster import as_stored
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import Missing
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.formats import jsonpath
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj, Ref
 from watchbill.validation.fields import Path, value_at
@@ -68,6 +69,14 @@ class StandIns:
         """Whether that entry of a Bundle has a dependency or a value that is a stand-in."""
         unknown = {HOLDER, *(value_at((*each.path[:3], "name"), self.resource) for each in self.unknowns)}
         return any(each["resource"] in unknown for each in value_at((*path, "references"), self.resource) or [])
+
+
+def absence(missing: Missing) -> str:
+    if missing.field:
+        return f"{missing.kind} {missing.name} has no {missing.field} in the files"
+    if missing.name:
+        return f"{missing.kind} {missing.name} is not in the files"
+    return f"no {missing.kind} in the files matches the selector"
 
 
 def stand_in_object(ref: Ref, fields: Obj) -> Obj:
