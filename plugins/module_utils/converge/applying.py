@@ -56,10 +56,10 @@ class Change:
 
 
 def plan(stage: Stage, kinds: Kinds) -> list[Change]:
-    """What applying the files would do, in the order to do it. Raises BadFiles with every error."""
+    """What applying the files would do, in the order to do it. Raises Terminal with every error."""
     documents = files.read(stage.params["manifests"])
     if not documents:
-        raise files.BadFiles(f"there is no manifest in {', '.join(stage.params['manifests'])}")
+        raise Terminal("InvalidManifest", f"there is no manifest in {', '.join(stage.params['manifests'])}")
     documents.sort(key=lambda document: preflight.apply_order(Output(document.manifest)))
     namespace = stage.params["namespace"] or connection.default_namespace(stage.run.connection)
     changes: dict[tuple[str, ...], Change] = {}
@@ -75,7 +75,7 @@ def plan(stage: Stage, kinds: Kinds) -> list[Change]:
         if (first := changes.setdefault(change.ref.identity, change)) is not change:
             errors.append(f"{document.place}: {change.ref} is also defined at {first.document.place}: keep one")
     if errors:
-        raise files.BadFiles(*errors)
+        raise Terminal("InvalidManifest", "; ".join(errors))
     return list(changes.values())
 
 
@@ -91,7 +91,7 @@ def apply(changes: list[Change], stage: Stage, kinds: Kinds) -> None:
             try:
                 _write(change, stage, deadline)
             except ReconcileError as error:
-                raise files.BadFiles(_located(change.document, error)) from error
+                raise Terminal("InvalidManifest", _located(change.document, error)) from error
         stage.changed = True
 
 

@@ -43,24 +43,32 @@ class Document(NamedTuple):
         return f"{self.source}:{self.line}"
 
 
-class BadFiles(Terminal):
-    """Each error starts with its file, and its line if it has one."""
+class Fault(NamedTuple):
+    text: str
+    source: str = ""
+    line: int = 0
 
-    def __init__(self, *errors: str) -> None:
-        self.errors = errors
-        super().__init__("InvalidManifest", "; ".join(errors))
+    def __str__(self) -> str:
+        place = f"{self.source}:{self.line}" if self.line else self.source
+        return f"{place}: {self.text}" if place else self.text
+
+
+class BadFiles(Terminal):
+    def __init__(self, *faults: Fault) -> None:
+        self.faults, self.errors = faults, list(map(str, faults))
+        super().__init__("InvalidManifest", "; ".join(self.errors))
 
 
 def read(paths: Iterable[str]) -> list[Document]:
     """Every object in these files and folders, in order. Raises BadFiles with the errors of them all."""
     documents: list[Document] = []
-    errors: list[str] = []
+    errors: list[Fault] = []
     found = {path.resolve(): path for given in paths for path in sources(given)}
     for path in found.values():
         try:
             documents += parse(*load(path))
         except BadFiles as error:
-            errors += error.errors
+            errors += error.faults
     if errors:
         raise BadFiles(*errors)
     return documents
@@ -71,7 +79,7 @@ def load(path: Path) -> tuple[bytes, str]:
     try:
         return (_build(path), f"{path} (built)") if path.is_dir() else (path.read_bytes(), str(path))
     except OSError as error:
-        raise BadFiles(f"{path}: {error.strerror}") from error
+        raise BadFiles(Fault(str(error.strerror), str(path))) from error
 
 
 def parse(content: bytes, source: str) -> list[Document]:
@@ -79,12 +87,12 @@ def parse(content: bytes, source: str) -> list[Document]:
     text = decode(content, source)
     documents, errors = [], []
     for line, value, problems in _json_values(text, source) or _yaml_values(text, source):
-        errors += [f"{source}:{at}: {problem}" for at, problem in problems]
+        errors += [Fault(problem, source, at) for at, problem in problems]
         for manifest in (leaf for item in (value if isinstance(value, list) else [value]) for leaf in flatten(item)):
             if isinstance(manifest, dict) and manifest.get("apiVersion") and manifest.get("kind"):
                 documents.append(Document(_as_written(manifest), source, line))
             elif manifest not in (None, {}):
-                errors.append(f"{source}:{line}: this is not a Kubernetes object: it needs apiVersion and kind")
+                errors.append(Fault("this is not a Kubernetes object: it needs apiVersion and kind", source, line))
     if errors:
         raise BadFiles(*errors)
     return documents
@@ -92,10 +100,10 @@ def parse(content: bytes, source: str) -> list[Document]:
 
 def sources(given: str) -> list[Path]:
     if not given.strip():
-        raise BadFiles("the path of the manifests is empty: name a file or a folder")
+        raise BadFiles(Fault("the path of the manifests is empty: name a file or a folder"))
     path = Path(given).expanduser()
     if not path.exists():
-        raise BadFiles(f"{path.absolute()}: there is no such file or folder")
+        raise BadFiles(Fault("there is no such file or folder", str(path.absolute())))
     if path.is_dir():
         return list(_walk(path, set()))
     return [path.parent if path.name in _KUSTOMIZATIONS else path]
@@ -109,7 +117,7 @@ def _walk(folder: Path, visited: set[Path]) -> Iterator[Path]:
     try:
         entries = sorted(entry for entry in folder.iterdir() if not entry.name.startswith("."))
     except OSError as error:
-        raise BadFiles(f"{folder}: {error.strerror}") from error
+        raise BadFiles(Fault(str(error.strerror), str(folder))) from error
     if any(entry.name in _KUSTOMIZATIONS for entry in entries):
         yield folder
         return
@@ -124,16 +132,18 @@ def _build(folder: Path) -> bytes:
     commands = (["kubectl", "kustomize"], ["kustomize", "build"])
     command = next((command for command in commands if shutil.which(command[0])), None)
     if command is None:
-        raise BadFiles(f"{folder}: it holds a kustomization, which needs kubectl or kustomize on PATH")
+        raise BadFiles(Fault("it holds a kustomization, which needs kubectl or kustomize on PATH", str(folder)))
     try:
         built = subprocess.run(
             [*command, folder.absolute()], stdin=subprocess.DEVNULL, capture_output=True, timeout=_KUSTOMIZE_SECONDS
         )
     except subprocess.TimeoutExpired:
-        raise BadFiles(f"{folder}: its kustomization was not built within {_KUSTOMIZE_SECONDS} s") from None
+        raise BadFiles(Fault(f"its kustomization was not built within {_KUSTOMIZE_SECONDS} s", str(folder))) from None
     if built.returncode:
         # Its error messages can quote the literals of a secretGenerator.
-        raise BadFiles(f"{folder}: its kustomization does not build: see why with `{' '.join(command)} {folder}`")
+        raise BadFiles(
+            Fault(f"its kustomization does not build: see why with `{' '.join(command)} {folder}`", str(folder))
+        )
     return built.stdout
 
 
@@ -144,7 +154,9 @@ def decode(content: bytes, source: str) -> str:
         text = content.decode(encoding)
     except UnicodeDecodeError as error:
         line = content[: error.start].decode(encoding, "replace").count("\n") + 1
-        raise BadFiles(f"{source}:{line}: this is not {error.encoding.upper()} text: save the file as UTF-8") from None
+        raise BadFiles(
+            Fault(f"this is not {error.encoding.upper()} text: save the file as UTF-8", source, line)
+        ) from None
     # Joining files leaves byte-order marks in the middle, and Windows' `copy` adds a Ctrl-Z.
     return re.sub("(?m)^\ufeff+", "", re.sub("\r+\n|\r", "\n", text)).rstrip("\x1a")
 
@@ -166,10 +178,10 @@ def _json_values(text: str, source: str) -> list[_Value]:
             value, end = json.JSONDecoder().raw_decode(text, position)
         except json.JSONDecodeError as error:
             if source.lower().endswith(".json"):
-                raise BadFiles(f"{source}:{error.lineno}: this is not valid JSON: {error.msg}") from None
+                raise BadFiles(Fault(f"this is not valid JSON: {error.msg}", source, error.lineno)) from None
             return []
         except (RecursionError, ValueError):
-            raise BadFiles(f"{source}: it is nested too deeply, or holds a number that is too long") from None
+            raise BadFiles(Fault("it is nested too deeply, or holds a number that is too long", source)) from None
         above = text.count("\n", 0, position)
         values.append(_Value(above + 1, value, _repeated_keys("\n" * above + text[position:end])))
         position = len(text) - len(text[end:].lstrip())
@@ -189,7 +201,9 @@ def _yaml_values(text: str, source: str) -> list[_Value]:
     line = 1
     for document in re.split(r"(?m)^(?=---\s)", text):
         if len(document) - document.count(" ") > _MAX_MIB * 2**20 and not re.search(r"(?m)^(items:|- )", document):
-            raise BadFiles(f"{source}:{line}: this object is larger than {_MAX_MIB} MiB, too large for etcd: split it")
+            raise BadFiles(
+                Fault(f"this object is larger than {_MAX_MIB} MiB, too large for etcd: split it", source, line)
+            )
         line += document.count("\n")
     try:
         values = list(yaml_dialect.documents(text))
@@ -202,13 +216,13 @@ def _yaml_values(text: str, source: str) -> list[_Value]:
         raise BadFiles(_syntax_error(error, text.split("\n"), source)) from None
 
 
-def _syntax_error(error: yaml_dialect.YamlError, lines: list[str], source: str) -> str:
+def _syntax_error(error: yaml_dialect.YamlError, lines: list[str], source: str) -> Fault:
     # The parser may report the line after the one that is wrong.
     for number in (error.line, error.line - 1):
         for pattern, cause in _USUAL_CAUSES.items():
             if 0 < number <= len(lines) and re.match(pattern, lines[number - 1]):
-                return f"{source}:{number}: {cause}"
-    return f"{source}:{error.line}: this is not valid YAML: {error.problem}"
+                return Fault(cause, source, number)
+    return Fault(f"this is not valid YAML: {error.problem}", source, error.line)
 
 
 def _as_written(manifest: Obj) -> Obj:

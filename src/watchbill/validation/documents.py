@@ -1,7 +1,6 @@
 """The objects in a user's files, each with its namespace filled in and validated against its schema."""
 
 import json
-import re
 import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -114,7 +113,7 @@ def _parse_all(paths: Sequence[str], findings: list[Finding]) -> Iterator[FileOb
         try:
             found = [None] if given == "-" else [path for path in files.sources(given) if path.resolve() not in seen]
         except files.BadFiles as error:
-            findings += map(_located, error.errors)
+            findings += (Finding(each.source, each.line, each.text) for each in error.faults)
             continue
         seen |= {path.resolve() for path in found if path}
         for path in found:
@@ -122,14 +121,9 @@ def _parse_all(paths: Sequence[str], findings: list[Finding]) -> Iterator[FileOb
                 content, source = files.load(path) if path else (sys.stdin.buffer.read(), "<stdin>")
                 documents, lines = files.parse(content, source), Lines(files.decode(content, source))
             except files.BadFiles as error:
-                findings += map(_located, error.errors)
+                findings += (Finding(each.source, each.line, each.text) for each in error.faults)
                 continue
             yield from (FileObject(_as_text(each.manifest), each, lines) for each in documents)
-
-
-def _located(error: str) -> Finding:
-    place = re.fullmatch(r"(?s)(.+?)(?::(\d+))?: (.*)", error)
-    return Finding(place[1], int(place[2] or 0), place[3]) if place else Finding("", 0, error)
 
 
 def _as_text(manifest: Obj) -> Obj:
