@@ -12,6 +12,8 @@ import yaml
 
 EXAMPLES = sorted(path for path in (Path(__file__).parents[2] / "examples").glob("*.yaml") if "checks" not in path.name)
 GOLDEN = Path(__file__).with_name("golden")
+# Their generated passwords are stand-ins.
+WITH_PASSWORD = ("spinnaker-minimal",)
 
 
 class Readable(yaml.SafeDumper):
@@ -27,7 +29,9 @@ def readable(manifest):
 
 @pytest.mark.parametrize("example", EXAMPLES, ids=lambda path: path.stem)
 def test_an_example_renders_as_recorded(offline, example):
-    rendered = offline("render", "--show-secrets", example, GOLDEN / "cluster.yaml").stdout
+    rendered = offline(
+        "render", "--show-secrets", example, GOLDEN / "cluster.yaml", status=int(example.stem in WITH_PASSWORD)
+    ).stdout
     text = yaml.dump_all(map(readable, filter(None, yaml.safe_load_all(rendered))), Dumper=Readable, width=1000)
     if os.environ.get("WATCHBILL_TEST_RECORD"):
         (GOLDEN / example.name).write_text(text)

@@ -128,6 +128,26 @@ def test_a_stand_in_for_a_secret_is_not_masked(offline):
     assert "value: is watchbill-unknown-value" in rendered
 
 
+@pytest.mark.parametrize("is_nested", [False, True])
+def test_a_password_that_is_yet_to_be_generated_is_a_stand_in(offline, is_nested):
+    plugin = {"name": "generate-secret", "objectName": "login", "spec": {"keys": {"password": {"length": 20}}}}
+    login = bundle("login", {"name": "password", "spec": {"plugin": plugin}})
+    text = as_yaml(bundle("parent", entry("child", login)) if is_nested else login)
+    for flags in ((), ("--show-secrets",)):
+        said = offline("render", *flags, "-", stdin=text, status=1).stderr
+        assert "Secret login gets its password when it is applied, so a stand-in is used" in said
+    assert offline("validate", "-", stdin=text).stdout.endswith("0 errors, 1 warning\n")
+    offline("validate", "--strict", "-", stdin=text, status=1)
+
+
+def test_words_that_a_user_wrote_neither_split_an_error_nor_make_it_a_warning(offline):
+    words = "a; spec.sources does not exist"
+    text = as_yaml(template("strict", f'{{{{ fail "{words}" }}}}'))
+    [finding] = json.loads(offline("validate", "-o", "json", "-", stdin=text, status=1).stdout)["findings"]
+    assert (finding["severity"], finding["field"]) == ("error", "spec.template")
+    assert finding["message"].endswith(f"fail: {words}")
+
+
 def test_errors_behind_an_unknown_object_are_still_errors(offline):
     absent = source("ConfigMap", ".data.a", name="absent")
     text = as_yaml(

@@ -80,6 +80,11 @@ def generate(request: Obj) -> Obj:
     return {"apiVersion": "v1", "kind": "Secret", "metadata": metadata, "type": secret_type, "data": data}
 
 
+def ungenerated_keys(manifest: Obj) -> list[str]:
+    """The keys for which a preview of this plugin's Secret has no value."""
+    return [key for key in _rotations_of(manifest) if dig(manifest, "data", key) == _encoded(PLACEHOLDER)]
+
+
 def _alphabet(name: str, key: KeySpec) -> list[str]:
     """Each character once, so that all are equally likely."""
     characters = sorted(set(key.get("alphabet", _DEFAULT_ALPHABET)))

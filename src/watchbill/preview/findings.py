@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from ansible_collections.watchbill.operator.plugins.module_utils.bundle import generate_secret
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.client import built_in_kinds
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import Outcome, Problem, ReconcileError
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj, Ref, dig
@@ -132,6 +133,9 @@ def _output_warnings(preview: Preview, outputs: OutputSchemas, known_kinds: kind
         if output.ref is None:
             continue
         maker = field_of(preview.resource, subject=output.label)
+        if keys := generate_secret.ungenerated_keys(output.manifest):
+            text = f"Secret {output.ref.name} gets its {', '.join(keys)} when it is applied, so a stand-in is used"
+            yield _Note(maker, text, needs_cluster=True, label=output.label)
         # An output that is a resource is validated in a preview of its own.
         violations = [] if known_kinds.of(output.manifest) else outputs.violations(output.manifest)
         for path, text in (*violations, *(((), warning) for warning in output.warnings)):
