@@ -30,11 +30,12 @@ def validate(value: Any, schema: Obj, field: str, owner: str) -> None:
     # With an empty registry, a $ref to a URL is never fetched.
     validator = _validator_for(schema)(schema, registry=referencing.Registry())
     try:
-        faults = sorted(f"{field}{error.json_path[1:]}: {error.message}" for error in validator.iter_errors(value))
+        faults = sorted((field + error.json_path[1:], error.message) for error in validator.iter_errors(value))
     except referencing.exceptions.Unresolvable as error:
         raise Terminal("InvalidSchema", f"the schema of {owner} refers to {error.ref}, which is not in it") from None
-    if faults:
-        raise Terminal("InvalidSpec", f"the schema of {owner} is not met: {'; '.join(faults[:_MOST_NAMED])}")
+    if parts := [Terminal("InvalidSpec", f"{at}: {text}", field=at).problem for at, text in faults[:_MOST_NAMED]]:
+        parts[0].message = f"the schema of {owner} is not met: {parts[0].message}"
+        raise Terminal.of_all("InvalidSpec", parts)
 
 
 def _validator_for(schema: Obj) -> Any:

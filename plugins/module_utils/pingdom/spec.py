@@ -163,11 +163,11 @@ def _maintenance(entries: list[Obj]) -> list[Window]:
         name = entry["name"].strip()
         try:
             if name in (*windows, PAUSE, ""):
-                raise ValueError(f"name is {name!r}, which is empty, reserved or used twice: choose another")
+                raise window.BadField("name", f"is {name!r}, which is empty, reserved or used twice: choose another")
             windows[name] = window.parse(name, entry["from"], entry["to"], entry.get("recurrence"))
-        except ValueError as error:
+        except window.BadField as error:
             place = f"spec.maintenance[{position}]"
-            raise Terminal("InvalidSpec", f"{place}.{error}", field=place) from None
+            raise Terminal("InvalidSpec", f"{place}.{error}", field=f"{place}.{error.field}") from None
     return list(windows.values())
 
 

@@ -90,23 +90,29 @@ class Window:
         return int(first.replace(year=first.year + years, month=month + 1).timestamp())
 
 
+class BadField(ValueError):
+    def __init__(self, field: str, text: str) -> None:
+        super().__init__(f"{field} {text}")
+        self.field = field
+
+
 def parse(description: str, start: str, end: str, recurrence: Recurrence | None) -> Window:
-    """A window as a user writes it. Raises ValueError, with a message that starts with the field's name."""
+    """A window as a user writes it. Raises BadField."""
     window = Window(description, read_time("from", start), read_time("to", end), read_time("to", end))
     if window.end <= window.start:
-        raise ValueError(f"to is {end}, which is not after from ({start})")
+        raise BadField("to", f"is {end}, which is not after from ({start})")
     if not recurrence:
         return window
     kind, until = recurrence["type"], read_time("recurrence.until", recurrence["until"])
     every = 1 if (given := recurrence.get("every")) is None else given
     if not 1 <= every <= MOST_REPEAT_EVERY:
-        raise ValueError(f"recurrence.every is {every}: it must be from 1 to {MOST_REPEAT_EVERY}")
+        raise BadField("recurrence.every", f"is {every}: it must be from 1 to {MOST_REPEAT_EVERY}")
     if until < window.end:
-        raise ValueError(f"recurrence.until is {recurrence['until']}, which is before to ({end})")
+        raise BadField("recurrence.until", f"is {recurrence['until']}, which is before to ({end})")
     if window.end - window.start > every * _SECONDS.get(kind, _LAST_DAY_OF_EVERY_MONTH * 86400):
-        raise ValueError("to is later than the start of the next repeat: from and to describe only the first one")
+        raise BadField("to", "is later than the start of the next repeat: from and to describe only the first one")
     if kind == "month" and datetime.fromtimestamp(window.start, UTC).day > _LAST_DAY_OF_EVERY_MONTH:
-        raise ValueError("from is on a day that not every month has: choose one up to the 28th, in UTC")
+        raise BadField("from", "is on a day that not every month has: choose one up to the 28th, in UTC")
     return replace(window, until=until, recurrence=kind, every=every)
 
 
@@ -114,7 +120,7 @@ def read_time(name: str, text: str) -> int:
     try:
         seconds = int(parse_time(text.upper()))
     except ValueError:
-        raise ValueError(f"{name} is {text!r}: write a time with its zone, such as 2030-01-31T22:00:00Z") from None
+        raise BadField(name, f"is {text!r}: write a time with its zone, such as 2030-01-31T22:00:00Z") from None
     if not 0 <= seconds < parse_time("3000-01-01T00:00:00Z"):
-        raise ValueError(f"{name} is {text}: its year must be from 1970 to 2999")
+        raise BadField(name, f"is {text}: its year must be from 1970 to 2999")
     return seconds
