@@ -7,6 +7,7 @@ from typing import Any
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.formats import yaml_dialect
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj, dig
 from watchbill.errors import UserError
+from watchbill.importing import halyard_yaml
 
 # No Secret, ConfigMap or resource can hold more.
 MOST_BYTES = 1_000_000
@@ -36,7 +37,7 @@ def read_text(path: Path) -> str:
 
 def read_documents(path: Path) -> list[Obj]:
     try:
-        documents = yaml_dialect.load_all(read_text(path))
+        documents = halyard_yaml.load_all(read_text(path))
     except yaml_dialect.YamlError as error:
         raise Unreadable(f"{path} is not YAML: {error}") from None
     if not all(isinstance(document, dict) for document in documents):

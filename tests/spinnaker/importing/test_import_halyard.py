@@ -7,6 +7,7 @@ import pytest
 import yaml
 from click.testing import CliRunner
 
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.formats import yaml_dialect
 from ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.spec.documents import decoded
 from tests.spinnaker.support import render_resource
 from watchbill.cli import watchbill
@@ -56,6 +57,18 @@ def resource_of(result):
 def test_the_output_passes_validate(tmp_path):
     printed = run(tmp_path).stdout
     assert "1 resource, 0 errors" in CliRunner().invoke(watchbill, ["validate", "-"], input=printed).output
+
+
+def test_files_are_read_as_snakeyaml_reads_them(tmp_path):
+    text = {"account": "012345678901", "letter": "y", "octal": "0o17", "date": "2024-01-02", "infinite": ".inf"}
+    typed = {"0644": 420, "1:30": 90, "1e3": 1000, "-.5": -0.5, "0x1F": 31, "off": False, "~": None}
+    lines = [*(f"{key}: {value}" for key, value in text.items()), f"typed: [{', '.join(f'{each} ' for each in typed)}]"]
+    result = run(tmp_path, changes={"default/profiles/orca-local.yml": "\n".join([*lines, "password: 0891234"])})
+    *secrets, resource = yaml_dialect.load_all(result.stdout)
+    profile = resource["spec"]["spinnakerConfig"]["profiles"]["orca"]
+    assert {key: profile[key] for key in [*text, "typed"]} == text | {"typed": list(typed.values())}
+    (password,) = (each["data"]["orca.password"] for each in secrets if "orca.password" in each["data"])
+    assert decoded(password) == "0891234"
 
 
 def test_every_credential_moves_to_a_secret_and_still_reaches_its_service(tmp_path):

@@ -8,13 +8,16 @@ from __future__ import annotations
 import base64
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import Any
 
 import yaml
 
 from . import go_text
+
+# Gives the value of one of the parser's scalar events.
+ScalarReader = Callable[[Any], Any]
 
 MAX_DEPTH = 100
 # What aliases may add to a text, counted in characters, plus a fixed cost for each value.
@@ -36,6 +39,7 @@ _WORDS: dict[str, Any] = {
     for word in words.split()
     for spelling in (word, word.title(), word.upper())
 } | {"": None}
+_NUMBER_STARTS = "+-.0123456789"
 _NOT_FINITE = re.compile(r"[-+]?\.(inf|Inf|INF)|\.(nan|NaN|NAN)")
 _INTEGER = re.compile(r"[-+]?(0[xX][0-9a-fA-F]+|0[bB][01]+|0[oO][0-7]+|(?P<octal>0[0-7]*)|[1-9][0-9]{0,19})")
 _FLOAT = re.compile(r"[-+]?(\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]+)?")
@@ -45,6 +49,8 @@ _MISREAD = re.compile(
     r"|[0-9]{4}-[0-9]{1,2}-[0-9]{1,2}([Tt ][0-9]{1,2}:[0-9]{1,2}:[0-9]{1,2}(\.[0-9]+)?(Z|[-+][0-9:]+)?)?"
     r"|<<"
 )
+# YAML reads these as line breaks and `indent` does not, so they are written as escapes.
+_OTHER_BREAKS = re.compile("[\x85\u2028\u2029]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]")
 
@@ -57,6 +63,13 @@ class YamlError(ValueError):
         self.problem = problem
         self.line = line
         self.column = column
+
+
+class Unread(str):
+    """A scalar that a `ScalarReader` leaves for later. `style` is its quote or block indicator, if it has one."""
+
+    style: str | None
+    tag: str | None
 
 
 def load_all(text: str) -> list[Any]:
@@ -72,14 +85,16 @@ def load(text: str) -> Any:
     return found[0][1] if found else None
 
 
-def documents(text: str) -> Iterator[tuple[int, Any]]:
-    """Each document, empty ones too, after the line on which it starts."""
+def documents(text: str, read: ScalarReader | None = None) -> Iterator[tuple[int, Any]]:
+    """Each document, empty ones too, after the line on which it starts. `read` takes the place of `scalar`."""
     if bad := _UNPRINTABLE.search(text):
         line, column = text.count("\n", 0, bad.start()) + 1, bad.start() - text.rfind("\n", 0, bad.start())
         raise YamlError("YAML cannot hold control characters, or bytes that are not UTF-8", line, column)
     try:
         # libyaml takes no subclass of str, such as Ansible's.
-        yield from _Builder(yaml.parse(text.encode(), _LOADER)).documents()
+        yield from _Builder(iter(_LOADER(text.encode()).get_event, None), read or scalar).documents(
+            has_aliases="*" in text
+        )
     except yaml.MarkedYAMLError as error:
         # Without libyaml, PyYAML ends some messages with what it found.
         problem = re.sub(r"(, but (found|got)| character(?= ['\"])| handle(?= ['\"])).*", "", error.problem or "")
@@ -144,19 +159,20 @@ class _Composer(yaml.composer.Composer, yaml.resolver.Resolver):
 class _Builder:
     """Makes values from the parser's events. An alias replays its anchor's events, so no two values are shared."""
 
-    def __init__(self, events: Iterator[Any]) -> None:
+    def __init__(self, events: Iterator[Any], read: ScalarReader) -> None:
         self._events = events
+        self._read = read
         self._seen: list[Any] = []
         self._anchors: dict[str, slice] = {}
         self._budget = _ALIAS_BUDGET
 
-    def documents(self) -> Iterator[tuple[int, Any]]:
+    def documents(self, has_aliases: bool) -> Iterator[tuple[int, Any]]:
         for event in self._events:
             if isinstance(event, yaml.DocumentStartEvent):
                 self._seen, self._anchors = [], {}
-                events = self._expanded()
+                events = self._expanded() if has_aliases else self._events
                 first = next(events)
-                yield first.start_mark.line + 1, _value(first, events, 0)
+                yield first.start_mark.line + 1, _value(first, events, 0, self._read)
 
     def _expanded(self) -> Iterator[Any]:
         opened: list[tuple[str | None, int]] = []
@@ -185,18 +201,21 @@ class _Builder:
         return events
 
 
-def _value(event: Any, events: Iterator[Any], depth: int) -> Any:
-    if isinstance(event, yaml.ScalarEvent):
-        return _scalar(event)
+def _value(event: Any, events: Iterator[Any], depth: int, read: ScalarReader) -> Any:
+    if type(event) is yaml.ScalarEvent:
+        return read(event)
     if depth >= MAX_DEPTH:
         raise _error_at(event.start_mark, f"maps and lists are nested more than {MAX_DEPTH} deep")
-    if isinstance(event, yaml.SequenceStartEvent):
-        return [_value(item, events, depth + 1) for item in _until_end(events)]
+    if type(event) is yaml.SequenceStartEvent:
+        items = []
+        while type(item := next(events)) is not yaml.SequenceEndEvent:
+            items.append(_value(item, events, depth + 1, read))
+        return items
     mapping: dict[str, Any] = {}
-    for key in _until_end(events):
-        name = _key(key)
-        value = _value(next(events), events, depth + 1)
-        if name != "<<" or key.style:
+    while type(key := next(events)) is not yaml.MappingEndEvent:
+        name = _key(key, read)
+        value = _value(next(events), events, depth + 1, read)
+        if name != "<<" or key.style or isinstance(value, Unread):
             mapping[name] = value
             continue
         for merged in reversed(value if isinstance(value, list) else [value]):
@@ -206,20 +225,17 @@ def _value(event: Any, events: Iterator[Any], depth: int) -> Any:
     return mapping
 
 
-def _until_end(events: Iterator[Any]) -> Iterator[Any]:
-    while not isinstance(event := next(events), yaml.CollectionEndEvent):
-        yield event
-
-
-def _key(event: Any) -> str:
-    key = _scalar(event) if isinstance(event, yaml.ScalarEvent) else None
+def _key(event: Any, read: ScalarReader) -> str:
+    key = read(event) if isinstance(event, yaml.ScalarEvent) else None
     if key is None:
         raise _error_at(event.start_mark, "a key cannot be null, a map or a list; quote text that starts with { or [")
     return key if isinstance(key, str) else _number_text(key)
 
 
-def _scalar(event: Any) -> Any:
+def scalar(event: Any) -> Any:
     text: str = event.value
+    if event.tag is None and (event.style or (text not in _WORDS and text[0] not in _NUMBER_STARTS)):
+        return text
     if event.tag == f"{_CORE}binary":
         try:
             return base64.b64decode("".join(text.split()), validate=True).decode(errors="replace")
@@ -238,7 +254,7 @@ def _scalar(event: Any) -> Any:
 def _plain(text: str) -> Any:
     if text in _WORDS:
         return _WORDS[text]
-    if text[0] not in "+-.0123456789":
+    if text[0] not in _NUMBER_STARTS:
         return text
     digits = text.replace("_", "")
     if integer := _INTEGER.fullmatch(digits):
@@ -281,7 +297,8 @@ def _scalar_event(value: Any) -> Any:
         return yaml.ScalarEvent(None, None, (True, True), "null" if value is None else _number_text(value))
     text = _SURROGATE.sub("\ufffd", "".join(value))
     ambiguous = not isinstance(_plain(text), str) or _NOT_FINITE.fullmatch(text) or _MISREAD.fullmatch(text)
-    return yaml.ScalarEvent(None, None, (True, True), text, style="|" if "\n" in text else '"' if ambiguous else None)
+    style = '"' if _OTHER_BREAKS.search(text) else "|" if "\n" in text else '"' if ambiguous else None
+    return yaml.ScalarEvent(None, None, (True, True), text, style=style)
 
 
 def _number_text(value: Any) -> str:
