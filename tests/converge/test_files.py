@@ -19,6 +19,7 @@ SAVED = {
     "joined files": "# first\n---\n".encode("utf-8-sig") + TEXT.encode("utf-8-sig"),
     "PowerShell": TEXT.replace("\n", "\r\n").encode("utf-16"),
     "UTF-16 without a mark": TEXT.encode("utf-16-be"),
+    "no final newline": TEXT.encode().removesuffix(b"\n"),
     "Ctrl-Z": TEXT.encode() + b"\x1a",
     "empty documents": f"---\n---\n# nothing\n---\n{TEXT}...\n---\n".encode(),
     "anchors": TEXT.replace("metadata:\n", "metadata:\n  <<: &base {name: other}\n").encode(),

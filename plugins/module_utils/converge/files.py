@@ -205,6 +205,8 @@ def _yaml_values(text: str, source: str) -> list[_Value]:
                 Fault(f"this object is larger than {_MAX_MIB} MiB, too large for etcd: split it", source, line)
             )
         line += document.count("\n")
+    # kubectl ends the last line itself, so a block there keeps its final line break.
+    text = text.removesuffix("\n") + "\n"
     try:
         values = list(yaml_dialect.documents(text))
         nodes = yaml_dialect.syntax_trees(text)
