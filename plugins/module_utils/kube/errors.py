@@ -103,6 +103,8 @@ class Retry(ReconcileError):
 _BAD_MANIFEST = ("failed to create typed patch object", "failed to convert new object", "is not a list: no Items field")
 # The object was deleted and created again between our read and our update.
 _REPLACED = "metadata.uid: Invalid value"
+# A field within a status comes from a statusTemplate, and there the cure is to declare it.
+_UNKNOWN_FIELD = re.compile(r" \.(?!status\.)\S+: field not declared in schema")
 _NO_RULE = re.compile(r'cannot (\w+) resource "([^"]+)" in API group "([^"]*)"')
 _VERBS_USED_TOGETHER = (("get", "list", "watch"), ("create", "patch", "delete"))
 
@@ -142,7 +144,8 @@ def _classify(code: int, detail: str, message: str) -> Problem:
     if code == 403 or by_policy:
         return Problem(Outcome.RETRY, "Forbidden", message + _rule_to_add(detail), slow=True)
     if code in (400, 405, 406, 410, 413, 415, 422) or any(text in detail for text in _BAD_MANIFEST):
-        return Problem(Outcome.TERMINAL, "Rejected", message)
+        cure = ": correct the field's spelling, or remove it" if _UNKNOWN_FIELD.search(detail) else ""
+        return Problem(Outcome.TERMINAL, "Rejected", message + cure)
     return Problem(Outcome.RETRY, "ApiError", message, slow=code == 404)
 
 
