@@ -50,6 +50,10 @@ def test_by_default_only_whole_values_are_placeholders(text, result):
     assert substitute(text, {"x": 7}) == result
 
 
+def test_by_default_text_that_looks_like_a_placeholder_can_be_written():
+    assert substitute("!{=!{x}}", {"x": 7}) == "!{x}"
+
+
 def test_interpolation_spells_other_types_as_json():
     known = {"a": "text", "b": 7, "c": True, "d": {"k": [1.5]}}
     assert substitute("!{a}:!{b} !{c}!!!{d}", known, interpolate=True) == 'text:7 true!{"k":[1.5]}'

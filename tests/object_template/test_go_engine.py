@@ -25,12 +25,12 @@ CONTEXT = {
     "s": "héllo",
 }
 FAILING = [
-    "{{ eq .n 3 }}",
+    "{{ eq .digits 123 }}",
     "{{ .none.field }}",
     "{{ .s.upper }}",
     '{{ index . "absent" | upper }}',
     "{{ index .list 9 }}",
-    "{{ repeat .n .s }}",
+    "{{ repeat .half .s }}",
     '{{ hasKey .s "h" }}',
     "{{ substr 4 2 .s }}",
     "{{ div 1 0 }}",
@@ -90,6 +90,18 @@ def test_what_helm_lacks(text, rendered):
     assert render(text, CONTEXT) == rendered
 
 
+@pytest.mark.parametrize("number", [1000000, -(2**53) - 1, 2**63 - 1])
+def test_whole_numbers_print_in_full(number):
+    actions = [".n", ".n | int", "toString .n", "toJson .n", "toYAML .n", "toJson .n | fromJson", "add .n 0"]
+    actions += [f'printf "{verb}" .n' for verb in ("%v", "%d", "%.0f")]
+    assert render(" ".join(f"{{{{ {each} }}}}" for each in actions), {"n": number}).split() == [str(number)] * 10
+
+
+def test_whole_numbers_compare_with_integers_and_with_floats():
+    text = "{{ eq .n 3 }} {{ eq .n 3.0 }} {{ lt .half 1 }} {{ gt .n 2.5 }} {{ has 2 .list }} {{ mulf .big 2 }}"
+    assert render(text, CONTEXT) == "true true true true true 2000000"
+
+
 def test_keys_of_any_spelling_arrive():
     config = {"Upper": "a", "snake_case": "b", "d1g1t": "c", "items": "d", "_hidden": "e"}
     text = "{{ .config.Upper }}{{ .config.snake_case }}{{ .config.d1g1t }}{{ .config.items }}{{ .config._hidden }}"
@@ -105,6 +117,11 @@ def test_keys_of_any_spelling_arrive():
         ("{{ toYaml . }}", "'toYaml' not defined: did you mean toYAML?"),
         ('{{ fail "on purpose" }}', "fail: on purpose"),
         ('{{ dict "key" "!" | b64decMap }}', 'the value of "key" is not base64'),
+        ('{{ b64dec "not base64" }}', "'b64dec' failed: the text is not base64"),
+        ('{{ b64dec "YQ" }}', "the text is not base64"),
+        ('{{ b64dec "YWJj====" }}', "the text is not base64"),
+        ('{{ b32dec "!" }}', "the text is not base32"),
+        ('{{ mustFromJson "{" }}', "the text is not JSON, at line 1, column 2"),
         ("{{ fromYAML .map }}", "expected string, got map"),
         ('{{ fromYAML "a: b: c" }}', "line 1, column 5: mapping values"),
         ("{{ .list.pop }}", 'cannot read "pop"'),

@@ -53,7 +53,7 @@ def test_a_runaway_template_is_an_error_and_the_next_one_renders(engine, text, m
 
 @pytest.mark.parametrize("spelling", ["print", "quote", "toJson"])
 def test_binary_data_is_refused_as_text_and_not_mangled(spelling):
-    with pytest.raises(ReconcileError, match="not valid YAML: line 1"):
+    with pytest.raises(ReconcileError, match="line 1: this value has bytes that are not UTF-8"):
         renderer.render(f"a: {{{{ b64dec `/w==` | {spelling} }}}}", "go", {})
 
 

@@ -14,6 +14,8 @@ from ..kube.errors import Terminal
 MAX_INSERTED = 3 * 1024 * 1024
 
 _SMITH = re.compile(r"!++\{(.+)\}", re.DOTALL)
+# Without `interpolate` there is no other way to write text that looks like a placeholder. No name starts with `=`.
+_LITERAL = re.compile(r"!\{=(.*)\}", re.DOTALL)
 _WHOLE = re.compile(r"!\{([^{}]+)\}")
 _MARKS = re.compile(r"(?<!!)(!++)\{")
 
@@ -36,6 +38,8 @@ class _Substitution:
             return [self.walk(item, f"{field}[{index}]") for index, item in enumerate(value)]
         if not isinstance(value, str) or "!{" not in value:
             return value
+        if not self._interpolate and (literal := _LITERAL.fullmatch(value)):
+            return literal[1]
         if whole := (_WHOLE if self._interpolate else _SMITH).fullmatch(value):
             return copy.deepcopy(self._look_up(whole[1], field))
         return self._within(value, field) if self._interpolate else value

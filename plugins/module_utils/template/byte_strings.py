@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 
-_STRAY_BYTE = re.compile("[\udc80-\udcff]")
+STRAY_BYTE = re.compile("[\udc80-\udcff]")
 
 
-class _Binary(str):
+class ByteString(str):
     """Gives its bytes back to library code that encodes it."""
 
     def encode(self, encoding: str = "utf-8", errors: str = "surrogateescape") -> bytes:
@@ -22,9 +22,9 @@ def from_bytes(data: bytes) -> str:
     try:
         return data.decode()
     except UnicodeDecodeError:
-        return _Binary(data.decode(errors="surrogateescape"))
+        return ByteString(data.decode(errors="surrogateescape"))
 
 
 def mended(text: str) -> str:
     """For a string that was put together from others: bytes that have met may now form a character."""
-    return text if text.isascii() or not _STRAY_BYTE.search(text) else from_bytes(to_bytes(text))
+    return text if text.isascii() or not STRAY_BYTE.search(text) else from_bytes(to_bytes(text))

@@ -2,20 +2,37 @@
 
 from __future__ import annotations
 
+import copy
 import difflib
 import re
+from bisect import bisect
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
 import gotpl
+from gotpl.compile.compiler import compile_template
+from gotpl.compile.instructions import (
+    CompiledCommand,
+    CompiledPipeline,
+    Instruction,
+    OpCode,
+    Operand,
+    OperandKind,
+    Program,
+)
+from gotpl.parse.parser import parse_template
+from gotpl.runtime import sync_vm
+from gotpl.template import _link_association, _should_use_linked
 
-from . import go_functions, go_values, limits
-from .byte_strings import mended
+from . import go_functions, go_printing, go_values, limits, provenance
 from .errors import NO_RANDOM_VALUES, TEMPLATE_FIELD, RenderError
 
 _LONGEST_QUOTE = 80
+_PRINT = "_printed"
+_FUNCTIONS = go_functions.FUNCTIONS | {_PRINT: go_printing.printed}
 _SANDBOX = gotpl.SandboxPolicy.strict(
-    allow_functions=go_functions.FUNCTIONS,
+    allow_functions=_FUNCTIONS,
     allow_attributes=go_values.VERSION_FIELDS,
     allow_methods=go_values.VERSION_METHODS,
     max_template_chars=limits.RENDERED_CHARACTERS,
@@ -28,20 +45,33 @@ _MISSING_KEY = r"^missing key or attribute '(.*)'$"
 _REWORDED = (
     (_MISSING_KEY, r'the map has no key "\1": for a key that may be absent, use index or dig'),
     (r"^(?:attribute|method|property) '(.*)' is not allowed$", r'cannot read "\1" of a value that is not a map'),
+    (rf"^function '{_PRINT}' failed: ", ""),
     (r"^function 'fail' failed: ", "fail: "),
-    (r"^output character budget.*", f"the rendered text is longer than {limits.RENDERED_CHARACTERS} characters"),
+    (r"^output character budget.*", provenance.TOO_LONG),
     (r"^template-depth budget.*", f"templates call each other more than {limits.NESTED_CALLS} deep"),
+    (r"\b(expected|got|type|over) Whole\b", r"\1 float64"),
     (r"\bNoneType\b", "nil"),
-    (r"\b(expected|got|type|over) str\b", r"\1 string"),
+    (r"\b(expected|got|type|over) (str|Text|Source)\b", r"\1 string"),
     (r"\b(expected|got|type|over) dict\b", r"\1 map"),
 )
 
 
-def render(template: str, context: dict[str, Any] | None, field: str = TEMPLATE_FIELD) -> str:
+def _shared_functions(format_mode: Any, functions: Any, *, sandbox: Any = None) -> Any:
+    """In a sandbox, gotpl would copy its finished table of functions again for every render and `include`."""
+    is_finished = getattr(functions, "includes_builtins", False)
+    return functions if is_finished else _copied_functions(format_mode, functions, sandbox=sandbox)
+
+
+_copied_functions, sync_vm._execution_function_registry = sync_vm._execution_function_registry, _shared_functions
+
+
+def render(template: str, context: dict[str, Any] | None, field: str = TEMPLATE_FIELD) -> provenance.Text:
     """With no context, the template is only compiled."""
     try:
         compiled = _compile(template)
-        return "" if context is None else mended(compiled.render(go_values.with_floats(context)))
+        if context is None:
+            return provenance.own("")
+        return provenance.captured(compiled.render(go_values.from_data(provenance.start(context))))
     except gotpl.TemplateSyntaxError as error:
         cause = _with_suggestion(str(error).split(": ", 1)[1])
         raise RenderError(
@@ -60,13 +90,56 @@ def render(template: str, context: dict[str, Any] | None, field: str = TEMPLATE_
 
 @lru_cache(maxsize=128)
 def _compile(template: str) -> gotpl.Template:
-    return gotpl.Template(template, functions=_prepared().functions, missing_key="error", sandbox=_SANDBOX)
+    """gotpl has no hook for what an action prints, so the compiled program is changed before it is linked."""
+    program = compile_template(
+        parse_template(template, name="template", functions=go_functions.FUNCTIONS), source=template
+    )
+    program = _traced(program, [found.start() for found in re.finditer(b"\n", template.encode())])
+    compiled = copy.copy(_prepared())
+    namespace = {each.name: each for each in (*program.definitions, program)}
+    linked = _link_association(program, namespace, compiled._runtime_functions)
+    fields = {"_program": program, "_namespace": namespace, "_linked_program": linked}
+    for name, value in (fields | {"_use_linked": _should_use_linked(linked)}).items():
+        object.__setattr__(compiled, name, value)
+    return compiled
 
 
 @lru_cache(maxsize=1)
 def _prepared() -> gotpl.Template:
     """Caches the functions' signatures. Inspecting them takes longer than compiling a template."""
-    return gotpl.Template("", functions=go_functions.FUNCTIONS, sandbox=_SANDBOX)
+    return gotpl.Template("", functions=_FUNCTIONS, missing_key="error", sandbox=_SANDBOX)
+
+
+def _traced(program: Program, line_ends: list[int]) -> Program:
+    """Marks string literals as the template's own text, and ends each action that prints with `_printed LINE`."""
+    instructions = []
+    for each in program.instructions:
+        opcode, start = each.opcode, each.source_start
+        argument: Any = each.argument
+        if opcode is OpCode.WRITE_DOT:
+            opcode = OpCode.WRITE_PIPELINE
+            argument = CompiledPipeline((), False, (CompiledCommand((Operand(OperandKind.DOT),)),), start)
+        if opcode is OpCode.WRITE_PIPELINE:
+            line = Operand(OperandKind.NUMBER, str(bisect(line_ends, start) + 1))
+            printing = CompiledCommand((Operand(OperandKind.FUNCTION, _PRINT), line))
+            argument = _with_own_literals(argument, printing)
+        elif isinstance(argument, CompiledPipeline):
+            argument = _with_own_literals(argument)
+        elif getattr(argument, "pipeline", None):
+            argument = replace(argument, pipeline=_with_own_literals(argument.pipeline))
+        instructions.append(each if argument is each.argument else Instruction(opcode, argument, start))
+    definitions = tuple(_traced(definition, line_ends) for definition in program.definitions)
+    return replace(program, instructions=tuple(instructions), definitions=definitions)
+
+
+def _with_own_literals(pipeline: CompiledPipeline, *more: CompiledCommand) -> CompiledPipeline:
+    def marked(operand: Operand) -> Operand:
+        if operand.kind is OperandKind.STRING:
+            return Operand(operand.kind, provenance.own(str(operand.value)))
+        return replace(operand, pipeline=_with_own_literals(operand.pipeline)) if operand.pipeline else operand
+
+    commands = [CompiledCommand(tuple(map(marked, command.arguments))) for command in pipeline.commands]
+    return CompiledPipeline(pipeline.bindings, pipeline.is_assignment, (*commands, *more), pipeline.source_start)
 
 
 def _place(error: gotpl.TemplateExecutionError, template: str) -> str:

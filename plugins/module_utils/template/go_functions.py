@@ -6,6 +6,8 @@ gotpl supplies most of them. Those defined here are where it loses bytes, drops 
 from __future__ import annotations
 
 import base64
+import json
+import operator
 from collections.abc import Callable
 from functools import wraps
 from typing import Any, TypeAlias
@@ -17,7 +19,7 @@ from gotpl.runtime.sync_vm import _builtin_functions
 from gotpl.runtime.values import INVALID, UNTYPED_NIL
 
 from ..kube.formats import yaml_dialect
-from . import go_values, limits
+from . import derivation, documents, go_printing, go_values, limits, provenance
 from .byte_strings import from_bytes, mended, to_bytes
 
 _Function: TypeAlias = Callable[..., Any]
@@ -52,6 +54,11 @@ _MAP_ARGUMENTS = (
 )
 _PRINTERS = ("print", "printf", "println", "html", "js", "urlquery")
 _TO_JSON = ("toJson", "toPrettyJson", "toRawJson", "mustToJson", "mustToPrettyJson", "mustToRawJson", "toYAML")
+_DEEP_COMPARISONS = ("deepEqual", "has", "mustHas", "uniq", "mustUniq", "without", "mustWithout")
+_ENCODERS = (*_TO_JSON, "quote")
+_COMPOSERS = ("print", "println", "cat", "join", "squote", "toString")
+_CUTTERS = ("trim", "trimAll", "trimPrefix", "trimSuffix", "trunc", "substr", "splitList")
+_DECODERS = ("b64dec", "b32dec", "fromJson", "mustFromJson", "fromYAML", "split", "splitn")
 _RESULT_TYPES: dict[str, type] = {
     name: go_type
     for go_type, names in (
@@ -77,12 +84,13 @@ def _seq_size(*bounds: int) -> int:
     return abs((stop - start) // (step or 1))
 
 
-def _decoder(name: str, decode: Callable[[str], bytes]) -> _Function:
+def _decoder(encoding: str, decode: Callable[[str], bytes]) -> _Function:
     def decoded(text: str) -> str:
         try:
             return from_bytes(decode(text.replace("\r", "").replace("\n", "")))
         except ValueError:
-            return str(SPRIG[name](text))  # Sprig's result is then the text of the error.
+            # Sprig returns the error's text, which would become the value.
+            raise ValueError(f"the text is not {encoding}") from None
 
     return decoded
 
@@ -98,7 +106,7 @@ def _b64dec_map(values: Any) -> dict[str, str]:
     for key, value in values.items():
         if isinstance(value, str):
             try:
-                decoded[key] = from_bytes(_from_base64(value.replace("\r", "").replace("\n", "")))
+                decoded[key] = derivation.decoded(_OURS["b64dec"](value), value)
             except ValueError:
                 raise ValueError(f'the value of "{key}" is not base64') from None
     return decoded
@@ -116,15 +124,41 @@ def _substr(start: int, end: int, text: str) -> str:
     return from_bytes(data[max(start, 0) : stop])
 
 
+def _compare(name: str, first: object, second: object) -> bool:
+    """Go refuses to compare a float with an integer, and the data's numbers are floats to it."""
+    if isinstance(first, int | float) and isinstance(second, int | float) and bool not in (type(first), type(second)):
+        return bool(getattr(operator, name)(first, second))
+    return bool(_BUILT_IN[name](first, second))
+
+
+def _ordering(name: str) -> _Function:
+    return lambda first, second: _compare(name, first, second)
+
+
+def _by_value(function: _Function) -> _Function:
+    """For a function that compares deeply. A list that it returns has the items that it was given."""
+
+    @wraps(function)
+    def compared(*arguments: Any) -> Any:
+        plain = [go_values.comparable(argument) for argument in arguments]
+        result = unwrap_function_result(function(*plain))
+        if not isinstance(result, list) or not result:
+            return result
+        given = {id(copy): item for copy, item in reversed(list(zip(plain[0], arguments[0], strict=True)))}
+        return [given[id(item)] for item in result]
+
+    return compared
+
+
 def _eq(first: object, second: object, *others: object) -> bool:
     return any(
-        first is other if first is None or other is None else _BUILT_IN["eq"](first, other)
+        first is other if first is None or other is None else _compare("eq", first, other)
         for other in (second, *others)
     )
 
 
 def _include(context: gotpl.RenderContext, name: str, data: object) -> str:
-    return mended(context.render_template(name, None if data is UNTYPED_NIL else data))
+    return provenance.captured(context.render_template(name, None if data is UNTYPED_NIL else data))
 
 
 def _to_yaml(value: object) -> str:
@@ -132,19 +166,61 @@ def _to_yaml(value: object) -> str:
 
 
 def _from_yaml(text: str) -> Any:
-    return go_values.with_floats(next((value for _, value in yaml_dialect.documents(text)), None))
+    return go_values.from_data(next(iter(documents.load_all(text)), None))
+
+
+def _from_json(text: str) -> Any:
+    """Templates rely on the nil, as in `fromJson .text | default dict`. `mustFromJson` is the one that fails."""
+    try:
+        return _must_from_json(text)
+    except ValueError:
+        return None
+
+
+def _must_from_json(text: str) -> Any:
+    try:
+        return go_values.from_data(documents.from_json(text))
+    except json.JSONDecodeError as error:
+        raise ValueError(f"the text is not JSON, at line {error.lineno}, column {error.colno}") from None
+
+
+def _indent(width: int, text: str) -> str:
+    return derivation.indented(text, width, lambda own: SPRIG["indent"](width, own), blank_lines=True)
+
+
+def _nindent(width: int, text: str) -> str:
+    return derivation.indented(text, width, lambda own: SPRIG["nindent"](width, own), blank_lines=True)
+
+
+def _semver_compare(constraint: str, version: str) -> Any:
+    return SPRIG["semverCompare"](go_values.without_wildcards(constraint), version)
+
+
+def _set(values: Any, key: str, value: object) -> Any:
+    """`range` sorts keys only if they are all of one class."""
+    return SPRIG["set"](values, str(key), value)
 
 
 _OURS: dict[str, _Function] = {
-    "b32dec": _decoder("b32dec", base64.b32decode),
-    "b64dec": _decoder("b64dec", _from_base64),
+    **{name: _ordering(name) for name in ("lt", "le", "gt", "ge")},
+    **{name: _by_value(SPRIG[name]) for name in _DEEP_COMPARISONS},
+    "b32dec": _decoder("base32", base64.b32decode),
+    "b64dec": _decoder("base64", _from_base64),
     "b64decMap": _b64dec_map,
+    "data": provenance.data,
     "eq": _eq,
+    "fromJson": _from_json,
     "fromYAML": _from_yaml,
+    "indent": _indent,
     "kindIs": lambda kind, value: kind == go_values.kind_of(value),
     "kindOf": go_values.kind_of,
+    "mustFromJson": _must_from_json,
     "ne": lambda first, second: not _eq(first, second),
+    "nindent": _nindent,
+    "printf": go_printing.printf,
     "semver": go_values.Version.parse,
+    "semverCompare": _semver_compare,
+    "set": _set,
     "substr": _substr,
     "toYAML": _to_yaml,
     "trunc": _trunc,
@@ -158,6 +234,7 @@ def _as_in_go(name: str, function: _Function) -> _Function:
     """gotpl has three nils, and takes one of them for "nothing was piped". Only None leaves a function here."""
     nil = UNTYPED_NIL if name in _PRINTERS else None
     maps, size, result_type = _MAP_ARGUMENTS.get(name), _SIZES.get(name), _RESULT_TYPES.get(name)
+    traced = _tracer(name, lambda *arguments: unwrap_function_result(function(*arguments)))
 
     # gotpl checks arguments against the signature that `wraps` keeps.
     @wraps(function)
@@ -175,9 +252,34 @@ def _as_in_go(name: str, function: _Function) -> _Function:
         result = unwrap_function_result(function(*arguments))
         if isinstance(result, str | list):
             _check_size(len(result), limits.STRING_CHARACTERS if isinstance(result, str) else limits.LIST_ITEMS)
+        if type(result) is float:
+            return go_values.whole(result)
+        result = traced(result, arguments)
         return None if result is INVALID else result_type(result) if result_type else result
 
     return call
+
+
+def _tracer(name: str, function: _Function) -> Callable[[Any, list[Any]], Any]:
+    """What gives a function's result the provenance of its arguments, the last of which is the piped one."""
+    if name in _ENCODERS:
+        return lambda result, arguments: derivation.encoded(result, function, arguments)
+    if name in _COMPOSERS:
+        # The brackets of a printed list are not the template's own.
+        return lambda result, arguments: (
+            result
+            if name != "join" and any(isinstance(each, list) for each in arguments)
+            else derivation.composed(result, function, arguments)
+        )
+    if name in _CUTTERS:
+        return lambda result, arguments: derivation.cut(result, arguments[-1])
+    if name in _DECODERS:
+        return lambda result, arguments: derivation.decoded(result, arguments[-1])
+    if name in ("upper", "lower"):
+        return lambda result, arguments: derivation.recased(result, arguments[0], function)
+    if name == "replace":
+        return lambda result, arguments: derivation.replaced(result, arguments[2], arguments[0], arguments[1])
+    return derivation.inherited
 
 
 def _as_map(value: object) -> object:

@@ -2,15 +2,26 @@
 
 from __future__ import annotations
 
+import re
+from decimal import Decimal
 from typing import Any
 
 from gotpl.funcs.sprig import reflect, semver
 
 VERSION_FIELDS = ("Major", "Minor", "Patch")
+# Where JSON, too, changes to an exponent.
+_LONGEST_WHOLE = 1e21
+_RANGE = re.compile(r"(?P<operator>[<>]=?|=[<>]|~>?|\^)\s*v?(?P<core>[0-9xX*]+(\.[0-9xX*]+)*)(?P<prerelease>-[\w.-]+)?")
 
 
 class Int64(int):
     go_type = "int64"
+
+
+class Whole(int):
+    """A whole number of the data. Go has it as a float64, which would print a million as 1e+06 and lose digits."""
+
+    go_type = "float64"
 
 
 class Strings(list[str]):
@@ -64,16 +75,45 @@ def type_of(value: object) -> str:
 
 
 def kind_of(value: object) -> str:
-    return "int64" if isinstance(value, Int64) else reflect.kind_of(value)
+    return value.go_type if isinstance(value, Int64 | Whole) else reflect.kind_of(value)
 
 
-def with_floats(value: Any) -> Any:
-    """The value as Go reads it from JSON, where every number is a float64."""
+def whole(number: float) -> float | Whole:
+    return Whole(Decimal(repr(number))) if number.is_integer() and abs(number) < _LONGEST_WHOLE else number
+
+
+def from_data(value: Any) -> Any:
+    """A copy, in which every number says that it is a float64, as when Go reads JSON."""
     if isinstance(value, dict):
-        return {key: with_floats(item) for key, item in value.items()}
+        return {key: from_data(item) for key, item in value.items()}
     if isinstance(value, list):
-        return [with_floats(item) for item in value]
-    return float(value) if type(value) is int else value
+        return [from_data(item) for item in value]
+    return Whole(value) if type(value) is int else whole(value) if type(value) is float else value
+
+
+def comparable(value: Any) -> Any:
+    """gotpl's deep comparison takes each subclass for a type of its own."""
+    if isinstance(value, dict):
+        return {key: comparable(item) for key, item in value.items()}
+    if type(value) is list:
+        return [comparable(item) for item in value]
+    return str(value) if isinstance(value, str) else int(value) if isinstance(value, Int64 | Whole) else value
+
+
+def without_wildcards(constraint: str) -> str:
+    """gotpl takes `1.21.x` only after `=` and `!=`, and `1.21-0` as if it were `1.21.0-0`."""
+
+    def rewritten(found: re.Match[str]) -> str:
+        operator, prerelease = found["operator"], found["prerelease"] or ""
+        numbers = [int(each) for each in re.split(r"\.?[xX*]", found["core"])[0].split(".") if each]
+        if not numbers:
+            return f"{'>=' if operator[0] in '~^' or operator in ('<=', '=<') else operator}0.0.0{prerelease}"
+        if len(numbers) < 3 and prerelease and operator in (">", "<=", "=<"):
+            numbers[-1] += 1
+            operator, prerelease = ">=" if operator == ">" else "<", "-0"
+        return operator + ".".join(map(str, numbers)) + prerelease
+
+    return _RANGE.sub(rewritten, constraint)
 
 
 def for_json(value: Any) -> Any:

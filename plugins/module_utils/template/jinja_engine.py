@@ -5,23 +5,24 @@ from __future__ import annotations
 import re
 import sys
 import traceback
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Any, NoReturn
 
 import jinja2
 from jinja2.runtime import LoopContext
-from jinja2.sandbox import SandboxedEnvironment
 from jinja2.utils import Cycler, Namespace
 
-from . import limits
-from .byte_strings import mended
+from . import limits, provenance
 from .errors import NO_RANDOM_VALUES, TEMPLATE_FIELD, RenderError
-from .jinja_filters import FILTERS, TESTS, as_text, to_json
+from .jinja_filters import FILTERS, TESTS, to_json
+from .jinja_tracing import TracingEnvironment
 
+_OUR_STRINGS = re.compile(r"(?<=')[\w.]*\b(Text|Source)(?='| object')|(?<=got a )(Text|Source)$")
 _WITH_ATTRIBUTES = (str, dict, list, tuple, LoopContext, Namespace, Cycler)
 
 
-class _Sandbox(SandboxedEnvironment):
+class _Sandbox(TracingEnvironment):
     def is_safe_attribute(self, obj: Any, attr: str, value: Any) -> bool:
         return isinstance(obj, _WITH_ATTRIBUTES) and super().is_safe_attribute(obj, attr, value)
 
@@ -45,22 +46,20 @@ def _fail(message: str) -> None:
     raise ValueError(f"fail: {message}")
 
 
-@lru_cache(maxsize=1)
-def _sandbox() -> _Sandbox:
-    sandbox = _Sandbox(
-        undefined=jinja2.StrictUndefined,
-        finalize=as_text,
-        keep_trailing_newline=True,
-        loader=jinja2.FunctionLoader(_no_files),
-        extensions=["jinja2.ext.do", "jinja2.ext.loopcontrols"],
-    )
+def environment(**options: Any) -> jinja2.Environment:
+    sandbox = _Sandbox(keep_trailing_newline=True, extensions=["jinja2.ext.do", "jinja2.ext.loopcontrols"], **options)
     # Random output would differ on each render, so the operator would never stop writing it.
     del sandbox.filters["random"], sandbox.globals["lipsum"]
-    sandbox.filters.update(FILTERS)
+    sandbox.trace_filters(FILTERS)
     sandbox.tests.update(TESTS)
-    sandbox.globals["fail"] = _fail
+    sandbox.globals.update(fail=_fail, data=provenance.data)
     sandbox.policies["json.dumps_function"] = lambda value, indent=None, **_: to_json(value, indent)
     return sandbox
+
+
+@lru_cache(maxsize=1)
+def _sandbox() -> jinja2.Environment:
+    return environment(undefined=jinja2.StrictUndefined, loader=jinja2.FunctionLoader(_no_files))
 
 
 def _no_files(_name: str) -> str:
@@ -72,16 +71,20 @@ def _compile(template: str) -> jinja2.Template:
     return _sandbox().from_string(template)
 
 
-def render(template: str, context: dict[str, Any] | None, field: str = TEMPLATE_FIELD) -> str:
+def render(template: str, context: dict[str, Any] | None, field: str = TEMPLATE_FIELD) -> provenance.Text:
     """With no context, the template is only compiled."""
+    return run(lambda: _compile(template), None if context is None else provenance.start(context), field)
+
+
+def run(compile_template: Callable[[], jinja2.Template], context: dict[str, Any] | None, field: str) -> provenance.Text:
     pieces, room = [], limits.RENDERED_CHARACTERS
     try:
-        compiled = _compile(template)
+        compiled = compile_template()
         for piece in () if context is None else compiled.generate(context):
             pieces.append(piece)
             if (room := room - len(piece)) < 0:
-                raise ValueError(f"the rendered text is longer than {limits.RENDERED_CHARACTERS} characters")
-        return mended("".join(pieces))
+                raise ValueError(provenance.TOO_LONG)
+        return provenance.captured("".join(pieces))
     except (MemoryError, RecursionError):
         raise
     except jinja2.TemplateSyntaxError as error:
@@ -91,7 +94,7 @@ def render(template: str, context: dict[str, Any] | None, field: str = TEMPLATE_
         lines = [line for frame, line in traceback.walk_tb(error.__traceback__) if _is_template(frame)]
         missing = re.fullmatch(r"'dict object' has no attribute '(.*)'", str(error))
         line, key = lines[-1] if lines else 0, missing[1] if missing else ""
-        cause = f'the map has no key "{key}"' if missing else error
+        cause = f'the map has no key "{key}"' if missing else _OUR_STRINGS.sub("str", str(error))
         raise RenderError(f"{field}{f', line {line}' if line else ''}: {cause}", field, line, key) from None
 
 

@@ -17,6 +17,7 @@ import jinja2
 import yaml
 
 from ..kube.formats import yaml_dialect
+from . import documents
 from .byte_strings import from_bytes, to_bytes
 
 # JSON may hold these as they are, but YAML refuses them or reads them as line breaks.
@@ -39,9 +40,15 @@ def _refuse(value: object, wanted: str = "") -> NoReturn:
     raise TypeError(f"a {type(value).__name__} is not data: call it, or pass it through the list filter")
 
 
+_ENCODER = json.JSONEncoder(sort_keys=True, ensure_ascii=False, default=_refuse)
+
+
 def to_json(value: Any, indent: int | None = None, **options: Any) -> str:
-    options = {"sort_keys": True, "ensure_ascii": False} | options
-    text = json.dumps(value, indent=indent, default=_refuse, cls=None, **options)
+    if indent is None and not options:
+        text = _ENCODER.encode(value)
+    else:
+        options = {"sort_keys": True, "ensure_ascii": False} | options
+        text = json.dumps(value, indent=indent, default=_refuse, cls=None, **options)
     return _NOT_FOR_YAML.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
 
 
@@ -82,6 +89,17 @@ def _laid_out(
     layout.setdefault("allow_unicode", True)
     written: str = yaml.serialize(root, Dumper=yaml.SafeDumper, **layout)
     return written.removesuffix("...\n") if written.endswith("\n...\n") else written
+
+
+def _from_yaml_all(text: Any) -> list[Any]:
+    return [document for document in documents.load_all(as_text(text)) if document is not None]
+
+
+def _from_yaml(text: Any) -> Any:
+    first, *others = _from_yaml_all(text) or [None]
+    if others:
+        raise ValueError("from_yaml: the text has a second document: use from_yaml_all")
+    return first
 
 
 def _b64encode(value: Any, encoding: str = "utf-8", urlsafe: bool = False) -> str:
@@ -235,8 +253,8 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "difference": lambda items, others: _difference(items, others),
     "flatten": _flatten,
     "from_json": lambda text: json.loads(as_text(text)),
-    "from_yaml": lambda text: yaml_dialect.load(as_text(text)),
-    "from_yaml_all": lambda text: yaml_dialect.load_all(as_text(text)),
+    "from_yaml": _from_yaml,
+    "from_yaml_all": _from_yaml_all,
     "hash": _hash,
     "intersect": _intersect,
     "items2dict": _items2dict,

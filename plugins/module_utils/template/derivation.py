@@ -1,0 +1,173 @@
+"""How provenance passes through a template's functions. Each engine says which of its functions does which."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from typing import Any
+
+from .provenance import Part, Source, Text, Value, as_source, captured, joined, own, parts_of, single, split, written
+
+# What a Bundle or a nested template acts on.
+_OPENING = re.compile(r"!\{|\{[{%#]")
+_MEMBER, _SOURCE, _OWN = range(3)
+
+
+def _trust(arguments: Iterable[Any]) -> int:
+    least = _OWN
+    for each in arguments:
+        if type(each) is str:
+            return _MEMBER
+        if type(each) is Text:
+            kinds = {part.kind for part in each.parts if isinstance(part, Value)}
+            trust = _OWN if not kinds else _SOURCE if kinds == {"source"} else _MEMBER
+        elif type(each) is Source:
+            trust = _SOURCE
+        elif isinstance(each, list | tuple):
+            trust = _trust(each)
+        else:
+            trust = _OWN if each is None or isinstance(each, int | float) else _MEMBER
+        if trust == _MEMBER:
+            return _MEMBER
+        least = min(least, trust)
+    return least
+
+
+def is_own(text: object) -> bool:
+    return type(text) is Text and all(isinstance(part, str) for part in text.parts)
+
+
+def is_trusted(value: object) -> bool:
+    """Whether it is text that no member had a hand in."""
+    return isinstance(value, str) and all(isinstance(part, str) or part.kind == "source" for part in parts_of(value))
+
+
+def inherited(result: Any, arguments: Iterable[Any]) -> Any:
+    """For any function: new text is trusted as far as the least trusted argument is."""
+    if not isinstance(result, str) or type(result) in (Text, Source):
+        return result
+    trust = _trust(arguments)
+    return own(result) if trust == _OWN else Source(result) if trust == _SOURCE else result
+
+
+def decoded(result: Any, text: object) -> Any:
+    """For `b64dec`, `fromJson` and their like. What seems the template's own text may hold a member's word."""
+    is_source = type(text) is Source or (type(text) is Text and len(text.parts) == 1 and _trust([text]) == _SOURCE)
+    return as_source(result) if is_source else result
+
+
+def composed(result: Any, function: Callable[..., Any], arguments: Sequence[Any]) -> Any:
+    """For a function that puts texts together. Calling it again on tokens shows where each of them went."""
+    flat = [item for each in arguments for item in (each if isinstance(each, list | tuple) else [each])]
+    if isinstance(result, str) and all(each is None or isinstance(each, str | int | float) for each in flat):
+        # A layout that is itself a value has no places for its arguments once it is a token.
+        with suppress(TypeError, ValueError, LookupError):
+            traced = captured(function(*map(_with_tokens, arguments)))
+            if traced == result:
+                return traced
+    return inherited(result, arguments)
+
+
+def _with_tokens(value: Any) -> Any:
+    if isinstance(value, list | tuple):
+        return (tuple if isinstance(value, tuple) else list)(map(_with_tokens, value))
+    return written(value) if isinstance(value, str) else value
+
+
+def encoded(result: str, function: Callable[..., Any], arguments: Sequence[Any]) -> Text:
+    """For `quote`, `toJson` and their like."""
+    inner = str(function(*map(_with_own_braces, arguments))) if "{" in result and _OPENING.search(result) else ""
+    return single(str(result), "yaml", inner=inner if _OPENING.search(inner) else "")
+
+
+def _with_own_braces(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {_with_own_braces(key): _with_own_braces(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_with_own_braces(item) for item in value]
+    return written(value) if isinstance(value, str) and "{" in value else value
+
+
+def indented(text: str, width: int, indent: Callable[[str], str], *, blank_lines: bool) -> Text:
+    """`indent` is the engine's function, and is given only the template's own line breaks."""
+    parts: list[Part] = []
+    for part in parts_of(text):
+        if isinstance(part, str):
+            parts.append(part)
+            continue
+        # Final line breaks stay in the YAML, so that a block keeps or drops them as its header says.
+        body = part.text if part.kind == "yaml" else part.text.rstrip("\n")
+        padded = re.sub("\n" if blank_lines else "\n(?=[^\n])", "\n" + " " * width, body)
+        parts += [Value(padded, part.kind, (part.pad or 0) + width, part.inner, part.line), part.text[len(body) :]]
+    return joined(split(indent(written(joined([part for part in parts if _text(part)])))))
+
+
+def cut(result: Any, text: object) -> Any:
+    """For a function that returns a stretch of the text, such as `trim`, or a list of them, such as `splitList`."""
+    if type(text) is not Text:
+        return decoded(result, text)
+    if isinstance(result, str):
+        return _stretch(text, result, text.find(result))
+    if not isinstance(result, list):
+        return result
+    pieces, position = [], 0
+    for piece in result:
+        position = text.find(piece, position)
+        pieces.append(_stretch(text, piece, position))
+        position += len(piece)
+    return pieces
+
+
+def _stretch(text: Text, result: str, start: int) -> str:
+    if len(result) == len(text) or start < 0:
+        return text if result == text else result
+    parts: list[Part] = []
+    for part in text.parts:
+        whole = _text(part)
+        kept = whole[max(start, 0) : max(start + len(result), 0)]
+        start -= len(whole)
+        if isinstance(part, str):
+            parts.append(kept)
+        elif kept == whole:
+            parts.append(part)
+        elif part.kind == "yaml" and kept.strip() != whole.strip():
+            parts += parts_of(kept)  # Without its quotes, it is no longer safe to read as YAML.
+        else:
+            parts.append(part.with_text(kept))
+    return _checked([part for part in parts if _text(part)] or parts_of(""), result, [text])
+
+
+def recased(result: Any, text: object, function: Callable[[str], str]) -> Any:
+    """For a function that changes each character by itself, such as `upper`."""
+    if type(text) is not Text:
+        return inherited(result, [text])
+    parts = [function(part) if isinstance(part, str) else part.with_text(function(part.text)) for part in text.parts]
+    return _checked(parts, result, [text])
+
+
+def replaced(result: str, text: str, old: str, new: str) -> str:
+    if not old or result == text:
+        return text if result == text else inherited(result, [text, new])
+    # A template that escapes a value by hand, for the quotes around it, means the escape as YAML.
+    is_escape = is_own(new) and len(old) == 1 and (new == old * 2 == "''" or re.fullmatch(r'\\[\\"nrt]', new))
+    parts: list[Part] = []
+    for part in parts_of(text):
+        if isinstance(part, str) or is_escape:
+            for index, piece in enumerate(_text(part).split(old)):
+                parts += parts_of(new) if index else []
+                parts += [piece] if isinstance(part, str) else parts_of(piece)
+        elif is_own(new):
+            parts.append(part.with_text(part.text.replace(old, new)))
+        else:
+            parts += parts_of(inherited(part.text.replace(old, new), [joined([part]), new]))
+    return _checked(parts, result, [text, new])
+
+
+def _checked(parts: list[Part], result: str, arguments: Sequence[Any]) -> str:
+    traced = joined(parts)
+    return traced if traced == result else inherited(result, arguments)
+
+
+def _text(part: Part) -> str:
+    return part if isinstance(part, str) else part.text

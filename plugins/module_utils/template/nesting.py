@@ -1,0 +1,145 @@
+"""Escapes printed values for the outputs that read their own text again: Bundles and templates."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Callable
+from typing import Any
+
+from ..kube.objects import dig
+from .errors import Misprinted
+from .provenance import Part, Text, Value, joined, parts_of
+
+_PLACEHOLDER = re.compile(r"(!++\{).+\}", re.DOTALL)
+_MARKS = re.compile(r"(?<!!)!++\{")
+# These read the same whether they are data or a template's own text.
+_HARMLESS = {
+    "text": re.compile(r"(?!(?i:y|n|yes|no|on|off|null)\Z)[A-Za-z][\w./-]*|0|[1-9][0-9]{0,17}", re.ASCII),
+    "yaml": re.compile(r'[\w./-]+|"[\w./-]*"', re.ASCII),
+}
+_HARMLESS_IN_ACTION = re.compile(r"[\w./-]*")
+_STRING = r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|`[^`]*+`"""
+_QUOTES_CLOSED = re.compile(rf"""(?:{_STRING}|[^"'`])*+""", re.DOTALL)
+# Matches a template up to the start of an action, a comment or a raw block that has not ended.
+_CLOSED = {
+    "go": re.compile(
+        rf"""(?:\{{\{{-? ?/\*.*?\*/ ?-?\}}\}}|\{{\{{(?:{_STRING}|[^"'`])*?\}}\}}|(?!\{{\{{).)*+""", re.DOTALL
+    ),
+    "jinja2": re.compile(
+        r"(?:\{#.*?#\}|\{%[-+]?\s*raw\b.*?endraw\s*[-+]?%\}"
+        rf"""|\{{\{{(?:{_STRING}|[^"'`])*?\}}\}}|\{{%(?![-+]?\s*raw\b)(?:{_STRING}|[^"'`])*?%\}}|(?!\{{[{{%#]).)*+""",
+        re.DOTALL,
+    ),
+}
+
+
+def may_nest(text: str) -> bool:
+    return "Bundle" in text or "ObjectTemplate" in text
+
+
+def escaped(node: Any) -> Any:
+    """Changes the node in place. The innermost is escaped first, because it is read last."""
+    if isinstance(node, dict | list):
+        for child in node.values() if isinstance(node, dict) else node:
+            if not isinstance(child, str):
+                escaped(child)
+    if isinstance(node, dict) and isinstance(spec := node.get("spec"), dict):
+        if node.get("kind") == "Bundle" and isinstance(spec.get("resources"), list):
+            escape = _for_interpolation if spec.get("interpolate") is True else _for_whole_values
+            for entry in spec["resources"]:
+                _escape(dig(entry, "spec"), "object", escape)
+                _escape(dig(entry, "spec", "plugin"), "spec", escape)
+        elif node.get("kind") in ("ObjectTemplate", "ClusterObjectTemplate"):
+            engine = "jinja2" if spec.get("engine") == "jinja2" else "go"
+            for holder, key in ((spec, "template"), (spec.get("forEach"), "statusTemplate")):
+                _escape(holder, key, lambda text: _for_template(text, engine))
+    return node
+
+
+def _escape(holder: Any, key: str, escape: Callable[[str], str]) -> None:
+    def walk(node: Any) -> Any:
+        if isinstance(node, dict):
+            return {name: walk(item) for name, item in node.items()}
+        if isinstance(node, list):
+            return [walk(item) for item in node]
+        # `documents` leaves the template's own text a plain string only if it has no brace.
+        return escape(node) if type(node) is Text or (isinstance(node, str) and "{" in node) else node
+
+    if isinstance(holder, dict) and key in holder:
+        holder[key] = walk(holder[key])
+
+
+def _is_data(text: str) -> list[bool]:
+    """For each character."""
+    flags: list[bool] = []
+    for part in parts_of(text):
+        flags += [False] * len(part) if isinstance(part, str) else [True] * len(part.text)
+    return flags
+
+
+def _for_whole_values(text: str) -> str:
+    found = _PLACEHOLDER.fullmatch(text)
+    if not found or not any(_is_data(text)[: found.end(1)]):
+        return text
+    return joined([Value("!{=", "text"), *parts_of(text), Value("}", "text")])
+
+
+def _for_interpolation(text: str) -> str:
+    """Doubles each `!` before a brace, but for those of a placeholder that the template wrote."""
+    if "!{" not in text:
+        return text
+    is_data, doubled = _is_data(text), set()
+    for marks in _MARKS.finditer(text):
+        is_literal = is_data[marks.end() - 1] or is_data[marks.end() - 2]
+        doubled |= {at for at in range(marks.start(), marks.end() - 1) if is_literal or is_data[at]}
+    parts: list[Part] = []
+    start = 0
+    for part in parts_of(text):
+        piece = part if isinstance(part, str) else part.text
+        new = "".join(character * (1 + (at in doubled)) for at, character in enumerate(piece, start))
+        parts.append(new if isinstance(part, str) else part.with_text(new))
+        start += len(piece)
+    return joined(parts)
+
+
+def _for_template(text: str, engine: str) -> str:
+    """Each value becomes a call of `data`, so the inner template prints it as the outer one would have."""
+    parts: list[Part] = []
+    unclosed = ""
+    for part in parts_of(text):
+        if isinstance(part, str):
+            parts.append(part)
+            unclosed += part
+            continue
+        closed = _CLOSED[engine].match(unclosed)
+        action = unclosed[closed.end() :] if closed else unclosed
+        new = _in_action(part, action, engine) if action else _in_text(part, unclosed.endswith("{"), engine)
+        parts.append(Value(new, "text", line=part.line))
+        unclosed = action and action + "x"
+    return joined(parts)
+
+
+def _in_text(value: Value, after_brace: bool, engine: str) -> str:
+    if value.text and _HARMLESS["yaml" if value.kind == "yaml" else "text"].fullmatch(value.text):
+        return value.text
+    return f"{' {{-' if after_brace else '{{'} {_call(value, engine)} }}}}"
+
+
+def _in_action(value: Value, action: str, engine: str) -> str:
+    is_code = _QUOTES_CLOSED.fullmatch(action) and not re.match(r"\{#|\{%[-+]?\s*raw\b|\{\{-? ?/\*", action)
+    if _HARMLESS_IN_ACTION.fullmatch(value.text) or (is_code and _HARMLESS["yaml"].fullmatch(value.text)):
+        return value.text
+    if value.kind == "yaml" and is_code:
+        return f"({_call(value, engine)} | {'from_yaml' if engine == 'jinja2' else 'fromYAML'})"
+    raise Misprinted(
+        "this value would be run as part of the inner template's action: pass it "
+        "through toJson (in Jinja2, to_json), with no quotation marks around it",
+        value.line,
+    )
+
+
+def _call(value: Value, engine: str) -> str:
+    arguments = [value.text, value.kind] + ([] if value.pad is None else [value.pad])
+    spelled = [json.dumps(argument, ensure_ascii=False) for argument in arguments]
+    return f"data({', '.join(spelled)})" if engine == "jinja2" else f"data {' '.join(spelled)}"

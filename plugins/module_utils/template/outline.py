@@ -1,0 +1,140 @@
+"""Makes the YAML that is parsed: the template's own text, with a token for each value.
+
+Nothing in it that YAML acts on comes from a value, so no value can end a scalar or add a key. A value that stands alone
+on its line and looks like a map or a list gets a token of that shape, so that it can have siblings. Only the parser can
+tell whether the line is inside a block scalar, where the value is text after all.
+"""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+import yaml
+
+from .provenance import Value, token
+
+# What is written before and after the token.
+SHAPES = {"map": ("", ": 0"), "list": ("- ", ""), "nothing": ("#", ""), "flow": ("", ""), "scalar": ("", "")}
+
+_LINE_ENDS = re.compile(r"[ \t]*\r?(\n|\Z)|[ \t]+#")
+_SCALAR_STARTS = re.compile(r"(: +|- +|[\[{,] *)\Z")
+_SCALAR_ENDS = re.compile(r"[ \t]*([\r\n,\]}]|\Z)|[ \t]+#")
+_NEXT_LINE = re.compile(r"(?:[ \t\r]*+(?:#.*)?\n)++( *)(- )?")
+_DASHES = re.compile(r" *(- +)*")
+_DOCUMENT_START = re.compile(r"^---(?=\s|\Z)", re.MULTILINE)
+# The commonest results of `quote` and `toJson`. They cannot end a scalar, and reading them in place is quicker.
+_SIMPLE_YAML = re.compile(r'"[\w./:@=+-]*"|[0-9]{1,18}|true|false', re.ASCII)
+_ANCHOR_NAME = re.compile(r"[A-Za-z][\w-]*", re.ASCII)
+
+
+@dataclass(slots=True)
+class Placed(Value):
+    """A value that is indented, or alone on its line."""
+
+    shape: str = "scalar"
+    # The spaces at the start of its line.
+    margin: int = 0
+
+
+def of(parts: list[Any]) -> str:
+    """`parts` are as `provenance.split` gives them."""
+    parts = _without_empty_values(parts)
+    pieces, line = [parts[0]], _last_line(parts[0])
+    for index in range(1, len(parts), 2):
+        value, after = parts[index], parts[index + 1]
+        if value.kind == "yaml" and line.endswith(": ") and after[:1] == "\n" and _SIMPLE_YAML.fullmatch(value.text):
+            pieces += (value.text, after)
+            line = _last_line(after)
+            continue
+        is_alone = (
+            not line.strip(" -")
+            and _DASHES.fullmatch(line)
+            and _LINE_ENDS.match(after)
+            and (after.strip(" \t") or index + 2 == len(parts))
+        )
+        if is_alone and (value.kind == "yaml" or value.pad is not None or (value.kind == "source" and "-" not in line)):
+            pieces.append(_alone(value, line))
+        elif value.pad is not None:
+            pieces.append(_placed(value, value.text, "scalar", line))
+        elif line.endswith(("&", "*")) and _ANCHOR_NAME.fullmatch(value.text):
+            pieces.append(value.text)
+        else:
+            pieces.append(token(value))
+        pieces.append(after)
+        line = _last_line(after) if "\n" in after else f"{line[:200]}x{after}"
+    return "".join(pieces)
+
+
+def _last_line(text: str) -> str:
+    return text[text.rfind("\n") + 1 :]
+
+
+def _without_empty_values(parts: list[Any]) -> list[Any]:
+    """An empty value needs a token only where it is a whole scalar. Anywhere else, the token would be in the way."""
+    if all(value.text for value in parts[1::2]):
+        return parts
+    kept = [parts[0]]
+    for index in range(1, len(parts), 2):
+        value, after = parts[index], parts[index + 1]
+        if value.text or (
+            value.kind != "yaml"
+            and (after.strip(" \t") or index + 2 == len(parts))
+            and (after.startswith(": ") or _is_whole_scalar(kept[-1][-200:], after))
+        ):
+            kept += [value, after]
+        else:
+            kept[-1] += after
+    return kept
+
+
+def _is_whole_scalar(before: str, after: str) -> bool:
+    if not (_SCALAR_ENDS.match(after) and _SCALAR_STARTS.search(before)):
+        return False
+    line, below = _last_line(before), _NEXT_LINE.match(after)
+    column = len(line) - len(line.lstrip(" -"))
+    # The key's value may be on the lines below.
+    return not below or len(below[1]) + bool(below[2]) + line.endswith("- ") <= column
+
+
+def _alone(value: Value, line: str) -> str:
+    if value.kind != "source" or line:
+        return _placed(value, value.text, _shape(value, value.text, line), line)
+    # Text at the margin may hold several documents, and may bring its own indentation.
+    documents = []
+    for text in _DOCUMENT_START.split(value.text):
+        shape = _shape(value, text, line)
+        first = re.search(r"^( *)[^\s#]", text, re.MULTILINE) if shape in ("map", "list") else None
+        spaces = first[1] if first else ""
+        flush = re.sub(f"(?m)^{spaces}", "", text)
+        documents.append(spaces + _placed(Value(flush, "source", line=value.line), flush, shape, spaces))
+    return "\n---\n".join(documents)
+
+
+def _placed(value: Value, text: str, shape: str, line: str) -> str:
+    margin = len(line) - len(line.lstrip(" "))
+    before, after = SHAPES[shape]
+    return before + token(Placed(text, value.kind, value.pad, value.inner, value.line, shape, margin)) + after
+
+
+def unpadded(value: Value, keep: int = 0) -> str:
+    """Its text without what `indent` added, but for `keep` spaces on each line."""
+    extra = (value.pad or 0) - keep
+    return value.text.replace("\n" + " " * extra, "\n") if extra > 0 else value.text
+
+
+def _shape(value: Value, text: str, line: str) -> str:
+    """Reads only as far as the first node."""
+    if value.kind == "yaml" and text[0] in "[{":
+        return "scalar"
+    try:
+        start = (unpadded(value) if value.pad else text).encode(errors="replace")
+        for event in yaml.parse(start, getattr(yaml, "CBaseLoader", yaml.BaseLoader)):
+            if isinstance(event, yaml.CollectionStartEvent):
+                return "flow" if event.flow_style else "map" if isinstance(event, yaml.MappingStartEvent) else "list"
+            if isinstance(event, yaml.NodeEvent):
+                return "scalar"
+    except yaml.YAMLError:
+        return "scalar"
+    return "nothing" if value.pad is not None or not line else "scalar"

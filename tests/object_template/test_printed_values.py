@@ -1,0 +1,307 @@
+"""A value that a template prints is data: it arrives as it was written, and adds no YAML of its own."""
+
+import hashlib
+import json
+import re
+
+import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
+
+from ansible_collections.watchbill.operator.plugins.module_utils.bundle.placeholders import substitute
+from ansible_collections.watchbill.operator.plugins.module_utils.template import documents, go_engine, jinja_engine
+from ansible_collections.watchbill.operator.plugins.module_utils.template.errors import RenderError
+
+ENGINES = {"go": go_engine, "jinja2": jinja_engine}
+FRAGMENTS = [
+    *"\n\r\t \"'\\#:-,[]{}&*!|>%@`?=~\x00\x1b\x7f\x85\xa0\u2028\u2029\ufeff\uffff😀é",
+    *("\n---\n", "\nevil: 1\n", ": ", " #", "- ", "<<", "!{token}", "!!{", "{{ 7 }}", "{% if %}", "{#", "}}", "\\n"),
+    *("a", "word", "null", "no", "y", "true", "3", "007", "1.10", "1e3", "x1F", '{"a": 1}', "[1]", "C:\\temp\\new"),
+]
+TEXTS = st.lists(st.sampled_from(FRAGMENTS) | st.text(max_size=3), max_size=5).map("".join)
+SEEDED = settings(max_examples=150, derandomize=True, deadline=None)
+
+# How each engine spells an expression that gives the value back. V is the value.
+PRINTS = {
+    "go": {
+        "bare": "{{ V }}",
+        "printf": '{{ printf "%s" V }}',
+        "variable": "{{ $v := V }}{{ with list $v }}{{ first . }}{{ end }}",
+        "include": '{{ include "echo" V }}',
+        "template": '{{ template "echo" V }}',
+        "decoded": "{{ b64enc V | b64dec }}",
+        "joined": '{{ join "" (list V "") | toString }}',
+        "key": "{{ range $key, $_ := dict V 1 }}{{ $key }}{{ end }}",
+        "round trip": '{{ include "echo" (b64enc V) | b64dec }}',
+    },
+    "jinja2": {
+        "bare": "{{ V }}",
+        "format": "{{ '%s' % V }}",
+        "method": "{{ '{}'.format(V) }}",
+        "macro": "{{ echo(V) }}",
+        "call": "{% call wrap() %}{{ V }}{% endcall %}",
+        "set": "{% set v %}{{ V }}{% endset %}{{ v }}",
+        "filter": "{% filter b64decode %}{{ V | b64encode }}{% endfilter %}",
+        "joined": "{{ ('' ~ [V] | join) + '' }}",
+        "key": "{% for key in {V: 1} %}{{ key }}{% endfor %}",
+    },
+}
+HELPERS = {
+    "go": '{{ define "echo" }}{{ . }}{{ end }}',
+    "jinja2": "{% macro echo(v) %}{{ v }}{% endmacro %}{% macro wrap() %}{{ caller() }}{% endmacro %}",
+}
+# P is where the value is printed.
+POSITIONS = {
+    "plain: P": lambda v: v,
+    "within: a P b": lambda v: f"a {v} b",
+    'double: "P"': lambda v: v,
+    "single: '<P>'": lambda v: f"<{v}>",
+    "literal: |-\n    <P>": lambda v: f"<{v}>",
+    "alone: |-\n    P": lambda v: v,
+    "lines: |\n    a\n      P\n    b": lambda v: f"a\n  {v}\nb\n",
+    "folded: >-\n    a\n    <P>": lambda v: f"a <{v}>",
+    "tagged: !!str P": lambda v: v,
+    "comment: a # P": lambda v: "a",
+    "keys:\n    P: a": lambda v: {v: "a"},
+    'quotedKeys: {"P": a}': lambda v: {v: "a"},
+    "flowMap: {name: P, b: c}": lambda v: {"name": v, "b": "c"},
+    "items:\n    args:\n    - P\n    - b": lambda v: {"args": [v, "b"]},
+    "flowList: {args: [P, b]}": lambda v: {"args": [v, "b"]},
+}
+
+
+def render(engine, template, **context):
+    return documents.manifests(ENGINES[engine].render(template, context), may_be_empty=True)
+
+
+def with_value(engine, template, value, root):
+    template = HELPERS[engine] + re.sub(r"\bV\b", f".{root}.v" if engine == "go" else f"{root}.v", template)
+    contexts = {"config": {"config": {"v": value}}, "item": {"config": {}, "item": {"v": value}}}
+    return render(engine, template, **contexts[root])
+
+
+def both(go, jinja2, *rest):
+    return [("go", go, *rest), ("jinja2", jinja2, *rest)]
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+@pytest.mark.parametrize("root", ["config", "item"])
+@SEEDED
+@given(value=TEXTS, choice=st.integers(0, 8))
+@example(value="", choice=0)
+def test_any_text_arrives_exactly_at_every_position(engine, root, value, choice):
+    printing = list(PRINTS[engine].values())[choice]
+    lines = [f"  {position.replace('P', printing)}\n" for position in POSITIONS]
+    data = {position.partition(":")[0]: expected(value) for position, expected in POSITIONS.items()}
+    found = with_value(engine, f"kind: ConfigMap\ndata:\n{''.join(lines)}last: 1\n", value, root)
+    assert found == [{"kind": "ConfigMap", "data": data, "last": 1}]
+
+
+@pytest.mark.parametrize("root", ["config", "item"])
+@pytest.mark.parametrize(
+    ("engine", "template"),
+    [
+        (
+            "go",
+            "a: {{ quote V }}\nb: {{ toJson V }}\nc: {{ toYAML V }}\nd: {{ squote V }}\ne: {{ printf `%q` V }}\n"
+            "map:\n  own: 1\n  {{- dict `f` V | toYAML | nindent 2 }}\nlist:\n{{ list V | toYAML }}\n- own\n"
+            "json: '{{ toJson V }}'\nblock: |-\n  {{- printf `<%s>` V | nindent 2 }}",
+        ),
+        (
+            "jinja2",
+            "a: {{ V | tojson }}\nb: {{ V | to_json }}\nc: {{ V | to_yaml }}\nd: {{ V | to_nice_json }}\n"
+            "e: {{ V | to_nice_yaml }}\nmap:\n  own: 1\n  {{ {'f': V} | to_yaml | indent(2) }}\n"
+            "list:\n{{ [V] | to_yaml }}\n- own\njson: '{{ V | to_json }}'\n"
+            "block: |-\n  {{ ('<' ~ V ~ '>') | indent(2) }}",
+        ),
+    ],
+    ids=list(ENGINES),
+)
+@SEEDED
+@given(value=TEXTS)
+def test_any_text_arrives_exactly_through_quoting_and_indenting(engine, template, root, value):
+    (found,) = with_value(engine, template, value, root)
+    assert json.loads(found.pop("json")) == value
+    expected = {"map": {"own": 1, "f": value}, "list": [value, "own"], "block": f"<{value}>"}
+    assert found == dict.fromkeys("abcde", value) | expected
+
+
+@pytest.mark.parametrize(
+    ("engine", "template"),
+    [
+        *both("a: {{ V }}", "a: {{ V }}"),
+        *both("a:\n  {{ V }}", "a:\n  {{ V }}"),
+        *both("a: {{ V | upper | trim | replace `x` `y` }}", "a: {{ V | upper | trim | replace('x', 'y') }}"),
+        *both("a: {{ replace `X` V `<X` }}", "a: {{ '<X'.replace('X', V) }}"),
+        *both('a: {{ toJson V | trimAll `"` }}', "a: {{ (V | to_json).strip('\"') }}"),
+        *both("a: {{ toJson V | fromJson }}", "a: {{ V | to_json | from_json }}"),
+        *both("a: |\n{{ indent 2 V }}", "a: |\n{{ V | indent(2, true) }}"),
+        *both("a: |\n    {{ indent 2 V }}", "a: |\n    {{ V | indent(2) }}"),
+    ],
+)
+@settings(SEEDED, max_examples=40)
+@given(value=TEXTS)
+@example(value='{"evil": 1}')
+@example(value="evil: 1\n---\nevil: 2")
+def test_a_members_text_makes_no_structure(engine, template, value):
+    (found,) = with_value(engine, f"{template}\nb: 1", value, "item")
+    assert (list(found), isinstance(found["a"], dict | list)) == (["a", "b"], False)
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+@pytest.mark.parametrize(
+    ("template", "value", "expected"),
+    [
+        ("replicas: {{ V }}", "3", {"replicas": 3}),
+        ("replicas: {{ V }}", "3\n", {"replicas": 3}),
+        ("a: [{{ V }}, -{{ V }}]", "0.5", {"a": [0.5, -0.5]}),
+        ("paused: {{ V }}", "True", {"paused": True}),
+        ("defaultMode: {{ V }}", "0644", {"defaultMode": 420}),
+        ("account: {{ V }}", "0644", {"account": "0644"}),
+        ("version: {{ V }}", "1.10", {"version": "1.10"}),
+        ("version: {{ V }}.{{ V }}", 10, {"version": "10.10"}),
+        ("country: {{ V }}", "no", {"country": "no"}),
+        ("id: {{ V }}", "1" * 30, {"id": "1" * 30}),
+        ("labels: {a: {{ V }} }", "3", {"labels": {"a": "3"}}),
+        ("env: [{name: a, value: {{ V }} }]", "true", {"env": [{"name": "a", "value": "true"}]}),
+        ("a: {{ V }}", "", {"a": ""}),
+        ("apiVersion: apps/v1\nreplicas: {{ V }}", "", {"apiVersion": "apps/v1", "replicas": None}),
+        ("a: !!int {{ V }}", "0x10", {"a": 16}),
+        ("a: &{{ V }} 1\nb: *{{ V }}", "a", {"a": 1, "b": 1}),
+        ("a: |\n  {{ V }}\n", "line\n", {"a": "line\n"}),
+        ("a: {{ V }}", 2**53 + 1, {"a": 2**53 + 1}),
+    ],
+)
+@pytest.mark.parametrize("root", ["config", "item"])
+def test_text_is_a_number_or_a_boolean_only_where_that_loses_nothing(engine, template, value, expected, root):
+    assert json.dumps(with_value(engine, template, value, root)) == json.dumps([expected])
+
+
+@pytest.mark.parametrize("in_fleet", [False, True])
+@pytest.mark.parametrize(
+    ("engine", "template", "value", "expected"),
+    [
+        *both("a: {{ V }}", "a: {{ V }}", '["x", {"b": 1}]', [{"a": ["x", {"b": 1}]}]),
+        *both("a: {{ b64dec V }}", "a: {{ V | b64decode }}", "WzFd", [{"a": [1]}]),
+        *both("a: {{ V }}", "a: {{ V }}", ["x"], [{"a": ["x"]}]),
+        *both("{{ V }}", "{{ V }}", "# note\na: 1\n---\nb: |\n  x\n", [{"a": 1}, {"b": "x\n"}]),
+        *both("a: 1\n{{ V }}", "a: 1\n{{ V }}", '---\n{"b": 2}', [{"a": 1}, {"b": 2}]),
+        *both("a:\n  b: 1\n{{ V }}", "a:\n  b: 1\n{{ V }}", "  c: 2\n  d: 3", [{"a": {"b": 1, "c": 2, "d": 3}}]),
+        *both("a:\n- 1\n{{ trim V }}\n- 3", "a:\n- 1\n{{ V | trim }}\n- 3", "- 2\n", [{"a": [1, 2, 3]}]),
+        *both(
+            "a:\n  b: 1\n  {{- nindent 2 V }}",
+            "a:\n  b: 1\n  {{ V | indent(2) }}",
+            "c:\n  d: 2\n",
+            [{"a": {"b": 1, "c": {"d": 2}}}],
+        ),
+        *both("a: 1\n{{ indent 2 V }}", "a: 1\n{{ V | indent(2, true) }}", "# none\n", [{"a": 1}]),
+        *both(
+            "a: |\n  top:\n{{ indent 4 V }}\nb: 1",
+            "a: |\n  top:\n    {{ V | indent(4) }}\nb: 1",
+            "c: 1\nd: 2",
+            [{"a": "top:\n  c: 1\n  d: 2\n", "b": 1}],
+        ),
+        *both("a: |-\n{{ indent 2 V }}", "a: |-\n  {{ V | indent(2) }}", "- x\n- y\n", [{"a": "- x\n- y"}]),
+        *both("a: >\n{{ indent 2 V }}\n", "a: >\n  {{ V | indent(2) }}\n", "x\ny\n\nz", [{"a": "x y\nz\n"}]),
+        *both("a: {{ V }}\n  - b\nc: {{ V }}\n", "a: {{ V }}\n- b\nc: {{ V }}\n", "", [{"a": ["b"], "c": ""}]),
+        *both("<<: {{ toJson V }}", "<<: {{ V }}", {"a": 1}, [{"a": 1}]),
+        *both("a: [{{ join `, ` V }}]", "a: [{{ V | join(', ') }}]", ["x,y", "z"], [{"a": ["x,y", "z"]}]),
+        *both("{{ printf `%s: %s` `a` V }}", "{{ 'a: ' ~ V }}", "b #c", [{"a": "b #c"}]),
+        *both("a: '{{ replace `'` `''` V }}'", "a: '{{ V | replace(\"'\", \"''\") }}'", "it's", [{"a": "it's"}]),
+    ],
+)
+def test_what_is_plainly_meant_as_yaml_is_yaml(engine, template, value, expected, in_fleet):
+    template = template.replace("V", ".config.v" if engine == "go" else "config.v")
+    assert render(engine, template, config={"v": value}, **{"item": {}} if in_fleet else {}) == expected
+
+
+@pytest.mark.parametrize(
+    ("engine", "template"),
+    both(
+        '{{ define "l" }}\nk: {{ . }}\n{{ end }}a:\n  {{- include "l" V | trim | nindent 2 }}\n'
+        'b: {{ include "l" V | sha256sum }}\nc: {{ include "l" V | fromYAML | toJson }}\n'
+        'd: {{ eq (include "echo" V) V }}\ne: {{ has V (list (include "echo" V)) }}',
+        "{% macro l(v) %}\nk: {{ v }}\n{% endmacro %}a:\n  {{ l(V) | trim | indent(2) }}\n"
+        "b: {{ l(V) | hash('sha256') }}\nc: {{ l(V) | from_yaml }}\nd: {{ echo(V) == V }}\ne: {{ V in [echo(V)] }}",
+    ),
+    ids=list(ENGINES),
+)
+def test_included_text_is_yaml_whose_values_stay_data_and_functions_see_its_real_characters(engine, template):
+    value = "x #y\nevil: 1"
+    digest = hashlib.sha256(f"\nk: {value}\n".encode()).hexdigest()
+    expected = {"a": {"k": value}, "b": digest, "c": {"k": value}, "d": True, "e": True}
+    assert with_value(engine, template, value, "item") == [expected]
+
+
+@pytest.mark.parametrize(
+    ("engine", "template", "message"),
+    [
+        *both("\n{{ V }}", "\n{{ V }}", "line 2: this value is not a map, as a manifest must be: to use text as YAML"),
+        *both("a:\n{{ indent 2 V }}", "a:\n  {{ V | indent(2) }}", "line 2: a member's text cannot add keys"),
+        *both("a: 1\n{{ V }}\nb: 2", "a: 1\n{{ V }}\nb: 2", "line 2: this value is text, and YAML allows none here"),
+        *both("{{ dict V 1 | toYAML }}\n  - b", "{{ {V: 1} | to_yaml }}\n  - b", "line 1: the next line is indented"),
+        *both("a: 1\n{{ list V | toYAML }}", "a: 1\n{{ [V] | to_yaml }}", "line 2: this value's YAML does not fit"),
+        *both("a: {{ quote V }}-b", "a: {{ V | to_json }}-b", "line 1: more text follows this quoted value"),
+    ],
+)
+def test_where_the_meaning_cannot_be_kept_the_error_has_the_line_and_the_cure(engine, template, message):
+    with pytest.raises(RenderError, match=re.escape(f"spec.template, {message}")):
+        with_value(engine, template, "c: 3", "item")
+
+
+def bundle(body, interpolate):
+    return f"{{kind: Bundle, spec: {{interpolate: {interpolate}, resources: [{{spec: {{object: {body} }} }}] }} }}"
+
+
+def as_the_bundle_reads(manifest):
+    spec = manifest["spec"]
+    return substitute(spec["resources"][0]["spec"]["object"], {"token": "secret"}, interpolate=spec["interpolate"])
+
+
+@pytest.mark.parametrize("interpolate", [False, True])
+@pytest.mark.parametrize(
+    ("engine", "body"),
+    both(
+        '{a: "{{ V }}", b: {{ quote V }}, c: {{ list V `!{token}` | toJson }}, d: "!{token}", e: "{{ V }}!{token}"}',
+        '{a: "{{ V }}", b: {{ V | to_json }}, c: {{ [V, "!{token}"] }}, d: "!{token}", e: "{{ V }}!{token}"}',
+    ),
+    ids=list(ENGINES),
+)
+@settings(SEEDED, max_examples=60)
+@given(value=st.lists(st.sampled_from(["!", "{", "}", "!{token}", "token", "=", "\n"]), min_size=1).map("".join))
+def test_a_value_is_never_a_placeholder_and_the_templates_own_still_are(engine, body, interpolate, value):
+    (made,) = with_value(engine, bundle(body, interpolate), value, "item")
+    mixed = value + ("secret" if interpolate else "!{token}")
+    assert as_the_bundle_reads(made) == {"a": value, "b": value, "c": [value, "secret"], "d": "secret", "e": mixed}
+
+
+@pytest.mark.parametrize("outer", [False, True])
+@pytest.mark.parametrize("inner", [False, True])
+def test_nor_in_a_bundle_within_a_bundle(outer, inner):
+    (made,) = with_value("go", bundle(bundle("{a: {{ V }} }", inner), outer), "!{token}", "config")
+    assert as_the_bundle_reads(as_the_bundle_reads(made)) == {"a": "!{token}"}
+
+
+def test_a_sources_whole_bundle_keeps_its_placeholders():
+    (made,) = with_value("go", "{{ V }}", bundle('{a: "!{token}"}', False), "config")
+    assert as_the_bundle_reads(made) == {"a": "secret"}
+
+
+@pytest.mark.parametrize(("inner", "reading"), [("go", ".config.own"), ("jinja2", "config.own")])
+@settings(SEEDED, max_examples=80)
+@given(value=TEXTS)
+def test_a_value_is_never_run_by_a_nested_template(inner, reading, value):
+    template = (
+        f"kind: ObjectTemplate\nspec:\n  engine: {inner}\n  template: |\n    own: {{{{ `{{{{ {reading} }}}}` }}}}\n"
+        '    a: "{{ V }}"\n    b: {{ quote V }}\n    c: {{ `{{` }} {{ toJson V }} }}.\n    d: "{{`{`}}{{ V }}"\n'
+        "    e: |-\n      {{- printf `<%s>` V | nindent 6 }}\n"
+    )
+    (made,) = with_value("go", template.replace("c: ", "c: ."), value, "item")
+    expected = {"own": "x", "a": value, "b": value, "c": f".{value}.", "d": "{" + value, "e": f"<{value}>"}
+    assert render(inner, str(made["spec"]["template"]), config={"own": "x"}) == [expected]
+
+
+def test_unquoted_text_inside_a_nested_templates_action_is_refused():
+    template = 'kind: ObjectTemplate\nspec:\n  template: |\n    a: {{ `{{` }} upper "{{ V }}" }}'
+    with pytest.raises(RenderError, match="line 4: this value would be run as part of the inner template's action"):
+        with_value("go", template, '" .config "', "item")
