@@ -16,8 +16,8 @@
     rolespec_validate: false
   vars:
     webapp_templates: [configmap.yaml.j2, deployment.yaml.j2, service.yaml.j2]
-    # `select` drops a template that renders nothing. An object that is no longer in this list is pruned.
-    reconcile_manifests: "{{ query('ansible.builtin.template', *webapp_templates) | map('from_yaml') | select | list }}"
+    # A template may render nothing. An object that is no longer in this list is pruned.
+    reconcile_manifests: "{{ query('watchbill.operator.manifests', *webapp_templates) }}"
 
 - name: Finish the run
   ansible.builtin.import_role:
