@@ -5,6 +5,7 @@ import json
 import re
 
 import pytest
+import yaml
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
@@ -299,6 +300,12 @@ def test_a_value_is_never_run_by_a_nested_template(inner, reading, value):
     (made,) = with_value("go", template.replace("c: ", "c: ."), value, "item")
     expected = {"own": "x", "a": value, "b": value, "c": f".{value}.", "d": "{" + value, "e": f"<{value}>"}
     assert render(inner, str(made["spec"]["template"]), config={"own": "x"}) == [expected]
+
+
+def test_a_value_that_is_a_whole_nested_template_gives_its_manifests_and_runs_nothing():
+    for text in ('{"a": "b"}', 'a: "{{ fail 1 }}"'):
+        (made,) = with_value("go", "kind: ObjectTemplate\nspec:\n  template: {{ quote V }}", text, "config")
+        assert render("go", str(made["spec"]["template"])) == [yaml.safe_load(text)]
 
 
 def test_unquoted_text_inside_a_nested_templates_action_is_refused():

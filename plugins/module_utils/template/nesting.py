@@ -105,6 +105,10 @@ def _for_interpolation(text: str) -> str:
 
 def _for_template(text: str, engine: str) -> str:
     """Each value becomes a call of `data`, so the inner template prints it as the outer one would have."""
+    # A value that is the whole template is meant as its manifests, and without an action there is nothing to run.
+    pieces = [part for part in parts_of(text) if not isinstance(part, str) or part.strip()]
+    if len(pieces) == 1 and not re.search(r"\{[{%#]", text):
+        return text
     parts: list[Part] = []
     unclosed = ""
     for part in parts_of(text):
