@@ -111,11 +111,10 @@ class LookupModule(LookupBase):  # type: ignore[misc]
 def _manifests(environment: jinja2.Environment, path: Path) -> list[Any]:
     try:
         with provenance.without_sources():
-            text = jinja_engine.run(lambda: environment.from_string(path.read_text("utf-8-sig")), {})
-            return list(_plain(documents.manifests(text, may_be_empty=True)))
+            text = jinja_engine.run(lambda: environment.from_string(path.read_text("utf-8-sig")), {}, path.name)
+            return list(_plain(documents.manifests(text, may_be_empty=True, field=path.name)))
     except RenderError as error:
-        cause = str(error).removeprefix("spec.template")
-        raise AnsibleLookupError(f"{path.name}{cause if cause != str(error) else f': {cause}'}") from None
+        raise AnsibleLookupError(str(error) if error.field else f"{path.name}: {error}") from None
 
 
 def _plain(value: Any) -> Any:

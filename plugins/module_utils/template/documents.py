@@ -53,7 +53,9 @@ def manifests(text: Text, may_be_empty: bool = False, field: str = TEMPLATE_FIEL
     try:
         found = _manifests(text)
     except Misprinted as error:
-        raise RenderError(f"{field}{f', line {error.line}' if error.line else ''}: {error}", field, error.line) from None
+        raise RenderError(
+            f"{field}{f', line {error.line}' if error.line else ''}: {error}", field, error.line
+        ) from None
     if not found and not may_be_empty:
         raise RenderError("the template rendered nothing: to have no outputs, render {kind: List, items: []}")
     return found
