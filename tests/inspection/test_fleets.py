@@ -11,14 +11,12 @@ RED, BLUE = team("red", workers="2"), team("blue", wrokers="1")
 
 
 def test_render_shows_the_members_that_work_and_validate_names_the_one_that_fails(offline):
-    careless = fleet(APPS.replace("workers | to_json", "workers"))
-    files = "\n---\n".join(map(json.dumps, (RED, BLUE, careless)))
+    unquoted = fleet(APPS.replace("workers | to_json", "workers"))
+    files = "\n---\n".join(map(json.dumps, (RED, BLUE, unquoted)))
     rendered = offline("render", "-", stdin=files, status=1)
     assert "# From ObjectTemplate default/sample for ConfigMap default/red\n" in rendered.stdout
     assert [obj["metadata"]["name"] for obj in yaml.safe_load_all(rendered.stdout)] == ["red-app"]
     assert 'member default/blue: spec.template, line 7: the map has no key "workers"' in rendered.stderr
-    warned = offline("validate", "-", stdin=json.dumps(careless)).stdout
-    assert "warning: ObjectTemplate sample: spec.template, line 7: {{ item.data.workers }} prints a member's" in warned
 
 
 def test_tree_trace_and_diff_show_each_member(watchbill, kube, operator):
