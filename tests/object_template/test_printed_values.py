@@ -135,6 +135,7 @@ def test_any_text_arrives_exactly_through_quoting_and_indenting(engine, template
         *both("a: {{ V | upper | trim | replace `x` `y` }}", "a: {{ V | upper | trim | replace('x', 'y') }}"),
         *both("a: {{ replace `X` V `<X` }}", "a: {{ '<X'.replace('X', V) }}"),
         *both('a: {{ toJson V | trimAll `"` }}', "a: {{ (V | to_json).strip('\"') }}"),
+        *both('a: {{ toJson V | replace `"` `` }}', "a: {{ V | to_json | replace('\"', '') }}"),
         *both("a: {{ toJson V | fromJson }}", "a: {{ V | to_json | from_json }}"),
         *both("a: |\n{{ indent 2 V }}", "a: |\n{{ V | indent(2, true) }}"),
         *both("a: |\n    {{ indent 2 V }}", "a: |\n    {{ V | indent(2) }}"),

@@ -157,7 +157,8 @@ def replaced(result: str, text: str, old: str, new: str) -> str:
             for index, piece in enumerate(_text(part).split(old)):
                 parts += parts_of(new) if index else []
                 parts += [piece] if isinstance(part, str) else parts_of(piece)
-        elif is_own(new):
+        elif is_own(new) and not (part.kind == "yaml" and part.text.startswith('"') and old == '"' and new != "'"):
+            # Quoted text stays YAML only while it has its quotes.
             parts.append(part.with_text(part.text.replace(old, new)))
         else:
             parts += parts_of(inherited(part.text.replace(old, new), [joined([part]), new]))
