@@ -140,9 +140,9 @@ def test_a_stage_in_a_process_of_its_own_hands_on_the_api_key_and_does_not_echo_
 def test_outputs_are_written_by_kubernetes_core_unless_it_cannot_send_them(kube, operator):
     kube.wait_ready(kube.apply(making("t", config_map("plain"), config_map("emoji", {"a": "\U0001f44b"}))))
     writers = {
-        request["objectRef"]["name"]: request["userAgent"].partition("/")[0]
+        request["objectRef"]["name"]: request["userAgent"]
         for request in kube.requests()
         if request["verb"] == "patch" and request["objectRef"]["resource"] == "configmaps"
         if "dryRun" not in request["requestURI"]
     }
-    assert writers == {"plain": "OpenAPI-Generator", "emoji": "watchbill"}
+    assert writers == {"plain": "watchbill/kubernetes.core", "emoji": "watchbill"}

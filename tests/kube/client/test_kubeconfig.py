@@ -4,7 +4,9 @@ import base64
 import json
 import os
 import socketserver
+import subprocess
 import threading
+from contextlib import nullcontext
 
 import pytest
 
@@ -149,6 +151,70 @@ def test_a_plugin_that_fails_is_an_error_and_never_anonymous(tmp_path, script, m
     given = kubeconfig_for("c", {"server": "https://127.0.0.1:1"}, {"exec": command | {"installHint": "Install it"}})
     with pytest.raises(ReconcileError, match=message):
         connection.connect({"kubeconfig": given})
+
+
+def recording_plugin(directory, cluster=None):
+    """A kubeconfig whose plugin leaves what it was told in the file `told`."""
+    reply = {"apiVersion": "client.authentication.k8s.io/v1", "status": {"token": "example"}}
+    script = f"#!/bin/sh\nprintf %s \"$KUBERNETES_EXEC_INFO\" > {directory}/told\necho '{json.dumps(reply)}'\n"
+    (directory / "login").write_text(script)
+    (directory / "login").chmod(0o700)
+    plugin = {"apiVersion": reply["apiVersion"], "command": str(directory / "login"), "provideClusterInfo": True}
+    return kubeconfig_for("c", {"server": "https://127.0.0.1:1"} | (cluster or {}), {"exec": plugin})
+
+
+def test_a_plugin_is_told_the_same_about_the_cluster_as_by_kubectl(sandbox, tmp_path):
+    cluster = kubeconfig.load(str(sandbox.kubeconfig)).cluster
+    (tmp_path / "config").write_text(json.dumps(given := recording_plugin(tmp_path, cluster)))
+    connection.connect({"kubeconfig": given})
+    ours = json.loads((tmp_path / "told").read_text())["spec"]["cluster"]
+    (tmp_path / "told").unlink()
+    given["users"][0]["user"]["exec"]["interactiveMode"] = "Never"
+    (tmp_path / "config").write_text(json.dumps(given))
+    subprocess.run([sandbox.kubectl, f"--kubeconfig={tmp_path / 'config'}", "version"], capture_output=True)
+    theirs = json.loads((tmp_path / "told").read_text())["spec"]["cluster"]
+    assert ours == {key: value for key, value in theirs.items() if value} and ours["certificate-authority-data"]
+
+
+@pytest.mark.parametrize(
+    ("kuberc", "is_run"),
+    [
+        ("aliases: []", True),
+        ("credentialPluginPolicy: AllowAll", True),
+        ("credentialPluginPolicy: DenyAll", False),
+        ("{credentialPluginPolicy: Allowlist, credentialPluginAllowlist: [{command: login}]}", True),
+        ("{credentialPluginPolicy: Allowlist, credentialPluginAllowlist: [{name: HERE/login}]}", True),
+        ("{credentialPluginPolicy: Allowlist, credentialPluginAllowlist: [{command: /elsewhere/login}]}", False),
+        ("credentialPluginPolicy: Allowlist", False),
+        ("credentialPluginAllowlist: [{command: other}]", False),
+        ("credentialPluginPolicy: denyall", False),
+        ("credentialPluginPolicy: [", False),
+    ],
+)
+def test_kuberc_decides_whether_a_plugin_is_run(tmp_path, monkeypatch, kuberc, is_run):
+    (tmp_path / "kuberc").write_text(kuberc.replace("HERE", str(tmp_path)), "utf-8-sig")
+    monkeypatch.setenv("KUBERC", str(tmp_path / "kuberc"))
+    monkeypatch.setenv("PATH", str(tmp_path), prepend=os.pathsep)
+    with nullcontext() if is_run else pytest.raises(ReconcileError, match=str(tmp_path / "kuberc")):
+        connection.connect({"kubeconfig": recording_plugin(tmp_path)})
+    assert (tmp_path / "told").exists() == is_run
+
+
+def test_the_kuberc_at_home_counts_unless_it_is_turned_off(tmp_path, monkeypatch):
+    (tmp_path / ".kube").mkdir()
+    (tmp_path / ".kube/kuberc").write_text("credentialPluginPolicy: DenyAll")
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.delenv("KUBERC", raising=False)
+    with pytest.raises(ReconcileError, match="is not allowed by"):
+        connection.connect({"kubeconfig": recording_plugin(tmp_path)})
+    monkeypatch.setenv("KUBERC", "off")
+    assert connection.connect({"kubeconfig": recording_plugin(tmp_path)}).credential.token == "example"
+
+
+def test_every_request_of_the_operator_has_our_user_agent(kube, operator):
+    kube.wait_ready(kube.apply(making("t", config_map("made", {"a": "b"}))))
+    assert "patch configmaps/made" in kube.writes()
+    assert {entry["userAgent"].partition("/")[0] for entry in kube.requests()} == {"watchbill"}
 
 
 def test_a_connection_outlasts_the_stock_runtimes_kubeconfigs_and_few_are_kept(monkeypatch):

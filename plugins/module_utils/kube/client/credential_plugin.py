@@ -5,23 +5,35 @@ The Python client runs it for every request in a token's last five minutes, and 
 
 from __future__ import annotations
 
+import base64
 import hashlib
 import json
 import math
 import mmap
 import os
+import shutil
 import subprocess
 import time
 from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
+
+import yaml
 
 from ..objects import Obj, compact, dig, digest, parse_time
-from .kubeconfig import Context, Unusable
+from .kubeconfig import Context, Unusable, first_line
 
 # Long enough for a login in a browser.
 _TIMEOUT_SECONDS = 300
 # A plugin that fails, or whose credential is refused, is run at most this often.
 _RETRY_SECONDS = 5.0
-_CLUSTER_FIELDS = ("server", "tls-server-name", "insecure-skip-tls-verify", "certificate-authority-data", "proxy-url")
+_CLUSTER_FIELDS = (
+    "server",
+    "tls-server-name",
+    "insecure-skip-tls-verify",
+    "certificate-authority-data",
+    "proxy-url",
+    "disable-compression",
+)
 _EXTENSION = "client.authentication.k8s.io/exec"
 
 
@@ -86,6 +98,7 @@ def _run(plugin: Obj, cluster: Obj) -> Credential:
     """Raises ValueError, with a text that follows the plugin's name."""
     if not (dig(plugin, "command") and dig(plugin, "apiVersion")):
         raise ValueError("needs a command and an apiVersion in the kubeconfig")
+    _check_policy(str(plugin["command"]))
     interactive = plugin.get("interactiveMode") != "Never" and os.isatty(0)
     if plugin.get("interactiveMode") == "Always" and not interactive:
         raise ValueError("needs a terminal, since its interactiveMode is Always")
@@ -112,9 +125,37 @@ def _run(plugin: Obj, cluster: Obj) -> Credential:
     return _parse(done.stdout, plugin["apiVersion"])
 
 
+def _check_policy(command: str) -> None:
+    """Raises ValueError unless kuberc lets kubectl run the command. A policy that cannot be read allows nothing."""
+    chosen = os.environ.get("KUBERC")
+    path = Path(chosen or "~/.kube/kuberc").expanduser()
+    if chosen == "off" or os.environ.get("KUBECTL_KUBERC", "").lower() == "false" or not (chosen or path.exists()):
+        return
+    try:
+        documents = list(yaml.safe_load_all(path.read_bytes()))
+    except (OSError, yaml.YAMLError) as error:
+        raise ValueError(f"was not run, because {path} cannot be read: {first_line(error)}") from None
+    for preference in documents:
+        policy, entries = dig(preference, "credentialPluginPolicy"), dig(preference, "credentialPluginAllowlist")
+        # kubectl 1.35 has `name` for what later releases call `command`.
+        listed = [dig(each, "command") or dig(each, "name") for each in entries] if isinstance(entries, list) else []
+        is_listed = _resolved(command) in {_resolved(str(each)) for each in listed if each}
+        if not (is_listed if policy == "Allowlist" else policy in (None, "", "AllowAll") and entries is None):
+            cure = "add it to credentialPluginAllowlist, with credentialPluginPolicy: Allowlist"
+            raise ValueError(f"is not allowed by {path}: {cure}")
+
+
+def _resolved(command: str) -> str:
+    """As in kubectl, a bare name is looked up in PATH, and links are not followed."""
+    return os.path.normpath(shutil.which(command) or command)
+
+
 def _described(cluster: Obj) -> Obj:
     extensions = (each.get("extension") for each in cluster.get("extensions", ()) if each.get("name") == _EXTENSION)
-    return compact({key: cluster.get(key) for key in _CLUSTER_FIELDS} | {"config": next(extensions, None)})
+    fields = {key: cluster.get(key) for key in _CLUSTER_FIELDS} | {"config": next(extensions, None)}
+    if (path := cluster.get("certificate-authority")) and not fields["certificate-authority-data"]:
+        fields["certificate-authority-data"] = base64.b64encode(Path(path).read_bytes()).decode()
+    return compact(fields)
 
 
 def _parse(output: bytes, api_version: str) -> Credential:

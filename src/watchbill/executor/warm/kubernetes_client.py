@@ -35,6 +35,8 @@ def start_afresh() -> None:
         vars(action)["copy"] = SimpleNamespace(**vars(copy) | {"deepcopy": _copy_unless_variables})
     if (client := sys.modules.get(f"{_CORE}.k8sdynamicclient")) and isfunction(getattr(client, "k8s_apply", None)):
         vars(client)["k8s_apply"] = partial(_apply_without_reading, client.k8s_apply)
+    if (clients := sys.modules.get(f"{_CORE}.k8s.client")) and isfunction(getattr(clients, "_create_headers", None)):
+        vars(clients)["_create_headers"] = partial(_with_user_agent, clients._create_headers)
     if not (kube_config := sys.modules.get("kubernetes.config.kube_config")):
         return
     if len(getattr(sys.modules.get(f"{_CORE}.k8s.client"), "_pool", ())) > _MOST_CLIENTS:
@@ -51,6 +53,13 @@ def start_afresh() -> None:
     if kube_config.yaml is yaml and yaml.__with_libyaml__:
         quick = SimpleNamespace(**vars(yaml) | {"safe_load": partial(yaml.load, Loader=yaml.CSafeLoader)})
         vars(kube_config)["yaml"] = quick
+
+
+def _with_user_agent(create_headers: Callable[..., Any], module: Any = None, **options: Any) -> Any:
+    """kubernetes.core has no option for it. Only a task that applies as Watchbill's field manager is Watchbill's."""
+    apply_options = (module and module.params.get("server_side_apply")) or {}
+    is_ours = apply_options.get("field_manager") == "watchbill"
+    return create_headers(module, **options) | ({"User-Agent": "watchbill/kubernetes.core"} if is_ours else {})
 
 
 def _proxies() -> dict[str, str]:
