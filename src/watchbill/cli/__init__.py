@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from watchbill.cli.completion import completion
-from watchbill.cli.controls import reconcile, resume, suspend
+from watchbill.cli.controls import label, observe, reconcile, resume, suspend
 from watchbill.cli.diff import diff
 from watchbill.cli.files import render, validate
 from watchbill.cli.importing import import_
@@ -23,7 +23,7 @@ from watchbill.errors import UserError
 _SECTIONS = {
     "Before you apply": (validate, render, diff, import_),
     "Inspect resources": (get, tree, graph, trace, check),
-    "Reconcile and suspend": (reconcile, suspend, resume, pause),
+    "Reconcile and suspend": (reconcile, suspend, resume, observe, label, pause),
     "Install and run the operator": (install, uninstall, run, stock, watch),
     "Other": (sandbox, completion),
 }

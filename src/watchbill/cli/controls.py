@@ -1,4 +1,4 @@
-"""The commands reconcile, suspend and resume."""
+"""The commands reconcile, suspend, resume, observe and label."""
 
 import time
 from collections.abc import Callable
@@ -17,9 +17,9 @@ if TYPE_CHECKING:
     from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj
 
 
-def _targets(command: Command) -> Command:
+def _targets(command: Command, metavar: str = "[KIND/NAME]...") -> Command:
     every = click.option("--all", "every", is_flag=True, help="Every resource in the namespace, or every one of KIND.")
-    return targets_argument("[KIND/NAME]...", required=False)(every(selection_options(watches_option(command))))
+    return targets_argument(metavar, required=False)(every(selection_options(watches_option(command))))
 
 
 def _waiting(command: Command) -> Command:
@@ -49,12 +49,37 @@ def suspend(**selection: Any) -> None:
 
     It sets the annotation watchbill.dev/suspend, which a GitOps tool does not revert.
     """
-    from watchbill.inspection import controls
+    from ansible_collections.watchbill.operator.plugins.module_utils.kube.names import SUSPEND
 
-    cluster, resources, _ = _select(**selection)
-    for resource in resources:
-        controls.suspend(resource, cluster)
-        _report(resource, "Suspended", "")
+    _mark("annotations", {SUSPEND: "true"}, "Suspended", selection)
+
+
+@click.command()
+@_targets
+@click.option("--off", is_flag=True, help="End observe-only mode, unless the whole operator is in it.")
+def observe(off: bool, **selection: Any) -> None:
+    """Only report what would change, and hold deletions. This is the emergency stop.
+
+    It sets the annotation watchbill.dev/observe-only, which a GitOps tool does not revert.
+    """
+    from ansible_collections.watchbill.operator.plugins.module_utils.kube.names import OBSERVE_ONLY
+
+    _mark("annotations", {OBSERVE_ONLY: None if off else "true"}, "Not observing" if off else "Observing", selection)
+
+
+@click.command()
+@partial(_targets, metavar="[KIND/NAME]... KEY=VALUE... KEY-...")
+def label(words: tuple[str, ...], **selection: Any) -> None:
+    """Set or remove labels, such as a shard's or the operator's selector's.
+
+    KEY=VALUE sets one, and KEY- removes one. Unlike those of `kubectl label`, a GitOps tool does not revert them.
+    """
+    names = tuple(word for word in words if "=" not in word and not word.endswith("-"))
+    parts = (word.partition("=") for word in words if word not in names)
+    labels = {key if equals else key[:-1]: value if equals else None for key, equals, value in parts}
+    if not labels:
+        raise click.UsageError("Give a label as KEY=VALUE, or as KEY- to remove it.")
+    _mark("labels", labels, "Labelled", selection | {"words": names})
 
 
 @click.command()
@@ -70,6 +95,27 @@ def resume(wait: bool, timeout: float, **selection: Any) -> None:
     cluster, resources, are_named = _select(**selection)
     resumable = _eligible(resources, controls.require_resumable, are_named)
     _follow([controls.request(each, cluster, resuming=True) for each in resumable], cluster, timeout if wait else None)
+
+
+def _mark(section: str, marks: dict[str, str | None], state: str, selection: dict[str, Any]) -> None:
+    """A resource that cannot be written does not keep the others from being stopped."""
+    from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import ApiError
+    from watchbill.inspection import controls
+
+    cluster, resources, _ = _select(**selection)
+    failures = 0
+    for resource in resources:
+        try:
+            controls.mark(resource, section, marks, cluster)
+        except ApiError as error:
+            click.echo(f"Error: {error}", err=True)
+            failures += 1
+            continue
+        _report(resource, state, "")
+        for warning in controls.overruled(resource, section, marks):
+            click.echo(f"Warning: {warning}", err=True)
+    if failures:
+        raise SystemExit(2)
 
 
 def _select(

@@ -1,7 +1,7 @@
-"""Requests and suspends reconciles with annotations, because a GitOps tool would revert a change to the spec."""
+"""Controls resources with annotations and labels, because a GitOps tool would revert a change to the spec."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
 from datetime import UTC, datetime
 
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.client.cluster import Cluster
@@ -17,13 +17,37 @@ from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects im
 from watchbill.errors import UserError
 from watchbill.inspection.live import state_of
 
+_MANAGER_PREFIX = "watchbill-control/"
 _POLL_SECONDS = 0.25
 _NO_ANSWER_SECONDS = 15
 _NO_ANSWER = "no operator has answered yet: `watchbill check` shows whether one is running"
 
 
-def suspend(resource: Obj, cluster: Cluster) -> None:
-    _annotate(resource, {SUSPEND: "true"}, cluster)
+def mark(resource: Obj, section: str, marks: Mapping[str, str | None], cluster: Cluster) -> None:
+    """Sets labels or annotations so that they hold. None removes one.
+
+    Flux removes the fields that only kubectl's field managers own, and a patch does not take over a value that is
+    there already. An apply does. Each key has its own manager, since an apply drops what its manager set before.
+    """
+    ref = Ref.of(resource)
+    for key, value in marks.items():
+        metadata = {"name": ref.name, "uid": uid_of(resource), section: {key: value}}
+        if value is None:
+            cluster.patch(ref, {"metadata": metadata})
+        else:
+            metadata |= {"namespace": ref.namespace} if ref.namespace else {}
+            body = {"apiVersion": ref.api_version, "kind": ref.kind, "metadata": metadata}
+            cluster.apply(body, manager=f"{_MANAGER_PREFIX}{key}"[:128])
+
+
+def overruled(resource: Obj, section: str, marks: Mapping[str, str | None]) -> Iterator[str]:
+    """A warning for each mark that differs from the resource's manifest, whose owner will put its own value back."""
+    for entry in dig(resource, "metadata", "managedFields", default=[]):
+        manager, owned = entry.get("manager", ""), dig(entry, "fieldsV1", "f:metadata", f"f:{section}", default={})
+        if entry.get("operation") == "Apply" and not manager.startswith(_MANAGER_PREFIX):
+            for key, value in marks.items():
+                if f"f:{key}" in owned and dig(resource, "metadata", section, key) != value:
+                    yield f"{manager} applies {key} to {Ref.of(resource)}, and will put it back: change the manifest"
 
 
 def require_resumable(resource: Obj) -> None:
@@ -40,10 +64,7 @@ def require_active(resource: Obj) -> None:
 def request(resource: Obj, cluster: Cluster, *, resuming: bool = False) -> Obj:
     """Requests a reconcile, and returns the annotated resource for `follow`."""
     moment = datetime.now(UTC).isoformat(timespec="microseconds")
-    return _annotate(resource, {RECONCILE_AT: moment} | ({SUSPEND: None} if resuming else {}), cluster)
-
-
-def _annotate(resource: Obj, annotations: Obj, cluster: Cluster) -> Obj:
+    annotations = {RECONCILE_AT: moment} | ({SUSPEND: None} if resuming else {})
     return cluster.patch(Ref.of(resource), {"metadata": {"uid": uid_of(resource), "annotations": annotations}})
 
 
