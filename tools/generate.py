@@ -116,6 +116,7 @@ def chart_files(bases: dict[str, dict[str, Any]]) -> dict[Path, str]:
 
     contents = {f"watchbill-crds/files/{Path(name).stem}": base for name, base in bases.items()} | {
         "watchbill/files/cluster-roles": {"items": documents("rbac/role.yaml", "rbac/user_roles.yaml")},
+        "watchbill/files/admission-policy": documents("admission/policy.yaml")[0]["spec"],
         "watchbill/files/alerts": documents("prometheus/alerts.yaml")[0]["spec"],
     }
     return {ROOT / f"charts/{name}.json": json.dumps(content) + "\n" for name, content in contents.items()}

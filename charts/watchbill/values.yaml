@@ -21,6 +21,9 @@ settings: {}
 # More flags for the manager container.
 extraArgs: []
 
+# Refuses a resource whose author lacks the rights that it would run with. It is left out before Kubernetes 1.30.
+admissionPolicy: true
+
 rbac:
   # Installs share the ClusterRoles, so turn this off in every release but the first.
   createClusterRoles: true

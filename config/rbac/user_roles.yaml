@@ -1,6 +1,6 @@
 ---
-# For people. Neither is bound, or added to `edit` and `view`: an author can use the operator's rights in their
-# namespace, and a spec can hold secrets.
+# For people. Neither is bound, or added to `edit` and `view`: a spec can hold secrets, and without the
+# admission policy an author can use the operator's rights in their namespace.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:

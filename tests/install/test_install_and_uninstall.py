@@ -11,7 +11,7 @@ from ansible_collections.watchbill.operator.plugins.module_utils.kube.sync impor
 from tests.bundle.support import controller
 from tests.install.support import CHART, CRDS_CHART, helm
 from tests.support import fleet, shipped
-from tests.support.kube import Kube, config_map, eventually
+from tests.support.kube import Kube, condition, config_map, eventually
 from tests.support.operator import Operator
 from tests.support.shipped import IMAGE, watchbill
 from tests.support.templates import object_template
@@ -187,7 +187,75 @@ def test_helm_installs_upgrades_and_leaves_the_crds(sandbox, kube, home, tmp_pat
     assert installed.objects_in(kube.cluster, home.namespace) == []
 
 
-def test_a_second_install_replaces_the_first_and_leaves_others_alone(sandbox, kube, home):
+def test_an_upgrade_keeps_all_that_it_is_not_told_to_change(sandbox, kube, home):
+    def install(*options):
+        return watchbill(sandbox, "install", "-n", home.namespace, *options).splitlines()
+
+    def state():
+        deployments = {obj["metadata"]["name"]: obj["spec"] for obj in home.list("Deployment")}
+        pods = {name: spec["template"]["spec"]["containers"] for name, spec in deployments.items()}
+        return {
+            "replicas": {name: spec["replicas"] for name, spec in deployments.items()},
+            "containers": {(each["image"], each["command"][-1]) for pod in pods.values() for each in pod},
+            "settings": home.get("ConfigMap/watchbill-settings")["data"],
+        }
+
+    settings = {"WATCHBILL_DEFAULT_SERVICE_ACCOUNT": "deployer", "WATCHBILL_DISABLED_KINDS": "Checks"}
+    choices = {"runtime": "run", "replicas": 2, "shards": ("a",), "single_namespace": True, "settings": settings}
+    # As release 0.2.0 left it, and then as someone changed it in an emergency.
+    for obj in shipped.manifests(sandbox, namespace=home.namespace, **choices):
+        if "Admission" not in obj["kind"]:
+            kube.client.apply(obj, manager=installer.MANAGER)
+    home.patch("ConfigMap/watchbill-settings", {"data": {"WATCHBILL_OBSERVE_ONLY": "true"}})
+    home.patch("Deployment/watchbill-a", {"spec": {"replicas": 0}})
+    before, new = state(), "example.invalid/watchbill:2"
+
+    planned = install(f"--image={new}", "--dry-run")
+    assert [line for line in planned if " -> " in line] == [f"image: {IMAGE} -> {new}"]
+    assert f"ValidatingAdmissionPolicy authors.{home.namespace}.watchbill.dev would be created" in planned
+    assert state() == before
+    assert install(f"--image={new}")[:-1] == [line.replace("would be ", "") for line in planned]
+    assert state() == before | {"containers": {(new, "run")}}
+    assert install() == ["There is nothing to change"]
+
+    said = install("--unset=WATCHBILL_OBSERVE_ONLY", "--enable=Checks", "--remove-shard=a", "--no-single-namespace")
+    assert "WATCHBILL_OBSERVE_ONLY: true -> (not set)" in said
+    assert state()["replicas"] == {"watchbill": 2}
+    assert state()["settings"].keys() == {"PINGDOM_API_TOKEN_FILE", "WATCHBILL_DEFAULT_SERVICE_ACCOUNT"}
+    assert "--unset WATCHBILL_TYPO changes nothing" in install("--unset=WATCHBILL_TYPO")[-1]
+    watchbill(sandbox, "uninstall", "-n", home.namespace)
+    assert (
+        "watchbill" not in kube.kubectl("get", "validatingadmissionpolicies,validatingadmissionpolicybindings").stdout
+    )
+
+
+def test_uninstalling_removes_our_conditions_and_no_others(sandbox, kube, home):
+    def with_conditions(obj, outcome, *conditions):
+        obj = kube.apply(obj, manager=BOOKKEEPER)
+        kube.set_status(obj, {"outcome": outcome, "conditions": [each | stamp for each in conditions]})
+        return obj
+
+    stamp = {"status": "True", "reason": "Some", "message": "", "lastTransitionTime": "2030-01-01T00:00:00Z"}
+    ours, theirs = {"type": "Ready", "observedGeneration": 1}, {"type": "Available"}
+    template = object_template("fleet", config_map("made"))
+    template["spec"]["forEach"] = {"apiVersion": "v1", "kind": "Service", "reportStatus": True}
+    template = with_conditions(template, "terminal", ours, {"type": "Stalled"})
+    observed = with_conditions(object_template("seen", config_map("a")), "observing", theirs, {"type": "ObserveOnly"})
+    services = [{"apiVersion": "v1", "kind": "Service", "metadata": {"name": name}} for name in ("member", "other")]
+    for service, manager in zip(services, ("watchbill-status/ObjectTemplate/fleet", "someone"), strict=True):
+        service["metadata"]["namespace"] = kube.namespace
+        kube.apply(service | {"spec": {"type": "ExternalName", "externalName": "example.com"}})
+        status = {"conditions": [ours | stamp, theirs | stamp]}
+        kube.cluster.apply(service | {"status": status}, manager=manager, subresource="status")
+
+    watchbill(sandbox, "uninstall", "-n", home.namespace)
+    statuses = [kube.get(obj)["status"] for obj in (template, observed, *services)]
+    left = [[each["type"] for each in status.get("conditions", [])] for status in statuses]
+    assert left == [[], ["Available"], ["Available"], ["Ready", "Available"]]
+    assert "nothing to remove" in watchbill(sandbox, "uninstall", "-n", home.namespace)
+
+
+def test_a_reset_install_replaces_the_first_and_leaves_others_alone(sandbox, kube, home):
     here, there = ("-n", home.namespace), ("-n", kube.namespace)
     assert "Prometheus Operator" in watchbill(sandbox, "install", f"--image={IMAGE}", "--monitoring", *here, status=2)
     watchbill(sandbox, "install", f"--image={IMAGE}", "--shard=a", *here)
@@ -195,7 +263,7 @@ def test_a_second_install_replaces_the_first_and_leaves_others_alone(sandbox, ku
         home.kubectl("rollout", "status", f"deployment/{name}", "--timeout=60s")
     home.apply(config_map("watchbill-plugins", labels={"app.kubernetes.io/name": "watchbill"}))
 
-    watchbill(sandbox, "install", f"--image={IMAGE}", "--single-namespace", "--runtime=run", *here)
+    watchbill(sandbox, "install", f"--image={IMAGE}", "--reset", "--single-namespace", "--runtime=run", *here)
     assert home.names("Deployment") == {"watchbill"}
     assert installed.installs(kube.cluster) == {home.namespace: False}
     assert f"installed in {home.namespace}: name that" in watchbill(sandbox, "uninstall", status=2)
@@ -235,6 +303,7 @@ def test_uninstalling_keeps_every_workload_and_check(sandbox, kube, home, tmp_pa
     wait_for_garbage_collector(kube)
     assert installed.objects_in(kube.cluster, home.namespace) == []
     assert [kube.get(manifest)["metadata"].get("finalizers") for manifest in resources] == [None] * len(resources)
+    assert [condition(kube.get(manifest)) for manifest in resources] == [{}] * len(resources)
     assert kube.get(untouched)["metadata"]["finalizers"]
     assert made(kube) == before
     assert "nothing to remove" in watchbill(sandbox, "uninstall", *here)

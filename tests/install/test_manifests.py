@@ -14,7 +14,9 @@ from watchbill import collection
 from watchbill.cli import watchbill
 from watchbill.install import operator_manifests
 
+POLICY = "ValidatingAdmissionPolicy/authors.watchbill-system.watchbill.dev"
 SELECTED = {"WATCHBILL_LABEL_SELECTOR": "team in (a,b)", "WATCHBILL_CLUSTER_ID": "010"}
+TENANTS = {"WATCHBILL_DEFAULT_SERVICE_ACCOUNT": "deployer", "WATCH_NAMESPACE": "red, blue"}
 OPTIONS = {
     "defaults": ([], {}),
     "run": (["--runtime=run", "--replicas=2"], {"runtime": "run", "replicas": 2}),
@@ -25,6 +27,11 @@ OPTIONS = {
         {"shards": ["a", "b"], "settings": SELECTED},
     ),
     "monitoring": (["--monitoring"], {"monitoring": {"enabled": True}}),
+    "a default account in some namespaces": (
+        [f"--set={name}={value}" for name, value in TENANTS.items()],
+        {"settings": TENANTS},
+    ),
+    "no admission policy": (["--no-admission-policy"], {"admissionPolicy": False}),
     "fewer kinds": (
         ["--disable=Checks", "--disable=Bundle", "--template-group=watchbill.dev"],
         {"disabledKinds": ["Checks", "Bundle"], "templateGroup": "watchbill.dev"},
@@ -76,8 +83,37 @@ def test_the_install_is_the_default_kustomization_with_a_checksum_for_its_hash()
     [hashed] = (name.partition("/")[2] for name in documents(plain) if name.startswith("ConfigMap/"))
     installed = printed("--image=watchbill", "--skip-crds")
     del installed["Deployment/watchbill"]["spec"]["template"]["metadata"]["annotations"]["watchbill.dev/settings"]
-    assert installed == documents(plain.replace(hashed, "watchbill-settings"))
+    expected = documents(plain.replace(hashed, "watchbill-settings"))
+    # kustomize cannot know the group of the template kinds, so its policy has both.
+    rules = expected[POLICY]["spec"]["matchConstraints"]["resourceRules"]
+    rules[:] = [rule for rule in rules if rule["apiGroups"] != ["watchbill.dev"]]
+    assert installed == expected
     assert by_name(operator_manifests.kustomize("crd")) == printed("--crds-only")
+
+
+def test_the_admission_policy_covers_the_kinds_that_are_served_and_no_others():
+    for options in ([], ["--template-group=watchbill.dev", "--disable=Checks"]):
+        installed = printed(f"--image={IMAGE}", *options)
+        rules = installed[POLICY]["spec"]["matchConstraints"]["resourceRules"]
+        covered = {f"CustomResourceDefinition/{rule['resources'][0]}.{rule['apiGroups'][0]}" for rule in rules}
+        assert covered == {name for name in installed if name.startswith("CustomResourceDefinition/")}
+
+
+def test_the_admission_policy_is_left_out_for_an_older_cluster_and_follows_an_overlays_namespace(tmp_path):
+    assert "ValidatingAdmission" not in helm(
+        tmp_path, "template", CHART, "--kube-version=1.29.9", values={"image": IMAGE}
+    )
+
+    def overlay(*components):
+        config = os.path.relpath(ROOT / "config", tmp_path.resolve())
+        content = {"namespace": "ops", "resources": [f"{config}/overlays/run-single-namespace"]}
+        content["components"] = [f"{config}/components/{name}" for name in components]
+        (tmp_path / "kustomization.yaml").write_text(yaml.dump(content))
+        return [obj for obj in operator_manifests.kustomize(tmp_path) if "Admission" in obj["kind"]]
+
+    _, binding = overlay()
+    assert list(binding["spec"]["matchResources"]["namespaceSelector"]["matchLabels"].values()) == ["ops"]
+    assert overlay("no-admission-policy") == []
 
 
 def test_shards_divide_the_resources_and_have_a_lease_each():

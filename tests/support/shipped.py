@@ -9,6 +9,7 @@ from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects im
 from tests.support.kube import client_of, eventually
 from tests.support.operator import BIN, sandbox_environment
 from watchbill.install import installer, operator_manifests
+from watchbill.install.choices import DEFAULT_NAMESPACE, Choices
 from watchbill.target import find_cluster
 
 IMAGE = "example.invalid/watchbill:1"
@@ -29,7 +30,7 @@ def watchbill(sandbox, *arguments, stdin="", status=0, **variables):
 
 def manifests(sandbox, **choices):
     with mock.patch.dict(os.environ, PATH=path_with_kubectl(sandbox)):
-        return operator_manifests.manifests(operator_manifests.Choices(IMAGE, **choices))
+        return operator_manifests.manifests(Choices(IMAGE, **choices))
 
 
 def admin(sandbox):
@@ -45,7 +46,7 @@ def install_account(sandbox, directory, **choices):
             cluster.apply(obj, manager=installer.MANAGER)
     for name in ("watchbill-controllers", "watchbill-workloads"):
         _wait_until_aggregated(cluster, cluster.get(Ref(_RBAC, "ClusterRole", "", name)))
-    return account_kubeconfig(sandbox, directory, choices.get("namespace", operator_manifests.DEFAULT_NAMESPACE))
+    return account_kubeconfig(sandbox, directory, choices.get("namespace", DEFAULT_NAMESPACE))
 
 
 def account_kubeconfig(sandbox, directory, namespace):

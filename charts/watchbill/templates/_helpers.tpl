@@ -39,6 +39,10 @@ subjects:
 {{- if ne .Values.templateGroup "package-operator.run" }}
 {{- $_ := set $settings "WATCHBILL_TEMPLATE_GROUP" .Values.templateGroup }}
 {{- end }}
+{{- /* With --reuse-values from a release before this value, it is absent. */}}
+{{- if eq (toString .Values.admissionPolicy) "false" }}
+{{- $_ := set $settings "WATCHBILL_ADMISSION_POLICY" "false" }}
+{{- end }}
 {{- if hasKey $settings "PINGDOM_API_TOKEN" }}
 {{- fail "settings are kept in a ConfigMap: put the token in the Secret watchbill-pingdom instead" }}
 {{- end }}

@@ -7,7 +7,17 @@ configMapGenerator:
     behavior: merge
     literals:
       - WATCHBILL_ALLOW_OPERATOR_NAMESPACE=true
+configurations:
+  - namespace_fields.yaml
 patches:
+  - target: {kind: ValidatingAdmissionPolicyBinding}
+    patch: |
+      - op: add
+        path: /spec/matchResources
+        value:
+          namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: watchbill-system}}
+          # A namespace selector lets every cluster-scoped object through, and this install serves none.
+          excludeResourceRules: [{apiGroups: ["*"], resources: ["*"], apiVersions: ["*"], operations: ["*"], scope: Cluster}]
   - target: {kind: ClusterRoleBinding, name: "watchbill:watchbill-system:operator"}
     options: {allowKindChange: true, allowNameChange: true}
     patch: |

@@ -19,7 +19,7 @@ def uninstall(
 ) -> None:
     """Remove the operator. No workload and no Pingdom check is deleted.
 
-    Resources stay, for another controller or a reinstall, and lose Watchbill's finalizers so that they can be deleted.
+    Resources stay, for another controller or a reinstall, and lose Watchbill's finalizers and conditions.
     Stop any `watchbill run` outside the cluster first: it would add the finalizers again.
     """
     from watchbill.install.uninstaller import Uninstaller

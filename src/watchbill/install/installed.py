@@ -6,7 +6,7 @@ from functools import partial
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.client.cluster import Cluster
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj, Ref, Scope, dig, uid_of
 from watchbill.errors import UserError
-from watchbill.install.operator_manifests import SELECTOR
+from watchbill.install.operator_manifests import ADMISSION, SELECTOR
 from watchbill.waiting import wait_for
 
 _RBAC = "rbac.authorization.k8s.io/v1"
@@ -25,6 +25,9 @@ def objects_in(cluster: Cluster, namespace: str) -> list[Obj]:
     scopes = [Scope(api, kind, namespace) for api, kinds in _NAMESPACED.items() for kind in kinds]
     served = [scope for scope in scopes if cluster.resource(scope.api_version, scope.kind)]
     found = [obj for scope in served for obj in cluster.list(scope, selector=SELECTOR)]
+    for kind in ("ValidatingAdmissionPolicyBinding", "ValidatingAdmissionPolicy"):
+        if cluster.resource(ADMISSION, kind):
+            found += filter(None, [cluster.get(Ref(ADMISSION, kind, "", f"authors.{namespace}.watchbill.dev"))])
     return found + [binding for binding in _cluster_bindings(cluster) if _operator_namespace(binding) == namespace]
 
 

@@ -1,34 +1,25 @@
 """Applies Watchbill's CRDs and manifests to a cluster."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from functools import partial
 
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.client.cluster import Cluster
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.names import TEMPLATE_GROUPS
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj, Ref
-from watchbill import collection
 from watchbill.errors import UserError
-from watchbill.install import installed
+from watchbill.install import installed, operator_manifests
+from watchbill.install.choices import Choices
 from watchbill.waiting import wait_for
 
 MANAGER = "watchbill-install"
-DISABLED_KINDS = "WATCHBILL_DISABLED_KINDS"
-TEMPLATE_GROUP = "WATCHBILL_TEMPLATE_GROUP"
+_NO_POLICY = (
+    "Warning: this cluster has no ValidatingAdmissionPolicy, which came with Kubernetes 1.30. "
+    "So whoever may write a resource can use the operator's rights in its namespace"
+)
 
 
-def crds(settings: Mapping[str, str] | None = None) -> list[Obj]:
-    """The CRDs that an operator with these settings serves."""
-    settings = settings or {}
-    group = settings.get(TEMPLATE_GROUP) or TEMPLATE_GROUPS[0]
-    if group not in TEMPLATE_GROUPS:
-        raise UserError(f"{TEMPLATE_GROUP} must be {' or '.join(TEMPLATE_GROUPS)}")
-    by_kind = {crd["spec"]["names"]["kind"]: crd for crd in collection.crds(group)}
-    disabled = {kind.strip() for kind in settings.get(DISABLED_KINDS, "").split(",")} - {""}
-    if unknown := sorted(disabled - by_kind.keys()):
-        raise UserError(f"cannot disable {unknown[0]}: the kinds are {', '.join(sorted(by_kind))}")
-    if disabled == by_kind.keys():
-        raise UserError("every kind is disabled, which leaves nothing to install")
-    return [crd for kind, crd in by_kind.items() if kind not in disabled]
+def crds() -> list[Obj]:
+    """Those of an install with the default settings."""
+    return operator_manifests.crds(Choices())
 
 
 def apply_crds(cluster: Cluster, definitions: Iterable[Obj]) -> list[Ref]:
@@ -41,23 +32,47 @@ def apply_crds(cluster: Cluster, definitions: Iterable[Obj]) -> list[Ref]:
     return [Ref.of(definition) for definition in applied]
 
 
-def apply(cluster: Cluster, definitions: list[Obj], objects: list[Obj], namespace: str) -> Iterator[str]:
-    """Yields a line about each object. Objects of an earlier install that this one does not have are deleted."""
-    earlier = installed.objects_in(cluster, namespace) if objects else []
+def apply(
+    cluster: Cluster, definitions: list[Obj], objects: list[Obj], earlier: list[Obj], *, dry_run: bool = False
+) -> Iterator[str]:
+    """Yields a line about each object that changes. Those of the `earlier` install that are not wanted are deleted."""
     installed.refuse_if_managed(earlier, "upgrade it with {}")
-    for obj in objects:
-        if cluster.resource(obj["apiVersion"], obj["kind"]) is None:
-            raise UserError(f"the cluster has no {obj['kind']}: install the Prometheus Operator, or drop --monitoring")
+    unserved = [obj for obj in objects if cluster.resource(obj["apiVersion"], obj["kind"]) is None]
+    for obj in (obj for obj in unserved if obj["apiVersion"] != operator_manifests.ADMISSION):
+        raise UserError(f"the cluster has no {obj['kind']}: install the Prometheus Operator, or pass --no-monitoring")
+    yield from [_NO_POLICY] if unserved else []
+    objects = [obj for obj in objects if obj not in unserved]
+    be = "would be " if dry_run else ""
     # A CRD that cannot replace an upstream one must not leave the others half installed.
-    for definition in definitions:
-        cluster.apply(definition, dry_run=True, manager=MANAGER)
-    yield from (f"{ref} applied" for ref in apply_crds(cluster, definitions))
+    changes = [(Ref.of(definition), _change(cluster, definition)) for definition in definitions]
+    if not dry_run:
+        apply_crds(cluster, definitions)
+    yield from (f"{ref} {be}{change}" for ref, change in changes if change)
     wanted = set(map(Ref.of, objects))
-    for obj in earlier:
-        if Ref.of(obj) not in wanted:
+    for obj in (obj for obj in earlier if Ref.of(obj) not in wanted):
+        if not dry_run:
             installed.remove(cluster, obj)
-            yield f"{Ref.of(obj)} removed"
+        yield f"{Ref.of(obj)} {be}removed"
     for obj in objects:
         # An existing namespace belongs to someone else, so our labels are not added to it.
-        if obj["kind"] != "Namespace" or cluster.get(Ref.of(obj)) is None:
-            yield f"{Ref.of(cluster.apply(obj, manager=MANAGER))} applied"
+        if obj["kind"] == "Namespace" and cluster.get(Ref.of(obj)):
+            continue
+        change = _change(cluster, obj)
+        if not dry_run:
+            applied = cluster.apply(obj, manager=MANAGER)
+            if obj["kind"] == "ConfigMap" and applied["data"] != obj["data"]:
+                # An apply does not remove a setting that was added with kubectl.
+                cluster.patch(Ref.of(obj), {"data": dict.fromkeys(applied["data"].keys() - obj["data"].keys())})
+        yield from [f"{Ref.of(obj)} {be}{change}"] if change else []
+
+
+def _change(cluster: Cluster, obj: Obj) -> str:
+    """Empty if applying the object would change nothing."""
+    if (live := cluster.get(Ref.of(obj))) is None:
+        return "created"
+    after = cluster.apply(obj, dry_run=True, manager=MANAGER) | {key: obj[key] for key in obj.keys() & {"data"}}
+    return "changed" if _content(live) != _content(after) else ""
+
+
+def _content(obj: Obj) -> Obj:
+    return obj | {"status": None, "metadata": [obj["metadata"].get(key) for key in ("labels", "annotations")]}

@@ -2,53 +2,40 @@
 
 import copy
 import hashlib
-import re
+import json
 import shutil
 import subprocess
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 
 import yaml
 
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.names import TEMPLATE_GROUPS
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj
 from watchbill import collection
 from watchbill.errors import UserError
+from watchbill.install.choices import (
+    ADMISSION_POLICY,
+    DEFAULT_ACCOUNT,
+    DEFAULT_NAMESPACE,
+    DISABLED_KINDS,
+    SETTINGS,
+    TEMPLATE_GROUP,
+    Choices,
+)
 
-DEFAULT_NAMESPACE = "watchbill-system"
+ADMISSION = "admissionregistration.k8s.io/v1"
 # Every object of an install has both labels. Users often put the first on objects of their own, which must be kept.
 SELECTOR = "app.kubernetes.io/name=watchbill,app.kubernetes.io/component=operator"
-SETTINGS = "watchbill-settings"
 SHARD_LABEL = "watchbill.dev/shard"
 
 _LABEL_SELECTOR = "WATCHBILL_LABEL_SELECTOR"
+_NAME_LABEL = "kubernetes.io/metadata.name"
 _LEASE_FLAG = "--leader-election-id="
-_DNS_LABEL = re.compile(r"[a-z0-9]([-a-z0-9]*[a-z0-9])?")
-
-
-@dataclass(frozen=True)
-class Choices:
-    image: str
-    namespace: str = DEFAULT_NAMESPACE
-    runtime: str = "stock"
-    single_namespace: bool = False
-    replicas: int = 1
-    shards: tuple[str, ...] = ()
-    monitoring: bool = False
-    settings: Mapping[str, str] = field(default_factory=dict)
-
-    def __post_init__(self) -> None:
-        if not re.fullmatch(r"\S+", self.image):
-            raise UserError(f"{self.image!r} is not an image: use REGISTRY/NAME:TAG")
-        # A shard's name has to fit in a label, after "watchbill-".
-        for noun, name, limit in (("namespace", self.namespace, 63), *(("shard", each, 53) for each in self.shards)):
-            if not _DNS_LABEL.fullmatch(name) or len(name) > limit:
-                raise UserError(f"{name!r} cannot name a {noun}: use up to {limit} lower-case letters, digits and -")
-        if "PINGDOM_API_TOKEN" in self.settings:
-            raise UserError("settings are kept in a ConfigMap: put the token in the Secret watchbill-pingdom instead")
 
 
 def manifests(choices: Choices) -> list[Obj]:
     """Everything but the CRDs, in the order to apply it."""
+    choices.check()
     objects = kustomize(f"overlays/{choices.runtime}" + ("-single-namespace" if choices.single_namespace else ""))
     objects += kustomize("prometheus") if choices.monitoring else []
     for obj in objects:
@@ -60,7 +47,25 @@ def manifests(choices: Choices) -> list[Obj]:
     position = objects.index(base)
     shards = ("", *dict.fromkeys(choices.shards))
     objects[position : position + 1] = [_deployment(base, shard, choices, settings["data"]) for shard in shards]
+    if choices.settings.get(ADMISSION_POLICY) == "false":
+        return [obj for obj in objects if obj["apiVersion"] != ADMISSION]
+    policy, binding = (obj for obj in objects if obj["apiVersion"] == ADMISSION)
+    _limit_to_what_is_served(policy["spec"], binding["spec"], choices)
     return objects
+
+
+def crds(choices: Choices) -> list[Obj]:
+    """The CRDs that the install serves."""
+    group = choices.settings.get(TEMPLATE_GROUP) or TEMPLATE_GROUPS[0]
+    if group not in TEMPLATE_GROUPS:
+        raise UserError(f"{TEMPLATE_GROUP} must be {' or '.join(TEMPLATE_GROUPS)}")
+    by_kind = {crd["spec"]["names"]["kind"]: crd for crd in collection.crds(group)}
+    disabled = set(choices.listed(DISABLED_KINDS))
+    if unknown := sorted(disabled - by_kind.keys()):
+        raise UserError(f"cannot disable {unknown[0]}: the kinds are {', '.join(sorted(by_kind))}")
+    if disabled == by_kind.keys():
+        raise UserError("every kind is disabled, which leaves nothing to install")
+    return [crd for kind, crd in by_kind.items() if kind not in disabled]
 
 
 def kustomize(directory: str) -> list[Obj]:
@@ -71,7 +76,11 @@ def kustomize(directory: str) -> list[Obj]:
     done = subprocess.run([kubectl, "kustomize", path], capture_output=True, text=True)
     if done.returncode:
         raise UserError(f"kubectl kustomize failed (it must be 1.27 or later): {done.stderr.strip()}")
-    return list(yaml.load_all(done.stdout, yaml.CSafeLoader))
+    objects = list(yaml.load_all(done.stdout, yaml.CSafeLoader))
+    # kustomize does not know that these kinds are cluster-scoped.
+    for obj in (obj for obj in objects if obj["apiVersion"] == ADMISSION):
+        obj["metadata"].pop("namespace", None)
+    return objects
 
 
 def _set_namespace(obj: Obj, namespace: str) -> None:
@@ -82,13 +91,27 @@ def _set_namespace(obj: Obj, namespace: str) -> None:
             located["namespace"] = namespace
 
 
+def _limit_to_what_is_served(policy: Obj, binding: Obj, choices: Choices) -> None:
+    """Other kinds and namespaces may belong to another controller, or to another install."""
+    served = [([crd["spec"]["group"]], [crd["spec"]["names"]["plural"]]) for crd in crds(choices)]
+    rules = policy["matchConstraints"]["resourceRules"]
+    rules[:] = [rule for rule in rules if (rule["apiGroups"], rule["resources"]) in served]
+    policy["variables"][0]["expression"] = json.dumps(choices.settings.get(DEFAULT_ACCOUNT, ""))
+    binding["policyName"] = binding["policyName"].replace(DEFAULT_NAMESPACE, choices.namespace)
+    if choices.single_namespace:
+        binding["matchResources"]["namespaceSelector"]["matchLabels"][_NAME_LABEL] = choices.namespace
+    elif namespaces := choices.listed("WATCH_NAMESPACE"):
+        among = {"key": _NAME_LABEL, "operator": "In", "values": namespaces}
+        binding["matchResources"] = {"namespaceSelector": {"matchExpressions": [among]}}
+
+
 def _deployment(base: Obj, shard: str, choices: Choices, settings: Mapping[str, str]) -> Obj:
     """The Deployment of one shard. The one for the empty name serves the resources that are in no shard."""
     deployment = copy.deepcopy(base)
     spec, pod = deployment["spec"], deployment["spec"]["template"]
     plain = base["metadata"]["name"]
     name = deployment["metadata"]["name"] = f"{plain}-{shard}" if shard else plain
-    spec["replicas"] = choices.replicas
+    spec["replicas"] = choices.shard_replicas.get(shard, choices.replicas)
     for labels in (spec["selector"]["matchLabels"], pod["metadata"]["labels"]):
         labels["app.kubernetes.io/instance"] = name
     # Pods read their settings once, so a change has to replace them.

@@ -30,7 +30,7 @@ from ansible_collections.watchbill.operator.plugins.module_utils.kube.sync.lifec
 )
 from ansible_collections.watchbill.operator.plugins.module_utils.pingdom.controller.marker import marker_of
 from watchbill.errors import UserError
-from watchbill.install import installed, owner_references
+from watchbill.install import conditions, installed, owner_references
 from watchbill.waiting import wait_for
 
 _DEFINITIONS = Scope("apiextensions.k8s.io/v1", "CustomResourceDefinition")
@@ -67,10 +67,14 @@ class Uninstaller:
         yield from self._deletions(deployments)
         definitions = [crd for crd in self._cluster.list(_DEFINITIONS) if self._is_ours(crd)]
         resources = [resource for crd in definitions for resource in self._cluster.list(_scope_of(crd))]
+        served = resources if self._with_crds else list(filter(self._was_served, resources))
+        for member in (member for each in served for member in conditions.members_told_by(self._cluster, each)):
+            yield Step("remove Ready from", member, partial(conditions.remove_from_member, self._cluster, member))
         if self._with_crds:
             yield from self._remove_resources(resources)
         else:
-            yield from self._remove_finalizers([resource for resource in resources if self._was_served(resource)])
+            yield from self._remove_conditions(served)
+            yield from self._remove_finalizers(served)
         yield from self._deletions([obj for obj in self._objects if obj not in deployments])
         roles = [] if self._other_installs else installed.cluster_roles(self._cluster)
         yield from self._deletions(roles)
@@ -78,6 +82,10 @@ class Uninstaller:
         # If the role's rules changed just before it was deleted, a late write may still have created it again.
         if roles:
             yield from self._deletions([r for r in installed.recreated_role(self._cluster) if r not in roles])
+
+    def _remove_conditions(self, resources: list[Obj]) -> Iterator[Step]:
+        for ref in (Ref.of(resource) for resource in resources if dig(resource, "status", "outcome")):
+            yield Step("remove the conditions of", ref, partial(conditions.remove_from_resource, self._cluster, ref))
 
     def _remove_finalizers(self, resources: list[Obj]) -> Iterator[Step]:
         # Without its finalizer a terminating resource is deleted, and the garbage collector ignores deletionPolicy.
