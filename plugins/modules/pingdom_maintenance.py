@@ -11,6 +11,8 @@ description:
   - Pingdom takes no time in the past. A window that has started is created from now, and one that is over is not
     created. A recurring window is created from its next occurrence, with a second window for the rest of an
     occurrence that is in progress.
+  - If Pingdom would not repeat a monthly window on its date, the next 24 occurrences each get a window of their own.
+    Run the task again within that time.
 extends_documentation_fragment:
   - watchbill.operator.stage
   - watchbill.operator.stage.run

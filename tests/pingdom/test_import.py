@@ -129,3 +129,12 @@ def test_names_are_distinct_dns_labels(titles):
     names = resource_names([Check(number, "http", settings={"name": title}) for number, title in enumerate(titles)])
     assert len(set(names)) == len(titles)
     assert all(re.fullmatch("[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?", name) for name in names)
+
+
+def test_a_check_that_reads_as_paused_inside_a_window_is_not_imported_as_paused(account):
+    inside, later = account.add(name="inside"), account.add(name="later", paused=True)
+    account.add_window("Now", inside, start=0)
+    account.add_window("Later", later)
+    account.edit(inside, status="paused")
+    specs = resources(run_import(account))
+    assert {name: spec["http"].get("paused") for name, spec in specs.items()} == {"inside": None, "later": True}

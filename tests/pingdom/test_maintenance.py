@@ -4,8 +4,9 @@ import time
 
 import pytest
 
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import format_time
 from ansible_collections.watchbill.operator.plugins.module_utils.pingdom.spec import PAUSED_UNTIL
-from tests.pingdom.support import SHOP, at, checks, settled, tag_of, watchbill, window
+from tests.pingdom.support import SHOP, at, checks, periodic_run, settled, tag_of, watchbill, window
 from tests.support.kube import condition, deployment
 
 pytestmark = pytest.mark.usefixtures("operator")
@@ -116,3 +117,58 @@ def test_a_pause_that_pingdom_does_not_get_is_a_failure(kube, pingdom):
     kube.wait(SHOP, lambda obj: f"the annotation {PAUSED_UNTIL} is '30m'" in condition(obj)["message"])
     kube.patch(SHOP, {"spec": {"suspend": True}})
     assert "spec.suspend" in watchbill(kube, "pause", "checks/shop", "--for", "1h").stderr
+
+
+@pytest.mark.parametrize("methods", [".*", "POST"])
+def test_a_plan_without_windows_refuses_a_pause_at_once_and_holds_up_no_deletion(kube, pingdom, methods):
+    refusal = {"method": methods, "path": "/maintenance.*", "status": 403, "times": None}
+    pingdom.disturb(refusal)
+    # A check that is found by its tag may have windows that status does not name.
+    pingdom.add(tags=[tag_of(kube)])
+    settled(kube, checks())
+    done = watchbill(kube, "pause", "checks/shop", "--for", "5m", "--timeout", "1h")
+    assert (done.exit_code, "the account's plan has the feature" in done.stdout) == (1, True), done.output
+    kube.kubectl("delete", SHOP, "--timeout=60s")
+    assert pingdom.checks() == {}
+
+
+def test_a_window_that_the_plan_no_longer_lets_us_remove_holds_up_no_deletion(kube, pingdom):
+    settled(kube, with_windows(window("upgrade", 3600, 7200)))
+    pingdom.disturb({"method": "DELETE", "path": "/maintenance.*", "status": 403, "times": None})
+    kube.kubectl("delete", SHOP, "--timeout=60s")
+    assert pingdom.checks() == {}
+
+
+@pytest.mark.parametrize("whose", ["ours", "theirs"])
+def test_a_check_that_reads_as_paused_inside_a_window_has_not_drifted(kube, pingdom, whose):
+    check_id = settled(kube, checks(paused=False))
+    if whose == "ours":
+        assert watchbill(kube, "pause", "checks/shop", "--for", "20m").exit_code == 0
+    else:
+        pingdom.add_window("By hand", check_id, start=0)
+    pingdom.edit(check_id, status="paused")
+    writes = pingdom.writes()
+    assert [condition(run(kube, SHOP))["status"] for run in (type(kube).reconcile, periodic_run)] == ["True"] * 2
+    assert pingdom.writes() == writes
+
+
+def test_a_pause_that_the_spec_drops_inside_a_window_is_lifted_after_it(kube, pingdom):
+    check_id = settled(kube, checks(paused=True))
+    window_id = pingdom.add_window("By hand", check_id, start=0)
+    assert kube.wait_ready(kube.apply(checks()))["status"]["recheckAt"] >= at(7200)
+    pingdom.control("DELETE", f"/maintenance/{window_id}")
+    kube.reconcile(SHOP)
+    assert pingdom.only_check()["paused"] is False
+
+
+def test_a_monthly_window_keeps_to_its_date_where_pingdom_would_keep_to_its_weekday(kube, pingdom):
+    pingdom.configure(monthly_repeats="weekday")
+    monthly = {"name": "books", "from": "2075-01-09T02:00:00Z", "to": "2075-01-09T03:00:00Z"}
+    settled(kube, with_windows(monthly | {"recurrence": {"type": "month", "until": "2075-04-01T00:00:00Z"}}))
+    made = [(format_time(each["from"]), each["recurrencetype"]) for each in pingdom.windows().values()]
+    assert made == [(f"2075-0{month}-09T02:00:00Z", "none") for month in (1, 2, 3)]
+    writes = pingdom.writes()
+    assert len(kube.reconcile(SHOP)["status"]["maintenance"][0]["IDs"]) == 3
+    assert pingdom.writes() == writes
+    settled(kube, checks())
+    assert pingdom.windows() == {}

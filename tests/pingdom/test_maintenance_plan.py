@@ -31,7 +31,12 @@ class Account:
 
     def request(self, method, path, doing, parse, body=None):
         ids = [int(part) for part in path.split("/")[2:]]
-        action = {"POST": self.stored.create, "PUT": self.stored.update, "DELETE": self.stored.delete}[method]
+        action = {
+            "POST": self.stored.create,
+            "PUT": self.stored.update,
+            "DELETE": self.stored.delete,
+            "GET": self.stored.detail,
+        }[method]
         return parse(action(*ids, *([body] if body else [])))
 
     def live(self):
@@ -77,9 +82,13 @@ windows = st.builds(
 
 
 @pytest.mark.slow
-@given(st.lists(st.tuples(st.none() | windows, st.sampled_from([0, HOUR // 2, HOUR, DAY])), min_size=1, max_size=4))
-def test_after_any_edits_the_check_is_silent_at_just_the_wanted_times_and_time_causes_no_write(edits):
+@given(
+    st.lists(st.tuples(st.none() | windows, st.sampled_from([0, HOUR // 2, HOUR, DAY])), min_size=1, max_size=4),
+    st.sampled_from(["accept", "refuse", "ignore"]),
+)
+def test_after_any_edits_the_check_is_silent_at_just_the_wanted_times_and_time_causes_no_write(edits, start_changes):
     account = Account()
+    account.stored.start_changes = start_changes
     for wanted, seconds in edits:
         account.now += seconds
         account.converge(wanted)

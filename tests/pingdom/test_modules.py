@@ -196,6 +196,26 @@ def test_a_window_is_previewed_created_changed_and_removed_once_each(account, mo
     assert [write["method"] for write in account.writes()] == ["POST", "POST", "PUT", "PUT", "PUT", "DELETE"]
 
 
+@pytest.mark.parametrize(("repeats", "count"), [("date", 1), ("weekday", 24), ("untold", 24)])
+def test_a_monthly_window_is_one_series_only_if_pingdom_keeps_to_its_date(account, module, repeats, count):
+    account.configure(monthly_repeats=repeats)
+    account.disturb(*[{"path": "/maintenance.occurrences", "status": 404, "times": None}] * (repeats == "untold"))
+    options = {"description": "Books", "from": "2075-01-09T02:00:00Z", "to": "2075-01-09T03:00:00Z"}
+    options |= {"check_ids": [account.add()], "recurrence": {"type": "month", "until": "2085-01-01T00:00:00Z"}}
+    results = [module("pingdom_maintenance", **options) for _ in range(2)]
+    assert [(result["changed"], len(result["windows"])) for result in results] == [(True, count), (False, count)]
+    assert {each["from"][7:] for each in results[0]["windows"]} == {"-09T02:00:00Z"}
+    assert module("pingdom_maintenance", **options, state="absent")["changed"] and account.windows() == {}
+
+
+def test_a_check_is_resumed_inside_a_window_although_it_still_reads_as_paused(account, module):
+    check_id = account.add(paused=True)
+    account.add_window("Backup", check_id, start=0)
+    account.edit(check_id, status="paused")
+    assert module("pingdom_check", id=check_id, paused=False)["outcome"] == "ok"
+    assert account.only_check()["paused"] is False
+
+
 def test_a_window_that_may_be_someone_elses_is_not_touched(account, module):
     check_id = account.add()
     twins = [account.add_window("Backup", check_id) for _ in range(2)]

@@ -9,6 +9,7 @@ from . import fields, sync, tags
 from .api import wire
 from .api.client import Client
 from .api.wire import Check
+from .maintenance import silence
 
 
 def ensure(stage: Stage, client: Client, kind: str | None) -> Obj:
@@ -39,6 +40,9 @@ def ensure(stage: Stage, client: Client, kind: str | None) -> Obj:
         check = sync.read_back(stage, client, check_id)
     sync.require_type(check, kind)
     check = sync.correct(stage, client, check, settings)
+    # The setting has been sent, since no later run would send it. Inside a window its effect may not show.
+    if settings.get("paused") is False and silence.hidden_until(client, check):
+        del settings["paused"]
     sync.require_applied(check, settings)
     return {"id": check.id, "check": check.shown()}
 

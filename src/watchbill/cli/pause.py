@@ -83,6 +83,7 @@ def _require_pausable(resource: "Obj") -> None:
 
 def _confirm(request: "Obj", until: str | None, cluster: "Cluster", deadline: float) -> bool:
     """Waits for the pause itself, and not for Ready: a resource whose spec has a fault can still be paused."""
+    from ansible_collections.watchbill.operator.plugins.module_utils.kube.conditions import find
     from ansible_collections.watchbill.operator.plugins.module_utils.kube.names import ACKNOWLEDGEMENTS, RECONCILE_AT
     from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Ref, annotation, dig
     from ansible_collections.watchbill.operator.plugins.module_utils.pingdom.spec import PAUSE
@@ -95,7 +96,8 @@ def _confirm(request: "Obj", until: str | None, cluster: "Cluster", deadline: fl
         if answered and ends == until:
             _tell(request, "Paused" if until else "OK", f"no alerts until {until}" if until else "it is not paused")
             return True
-        if (answered and status.get("outcome") != "retry") or time.time() > deadline:
+        may_pass = status.get("outcome") == "retry" and dig(find(resource, "Ready"), "reason") != "PingdomForbidden"
+        if (answered and not may_pass) or time.time() > deadline:
             cause = state_of(resource)[1] if answered else "no operator has answered: see `watchbill check`"
             _tell(request, "Failed", f"Pingdom does not have the change yet: {cause}")
             return False

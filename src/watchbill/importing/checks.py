@@ -15,6 +15,9 @@ from ansible_collections.watchbill.operator.plugins.module_utils.pingdom.api.err
     Unanswered,
 )
 from ansible_collections.watchbill.operator.plugins.module_utils.pingdom.api.wire import Check
+from ansible_collections.watchbill.operator.plugins.module_utils.pingdom.maintenance import silence
+from ansible_collections.watchbill.operator.plugins.module_utils.pingdom.maintenance.client import list_windows_if_any
+from ansible_collections.watchbill.operator.plugins.module_utils.pingdom.maintenance.window import Window
 from watchbill.importing.checks_manifests import Destination, NotImportable, Recipients, manifests, resource_names
 
 # The pauses between attempts at a request that gets no usable reply.
@@ -52,11 +55,18 @@ class Importer:
         client = self._client.for_type(candidate.listed.type)
         if (check := self._patiently(partial(client.get, candidate.listed.id))) is None:
             raise NotImportable("it has just been deleted")
+        if self._patiently(partial(silence.hidden_until, client, check, lambda: self._windows)):
+            self._tell(f"Check {check.id} reads as paused inside a maintenance window, so `paused` is left out")
+            check.settings["paused"] = False
         return manifests(check, candidate.resource_name, self._recipients, destination)
 
     @cached_property
     def _recipients(self) -> Recipients:
         return {group: self._patiently(partial(self._client.recipients, group)) for group in sync.RECIPIENTS}
+
+    @cached_property
+    def _windows(self) -> list[Window]:
+        return list_windows_if_any(self._client)
 
     def _note_forbidden(self, refusal: Refused) -> None:
         self._tell(f"Transaction checks are left out, since Pingdom does not list them: {refusal.detail}")

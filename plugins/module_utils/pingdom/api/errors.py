@@ -20,6 +20,8 @@ class Refused(ReconcileError):
         self.status, self.detail = status, detail
         self.gone = status == 404 or (status == 403 and detail == _GONE)
         self.bad_value = status in (400, 422)
+        # The token is good, and sending the same request again will not help.
+        self.is_final = status != 401
         message = f"cannot {doing}: Pingdom answered {status}: {detail}"
         if status == 401:
             problem = Problem(Outcome.RETRY, "TokenRejected", f"{message}: give it a valid API 3.1 token", slow=True)

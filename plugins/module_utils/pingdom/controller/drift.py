@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import math
 import time
+from functools import partial
 
 from ...kube.cache.settled import next_recheck
 from ...kube.errors import Outcome
@@ -17,6 +18,7 @@ from ...kube.objects import annotation
 from ...kube.run import Run
 from ...kube.stage import Stage
 from ..api import wire
+from ..maintenance import silence
 from .list_cache import ListCache
 from .marker import marker_of
 from .state import CheckState
@@ -34,13 +36,16 @@ def look_in_list(stage: Stage, state: CheckState, period: float, share: float) -
         return
     state.list_age = period * _LIST_AGE
     client = state.connected().for_type(wanted.type)
-    lists = ListCache(client).with_checks(state.list_age)
+    cache = ListCache(client)
+    lists = cache.with_checks(state.list_age)
     listed = lists.checks[client.path]
     own = [check for check in listed.checks.values() if state.owner_tag in check.tags]
     if [(check.id, check.type) for check in own] != [(run.last_status.get("ID"), wanted.type)]:
         return
     [check], state.known_unique = own, True
     settings = wanted.settings | {"tags": [*wanted.settings["tags"], state.owner_tag]}
+    if not settings.get("paused", True) and silence.hidden_until(client, check, partial(cache.windows, state.list_age)):
+        del settings["paused"]
     if wire.differences({name: settings[name] for name in check.settings if name in settings}, check.settings):
         return
     count = sum(len(each.checks) for each in lists.checks.values())

@@ -60,7 +60,7 @@ class ListCache:
         lists, now = self._read(), time.time()
         if 0 <= now - lists.windows_fetched_at <= max_age:
             return lists.windows
-        windows = [window for window in maintenance.list_windows(self._client) if window.until > now]
+        windows = [window for window in maintenance.list_windows_if_any(self._client) if window.until > now]
 
         def store(lists: Lists) -> None:
             lists.windows, lists.windows_fetched_at = windows, now

@@ -12,6 +12,7 @@ from .. import fields, sync, tags
 from ..api import wire
 from ..api.client import Client
 from ..api.wire import Check
+from ..maintenance import silence
 from ..spec import Wanted
 from . import drift, lookup, pending
 from .list_cache import ListCache
@@ -26,6 +27,10 @@ def converge(stage: Stage, wanted: Wanted, state: CheckState) -> None:
     settings["tags"] = [*settings["tags"], state.owner_tag]
     # Until the write is confirmed, a setting that the spec has dropped still has to be reset.
     run.status["optionalFields"] = sorted({*wanted.optional, *run.last_status.get("optionalFields", [])}) or None
+    hidden_until = found and settings.get("paused") is False and silence.hidden_until(client, found)
+    if hidden_until:
+        del settings["paused"]
+        run.recheck_by(hidden_until)
     is_adoption = found and (found.id != run.last_status.get("ID") or "ownerTag" not in run.last_status)
     if found:
         _remember(run, found, state)
@@ -41,7 +46,7 @@ def converge(stage: Stage, wanted: Wanted, state: CheckState) -> None:
     if found and not is_adoption:
         _announce_change(run, found, state.check, settings)
     sync.require_applied(state.check, settings)
-    run.status["optionalFields"] = wanted.optional or None
+    run.status["optionalFields"] = sorted({*wanted.optional, *(["paused"] if hidden_until else [])}) or None
 
 
 def finalize(stage: Stage, state: CheckState) -> None:

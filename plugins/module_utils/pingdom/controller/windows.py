@@ -10,6 +10,7 @@ import time
 from collections import defaultdict
 from contextlib import nullcontext
 from dataclasses import replace
+from itertools import chain
 from typing import NotRequired, TypedDict
 
 from ...kube.errors import Outcome, ReconcileError, Terminal
@@ -17,6 +18,8 @@ from ...kube.objects import annotation, format_time
 from ...kube.run import Run
 from ...kube.stage import Stage
 from .. import fields
+from ..api.client import Client
+from ..api.errors import Refused
 from ..maintenance import client, plan, sync
 from ..maintenance.plan import Change
 from ..maintenance.window import Window, read_time
@@ -63,11 +66,11 @@ def finalize(stage: Stage, state: CheckState) -> None:
         return
     api = state.connected()
     pending.wait_for_late_effect(run, pending.WINDOW, api.timeout)
-    for name, change in _changes({}, _own(client.list_windows(api), state)):
+    for name, change in _changes({}, _own(client.list_windows_if_any(api), state)):
         try:
             run.add_event("MaintenanceRemoved", f"{name}: {sync.apply(stage, api, change)}")
         except ReconcileError as error:
-            if error.problem.outcome == Outcome.RETRY:
+            if not (isinstance(error, Refused) and error.is_final):
                 raise
             # Its check has gone, so it silences nothing and need not hold up the deletion.
             run.add_event("MaintenanceLeftBehind", f"{name}: {error}", warning=True)
@@ -136,22 +139,39 @@ def _cached(state: CheckState, wanted: Wanted, last: list[WindowStatus]) -> Live
 
 def _synced(stage: Stage, state: CheckState, wanted: Wanted) -> Live:
     run, api = stage.run, state.connected()
-    live = _own(client.list_windows(api), state)
+    live = _listed(run, state, wanted)
     changes = _changes(wanted, live)
     is_missing = any(entry["state"] != ENDED and entry["name"] not in live for entry in _last_status(run))
     if is_missing or any(change.before is None for _, change in changes):
         pending.wait_for_late_effect(run, pending.WINDOW, api.timeout)
-    for name, change in changes:
-        # Until status lists the window, this is the only sign that there may be one to remove.
-        known = {"maintenance": _with_entry(_last_status(run), name)}
-        with nullcontext() if change.before else pending.creating(stage, pending.WINDOW, known):
-            done = sync.apply(stage, api, change)
-        reason = "MaintenanceRemoved" if not change.after else "MaintenanceUpdated" if change.before else None
-        run.add_event(reason or "MaintenanceCreated", f"{name}: {done}")
-    if changes and not stage.check_mode:
-        live = _own(client.list_windows(api), state)
-        sync.require_applied([change for _, change in _changes(wanted, live)])
+    for _ in range(sync.ROUNDS):
+        for name, change in changes:
+            _apply(stage, api, name, change)
+        if not changes or stage.check_mode:
+            return live
+        live = _listed(run, state, wanted)
+        changes = _changes(wanted, live)
+    sync.require_applied([change for _, change in changes])
     return live
+
+
+def _listed(run: Run, state: CheckState, wanted: Wanted) -> Live:
+    """That Pingdom refuses the list is a problem only for a resource that wants a window, or has made one."""
+    api, now = state.connected(), time.time()
+    matters = any(window.until > now for window in wanted.values()) or any("IDs" in e for e in _last_status(run))
+    live = _own(client.list_windows(api) if matters else client.list_windows_if_any(api), state)
+    client.note_strays(api, chain(*live.values()))
+    return live
+
+
+def _apply(stage: Stage, api: Client, name: str, change: Change) -> None:
+    run = stage.run
+    # Until status lists the window, this is the only sign that there may be one to remove.
+    known = {"maintenance": _with_entry(_last_status(run), name)}
+    with nullcontext() if change.before else pending.creating(stage, pending.WINDOW, known):
+        done = sync.apply(stage, api, change)
+    reason = "MaintenanceRemoved" if not change.after else "MaintenanceUpdated" if change.before else None
+    run.add_event(reason or "MaintenanceCreated", f"{name}: {done}")
 
 
 def _with_entry(entries: list[WindowStatus], name: str) -> list[WindowStatus]:

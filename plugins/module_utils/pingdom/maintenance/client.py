@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import time
+from collections.abc import Iterable
 
 from ...kube.objects import Obj, dig
 from ..api.errors import Refused
-from ..api.transport import Transport
+from ..api.transport import Transport, array
 from .plan import CLOCK_SKEW, MARGIN
-from .window import ONCE, Window
+from .window import MONTH, ONCE, Occurrence, Window, place_in_month
 
 PAGE = 1000
 _PATH = "/maintenance"
@@ -19,6 +20,40 @@ _NOW = 1
 def list_windows(api: Transport) -> list[Window]:
     """The whole account's: the list has no filter."""
     return api.all_pages(_PATH, "list maintenance windows", "maintenance", read, PAGE)
+
+
+def list_windows_if_any(api: Transport) -> list[Window]:
+    """Not every plan has windows, and how such a plan refuses the list is not known."""
+    try:
+        return list_windows(api)
+    except Refused as refusal:
+        if not refusal.is_final:
+            raise
+        return []
+
+
+def occurrences(api: Transport, window: Window) -> list[Occurrence] | None:
+    """When Pingdom itself means to repeat the window, from the occurrence in progress on. None if it does not say."""
+
+    def parse(reply: Obj) -> list[Occurrence]:
+        return [Occurrence(int(each["from"]), int(each["to"])) for each in array(reply["occurrences"])]
+
+    query = {"maintenanceid": window.id, "from": int(time.time()) - (window.end - window.start) - CLOCK_SKEW}
+    try:
+        return api.request("GET", f"{_PATH}.occurrences", f"list the repeats of window {window.id}", parse, query)
+    except Refused as refusal:
+        if not refusal.is_final:
+            raise
+        return None
+
+
+def note_strays(api: Transport, windows: Iterable[Window]) -> None:
+    """To Pingdom, monthly may mean the second Tuesday and not the 9th."""
+    for window in (window for window in windows if window.recurrence == MONTH):
+        found = occurrences(api, window)
+        window.strays = found is None or any(
+            place_in_month(each.start) != place_in_month(window.start) for each in found
+        )
 
 
 def create(api: Transport, window: Window) -> int:
@@ -32,10 +67,26 @@ def create(api: Transport, window: Window) -> int:
 
 
 def update(api: Transport, before: Window, after: Window) -> None:
-    """Sends only what differs, since a start that has passed would be refused."""
-    old = parameters(before)
+    """Sends only what differs, since a start that has passed would be refused.
+
+    Pingdom may refuse a new start, or ignore it. The window is then replaced.
+    """
+    old, path = parameters(before), f"{_PATH}/{before.id:d}"
     body = {name: value for name, value in parameters(after).items() if value != old[name]}
-    api.request("PUT", f"{_PATH}/{before.id:d}", f"update maintenance window {before.id}", dict, body=body)
+    try:
+        api.request("PUT", path, f"update maintenance window {before.id}", dict, body=body)
+    except Refused as refusal:
+        if not (refusal.bad_value and "from" in body):
+            raise
+    else:
+        doing = f"read maintenance window {before.id}"
+        if (
+            "from" not in body
+            or api.request("GET", path, doing, lambda r: read(r["maintenance"])).start != before.start
+        ):
+            return
+    create(api, after)
+    remove(api, before)
 
 
 def remove(api: Transport, window: Window) -> None:

@@ -6,18 +6,22 @@ Pingdom takes no time in the past, and deletes only a window that has not starte
 - a recurring window is created from its next occurrence, with a second window for the rest of one in progress;
 - a window that has started keeps its start, and is ended early instead of being deleted;
 - a window that is over is history, and is never changed.
+
+Where Pingdom does not repeat a monthly window on its date, each of its next occurrences gets a window of its own.
 """
 
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
-from .window import Occurrence, Window
+from .window import MONTH, Occurrence, Window
 
 # A time this near would be in the past when the request arrives, so it counts as now.
 MARGIN = 5
 # How far Pingdom's clock may be ahead of ours. A window that was created "from now" starts by that clock.
 CLOCK_SKEW = 60
+# How many occurrences of a monthly window are made ahead, if they are made singly.
+MOST_SINGLES = 24
 
 
 @dataclass
@@ -44,8 +48,13 @@ def changes(wanted: Window | None, live: list[Window], now: float) -> list[Chang
 def _matched(wanted: Window, live: list[Window], now: float) -> list[Change]:
     soon = now + MARGIN
     current, upcoming = wanted.around(soon)
-    found = []
-    if series := next((window for window in live if _is_same_series(window, wanted, current, upcoming)), None):
+    found: list[Change] = []
+    singles = {window.start: window for window in live if not window.repeats and window.start > soon}
+    if wanted.recurrence == MONTH and (any(window.strays for window in live) or any(map(wanted.starts_at, singles))):
+        while upcoming and len(found) < MOST_SINGLES:
+            found.append(Change(singles.get(upcoming.start), wanted.only(upcoming)))
+            _, upcoming = wanted.around(upcoming.start)
+    elif series := next((window for window in live if _is_same_series(window, wanted, current, upcoming)), None):
         found.append(Change(series, replace(wanted, start=series.start, end=series.end)))
         current = None if series.start <= soon else current
     elif upcoming:

@@ -22,11 +22,15 @@ def ensure(stage: Stage, api: Transport) -> Obj:
     wanted = _wanted(params) if params["state"] == "present" else None
     live = _find(params, api)
     changes = plan.changes(wanted, live, time.time())
-    for change in changes:
-        sync.apply(stage, api, change)
-    if changes and not stage.check_mode:
+    for _ in range(sync.ROUNDS):
+        for change in changes:
+            sync.apply(stage, api, change)
+        if not changes or stage.check_mode:
+            break
         live = _find(params, api)
-        sync.require_applied(plan.changes(wanted, live, time.time()))
+        changes = plan.changes(wanted, live, time.time())
+    else:
+        sync.require_applied(changes)
     return {"windows": [{"id": each.id} | each.shown() for each in live]}
 
 
@@ -46,22 +50,29 @@ def _wanted(params: Obj) -> Window:
 
 
 def _find(params: Obj, api: Transport) -> list[Window]:
-    """At most a recurring window, and a single one for the rest of an occurrence that was in progress."""
+    """The windows that one task made."""
     window_id, description = params["id"], (params["description"] or "").strip()
     if window_id is None and not description:
         raise Terminal("InvalidOption", "one of id and description is required")
-    live = plan.not_over(client.list_windows(api), time.time())
+    listed = client.list_windows if params["state"] == "present" else client.list_windows_if_any
+    live = plan.not_over(listed(api), time.time())
     found = [each for each in live if (each.description == description if window_id is None else each.id == window_id)]
     if any(map(_OF_A_RESOURCE.search, [description, *(each.description for each in found)])):
         raise Terminal("NotOwned", "that maintenance window belongs to a Checks resource: edit the resource")
-    if len(found) > 1 and not _is_series_and_its_rest(found):
+    if len(found) > 1 and not _belong_together(found):
         ids = ", ".join(str(each.id) for each in found)
         raise Terminal("Ambiguous", f"the windows {ids} all have that description: remove all but one, by id")
+    client.note_strays(api, found)
     return found
 
 
-def _is_series_and_its_rest(windows: list[Window]) -> bool:
-    single, series, *others = sorted(windows, key=lambda each: each.repeats)
-    same_checks = (single.checks, single.transactions) == (series.checks, series.transactions)
-    has_started = single.start <= time.time() + plan.CLOCK_SKEW
-    return not others and series.repeats and not single.repeats and same_checks and has_started
+def _belong_together(windows: list[Window]) -> bool:
+    """A series, or a monthly one's single occurrences, and at most one window for the rest of one in progress."""
+    started = [each for each in windows if not each.repeats and each.start <= time.time() + plan.CLOCK_SKEW]
+    others = [each for each in windows if each not in started[:1]]
+    same_checks = all(
+        (each.checks, each.transactions) == (windows[0].checks, windows[0].transactions) for each in windows
+    )
+    are_monthly = len({window.place_in_month(each.start) for each in others}) == 1
+    are_distinct = len({each.repeats or each.start for each in others}) == len(others)
+    return same_checks and len(started) <= 1 and are_monthly and are_distinct

@@ -10,6 +10,9 @@ from ..api.transport import Transport
 from . import client
 from .plan import Change
 
+# Only once a monthly window exists does it show whether Pingdom keeps to its date.
+ROUNDS = 2
+
 
 def apply(stage: Stage, api: Transport, change: Change) -> str:
     """Makes the change unless in check mode, and says what it was."""

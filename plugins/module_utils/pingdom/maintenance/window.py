@@ -8,9 +8,9 @@ from typing import NamedTuple, NotRequired, TypedDict
 
 from ...kube.objects import Obj, format_time, parse_time
 
-ONCE = "none"
+ONCE, MONTH = "none", "month"
 _SECONDS = {"day": 86400, "week": 7 * 86400}
-RECURRENCES = (*_SECONDS, "month")
+RECURRENCES = (*_SECONDS, MONTH)
 _LAST_DAY_OF_EVERY_MONTH = 28
 MOST_REPEAT_EVERY = 365
 
@@ -40,6 +40,8 @@ class Window:
     transactions: list[int] = field(default_factory=list)
     # Pingdom's, once the window exists.
     id: int = field(default=0, compare=False)
+    # Pingdom repeats this monthly window on other days than its date, or does not say when.
+    strays: bool = field(default=False, compare=False)
 
     @property
     def repeats(self) -> bool:
@@ -83,11 +85,16 @@ class Window:
         return Occurrence(start, end) if end <= self.until else None
 
     def _start_of(self, number: int) -> int:
-        if self.recurrence != "month":
+        if self.recurrence != MONTH:
             return self.start + number * self.every * _SECONDS.get(self.recurrence, 0)
         first = datetime.fromtimestamp(self.start, UTC)
         years, month = divmod(first.month - 1 + number * self.every, 12)
         return int(first.replace(year=first.year + years, month=month + 1).timestamp())
+
+
+def place_in_month(moment: int) -> tuple[int, ...]:
+    """The day, hour, minute and second."""
+    return datetime.fromtimestamp(moment, UTC).timetuple()[2:6]
 
 
 class BadField(ValueError):

@@ -2,7 +2,8 @@
 
 import itertools
 import time
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Iterator
+from datetime import UTC, datetime, timedelta
 
 from watchbill.sandbox.pingdom import parameters
 from watchbill.sandbox.pingdom.parameters import Json, Refusal, among, array, matching
@@ -26,6 +27,10 @@ class Windows:
         self.windows: dict[int, Json] = {}
         self._existing = {"uptimeids": checks, "tmsids": transactions}
         self._clock = clock
+        # What is not known of Pingdom can be either way here. "accept", "refuse" or "ignore":
+        self.start_changes = "accept"
+        # "date" or "weekday":
+        self.monthly_repeats = "date"
 
     def create(self, given: Json) -> Json:
         taken = self._read(given, required=("description", "from", "to"))
@@ -34,7 +39,10 @@ class Windows:
         return {"maintenance": {"id": window["id"]}}
 
     def update(self, window_id: int, given: Json) -> Json:
-        self._store(self._stored(window_id) | self._read(given))
+        if "from" in given and self.start_changes == "refuse":
+            raise parameters.invalid("from")
+        kept = {"from": self._stored(window_id)["from"]} if self.start_changes == "ignore" else {}
+        self._store(self._stored(window_id) | self._read(given) | kept)
         return {"message": "Maintenance window successfully modified!"}
 
     def delete(self, window_id: int) -> Json:
@@ -49,6 +57,25 @@ class Windows:
 
     def detail(self, window_id: int) -> Json:
         return {"maintenance": self._shown(self._stored(window_id))}
+
+    def occurrences(self, query: dict[str, str]) -> Json:
+        window, since = self._stored(int(query["maintenanceid"])), int(query.get("from", self._clock()))
+        length = window["to"] - window["from"]
+        starts = itertools.takewhile(lambda start: start + length <= window["effectiveto"], self._starts(window))
+        shown = itertools.islice((start for start in starts if start >= since), 1000)
+        return {"occurrences": [{"maintenanceid": window["id"], "from": each, "to": each + length} for each in shown]}
+
+    def _starts(self, window: Json) -> Iterator[int]:
+        first, kind = datetime.fromtimestamp(window["from"], UTC), window["recurrencetype"]
+        for number in [0] if kind == "none" else itertools.count(0, window["repeatevery"] or 1):
+            if kind != "month":
+                yield window["from"] + number * 86400 * (7 if kind == "week" else 1)
+                continue
+            years, month = divmod(first.month - 1 + number, 12)
+            start, days = first.replace(first.year + years, month + 1, 1), first.day - 1
+            if self.monthly_repeats == "weekday":
+                days += (first.weekday() - start.weekday()) % 7 - days % 7
+            yield int((start + timedelta(days)).timestamp())
 
     def _read(self, given: Json, required: tuple[str, ...] = ()) -> Json:
         taken, now = parameters.checked(given, _READERS, required), int(self._clock())

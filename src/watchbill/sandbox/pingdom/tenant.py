@@ -127,6 +127,8 @@ class Tenant:
                 return account.update(int(number), given)
             case "DELETE", ["checks", number] if number.isdecimal():
                 return account.delete(int(number))
+            case "GET", ["maintenance.occurrences"]:
+                return self.windows.occurrences(request.query)
             case "GET", ["credits"]:
                 return account.credits()
             case "GET", ["alerting", "contacts" | "teams" as group]:
@@ -167,6 +169,8 @@ class Tenant:
                 setattr(self, name, value)
             elif name in ("check_limit", "contacts", "teams", "header_updates", "several_regions"):
                 setattr(self.account, name, value)
+            elif name in ("start_changes", "monthly_repeats"):
+                setattr(self.windows, name, value)
             elif name == "wrapped_transactions":
                 self.transactions.wrapped = value
             elif name == "record_exchanges":
