@@ -22,6 +22,7 @@ from watchbill.sandbox.pingdom.server import StandIn
 from watchbill.sandbox.processes import Processes
 from watchbill.sandbox.real_node.node import RealNode
 from watchbill.sandbox.simulated_node import SimulatedNode
+from watchbill.sandbox.volumes import VolumeProvisioner
 
 
 def free_ports(*names: str) -> dict[str, int]:
@@ -60,6 +61,7 @@ class Supervisor:
             self._real_node.start(cluster)
         else:
             SimulatedNode(cluster).start()
+            VolumeProvisioner(cluster, directory / "volumes").start()
         account = Ref("v1", "ServiceAccount", "default", "default")
         self.processes.wait_for(lambda: cluster.get(account), "the controller manager")
         (directory / "bin").mkdir()

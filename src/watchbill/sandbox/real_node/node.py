@@ -10,7 +10,7 @@ from watchbill.sandbox.processes import Processes
 from watchbill.sandbox.real_node import configuration, images, namespaces, programs
 from watchbill.sandbox.real_node.init import HOST_NAME
 from watchbill.sandbox.real_node.network import API_SERVICE_ADDRESS, CLUSTER_DOMAIN, NODE_ADDRESS, PINGDOM_PORT, Relay
-from watchbill.sandbox.real_node.volumes import VolumeProvisioner
+from watchbill.sandbox.volumes import VolumeProvisioner
 
 
 class RealNode:
