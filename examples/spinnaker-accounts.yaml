@@ -46,6 +46,7 @@ spec:
         persistentStoreType: sql
         sql:
           jdbcUrl: jdbc:mysql://db.example.com:3306/front50
+          dialect: MYSQL  # or MARIADB: the URL does not tell them apart
           user: spinnaker
           password: encrypted:k8s!n:database!k:password
       security:

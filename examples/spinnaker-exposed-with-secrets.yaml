@@ -1,7 +1,8 @@
 # Deck and Gate behind internal load balancers, with credentials in a Secret.
 # It makes nine Deployments (the Docker registry adds igor). Deck is published
 # on 80 and Gate on 8080; both status URLs come from the load balancers.
-# No login is configured, so keep the load balancers private.
+# No login is configured, so it is refused without the annotation that makes the
+# load balancers internal. The one here is AWS's: use your own provider's.
 apiVersion: v1
 kind: Namespace
 metadata:

@@ -1,5 +1,6 @@
 # A first Spinnaker: eight services, and a small MariaDB on a volume for the
-# applications and pipelines. It needs a default StorageClass, as kind has.
+# applications and pipelines. That and Redis need a default StorageClass, as
+# kind has.
 # Reach it by forwarding spin-deck:9000 and spin-gate:8084 to localhost.
 # It has no login, so do not expose it.
 apiVersion: v1
@@ -96,5 +97,6 @@ spec:
         persistentStoreType: sql
         sql:
           jdbcUrl: jdbc:mysql://database:3306/front50
+          dialect: MARIADB  # the URL does not tell MariaDB from MySQL
           user: spinnaker
           password: encrypted:k8s!n:database!k:password

@@ -77,6 +77,7 @@ spec:
         persistentStoreType: sql
         sql:
           jdbcUrl: jdbc:mysql://db.example.com:3306/front50
+          dialect: MYSQL  # or MARIADB: the URL does not tell them apart
           user: spinnaker_app
           password: encrypted:k8s!n:prod-credentials!k:database
           migration:  # the account that may change the schema

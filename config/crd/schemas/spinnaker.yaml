@@ -66,6 +66,9 @@ spec:
         type:
           description: service publishes their Services. ingress takes their URLs from Ingresses that you provide.
           type: string
+        allowAnonymous:
+          description: Allows a Gate with no login on a public load balancer. Whoever reaches it can deploy with Spinnaker's accounts.
+          type: boolean
         service:
           description: Settings of the exposed Services.
           type: object
@@ -87,6 +90,18 @@ spec:
               additionalProperties:
                 type: object
                 properties: {type: *type, annotations: *annotations, publicPort: *port}
+    redisVolume:
+      description: The claim that holds the bundled Redis's data, such as Orca's pipeline history.
+      type: object
+      properties:
+        enabled:
+          description: By default a new install has a claim, and a running Redis stays as it is. A change replaces Redis's pod, and false deletes the claim.
+          type: boolean
+        storageClassName: {description: The claim's StorageClass. By default the cluster's default., type: string}
+        size:
+          description: The claim's size. By default 8Gi.
+          type: string
+          pattern: ^[0-9]+(\.[0-9]+)?([KMGTPE]i|[kMGTPE])?$
     accounts:
       description: Whether SpinnakerAccounts are used.
       type: object

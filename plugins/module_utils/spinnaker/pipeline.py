@@ -80,7 +80,9 @@ def skip_if_up_to_date(stage: Stage, templates: str | None) -> bool:
 
 def transform_config(run: Run) -> None:
     run.state(SpinnakerState).deployments = []
-    transformers.transform_config(install_of(run))
+    install = install_of(run)
+    install.is_as_deployed = detectors.is_as_deployed(run.spec, install, run.last_status)
+    transformers.transform_config(install)
 
 
 def generate(run: Run, templates: str | None) -> None:
@@ -96,7 +98,7 @@ def transform_manifests(run: Run) -> None:
     findings.raise_faults()
     checks.check(workloads, install, findings)
     findings.raise_faults()
-    state.manifests = assembly.assemble(workloads, install)
+    state.manifests = assembly.assemble(workloads, install, findings)
     state.unmanaged = _unmanaged_names(install)
 
 

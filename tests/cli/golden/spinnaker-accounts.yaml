@@ -533,7 +533,7 @@ metadata:
   labels:
     app: spin
     cluster: spin-front50
-  name: spin-front50-files-737e4a8c4f
+  name: spin-front50-files-035151bb9c
   namespace: spinnaker-accounts
 stringData:
   front50-local.yml: |
@@ -571,6 +571,7 @@ stringData:
       connectionPools:
         default:
           default: true
+          dialect: MYSQL
           jdbcUrl: "jdbc:mysql://db.example.com:3306/front50"
           password: "${FRONT50_DATABASE_PASSWORD}"
           user: spinnaker
@@ -1470,12 +1471,12 @@ spec:
             - http://localhost:8080/health
         volumeMounts:
         - mountPath: /opt/spinnaker/config
-          name: spin-front50-files-737e4a8c4f
+          name: spin-front50-files-035151bb9c
       terminationGracePeriodSeconds: 60
       volumes:
-      - name: spin-front50-files-737e4a8c4f
+      - name: spin-front50-files-035151bb9c
         secret:
-          secretName: spin-front50-files-737e4a8c4f
+          secretName: spin-front50-files-035151bb9c
 ---
 apiVersion: v1
 kind: Service
@@ -1671,13 +1672,28 @@ spec:
     cluster: spin-orca
   type: ClusterIP
 ---
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata:
+  labels:
+    app: spin
+    cluster: spin-redis
+  name: spin-redis-data
+  namespace: spinnaker-accounts
+spec:
+  accessModes:
+  - ReadWriteOnce
+  resources:
+    requests:
+      storage: 8Gi
+---
 apiVersion: apps/v1
 kind: Deployment
 metadata:
   annotations:
     moniker.spinnaker.io/application: '"spin"'
     moniker.spinnaker.io/cluster: '"redis"'
-    watchbill.dev/redis-pod: '{"settings": "54102e013a89f0a8c2f6"}'
+    watchbill.dev/redis-pod: '{"claim": "spin-redis-data", "settings": "54102e013a89f0a8c2f6"}'
   labels:
     app: spin
     app.kubernetes.io/managed-by: spinnaker-operator
@@ -1694,10 +1710,7 @@ spec:
       app: spin
       cluster: spin-redis
   strategy:
-    rollingUpdate:
-      maxSurge: 25%
-      maxUnavailable: 25%
-    type: RollingUpdate
+    type: Recreate
   template:
     metadata:
       labels:
@@ -1709,7 +1722,13 @@ spec:
         cluster: spin-redis
     spec:
       containers:
-      - env:
+      - args:
+        - redis-server
+        - --dir
+        - /data
+        - --appendonly
+        - 'yes'
+        env:
         - name: MASTER
           value: 'true'
         image: redis:6.2
@@ -1719,7 +1738,14 @@ spec:
         readinessProbe:
           tcpSocket:
             port: 6379
+        volumeMounts:
+        - mountPath: /data
+          name: spin-redis-data
       terminationGracePeriodSeconds: 60
+      volumes:
+      - name: spin-redis-data
+        persistentVolumeClaim:
+          claimName: spin-redis-data
 ---
 apiVersion: v1
 kind: Service

@@ -1743,13 +1743,28 @@ spec:
     cluster: spin-orca
   type: ClusterIP
 ---
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata:
+  labels:
+    app: spin
+    cluster: spin-redis
+  name: spin-redis-data
+  namespace: spinnaker-team
+spec:
+  accessModes:
+  - ReadWriteOnce
+  resources:
+    requests:
+      storage: 8Gi
+---
 apiVersion: apps/v1
 kind: Deployment
 metadata:
   annotations:
     moniker.spinnaker.io/application: '"spin"'
     moniker.spinnaker.io/cluster: '"redis"'
-    watchbill.dev/redis-pod: '{"settings": "54102e013a89f0a8c2f6"}'
+    watchbill.dev/redis-pod: '{"claim": "spin-redis-data", "settings": "54102e013a89f0a8c2f6"}'
   labels:
     app: spin
     app.kubernetes.io/managed-by: spinnaker-operator
@@ -1766,10 +1781,7 @@ spec:
       app: spin
       cluster: spin-redis
   strategy:
-    rollingUpdate:
-      maxSurge: 25%
-      maxUnavailable: 25%
-    type: RollingUpdate
+    type: Recreate
   template:
     metadata:
       labels:
@@ -1781,7 +1793,13 @@ spec:
         cluster: spin-redis
     spec:
       containers:
-      - env:
+      - args:
+        - redis-server
+        - --dir
+        - /data
+        - --appendonly
+        - 'yes'
+        env:
         - name: MASTER
           value: 'true'
         image: redis:6.2
@@ -1791,7 +1809,14 @@ spec:
         readinessProbe:
           tcpSocket:
             port: 6379
+        volumeMounts:
+        - mountPath: /data
+          name: spin-redis-data
       terminationGracePeriodSeconds: 60
+      volumes:
+      - name: spin-redis-data
+        persistentVolumeClaim:
+          claimName: spin-redis-data
 ---
 apiVersion: v1
 kind: Service

@@ -402,7 +402,7 @@ metadata:
   labels:
     app: spin
     cluster: spin-front50
-  name: spin-front50-files-6c04d40b2e
+  name: spin-front50-files-2038ed9476
   namespace: spinnaker-trial
 stringData:
   front50-local.yml: |
@@ -440,6 +440,7 @@ stringData:
       connectionPools:
         default:
           default: true
+          dialect: MARIADB
           jdbcUrl: "jdbc:mysql://database:3306/front50"
           password: "${FRONT50_DATABASE_PASSWORD}"
           user: spinnaker
@@ -1252,12 +1253,12 @@ spec:
             - http://localhost:8080/health
         volumeMounts:
         - mountPath: /opt/spinnaker/config
-          name: spin-front50-files-6c04d40b2e
+          name: spin-front50-files-2038ed9476
       terminationGracePeriodSeconds: 60
       volumes:
-      - name: spin-front50-files-6c04d40b2e
+      - name: spin-front50-files-2038ed9476
         secret:
-          secretName: spin-front50-files-6c04d40b2e
+          secretName: spin-front50-files-2038ed9476
 ---
 apiVersion: v1
 kind: Service
@@ -1453,13 +1454,28 @@ spec:
     cluster: spin-orca
   type: ClusterIP
 ---
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata:
+  labels:
+    app: spin
+    cluster: spin-redis
+  name: spin-redis-data
+  namespace: spinnaker-trial
+spec:
+  accessModes:
+  - ReadWriteOnce
+  resources:
+    requests:
+      storage: 8Gi
+---
 apiVersion: apps/v1
 kind: Deployment
 metadata:
   annotations:
     moniker.spinnaker.io/application: '"spin"'
     moniker.spinnaker.io/cluster: '"redis"'
-    watchbill.dev/redis-pod: '{"settings": "54102e013a89f0a8c2f6"}'
+    watchbill.dev/redis-pod: '{"claim": "spin-redis-data", "settings": "54102e013a89f0a8c2f6"}'
   labels:
     app: spin
     app.kubernetes.io/managed-by: spinnaker-operator
@@ -1476,10 +1492,7 @@ spec:
       app: spin
       cluster: spin-redis
   strategy:
-    rollingUpdate:
-      maxSurge: 25%
-      maxUnavailable: 25%
-    type: RollingUpdate
+    type: Recreate
   template:
     metadata:
       labels:
@@ -1491,7 +1504,13 @@ spec:
         cluster: spin-redis
     spec:
       containers:
-      - env:
+      - args:
+        - redis-server
+        - --dir
+        - /data
+        - --appendonly
+        - 'yes'
+        env:
         - name: MASTER
           value: 'true'
         image: redis:6.2
@@ -1501,7 +1520,14 @@ spec:
         readinessProbe:
           tcpSocket:
             port: 6379
+        volumeMounts:
+        - mountPath: /data
+          name: spin-redis-data
       terminationGracePeriodSeconds: 60
+      volumes:
+      - name: spin-redis-data
+        persistentVolumeClaim:
+          claimName: spin-redis-data
 ---
 apiVersion: v1
 kind: Service

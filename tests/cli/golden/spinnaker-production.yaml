@@ -4,7 +4,7 @@ metadata:
   labels:
     app: spin
     cluster: spin-clouddriver-caching
-  name: spin-clouddriver-caching-files-5fe452fac4
+  name: spin-clouddriver-caching-files-475503b4bd
   namespace: spinnaker
 stringData:
   clouddriver-caching.yml: |
@@ -95,6 +95,7 @@ stringData:
       connectionPools:
         default:
           default: true
+          dialect: MYSQL
           jdbcUrl: "jdbc:mysql://cache-db.example.com:3306/clouddriver"
           password: "${CLOUDDRIVER_CACHING_PROD_CREDENTIALS_DATABASE}"
           user: spinnaker_app
@@ -201,6 +202,7 @@ stringData:
       connectionPools:
         default:
           default: true
+          dialect: MYSQL
           jdbcUrl: "jdbc:mysql://cache-db.example.com:3306/clouddriver"
           password: "${CLOUDDRIVER_CACHING_PROD_CREDENTIALS_DATABASE}"
           user: spinnaker_app
@@ -321,7 +323,7 @@ metadata:
   labels:
     app: spin
     cluster: spin-clouddriver-ro
-  name: spin-clouddriver-ro-files-c7a8cdff59
+  name: spin-clouddriver-ro-files-6818e4624b
   namespace: spinnaker
 stringData:
   clouddriver-local.yml: |
@@ -419,6 +421,7 @@ stringData:
       connectionPools:
         default:
           default: true
+          dialect: MYSQL
           jdbcUrl: "jdbc:mysql://cache-db.example.com:3306/clouddriver"
           password: "${CLOUDDRIVER_RO_PROD_CREDENTIALS_DATABASE}"
           user: spinnaker_app
@@ -520,6 +523,7 @@ stringData:
       connectionPools:
         default:
           default: true
+          dialect: MYSQL
           jdbcUrl: "jdbc:mysql://cache-db.example.com:3306/clouddriver"
           password: "${CLOUDDRIVER_RO_PROD_CREDENTIALS_DATABASE}"
           user: spinnaker_app
@@ -640,7 +644,7 @@ metadata:
   labels:
     app: spin
     cluster: spin-clouddriver-rw
-  name: spin-clouddriver-rw-files-88a3b4639b
+  name: spin-clouddriver-rw-files-75109d1616
   namespace: spinnaker
 stringData:
   clouddriver-local.yml: |
@@ -738,6 +742,7 @@ stringData:
       connectionPools:
         default:
           default: true
+          dialect: MYSQL
           jdbcUrl: "jdbc:mysql://cache-db.example.com:3306/clouddriver"
           password: "${CLOUDDRIVER_RW_PROD_CREDENTIALS_DATABASE}"
           user: spinnaker_app
@@ -839,6 +844,7 @@ stringData:
       connectionPools:
         default:
           default: true
+          dialect: MYSQL
           jdbcUrl: "jdbc:mysql://cache-db.example.com:3306/clouddriver"
           password: "${CLOUDDRIVER_RW_PROD_CREDENTIALS_DATABASE}"
           user: spinnaker_app
@@ -1610,7 +1616,7 @@ metadata:
   labels:
     app: spin
     cluster: spin-front50
-  name: spin-front50-files-c8ca8defa8
+  name: spin-front50-files-d4747512f6
   namespace: spinnaker
 stringData:
   front50-local.yml: |
@@ -1648,6 +1654,7 @@ stringData:
       connectionPools:
         default:
           default: true
+          dialect: MYSQL
           jdbcUrl: "jdbc:mysql://db.example.com:3306/front50"
           password: "${FRONT50_PROD_CREDENTIALS_DATABASE}"
           user: spinnaker_app
@@ -2245,7 +2252,7 @@ metadata:
   labels:
     app: spin
     cluster: spin-orca
-  name: spin-orca-files-2c2b0b3b64
+  name: spin-orca-files-772726f7ba
   namespace: spinnaker
 stringData:
   orca-local.yml: |
@@ -2298,6 +2305,7 @@ stringData:
       connectionPools:
         default:
           default: true
+          dialect: MYSQL
           jdbcUrl: "jdbc:mysql://db.example.com:3306/orca"
           password: "${ORCA_PROD_CREDENTIALS_DATABASE}"
           user: spinnaker_app
@@ -2658,7 +2666,7 @@ spec:
             memory: 6Gi
         volumeMounts:
         - mountPath: /opt/spinnaker/config
-          name: spin-clouddriver-caching-files-5fe452fac4
+          name: spin-clouddriver-caching-files-475503b4bd
         - mountPath: /opt/clouddriver-caching/secrets/prod-credentials
           name: volume-prod-credentials
       nodeSelector:
@@ -2671,9 +2679,9 @@ spec:
         operator: Equal
         value: delivery
       volumes:
-      - name: spin-clouddriver-caching-files-5fe452fac4
+      - name: spin-clouddriver-caching-files-475503b4bd
         secret:
-          secretName: spin-clouddriver-caching-files-5fe452fac4
+          secretName: spin-clouddriver-caching-files-475503b4bd
       - name: volume-prod-credentials
         secret:
           items:
@@ -2777,7 +2785,7 @@ spec:
             - http://localhost:7002/health
         volumeMounts:
         - mountPath: /opt/spinnaker/config
-          name: spin-clouddriver-ro-files-c7a8cdff59
+          name: spin-clouddriver-ro-files-6818e4624b
         - mountPath: /opt/clouddriver-ro/secrets/prod-credentials
           name: volume-prod-credentials
       serviceAccountName: spin-deployer
@@ -2788,9 +2796,9 @@ spec:
         operator: Equal
         value: delivery
       volumes:
-      - name: spin-clouddriver-ro-files-c7a8cdff59
+      - name: spin-clouddriver-ro-files-6818e4624b
         secret:
-          secretName: spin-clouddriver-ro-files-c7a8cdff59
+          secretName: spin-clouddriver-ro-files-6818e4624b
       - name: volume-prod-credentials
         secret:
           items:
@@ -2894,7 +2902,7 @@ spec:
             - http://localhost:7002/health
         volumeMounts:
         - mountPath: /opt/spinnaker/config
-          name: spin-clouddriver-rw-files-88a3b4639b
+          name: spin-clouddriver-rw-files-75109d1616
         - mountPath: /opt/clouddriver-rw/secrets/prod-credentials
           name: volume-prod-credentials
       serviceAccountName: spin-deployer
@@ -2905,9 +2913,9 @@ spec:
         operator: Equal
         value: delivery
       volumes:
-      - name: spin-clouddriver-rw-files-88a3b4639b
+      - name: spin-clouddriver-rw-files-75109d1616
         secret:
-          secretName: spin-clouddriver-rw-files-88a3b4639b
+          secretName: spin-clouddriver-rw-files-75109d1616
       - name: volume-prod-credentials
         secret:
           items:
@@ -3379,7 +3387,7 @@ spec:
             - http://localhost:8080/health
         volumeMounts:
         - mountPath: /opt/spinnaker/config
-          name: spin-front50-files-c8ca8defa8
+          name: spin-front50-files-d4747512f6
       initContainers:
       - args:
         - db.example.com
@@ -3388,9 +3396,9 @@ spec:
         name: await-database
       terminationGracePeriodSeconds: 60
       volumes:
-      - name: spin-front50-files-c8ca8defa8
+      - name: spin-front50-files-d4747512f6
         secret:
-          secretName: spin-front50-files-c8ca8defa8
+          secretName: spin-front50-files-d4747512f6
 ---
 apiVersion: v1
 kind: Service
@@ -3801,14 +3809,14 @@ spec:
             memory: 3Gi
         volumeMounts:
         - mountPath: /opt/spinnaker/config
-          name: spin-orca-files-2c2b0b3b64
+          name: spin-orca-files-772726f7ba
         - mountPath: /opt/spinnaker/scripts
           name: spin-orca-files-65bcc8c6c0
       terminationGracePeriodSeconds: 60
       volumes:
-      - name: spin-orca-files-2c2b0b3b64
+      - name: spin-orca-files-772726f7ba
         secret:
-          secretName: spin-orca-files-2c2b0b3b64
+          secretName: spin-orca-files-772726f7ba
       - name: spin-orca-files-65bcc8c6c0
         secret:
           secretName: spin-orca-files-65bcc8c6c0

@@ -92,7 +92,7 @@ def test_a_combination_that_cannot_become_ready_is_refused(fields, complaint):
     ("fields", "complaint"),
     [
         (
-            {"config": login("oauth2", client=CLIENT | ENDPOINTS["client"] | {"scope": "openid email"})},
+            {"config": login("oauth2", **ENDPOINTS | {"client": CLIENT | ENDPOINTS["client"] | {"scope": "openid"}})},
             "provider.other.jwk-set-uri or .issuer-uri in profiles.gate",
         ),
         ({"config": login("oauth2", provider="GOOGLE", client={"clientId": "id"})}, "clientSecret is missing"),
@@ -113,3 +113,19 @@ def test_what_may_not_work_gets_one_warning(fields, complaint):
 def test_placeholders_that_refer_to_each_other_end_quickly():
     made = render(NO_BUCKET, {"front50": {"spinnaker.s3.bucket": "${a}", "a": "${a}" * 1000}})
     assert "front50" in made.deployed
+
+
+def test_openid_needs_the_user_info_address_where_gate_does_not_start_without_it():
+    client = CLIENT | ENDPOINTS["client"] | {"scope": "openid email"}
+    config = login("oauth2", client=client, jwkSetUri="https://idp/keys")
+    assert "oauth2.resource.userInfoUri is missing" in refusal(config).message
+    assert render(config | {"version": "2025.4.4"}).warnings == []
+    assert render(login("oauth2", client=client, issuerUri="https://idp")).warnings == []
+
+
+def test_certificates_beside_another_method_need_a_port_of_their_own():
+    tls = {"security.apiSecurity.ssl": {"enabled": True, "clientAuth": "WANT", "keyStore": "encryptedFile:s3!b:b!f:f"}}
+    config = tls | login("x509") | login("ldap", url="ldap://people", userDnPattern="uid={0}")
+    [warning] = render(config).warnings
+    assert "no certificate logs anyone in: set default.apiPort" in warning
+    assert render(config, {"gate.default.apiPort": 8085}).warnings == []

@@ -66,7 +66,6 @@ def test_containers_get_their_variables_probes_and_grace_periods():
     assert made.container("gate")["readinessProbe"] == {"exec": {"command": wget}}
     assert made.container("deck")["readinessProbe"] == {"tcpSocket": {"port": 9000}}
     assert "livenessProbe" not in made.container("gate")
-    assert "volumes" not in made.pod("redis")
     assert [made.pod(name)["terminationGracePeriodSeconds"] for name in ("clouddriver", "gate")] == [720, 60]
 
 

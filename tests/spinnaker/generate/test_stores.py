@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.spinnaker.support import HA, example, refusal, render, render_resource
+from tests.spinnaker.support import ANY_IMAGE, HA, example, refusal, render, render_resource
 from tests.support.kube import secret
 
 URL = "jdbc:mysql://db:3306/front50?useSSL=true"
@@ -91,3 +91,52 @@ def test_the_minimal_example_points_front50_at_the_database_that_it_brings():
     assert (pool["jdbcUrl"], pool["user"]) == (f"jdbc:mysql://{address}/{env['MARIADB_DATABASE']}", env["MARIADB_USER"])
     assert made.env("front50")[pool["password"][2:-1]] == env["MARIADB_PASSWORD"]
     assert pod["volumes"][0]["persistentVolumeClaim"]["claimName"] == given["PersistentVolumeClaim"]["metadata"]["name"]
+
+
+def pool(made, service="front50"):
+    return made.config(service)["sql"]["connectionPools"]["default"]
+
+
+def test_the_first_example_names_the_dialect_of_the_server_that_it_runs():
+    *objects, resource = example("minimal")
+    assert pool(render_resource(resource, objects))["dialect"] == "MARIADB"
+
+
+def test_a_dialect_reaches_each_service_that_uses_the_same_kind_of_server():
+    postgres = {"enabled": True, "jdbcUrl": "jdbc:postgresql://other/cache"}
+    made = render(on_sql(jdbcUrl=URL, dialect="MARIADB", orca={"enabled": True}, clouddriver=postgres))
+    assert [pool(made, each)["dialect"] for each in ("front50", "orca", "clouddriver")] == ["MARIADB"] * 2 + [
+        "POSTGRES"
+    ]
+
+
+def test_a_mariadb_url_gets_its_dialect_and_the_driver_that_the_images_have():
+    config = on_sql(jdbcUrl="jdbc:mariadb://db/front50")
+    made = render(config)
+    assert pool(made) == {"default": True, "dialect": "MARIADB", "jdbcUrl": "jdbc:mysql://db/front50"}
+    assert made.config("front50")["sql"]["migration"] == {"jdbcUrl": "jdbc:mysql://db/front50"}
+    own_image = render(config, settings=ANY_IMAGE, status={"defaultsRevision": 2})
+    assert pool(own_image) == {"default": True, "jdbcUrl": "jdbc:mariadb://db/front50"}
+
+
+def test_a_host_that_is_named_after_mariadb_gets_a_warning_and_no_dialect():
+    made = render(on_sql(jdbcUrl="jdbc:mysql://mariadb/front50"))
+    assert "dialect" not in pool(made)
+    assert ["sql.dialect is missing, and the server looks like MariaDB" in each for each in made.warnings] == [True]
+
+
+def in_profile(url):
+    return {"front50.sql": {"connectionPools": {"default": {"jdbcUrl": url}}, "migration": {"jdbcUrl": url}}}
+
+
+@pytest.mark.parametrize(
+    ("sql", "profiles", "complaint"),
+    [
+        ({"jdbcUrl": URL, "dialect": "POSTGRES"}, {}, "sql.dialect is POSTGRES, which does not fit the URL"),
+        ({"jdbcUrl": "jdbc:postgresql://db/a", "dialect": "MARIADB"}, {}, "set it to POSTGRES"),
+        ({}, in_profile("jdbc:postgresql://db/a"), "profiles.front50.sql.connection-pools.default.dialect is missing"),
+        ({}, in_profile("jdbc:mariadb://db/a"), "use jdbc:mysql, with the dialect MARIADB"),
+    ],
+)
+def test_a_database_that_could_save_nothing_is_refused(sql, profiles, complaint):
+    assert complaint in refusal(on_sql(**sql), profiles).message

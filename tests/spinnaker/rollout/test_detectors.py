@@ -12,7 +12,7 @@ from tests.support.kube import secret
 
 EXPOSED = install(
     profiles={"gate": {"default": {"apiPort": 8085}, "token": "encrypted:k8s!n:keys!k:a"}},
-    expose={"type": "service", "service": {"type": "LoadBalancer", "annotations": {"a": "1"}}},
+    expose={"type": "service", "allowAnonymous": True, "service": {"type": "LoadBalancer", "annotations": {"a": "1"}}},
     accounts={"enabled": True},
 )
 INPUTS = [secret("keys", {"a": "1"}), account("home")]

@@ -101,7 +101,11 @@ def test_a_service_that_is_only_no_longer_managed_keeps_running(kube, operator):
 
 
 def test_drift_is_undone_and_anothers_annotation_is_left_alone(kube, operator):
-    expose = {"type": "service", "service": {"type": "LoadBalancer", "annotations": {"ours": "1"}}}
+    expose = {
+        "type": "service",
+        "allowAnonymous": True,
+        "service": {"type": "LoadBalancer", "annotations": {"ours": "1"}},
+    }
     kube.apply(install(settings=only("gate", "deck"), expose=expose))
     settled(kube, TARGET, operator)
     before = live(kube)

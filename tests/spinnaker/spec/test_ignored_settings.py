@@ -95,7 +95,7 @@ def test_a_refusal_that_comes_of_a_misplaced_block_gives_its_place_too():
         {"config": HA | {"deploymentEnvironment.tolerations.echo": [{"key": "a"}]}, "profiles": {"echo.a": 1}},
         {
             "settings": {"gate.overrideBaseUrl": "http://node:1"},
-            "expose": {"type": "service", "service": {"type": "NodePort"}},
+            "expose": {"type": "service", "allowAnonymous": True, "service": {"type": "NodePort"}},
         },
     ],
 )

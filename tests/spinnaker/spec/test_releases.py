@@ -58,7 +58,7 @@ def test_a_new_install_gets_a_region_for_its_s3_endpoint_and_a_running_one_a_war
     assert (new.config("front50")["spinnaker"]["s3"]["region"], new.warnings) == ("us-east-1", [])
     assert "region" not in running.config("front50")["spinnaker"]["s3"]
     assert "s3.region is missing" in running.warnings[0]
-    assert render(OWN_S3, status=DEPLOYED | {"defaultsRevision": 2}).changed_since(new) == set()
+    assert render(OWN_S3, status=DEPLOYED | {"defaultsRevision": 2}).changed_since(new) == {"redis"}
     assert (
         "region" not in render(OWN_S3, settings={"front50.env.AWS_REGION": "eu"}).config("front50")["spinnaker"]["s3"]
     )

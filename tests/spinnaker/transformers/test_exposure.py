@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.spinnaker.support import ingress, render
+from tests.spinnaker.support import ingress, refusal, render
 
 GATE_URL = "security.apiSecurity.overrideBaseUrl"
 BY_INGRESS = {"type": "ingress"}
@@ -10,7 +10,7 @@ HTTP = {"name": "http"}
 
 
 def by_service(**service):
-    return {"type": "service", "service": {"type": "LoadBalancer"} | service}
+    return {"type": "service", "allowAnonymous": True, "service": {"type": "LoadBalancer"} | service}
 
 
 def balancer(address, port=80):
@@ -137,3 +137,31 @@ def test_a_given_url_beats_the_ingress_and_a_backend_that_is_no_service_is_passe
     made = render({GATE_URL: "https://own"}, expose=BY_INGRESS, objects=[found])
     assert (made.facts["apiUrl"], made.facts["uiUrl"]) == ("https://own", "http://h")
     assert "server" not in made.config("gate", "gate-local.yml")
+
+
+@pytest.mark.parametrize(
+    ("fields", "api_host"),
+    [
+        ({}, "http://spin-gate.cd:8084"),
+        ({"expose": by_service(publicPort=81)}, "http://spin-gate.cd:81"),
+        ({"profiles": {"gate.server.servlet.context-path": "/api"}}, "http://spin-gate.cd:8084/api"),
+        ({"settings": {"deck.env.API_HOST": "http://own"}}, "http://own"),
+    ],
+)
+def test_gate_behind_decks_proxy_is_called_by_its_path_and_proxied_to_its_service(fields, api_host):
+    made = render({GATE_URL: "/gate", "security.uiSecurity.overrideBaseUrl": "https://cd.example.com"}, **fields)
+    assert 'gateUrl: "/gate"' in made.text("deck", "settings.js")
+    assert (made.env("deck"), made.facts["apiUrl"]) == ({"API_HOST": api_host}, "https://cd.example.com/gate")
+    assert made.warnings == []
+
+
+def test_another_path_is_left_to_the_users_own_proxy():
+    made = render({GATE_URL: "/api"})
+    assert ('gateUrl: "/api"' in made.text("deck", "settings.js"), made.env("deck")) == (True, {})
+
+
+@pytest.mark.parametrize(
+    "config", [{GATE_URL: "//h/gate"}, {GATE_URL: "gate"}, {"security.uiSecurity.overrideBaseUrl": "/deck"}]
+)
+def test_what_is_neither_a_url_nor_gates_path_is_refused(config):
+    assert "overrideBaseUrl must be a URL" in refusal(config).message

@@ -7,7 +7,7 @@ import pytest
 from tests.spinnaker.support import ingress, render
 
 TLS = {"server.ssl.enabled": True, "server.ssl.key-store": "k"}
-BY_INGRESS = {"type": "ingress"}
+BY_INGRESS = {"type": "ingress", "allowAnonymous": True}
 HTTP = {"name": "http"}
 DECK_RULE = ("ui", "/", "spin-deck", HTTP)
 
@@ -106,7 +106,7 @@ def test_the_load_balancers_url_has_the_scheme_and_path_of_the_profile():
         "spec": {"type": "LoadBalancer"},
         "status": {"loadBalancer": {"ingress": [{"hostname": "h"}]}},
     }
-    expose = {"type": "service", "service": {"type": "LoadBalancer", "publicPort": 8443}}
+    expose = {"type": "service", "allowAnonymous": True, "service": {"type": "LoadBalancer", "publicPort": 8443}}
     made = render(profiles={"gate": TLS | {"server.servlet.context-path": "/api"}}, expose=expose, objects=[balancer])
     assert made.facts["apiUrl"] == "https://h:8443/api"
 

@@ -6,7 +6,7 @@ from ..spec.catalog import SERVICES
 from ..spec.findings import Findings
 from ..spec.model import Install, Workload
 from ..transformers import final_properties
-from . import access, adoption, mounts, pods, stores
+from . import access, adoption, anonymous, mounts, pods, stores
 from .service import Configured
 
 
@@ -18,5 +18,5 @@ def check(workloads: list[Workload], install: Install, findings: Findings) -> No
     }
     for rule in (access.check, stores.check, pods.check_tls, pods.check_active_profiles):
         rule(services, install, findings)
-    for workload_rule in (pods.check_images, mounts.check, adoption.check):
+    for workload_rule in (pods.check_images, mounts.check, adoption.check, anonymous.check):
         workload_rule(workloads, install, findings)

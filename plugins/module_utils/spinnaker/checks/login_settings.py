@@ -40,6 +40,7 @@ def _field(method: str, name: str, install: Install) -> str:
 
 
 def _oauth2(gate: Configured, install: Install) -> None:
+    _required_claims(gate, install)
     if install.release.oauth2 == "spring":
         for name in login_methods.registrations(gate.properties):
             _registration(name, gate, install)
@@ -53,6 +54,21 @@ def _oauth2(gate: Configured, install: Install) -> None:
         _warn_without_secret(f"{LEGACY_OAUTH2}.client.client-secret", gate, install)
 
 
+def _required_claims(gate: Configured, install: Install) -> None:
+    """Gate reads them as a map of strings, and compares each with the claim's value without converting either."""
+    prefix = REGISTRATION if install.release.oauth2 == "spring" else LEGACY_OAUTH2
+    for claim, each in gate.properties.under(f"{prefix}.user-info-requirements").items():
+        in_config = each.source == "gate.yml" and _field("oauth2", f"userInfoRequirements.{claim}", install)
+        path = in_config or f"{PROFILES}.gate.{each.name}"
+        if login_methods.loses_characters(login_methods.claim_in(each.name)):
+            gate.findings.fault(path, f"would lose characters of the claim's name: write [{claim}] in {each.source}")
+        elif isinstance(each.value, list) and each.value:
+            gate.findings.fault(path, "is a list, which no user can match: give one value, or a pattern such as /a|b/")
+        elif isinstance(each.value, int | float):
+            text = str(each.value).lower()
+            gate.findings.warn(path, f'matches only the text "{text}": write /{text}/ to match a JSON value as well')
+
+
 def _registration(name: str, gate: Configured, install: Install) -> None:
     properties, client = gate.properties, f"{REGISTRATION}.{name}"
     provider_name = str(properties.get(f"{client}.provider") or name).lower()
@@ -64,7 +80,8 @@ def _registration(name: str, gate: Configured, install: Install) -> None:
     if not is_login or provider_name in (*BUILT_IN_PROVIDERS, "facebook") or properties.has(f"{provider}.issuer-uri"):
         return
     is_openid = bool(re.search(r"\bopenid\b", str(properties.get(f"{client}.scope"))))
-    for field, _, key in _ENDPOINTS[:2] if is_openid else _ENDPOINTS:
+    needs_user_info = install.release.openid_needs_user_info or not is_openid
+    for field, _, key in _ENDPOINTS if needs_user_info else _ENDPOINTS[:2]:
         gate.require(f"{provider}.{key}", _field("oauth2", field, install))
     if provider_name != "okta":
         gate.require(f"{client}.authorization-grant-type")
@@ -117,12 +134,20 @@ def _iap(gate: Configured, install: Install) -> None:
 def _x509(gate: Configured, install: Install) -> None:
     properties = gate.properties
     asks_for_one = str(properties.get("server.ssl.client-auth")).lower() in ("need", "want")
-    if not (listeners.main(properties).tls and (asks_for_one or listeners.port(properties, "default.api-port"))):
-        is_only_method = login_methods.enabled(properties, install.release) == ["x509"]
-        (gate.findings.fault if is_only_method else gate.findings.warn)(
-            _field("x509", "enabled", install) or f"{PROFILES}.gate.x509.enabled",
+    has_own_port = properties.has("default.api-port") and properties.get("default.api-port") not in (-1, "-1", 0, "0")
+    others = [name for name in login_methods.enabled(properties, install.release) if name != "x509"]
+    path = _field("x509", "enabled", install) or f"{PROFILES}.gate.x509.enabled"
+    if not (listeners.main(properties).tls and (asks_for_one or has_own_port)):
+        (gate.findings.warn if others else gate.findings.fault)(
+            path,
             "is true, but Gate never asks for a client certificate: in security.apiSecurity.ssl, set enabled, and "
             "set clientAuth to WANT or NEED",
+        )
+    elif others and not has_own_port:
+        gate.findings.warn(
+            path,
+            f"is true, but {others[0]} login takes every request on Gate's port, so no certificate logs anyone in: "
+            f"set default.apiPort, such as 8085, in {PROFILES}.gate, and send certificates to that port",
         )
 
 

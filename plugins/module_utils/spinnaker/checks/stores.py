@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ...kube.objects import dig
 from ..spec import sql
 from ..spec.catalog import STORES
 from ..spec.findings import CONFIG, PROFILES, SETTINGS, Findings
@@ -97,3 +98,28 @@ def _check_database(service: Configured, install: Install, findings: Findings) -
         else:
             # Published patches turn SQL on in one file, and leave the database to another.
             findings.warn(f"{PROFILES}.{base}.sql.enabled", f"is true, but without {name} the service cannot start")
+    for name in names:
+        _check_dialect(name, service, install)
+
+
+def _check_dialect(pool: str, service: Configured, install: Install) -> None:
+    """With the wrong dialect a service starts and is healthy, and every save fails."""
+    url, given = str(service.properties.get(f"{pool}.jdbc-url")), service.properties.find(f"{pool}.dialect")
+    implied, dialect = sql.dialect_of(url), str(service.properties.get(f"{pool}.dialect") or "MYSQL").upper()
+    source = given or service.properties.find(f"{pool}.jdbc-url")
+    if source and source.source == f"{service.base}.yml":
+        path = f"{CONFIG}.{sql.SECTION}.{'' if service.base == 'front50' else f'{service.base}.'}dialect"
+    else:
+        path = f"{PROFILES}.{service.base}.{pool}.dialect"
+    if implied and dialect in ("MARIADB", "MYSQL", "POSTGRES") and (implied == "POSTGRES") != (dialect == "POSTGRES"):
+        cure = "POSTGRES" if implied == "POSTGRES" else "MYSQL or MARIADB, whichever the server is"
+        service.findings.fault(
+            path, f"is {dialect if given else 'missing'}, which does not fit the URL: set it to {cure}"
+        )
+    elif url.startswith("jdbc:mariadb") and not dig(install.settings, service.base, "artifactId"):
+        service.findings.fault(
+            path.removesuffix("dialect") + "jdbcUrl",
+            "starts with jdbc:mariadb, for which Spinnaker has no driver: use jdbc:mysql, with the dialect MARIADB",
+        )
+    elif implied == "MYSQL" and not given and "maria" in url.partition("?")[0].lower():
+        service.findings.warn(path, "is missing, and the server looks like MariaDB: set it to MARIADB, or saves fail")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ...kube.objects import Obj, compact, dig
-from ..spec import files, login_methods
+from ..spec import exposure, files, login_methods
 from ..spec.catalog import is_on
 from ..spec.documents import decoded, picked
 from ..spec.model import Install
@@ -45,13 +45,8 @@ def settings_values(services: Services, install: Install) -> Obj:
 def _has_login(install: Install) -> bool:
     if login.methods_in_use(install):
         return True
-    if install.defaults_revision < 2:
-        return False
-    gate = user_properties("gate", install)
-    return bool(
-        login_methods.enabled(gate, install.release)
-        or login_methods.clients(gate)
-        or login_methods.has_legacy_client(gate)
+    return install.defaults_revision >= 2 and login_methods.is_configured(
+        user_properties("gate", install), install.release
     )
 
 
@@ -73,7 +68,14 @@ def _defaults(key: str, install: Install) -> Obj:
     return {"account": primary, "region": dig(region, "name", default=region)}
 
 
-def tls_variables(services: Services, install: Install) -> Obj:
+def variables(services: Services, install: Install) -> Obj:
+    gate = services["gate"]
+    # Deck's web server passes /gate on to API_HOST.
+    proxy = {"API_HOST": exposure.gate_in_cluster(gate.port, install)} if gate.base_url.rstrip("/") == "/gate" else {}
+    return _tls_variables(services, install) | proxy
+
+
+def _tls_variables(services: Services, install: Install) -> Obj:
     if not is_on(install.config, "security.uiSecurity.ssl"):
         return {}
     ssl = install.at("security.uiSecurity.ssl")

@@ -68,7 +68,7 @@ def _copied(target: str, names: str, optional: str = "") -> Callable[[Obj, Insta
     )
 
 
-# Gate gets the first of these that is enabled. Client certificates work beside any of them.
+# Gate gets the first of these that is enabled. Client certificates work beside any of them, on a port of their own.
 _EXCLUSIVE: dict[str, Callable[[Obj, Install], Obj]] = {
     "oauth2": oauth2.properties,
     "saml": _saml,

@@ -45,7 +45,7 @@ def variables(service: Service, services: Services, install: Install) -> Obj:
             "SPRING_PROFILES_ACTIVE": wiring.active_profiles(service, services, install),
         }
     elif service.name == "deck":
-        defaults = deck.tls_variables(services, install)
+        defaults = deck.variables(services, install)
     elif service.name == "redis":
         defaults = {"MASTER": "true"}
     return compact(defaults) | dict(service.settings.get("env", {}))

@@ -42,6 +42,14 @@ def hashes(spec: Obj, install: Install) -> dict[str, str]:
     }
 
 
+def is_as_deployed(spec: Obj, install: Install, status: Obj) -> bool:
+    """Whether the last successful deploy had this configuration, exposure and patches."""
+    current = hashes(spec, install)
+    return all(
+        current.get(key) == dig(status, "lastDeployed", key, "hash") for key in ("config", "expose", "kustomize")
+    )
+
+
 def _kustomization(given: Obj) -> Obj:
     kinds = ("patchesStrategicMerge", "patchesJson6902", "patches")
     targets = (target for target in ("service", "deployment") if given.get(target) is not None)

@@ -11,7 +11,7 @@ from ...kube.report import status as shared_status
 from ...kube.report.masking import scrubber_for
 from ...kube.run import Output, Progress, Run
 from ...kube.stage import Stage
-from ..spec.catalog import LABELS, SELECTOR
+from ..spec.catalog import LABELS, REDIS_CLAIM, SELECTOR
 from ..spec.findings import capped
 from . import detectors, health, up_to_date
 from .state import ServiceSummary, SpinnakerState
@@ -96,14 +96,16 @@ def _report_rollout(stage: Stage, deployed: bool, now: float) -> None:
         turn = f"the takeover of {', '.join(summary['name'] for summary in awaiting)}"
         causes[Progress.IN_PROGRESS] = ", and then ".join(filter(None, [causes[Progress.IN_PROGRESS], turn]))
     run.status["status"] = state = _state(causes, has_pods or deployed)
-    last_reason = dig(find(run.resource, "Ready"), "reason")
+    last_reason, advice = dig(find(run.resource, "Ready"), "reason"), _storage_advice(run)
 
     if causes[Progress.FAILED]:
-        ready = condition("Ready", False, "RolloutFailed", causes[Progress.FAILED])
+        ready = condition("Ready", False, "RolloutFailed", causes[Progress.FAILED] + advice)
         if deployed or last_reason != ready["reason"]:
             run.add_event("DeployFailed", causes[Progress.FAILED], warning=True)
     elif unready or awaiting:
-        ready = condition("Ready", False, "Progressing", f"waiting for {causes[Progress.IN_PROGRESS]}{read_error}")
+        ready = condition(
+            "Ready", False, "Progressing", f"waiting for {causes[Progress.IN_PROGRESS]}{read_error}{advice}"
+        )
         if health.CREATING in ready["message"] and health.CREATING not in _last_message(run):
             run.add_event("DeployInProgress", ready["message"], warning=True)
     else:
@@ -113,6 +115,19 @@ def _report_rollout(stage: Stage, deployed: bool, now: float) -> None:
     run.conditions = [ready]
     if unready or awaiting:
         run.recheck_by(now + recheck_delay(run, deployed, now))
+
+
+def _storage_advice(run: Run) -> str:
+    """The API server gives a claim the default StorageClass, so one that still has none will wait for ever."""
+    claims = (
+        run.live(each) for each in run.outputs if each.manifest["kind"] == "PersistentVolumeClaim" and not each.ready
+    )
+    if not any(claim and not dig(claim, "spec", "storageClassName") for claim in claims):
+        return ""
+    return (
+        f"; the claim {REDIS_CLAIM} has no StorageClass, as in a cluster with no default one: set "
+        "spec.redisVolume.storageClassName, or set spec.redisVolume.enabled to false to run Redis without a volume"
+    )
 
 
 def _read_pods(stage: Stage, unready: list[Output]) -> str:

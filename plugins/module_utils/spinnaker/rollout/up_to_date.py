@@ -25,7 +25,7 @@ from ...kube.sync import causes, contention
 from ...kube.sync.readiness import READY, judge
 from ..generate.folders import folder_digest
 from ..generate.templating import OWN_TEMPLATES
-from ..spec.catalog import SELECTOR
+from ..spec.catalog import REDIS_CLAIM, SELECTOR
 from ..spec.model import Install
 from .state import SpinnakerState
 
@@ -66,15 +66,15 @@ def take_live_outputs(stage: Stage, deployments: list[Obj]) -> bool:
     # A preview shows the manifests.
     if not stored or stage.check_mode:
         return False
-    try:
-        live = _controlled_objects(stage, deployments)
-    except ReconcileError:
-        return False  # `sync` reports it, if it needs that kind at all.
     applied = {
         Scope.from_fields(entry).named(entry["name"]): entry["manifest"]
         for entry in settled.stored_read_set(run.resource)
         if "manifest" in entry and "name" in entry
     }
+    try:
+        live = _controlled_objects(stage, deployments, applied)
+    except ReconcileError:
+        return False  # `sync` reports it, if it needs that kind at all.
     found = [(live.get(ref), manifest_digest) for ref, manifest_digest in applied.items()]
     if stored != _digest(run, run.last_status.get("warnings"), found):
         return False
@@ -118,13 +118,17 @@ def _content(live: Obj) -> object:
     return [metadata | {"annotations": annotations}, None if live["kind"] == "Deployment" else live.get("spec")]
 
 
-def _controlled_objects(stage: Stage, deployments: list[Obj]) -> dict[Ref, Obj]:
+def _controlled_objects(stage: Stage, deployments: list[Obj], applied: Iterable[Ref]) -> dict[Ref, Obj]:
     run, source = stage.run, stage.reader.source
     # The values are needed only for masking what a Pod that is not ready may say.
     is_ready = all(judge(each) == READY for each in deployments)
     secrets = source.list(Scope("v1", "Secret", run.namespace), selector=SELECTOR, metadata_only=is_ready)
     services = source.list(Scope("v1", "Service", run.namespace), selector=SELECTOR)
-    return {Ref.of(obj): obj for obj in (*secrets, *deployments, *services) if is_controlled_by(obj, run.resource)}
+    # An install that has no claim need not be allowed to read claims.
+    claim = Ref("v1", "PersistentVolumeClaim", run.namespace, REDIS_CLAIM)
+    claims = [stage.reader.peek(claim)] if claim in applied else []
+    found = (*secrets, *claims, *deployments, *services)
+    return {Ref.of(obj): obj for obj in found if obj and is_controlled_by(obj, run.resource)}
 
 
 def _as_output(live: Obj, manifest_digest: str, stage: Stage) -> Output:

@@ -13,6 +13,7 @@ SELECTOR = ",".join(f"{key}={value}" for key, value in LABELS.items())
 VERSION_LABEL = "app.kubernetes.io/version"
 MONITOR = "monitoring-daemon"
 X509 = "gate-x509"
+REDIS_CLAIM = "spin-redis-data"
 
 CONFIG_DIRECTORY = "/opt/spinnaker/config"
 DEPENDENCIES_DIRECTORY = "/opt/spinnaker/dependencies"

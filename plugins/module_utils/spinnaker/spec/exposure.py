@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from urllib.parse import urlsplit
+from urllib.parse import urljoin, urlsplit
 
 from ...kube.objects import Obj, dig
 from . import ingresses, listeners
 from .catalog import SECURITY_SECTIONS, X509
 from .model import Install
-from .services import given_url, listener
+from .services import given_url, is_path, listener
 from .user_properties import user_properties
 
 _DEFAULT_PORTS = {"http": 80, "https": 443}
@@ -66,10 +66,20 @@ def load_balancer_url(name: str, install: Install) -> str:
     return f"{scheme}://{host}" + ("" if port == _DEFAULT_PORTS[scheme] else f":{port}") + listening.path
 
 
+def gate_in_cluster(generated_port: int, install: Install) -> str:
+    """The URL of Gate's Service, which Deck's proxy calls."""
+    port = public_port("gate", install) if install.expose["type"] == "service" else generated_port
+    if is_patched("gate", install):
+        port = live_port("gate", install).get("port", port)
+    listening = listener("gate", install)
+    return f"{'https' if listening.tls else 'http'}://spin-gate.{install.namespace}:{port}{listening.path}"
+
+
 def public_url(name: str, install: Install) -> str:
     """Empty while it is unknown."""
     if url := given_url(name, install):
-        return url
+        deck = public_url("deck", install) if name == "gate" and is_path(url) else ""
+        return urljoin(deck, url) if deck else url
     if install.expose["type"] == "service":
         return load_balancer_url(name, install)
     route = ingresses.route(name, install)

@@ -95,7 +95,7 @@ def _image(service: Service, install: Install, sources: Sources) -> str:
     if given := service.settings.get("artifactId"):
         return str(given)
     if base == "redis":
-        # Another image would restart Redis, which has no volume.
+        # Another image would restart Redis, which may have no volume.
         return sources.known.setdefault(base, _moved(REDIS_IMAGE, sources.registry))
     image = _from_bom(base, install, sources.bom) or _from_calendar(base, install, sources) or sources.known.get(base)
     if not image:

@@ -8,7 +8,17 @@ from typing import NamedTuple
 from ...kube.errors import Missing, Terminal
 from ...kube.objects import Obj, Ref, Scope, controller_of, dig, is_deleting
 from ...kube.reader import Reader
-from . import accounts, images, ingresses, provider_checks, services, unreached_settings, unused_settings, validation
+from . import (
+    accounts,
+    images,
+    ingresses,
+    live_exposure,
+    provider_checks,
+    services,
+    unreached_settings,
+    unused_settings,
+    validation,
+)
 from .catalog import API_VERSION, SECURITY_SECTIONS, SELECTOR, X509, is_halyards
 from .findings import Findings
 from .model import Install
@@ -49,6 +59,8 @@ def gather(resource: Obj, reader: Reader, registry: str, findings: Findings) -> 
             install.live_redis = {"annotations": annotations, "template": deployment["spec"]["template"]}
     if dig(resource, "spec", "adopt") and any(map(is_halyards, deployments)):
         _read_halyards_services(install, reader)
+    if resolved["gate"].deployed and install.expose.get("allowAnonymous") is not True:
+        live_exposure.read(install, deployments, reader)
     sources = images.Sources(
         bom=_read_bom(dig(resource, "spec", "bomRef"), install, reader, findings),
         known=images.already_known(effective, dig(resource, "status", default={}), deployments),

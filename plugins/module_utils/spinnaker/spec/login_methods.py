@@ -21,6 +21,7 @@ SWITCHES = {
 }
 # Gate keeps these two beside the registrations.
 _NOT_A_REGISTRATION = re.compile(r"(?i)user[-_.]?info[-_.]?(mapping|requirements)")
+_REQUIRED_CLAIM = re.compile(r"(?i)oauth2\.(?:client\.registration\.)?user[-_]?info[-_]?requirements\.([^\[].*)")
 _SPRING_CLIENT_ID = re.compile(rf"{re.escape(REGISTRATION)}\..*\.client-id")
 
 
@@ -28,6 +29,22 @@ def enabled(gate: Properties, release: Release) -> list[str]:
     switched = [name for name, switch in SWITCHES.items() if gate.is_on(switch)]
     known = [name for name in switched if name != "header" or release.has_header_login]
     return ["oauth2", *known] if has_oauth2(gate, release) else known
+
+
+def is_configured(gate: Properties, release: Release) -> bool:
+    """As `enabled`, for properties whose OAuth2 client may not have been translated yet."""
+    return bool(enabled(gate, release) or clients(gate) or has_legacy_client(gate))
+
+
+def claim_in(name: str) -> str:
+    """The claim that a property of userInfoRequirements names, unless it is in brackets. Empty for other properties."""
+    match = _REQUIRED_CLAIM.search(name)
+    return match[1] if match else ""
+
+
+def loses_characters(key: str) -> bool:
+    """Whether Spring changes a map key that is not in brackets."""
+    return bool(key) and not re.fullmatch(r"[\w-]+(\.[\w-]+)*", key, re.ASCII)
 
 
 def has_oauth2(gate: Properties, release: Release) -> bool:

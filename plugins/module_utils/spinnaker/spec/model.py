@@ -15,7 +15,8 @@ from .documents import decoded, spring_value
 # Raise this when a default changes, and apply the new one only from the new revision on. An install keeps the revision
 # of its first deploy, so that upgrading Watchbill restarts nothing.
 # 2: an S3 endpoint implies a region, and Deck knows of a login that a profile turns on.
-DEFAULTS_REVISION = 2
+# 3: Redis has a claim, and the name of a required OAuth2 claim is put in brackets if it has a dot.
+DEFAULTS_REVISION = 3
 
 
 @dataclass
@@ -33,6 +34,7 @@ class Install:
     kustomize: Obj
     uses_accounts: bool
     has_own_bom: bool
+    redis_volume: Obj = field(default_factory=dict)
     # Defaults that were changed later apply only to installs with a revision that has them.
     defaults_revision: int = DEFAULTS_REVISION
     # The keys of `profiles` that the user wrote. Transformers add more.
@@ -49,6 +51,12 @@ class Install:
     # The type of each Service of a Halyard install that is about to be adopted, by service.
     halyard_service_types: dict[str, str] = field(default_factory=dict)
     ingresses: list[Obj] = field(default_factory=list)
+    # These three are read only if Gate has no login, and hold the names of Services. The first has an Ingress for each.
+    ingress_names: dict[str, str] = field(default_factory=dict)
+    already_public: list[str] = field(default_factory=list)
+    limited_by_others: list[str] = field(default_factory=list)
+    # Whether the last successful deploy was of this very configuration, exposure and patches.
+    is_as_deployed: bool = False
     # Set when an Ingress serves Gate below a path.
     gate_path: str = ""
 

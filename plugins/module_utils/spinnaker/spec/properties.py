@@ -38,6 +38,11 @@ class Property(NamedTuple):
     def key(self) -> str:
         return relaxed(self.name.replace("_", ".") if self.is_variable else self.name)
 
+    @property
+    def reference(self) -> Any:
+        """What gives another property the same value. A variable is not copied, since it may come from a Secret."""
+        return f"${{{self.name}}}" if self.is_variable else self.value
+
 
 @lru_cache(maxsize=4096)
 def relaxed(name: str) -> str:
@@ -135,6 +140,11 @@ class Properties:
         legacy = self._positions.get(name.lower().replace("-", ".").replace("_", "."), -1)
         position = max(position, legacy if legacy >= 0 and self.all[legacy].is_variable else -1)
         return self.all[position] if position >= 0 else None
+
+    def every(self, name: str) -> list[Property]:
+        """All that set it, in rising precedence."""
+        legacy = name.replace("-", ".")
+        return [each for each in self.all if each.key == relaxed(name) or (each.is_variable and each.key == legacy)]
 
     def get(self, name: str) -> Any:
         """The value, with its placeholders filled in as far as they can be."""

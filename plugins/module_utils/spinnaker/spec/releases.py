@@ -29,6 +29,8 @@ class Release:
     # `spring.security.saml2` (spring).
     saml: Literal["legacy", "request", "spring"] = "legacy"
     has_header_login: bool = False
+    # Gate does not start without the provider's user-info address, even if the ID token has all that it needs.
+    openid_needs_user_info: bool = False
     # The services that load no plugins yet.
     without_plugins: tuple[str, ...] = JVM_BASES
     has_bakery_defaults: bool = False
@@ -60,6 +62,7 @@ def _table() -> list[Release]:
     since(2025, 2, 0, oauth2="spring", step=sessions)
     since(2025, 3, 0, registry=GITHUB_REGISTRY, s3_needs_region=True)
     since(2025, 4, 0, step=sessions)
+    since(2026, 0, 0, openid_needs_user_info=True)
     since(2026, 1, 0, removed=("providers.dcos", "ci.wercker"))
     since(2026, 2, 0, broken_stores=("redis",), step="if you use MySQL, upgrade it to 8 or an equivalent MariaDB")
     since(2026, 3, 0, saml="spring", step="if you use SAML with a keystore, give Gate PEM credentials in its place")

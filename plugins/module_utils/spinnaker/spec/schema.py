@@ -127,7 +127,7 @@ _INTEGRATION = _SWITCH | {
 _SQL_ACCOUNT = {"user": str, "password": str}
 _DATABASE = _SQL_ACCOUNT | {
     "jdbcUrl": str,
-    "dialect": Choice(("MYSQL", "POSTGRES")),
+    "dialect": Choice(("MARIADB", "MYSQL", "POSTGRES")),
     "migration": _SQL_ACCOUNT | {"jdbcUrl": str},
 }
 
@@ -189,6 +189,8 @@ SERVICE_SETTINGS: Obj = {
     **dict.fromkeys(("port", "targetSize"), int),
     **fields("internalPort location password safeToUpdate sidecar username"),
 }
+
+REDIS_VOLUME: Obj = {"enabled": bool, "size": str, "storageClassName": str}
 
 # The fields of a patched Deployment or Service that later steps rely on.
 _METADATA = Open({"labels": _MAP, "annotations": _MAP})

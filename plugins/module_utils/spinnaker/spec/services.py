@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -74,6 +75,11 @@ def given_url(name: str, install: Install) -> str:
     settings = install.settings.get(name, {})
     public = install.at(f"security.{SECURITY_SECTIONS[name]}.overrideBaseUrl") if name in SECURITY_SECTIONS else None
     return str(settings.get("overrideBaseUrl") or public or settings.get("baseUrl") or "")
+
+
+def is_path(url: str) -> bool:
+    """Whether a browser takes it as a path on the page's own host."""
+    return bool(re.fullmatch(r"(/[\w.~-]+)+/?", url))
 
 
 def listener(name: str, install: Install) -> Listener:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from ...kube.objects import Obj, compact
+from ...kube.objects import Obj, compact, dig
 from .documents import merged, nested, picked
 from .model import Install
 from .user_properties import user_properties
@@ -13,6 +13,7 @@ SECTION = "persistentStorage.sql"
 _CONNECTION = "jdbcUrl user password"
 # The part of a JDBC URL before the database's name, and that name.
 _DATABASE = re.compile(r"^(jdbc:[a-z0-9:-]+://[^/?]+/)[^/?;]*")
+_DIALECTS = {"mariadb": "MARIADB", "mysql": "MYSQL", "postgres": "POSTGRES"}
 # What moves each service's data from Redis to SQL. Orca's queue and Clouddriver's scheduler stay on Redis.
 _SWITCHES = {
     "front50": {},
@@ -45,7 +46,21 @@ def connection(base: str, install: Install) -> Obj:
         url, replaced = _DATABASE.subn(rf"\g<1>{base}", inherited.pop("jdbcUrl", ""))
         inherited |= {"jdbcUrl": url} if replaced else {}
         inherited["migration"] = picked(shared.get("migration", {}), "user password")
+        if dialect_of(own.get("jdbcUrl", "")) not in (None, dialect_of(shared.get("jdbcUrl", ""))):
+            inherited.pop("dialect", None)  # Front50's dialect is that of another kind of server.
     return merged(inherited, own)
+
+
+def dialect_of(url: str) -> str | None:
+    """As far as the URL tells. MariaDB is usually reached with jdbc:mysql too."""
+    return next((name for start, name in _DIALECTS.items() if url.startswith(f"jdbc:{start}")), None)
+
+
+def _for_stock_driver(account: Obj) -> Obj:
+    """Spinnaker's images have no driver for jdbc:mariadb. MySQL's works with MariaDB."""
+    return account | {
+        key: re.sub("^jdbc:mariadb://", "jdbc:mysql://", url) for key, url in picked(account, "jdbcUrl").items()
+    }
 
 
 def properties(base: str, install: Install) -> Obj:
@@ -56,10 +71,18 @@ def properties(base: str, install: Install) -> Obj:
         # The database is in the profile. If that turns SQL on too, adding to the file would only restart Front50.
         return {} if user_properties(base, install).find("sql.enabled") else nested("sql.enabled", True)
     account = picked(given, _CONNECTION)
-    dialect = given.get("dialect") or ("POSTGRES" if given.get("jdbcUrl", "").startswith("jdbc:postgres") else None)
+    migration = account | picked(given.get("migration", {}), _CONNECTION)
+    implied = dialect_of(given.get("jdbcUrl", ""))
+    # An earlier install's own image may have MariaDB's driver, and work as it is.
+    if implied == "MARIADB" and dig(install.settings, base, "artifactId") and install.defaults_revision < 3:
+        implied = None
+    else:
+        account, migration = _for_stock_driver(account), _for_stock_driver(migration)
+    # MYSQL is the services' default, and writing it would only restart them.
+    dialect = given.get("dialect") or (None if implied == "MYSQL" else implied)
     sql = {
         "enabled": True,
         "connectionPools": {"default": compact({"default": True, "dialect": dialect}) | account},
-        "migration": account | picked(given.get("migration", {}), _CONNECTION),
+        "migration": migration,
     }
     return merged({"sql": sql}, *(nested(name, value) for name, value in _SWITCHES[base].items()))

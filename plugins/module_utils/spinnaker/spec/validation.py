@@ -14,7 +14,7 @@ from .catalog import MONITOR, SECURITY_SECTIONS, SERVICES, X509, is_on
 from .documents import decoded, merged, texts
 from .findings import CONFIG, FILES, PROFILES, SETTINGS, Findings
 from .model import Install
-from .services import Services, given_url
+from .services import Services, given_url, is_path
 from .shapes import ANY, MapOf, conform, suggestion
 
 PROFILE_KEYS = (
@@ -51,6 +51,7 @@ def read_spec(resource: Obj, findings: Findings) -> Install:
         kustomize=kustomize or {},
         uses_accounts=dig(spec, "accounts", "enabled") is True,
         has_own_bom=bool(spec.get("bomRef")),
+        redis_volume=conform(spec.get("redisVolume"), schema.REDIS_VOLUME, "spec.redisVolume", findings) or {},
         defaults_revision=upgrades.defaults_revision(dig(resource, "status", default={})),
     )
 
@@ -130,10 +131,12 @@ def _is_web_url(text: str) -> bool:
 
 
 def _check_urls(install: Install, findings: Findings) -> None:
-    for section in SECURITY_SECTIONS.values():
+    for name, section in SECURITY_SECTIONS.items():
         path = f"security.{section}.overrideBaseUrl"
-        if install.at(path) and not _is_web_url(install.at(path)):
-            findings.fault(f"{CONFIG}.{path}", "must be a URL that starts with http:// or https://")
+        url = install.at(path)
+        if url and not (_is_web_url(url) or (name == "gate" and is_path(url))):
+            or_path = ", or a path on Deck's host such as /gate" if name == "gate" else ""
+            findings.fault(f"{CONFIG}.{path}", f"must be a URL that starts with http:// or https://{or_path}")
     if is_on(install.config, "security.uiSecurity.ssl"):
         for key in ("sslCertificateFile", "sslCertificateKeyFile"):
             if not install.at(f"security.uiSecurity.ssl.{key}"):

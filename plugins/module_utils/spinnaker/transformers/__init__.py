@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ..spec.findings import Findings
 from ..spec.model import Install, Workload
-from . import accounts, defaults, expose, oauth2, patches, ports, probes, secrets
+from . import accounts, defaults, expose, oauth2, patches, ports, probes, secrets, spring_forms
 
 
 class Transformer(NamedTuple):
@@ -27,6 +27,7 @@ TRANSFORMERS = (
     Transformer("server port", manifest=ports.follow_server_port),
     Transformer("x509", manifest=expose.add_x509_service),
     Transformer("accounts", manifest=accounts.add_accounts),
+    Transformer("spring forms", manifest=spring_forms.rewrite),
     Transformer("secrets", secrets.prepare_references, secrets.resolve_references),
     Transformer("stats", manifest=defaults.report_deployment_method),
     Transformer("oauth2", manifest=oauth2.translate),

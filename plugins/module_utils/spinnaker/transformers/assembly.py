@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ...kube.objects import Obj, dig, digest
 from ..spec.documents import as_spring_yaml, encoded, merged, texts
+from ..spec.findings import Findings
 from ..spec.model import Install, Workload
 from . import redis_pod
 
@@ -11,15 +12,14 @@ SECRETS_DIGEST = "watchbill.dev/secrets-digest"
 _ROLLING_DEFAULTS = {"type": "RollingUpdate", "rollingUpdate": {"maxSurge": "25%", "maxUnavailable": "25%"}}
 
 
-def assemble(workloads: list[Workload], install: Install) -> list[Obj]:
+def assemble(workloads: list[Workload], install: Install, findings: Findings) -> list[Obj]:
     manifests = []
     for workload in workloads:
         secrets = [_secret(folder, workload) for folder in workload.folders]
         _annotate_with_secrets_digest(workload, install)
         _tidy(workload)
-        if workload.name == "redis":
-            redis_pod.keep(workload.deployment, install.live_redis)
-        manifests += [*secrets, workload.deployment, *workload.services]
+        claims = redis_pod.keep(workload, install, findings) if workload.name == "redis" else []
+        manifests += [*secrets, *claims, workload.deployment, *workload.services]
     return manifests
 
 

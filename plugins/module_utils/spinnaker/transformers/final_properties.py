@@ -6,7 +6,7 @@ import posixpath
 
 from ...kube.objects import Obj
 from ..spec.catalog import CONFIG_DIRECTORY, SERVICES
-from ..spec.documents import texts
+from ..spec.documents import as_spring_yaml, decoded, encoded, merged, texts
 from ..spec.model import Workload
 from ..spec.properties import Properties
 
@@ -15,6 +15,15 @@ _IMPORTS = ("spring.config.import", "spring.config.location", "spring.config.add
 
 def of(workload: Workload) -> Properties:
     return Properties(SERVICES[workload.name].base, _config_files(workload), workload.main)
+
+
+def add(workload: Workload, added: Obj) -> None:
+    """Adds properties to the service's own file, which the user may have replaced with a text."""
+    files, name = workload.files_in(CONFIG_DIRECTORY), f"{SERVICES[workload.name].base}.yml"
+    own = files[name]
+    files[name] = (
+        merged(own, added) if isinstance(own, dict) else encoded(f"{decoded(own)}\n---\n{as_spring_yaml(added)}")
+    )
 
 
 def has_unreadable_sources(workload: Workload, properties: Properties) -> bool:

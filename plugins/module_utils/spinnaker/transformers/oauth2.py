@@ -5,8 +5,7 @@ from __future__ import annotations
 from ...kube.objects import Obj, dig
 from ..generate import oauth2
 from ..spec import login_methods
-from ..spec.catalog import CONFIG_DIRECTORY
-from ..spec.documents import as_spring_yaml, decoded, encoded, merged, nested
+from ..spec.documents import merged, nested
 from ..spec.findings import PROFILES, Findings
 from ..spec.login_methods import LEGACY_CLIENT_ID, LEGACY_OAUTH2, REGISTRATION
 from ..spec.model import Install, Workload
@@ -44,17 +43,11 @@ def translate(workload: Workload, install: Install, findings: Findings) -> None:
     else:
         return
     if added:
-        files = workload.files_in(CONFIG_DIRECTORY)
-        own = files["gate.yml"]
-        is_generated = isinstance(own, dict)
-        files["gate.yml"] = (
-            merged(own, added) if is_generated else encoded(f"{decoded(own)}\n---\n{as_spring_yaml(added)}")
-        )
+        final_properties.add(workload, added)
 
 
 def _value(found: Property | None) -> object:
-    """A variable is referred to and not copied, since its value may come from a Secret."""
-    return found and (f"${{{found.name}}}" if found.is_variable else found.value)
+    return found and found.reference
 
 
 def _exact_client_ids(gate: Properties, install: Install) -> Obj:
@@ -119,7 +112,8 @@ def _read_legacy(gate: Properties) -> tuple[Obj, list[str]]:
         used += entries.values()
         for key, entry in entries.items():
             # Spring keeps a key's special characters, such as those of a URL, only within brackets.
-            layers.append({field: {f"[{key}]" if entry.name.endswith("]") else key: _value(entry)}})
+            needs_brackets = entry.name.endswith("]") or login_methods.loses_characters(key)
+            layers.append({field: {f"[{key}]" if needs_brackets else key: _value(entry)}})
     if str(gate.get(f"{LEGACY_OAUTH2}.{_SCHEME}")).lower() in ("form", "query"):
         layers.append(nested("client.clientAuthenticationMethod", "client_secret_post"))
     rest = gate.under(LEGACY_OAUTH2).items()
