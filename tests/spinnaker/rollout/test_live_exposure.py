@@ -86,12 +86,12 @@ def test_an_ingress_that_appears_later_moves_gate_below_its_path(kube, operator)
 
 def test_a_public_gate_without_login_is_refused_when_new_and_kept_when_it_is_there(kube, operator):
     public = {"type": "service", "service": {"type": "LoadBalancer"}}
-    kube.apply(install(settings=only("gate"), expose=public))
+    kube.apply(install(settings=only("gate", "redis"), expose=public))
     assert "would put spin-gate on a public load balancer" in kube.wait_unready(TARGET, "InvalidConfiguration")
     assert kube.list("Service") == []
 
-    kube.wait_ready(kube.apply(install(settings=only("gate"), expose=public | {"allowAnonymous": True})))
-    kept = kube.wait_ready(kube.apply(install(profiles={"gate.a": 1}, settings=only("gate"), expose=public)))
+    kube.wait_ready(kube.apply(install(settings=only("gate", "redis"), expose=public | {"allowAnonymous": True})))
+    kept = kube.wait_ready(kube.apply(install(profiles={"gate.a": 1}, settings=only("gate", "redis"), expose=public)))
     assert "has spin-gate on a public load balancer" in kept["status"]["warnings"][0]
     operator.settle()
     kube.delete("Service/spin-gate")
@@ -101,9 +101,9 @@ def test_a_public_gate_without_login_is_refused_when_new_and_kept_when_it_is_the
 def test_source_ranges_that_someone_else_has_set_count_and_our_own_cannot_be_dropped(kube, operator):
     def published(annotations, **profile):
         expose = {"type": "service", "service": {"type": "LoadBalancer", "annotations": annotations}}
-        return kube.apply(install(profiles=profile, settings=only("gate"), expose=expose))
+        return kube.apply(install(profiles=profile, settings=only("gate", "redis"), expose=expose))
 
     kube.wait_ready(published({"networking.gke.io/load-balancer-type": "Internal"}))
-    assert "would put spin-gate" in kube.wait_unready(published({}), "InvalidConfiguration")
+    assert "would put spin-gate" in kube.wait_unready(published({"a": "1"}), "InvalidConfiguration")
     kube.patch("Service/spin-gate", {"spec": {"loadBalancerSourceRanges": ["192.0.2.0/24"]}})
-    assert "warnings" not in kube.wait_ready(published({}, gate={"a": 1}))["status"]
+    assert "warnings" not in kube.wait_ready(published({"a": "1"}, gate={"a": 1}))["status"]
