@@ -61,6 +61,7 @@ SECTIONS = {
     "accounts": ("clouddriver", {}),
     "bomRef": ("gate", {"name": "bom"}),
     "expose": ("gate", {"type": "service", "service": {"type": "NodePort"}}),
+    "redisVolume": ("redis", {}),
 }
 # What a section needs besides its own settings.
 ALSO = {

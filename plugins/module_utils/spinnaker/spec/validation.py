@@ -111,6 +111,8 @@ def check(install: Install, services: Services, findings: Findings) -> None:
         findings.fault(f"{CONFIG}.version", "is missing: set it to a Spinnaker release, such as 2026.2.3")
     for rule in (_check_storage, _check_urls, _check_saml, _check_pods, _check_aws_keys, _check_exposure):
         rule(install, findings)
+    if install.redis_volume and not services["redis"].deployed:
+        findings.warn("spec.redisVolume", "has no effect, since the bundled Redis is not deployed: remove it")
     files.check_fields(install, findings)
     _check_profile_files(install, findings)
     _check_foreign_references(install, services, findings)
