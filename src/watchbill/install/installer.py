@@ -41,29 +41,32 @@ def apply(
     for obj in (obj for obj in unserved if obj["apiVersion"] != operator_manifests.ADMISSION):
         raise UserError(f"the cluster has no {obj['kind']}: install the Prometheus Operator, or pass --no-monitoring")
     yield from [_NO_POLICY] if unserved else []
-    objects = [obj for obj in objects if obj not in unserved]
-    be = "would be " if dry_run else ""
-    # A CRD that cannot replace an upstream one must not leave the others half installed.
-    changes = [(Ref.of(definition), _change(cluster, definition)) for definition in definitions]
-    if not dry_run:
-        apply_crds(cluster, definitions)
-    yield from (f"{ref} {be}{change}" for ref, change in changes if change)
     wanted = set(map(Ref.of, objects))
-    for obj in (obj for obj in earlier if Ref.of(obj) not in wanted):
+    # An existing namespace belongs to someone else, so our labels are not added to it.
+    objects = [
+        obj for obj in objects if not (obj in unserved or (obj["kind"] == "Namespace" and cluster.get(Ref.of(obj))))
+    ]
+    # Dry runs come first, so that a CRD that cannot replace an upstream one leaves nothing half installed.
+    steps = [(obj, _change(cluster, obj)) for obj in (*definitions, *objects)]
+    removals = [(obj, "removed") for obj in earlier if Ref.of(obj) not in wanted]
+    # Old rights and shards go before the new pods start. Old settings go last, in case the upgrade is broken off.
+    steps[len(definitions) : len(definitions)] = [step for step in removals if step[0]["kind"] != "ConfigMap"]
+    steps += [step for step in removals if step[0]["kind"] == "ConfigMap"]
+    for obj, change in steps:
         if not dry_run:
-            installed.remove(cluster, obj)
-        yield f"{Ref.of(obj)} {be}removed"
-    for obj in objects:
-        # An existing namespace belongs to someone else, so our labels are not added to it.
-        if obj["kind"] == "Namespace" and cluster.get(Ref.of(obj)):
-            continue
-        change = _change(cluster, obj)
-        if not dry_run:
-            applied = cluster.apply(obj, manager=MANAGER)
-            if obj["kind"] == "ConfigMap" and applied["data"] != obj["data"]:
-                # An apply does not remove a setting that was added with kubectl.
-                cluster.patch(Ref.of(obj), {"data": dict.fromkeys(applied["data"].keys() - obj["data"].keys())})
-        yield from [f"{Ref.of(obj)} {be}{change}"] if change else []
+            _take(cluster, obj, change)
+        if change:
+            yield f"{Ref.of(obj)} {'would be ' if dry_run else ''}{change}"
+
+
+def _take(cluster: Cluster, obj: Obj, change: str) -> None:
+    if change == "removed":
+        installed.remove(cluster, obj)
+    elif obj["kind"] == "CustomResourceDefinition":
+        apply_crds(cluster, [obj])
+    # An apply does not remove a setting that was added with kubectl.
+    elif extra := cluster.apply(obj, manager=MANAGER).get("data", {}).keys() - obj.get("data", {}).keys():
+        cluster.patch(Ref.of(obj), {"data": dict.fromkeys(extra)})
 
 
 def _change(cluster: Cluster, obj: Obj) -> str:
