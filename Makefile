@@ -91,7 +91,7 @@ molecule: setup ## Run the molecule scenarios, or with SCENARIO=name one of them
 	python tools/in_sandbox.py $(MOLECULE) $(if $(SCENARIO),-s $(SCENARIO),--all)
 
 chaos: setup $(STOCK_VENV)/installed ## Run the whole campaign of crashes, network faults, races and edits
-	WATCHBILL_TEST_CAMPAIGN=full pytest tests/reliability $(if $(shell command -v ansible-operator),-m '')
+	WATCHBILL_TEST_CAMPAIGN=full pytest tests/reliability tests/deletions $(if $(shell command -v ansible-operator),-m '')
 
 fuzz: setup ## Feed the parsers random input, EXAMPLES=n of it each
 	WATCHBILL_TEST_EXAMPLES=$(or $(EXAMPLES),20000) pytest tests/reliability/test_parsers.py --timeout=3600

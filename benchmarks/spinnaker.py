@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.names import RECONCILE_AT
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj, dig
-from ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.rollout import up_to_date
 from benchmarks.harness import Arrivals, Bench, processor_seconds_of, seconds_of
 from tests.spinnaker.support import example
 from tests.support.kube import Kube, eventually
@@ -75,7 +74,7 @@ def _with_inputs_applied(kube: Kube) -> Obj:
 def _generating_and_idle(kube: Kube, operator: Operator, resource: Obj) -> tuple[Cost, Cost]:
     """Two forced runs, as long as the operator logs them. The first has no digest that would let it skip."""
     operator.settle()
-    kube.set_status(resource, {up_to_date.FIELD: None})
+    kube.set_status(resource, {"warnings": ["edited"]})
     return _forced_run(kube, operator, resource), _forced_run(kube, operator, resource)
 
 

@@ -5,7 +5,6 @@ action_groups:
   k8s:
     - bundle_leftovers
     - bundle_order
-    - bundle_readiness
     - bundle_render
     - bundle_status
     - converge_apply
@@ -17,6 +16,7 @@ action_groups:
     - k8s_prune
     - k8s_readiness
     - reconcile_begin
+    - reconcile_readiness
     - reconcile_report
     - spinnaker_account
     - spinnaker_batch
@@ -34,8 +34,6 @@ plugin_routing:
     bundle_leftovers:
       action_plugin: watchbill.operator.in_process
     bundle_order:
-      action_plugin: watchbill.operator.in_process
-    bundle_readiness:
       action_plugin: watchbill.operator.in_process
     bundle_status:
       action_plugin: watchbill.operator.in_process
@@ -67,7 +65,11 @@ plugin_routing:
       action_plugin: watchbill.operator.in_process
     pingdom_status:
       action_plugin: watchbill.operator.in_process
+    pingdom_token:
+      action_plugin: watchbill.operator.in_process
     pingdom_transaction:
+      action_plugin: watchbill.operator.in_process
+    reconcile_readiness:
       action_plugin: watchbill.operator.in_process
     reconcile_report:
       action_plugin: watchbill.operator.in_process

@@ -40,6 +40,10 @@ rules:
   - apiGroups: [""]
     resources: [events]
     verbs: [create, patch]
+  # Markers, which remember that a resource or a member was deleted with --cascade=orphan.
+  - apiGroups: [apps]
+    resources: [controllerrevisions]
+    verbs: [list, create, delete]
   # For spec.serviceAccountName. Users and groups cannot be impersonated.
   - apiGroups: [""]
     resources: [serviceaccounts]

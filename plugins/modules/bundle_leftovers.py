@@ -32,17 +32,9 @@ run:
 
 from ..module_utils.bundle import leftovers
 from ..module_utils.kube.run import Mode
-from ..module_utils.kube.stage import Module, Stage
+from ..module_utils.kube.stage import Module
 
-
-def execute(stage: Stage) -> None:
-    if stage.run.mode == Mode.FINALIZE:
-        leftovers.before_deletion(stage)
-    else:
-        leftovers.before_pruning(stage)
-
-
-MODULE = Module(execute, modes=(Mode.RECONCILE, Mode.FINALIZE), alone_needs=None)
+MODULE = Module(leftovers.set_rules, modes=(Mode.RECONCILE, Mode.FINALIZE), alone_needs=None, shares_run=True)
 
 if __name__ == "__main__":
     MODULE.main()

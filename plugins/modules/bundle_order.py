@@ -57,7 +57,7 @@ depth:
   sample: 2
 """
 
-from ..module_utils.bundle import planning, plugins
+from ..module_utils.bundle import planning, plugins, rendering
 from ..module_utils.bundle.entries import entries_of
 from ..module_utils.bundle.state import Entries
 from ..module_utils.kube.errors import Terminal
@@ -78,6 +78,7 @@ def execute(stage: Stage) -> Obj:
         return {}
     levels = planning.plan(entries.all, used).levels
     entries.state.levels = levels
+    rendering.plan_groups(stage)
     return {"depth": len(levels)}
 
 

@@ -40,7 +40,6 @@ from ..module_utils.kube.stage import Module, Stage
 def execute(stage: Stage) -> None:
     run, entries = stage.run, Entries(stage.run)
     run.announce = False
-    run.problems += entries.state.deferred_problems
     if run.mode == Mode.FINALIZE:
         leftovers.keep_delays_without_rights(run)
     if only_lost_a_race(run) or (run.mode == Mode.FINALIZE and not run.problems):
@@ -50,12 +49,13 @@ def execute(stage: Stage) -> None:
         statuses = status.resource_statuses(run, entries, time.time())
         run.status["resourceStatuses"] = statuses or None
         run.status["pluginStatuses"] = status.plugin_statuses(entries) or None
-    if entries.state.dropped is not None:
+    # While an entry's object cannot be told, any of them may be it.
+    if run.leftovers is not None and (run.mode == Mode.FINALIZE or len(entries.state.targets) == len(entries.all)):
         run.status["objectsToDelete"] = status.objects_to_delete(run) or None
     transitions.announce(run, run.conditions, statuses)
 
 
-MODULE = Module(execute, modes=(Mode.RECONCILE, Mode.FINALIZE), after_problems=True, alone_needs=None)
+MODULE = Module(execute, modes=(Mode.RECONCILE, Mode.FINALIZE), after_problems=True, alone_needs=None, shares_run=True)
 
 if __name__ == "__main__":
     MODULE.main()

@@ -46,6 +46,7 @@ postponed:
 
 from ..module_utils.converge import applying, tracking
 from ..module_utils.converge.kinds import Kinds
+from ..module_utils.kube.access import cluster_of
 from ..module_utils.kube.objects import Obj, Ref, finalizers_of, is_deleting
 from ..module_utils.kube.stage import Module, Stage
 
@@ -53,7 +54,7 @@ from ..module_utils.kube.stage import Module, Stage
 def execute(stage: Stage) -> Obj:
     kinds = Kinds(stage.params["watches"])
     if not stage.params["manifests"]:
-        return _result([], tracking.in_cluster(stage.cluster, kinds, stage.params["namespace"] or ""))
+        return _result([], tracking.in_cluster(cluster_of(stage.run), kinds, stage.params["namespace"] or ""))
     changes = applying.plan(stage, kinds)
     watched = {change.ref: change.live or {} for change in changes if change.ref in kinds}
     held = [ref for ref, live in watched.items() if is_deleting(live) and kinds[ref].finalizer in finalizers_of(live)]

@@ -91,8 +91,9 @@ from ..module_utils.converge import applying, scheduling, tracking
 from ..module_utils.converge.kinds import Kinds
 from ..module_utils.converge.progress import Progress
 from ..module_utils.kube import watches
+from ..module_utils.kube.access import cluster_of
 from ..module_utils.kube.objects import Obj, Ref, Scope
-from ..module_utils.kube.run import Action
+from ..module_utils.kube.plan import Action
 from ..module_utils.kube.stage import Module, Stage
 
 
@@ -101,7 +102,7 @@ def execute(stage: Stage) -> Obj:
     progress = Progress.decode(params["progress"]) if params["progress"] else _start(stage, kinds)
     progress.note(params["result"], time.time())
     if not stage.check_mode:
-        scheduling.advance(progress, stage.cluster, kinds, params["timeout"])
+        scheduling.advance(progress, cluster_of(stage.run), kinds, params["timeout"])
     elif not progress.queue:
         scheduling.preview(progress)
     result = progress.verdict or {}
@@ -117,10 +118,10 @@ def _start(stage: Stage, kinds: Kinds) -> Progress:
     refs = (Scope.from_fields(fields).named(fields["name"]) for fields in stage.params["resources"])
     tracking.track(progress, (ref._replace(api_version=kinds[ref].scope.api_version) for ref in refs if ref in kinds))
     if stage.check_mode:
-        tracking.refresh(progress, stage.cluster, kinds)
+        tracking.refresh(progress, cluster_of(stage.run), kinds)
         changes = applying.plan(stage, kinds) if stage.params["manifests"] else []
         progress.assumed = [change.result for change in changes if change.action != Action.NONE]
-        served = stage.cluster.resource
+        served = cluster_of(stage.run).resource
         # A kind whose CRD is only in the files cannot be previewed.
         progress.queue = [key for key, tracked in progress.resources.items() if served(*tracked.ref[:2])]
     return progress
@@ -129,7 +130,7 @@ def _start(stage: Stage, kinds: Kinds) -> Progress:
 def _describe(ref: Ref, assumed: list[Obj], stage: Stage, kinds: Kinds) -> Obj:
     changed = {Ref.of(obj).identity: obj for obj in assumed}
     definition = changed.pop(ref.identity, {})
-    resource = definition or scheduling.read(ref, stage.cluster, time.time() + stage.params["timeout"])
+    resource = definition or scheduling.read(ref, cluster_of(stage.run), time.time() + stage.params["timeout"])
     variables = watches.variables_for_local_run(kinds[ref], resource)
     return {
         "title": str(ref),

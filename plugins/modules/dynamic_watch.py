@@ -17,10 +17,9 @@ options:
   state:
     description:
       - V(recorded) builds the read set of O(objects), or of all that O(run) read.
-      - V(released) gives an empty read set, so that the watches that only this resource needs are stopped.
       - V(stale) waits until something in O(record) has changed.
     type: str
-    choices: [recorded, released, stale]
+    choices: [recorded, stale]
     default: recorded
   objects:
     description:
@@ -74,6 +73,7 @@ stale:
 
 import time
 
+from ..module_utils.kube.access import cluster_of, operator_of
 from ..module_utils.kube.cache.waiting import until_stale
 from ..module_utils.kube.errors import Terminal
 from ..module_utils.kube.objects import Obj
@@ -87,12 +87,12 @@ def execute(stage: Stage) -> Obj:
     stage.require("objects", "apiVersion", "kind")
     stage.require("record", "apiVersion", "kind", "version")
     if state == "stale":
-        return {"stale": until_stale(stage.cluster, stage.params["record"], time.time() + stage.params["timeout"])}
+        return {"stale": until_stale(cluster_of(run), stage.params["record"], time.time() + stage.params["timeout"])}
     for wanted in stage.params["objects"]:
         _read(wanted, stage)
-    run.read_set = [] if state == "released" else read_set_builder.build(run, stage.operator)
-    if run.policy.hosted:
-        run.unwatchable = read_set_builder.missing_rules(run.read_set, stage.operator)
+    run.read_set = read_set_builder.build(run, operator_of(run))
+    if run.policy.hosted and run.mode != Mode.SUSPENDED:
+        run.unwatchable = read_set_builder.missing_rules(run.read_set, operator_of(run))
     return {} if stage.in_pipeline else {"record": run.read_set}
 
 
@@ -112,12 +112,12 @@ def _read(wanted: Obj, stage: Stage) -> None:
 MODULE = Module(
     execute,
     {
-        "state": {"type": "str", "choices": ["recorded", "released", "stale"], "default": "recorded"},
+        "state": {"type": "str", "choices": ["recorded", "stale"], "default": "recorded"},
         "objects": {"type": "list", "elements": "dict", "default": []},
         "record": {"type": "list", "elements": "dict", "default": []},
         "timeout": {"type": "float", "default": 60},
     },
-    modes=(Mode.RECONCILE, Mode.FINALIZE),
+    modes=(Mode.RECONCILE, Mode.SUSPENDED, Mode.FINALIZE),
     after_problems=True,
 )
 

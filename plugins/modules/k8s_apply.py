@@ -18,11 +18,6 @@ options:
   applied:
     description: With O(run), the registered result of the M(kubernetes.core.k8s) task.
     type: dict
-  judge_readiness:
-    description: With O(run), go on to judge the batch as M(watchbill.operator.k8s_readiness) does. It saves a task.
-    type: bool
-    default: false
-    version_added: 0.2.0
 """
 
 EXAMPLES = r"""
@@ -49,12 +44,13 @@ objects:
 
 import time
 
+from ..module_utils.kube.access import cluster_of
 from ..module_utils.kube.cache.waiting import until_stale
+from ..module_utils.kube.commit import applying, batches, changes
 from ..module_utils.kube.errors import Outcome, Terminal
 from ..module_utils.kube.objects import Obj
+from ..module_utils.kube.rules import preflight
 from ..module_utils.kube.stage import Module, Stage
-from ..module_utils.kube.sync import applying, batches, changes, preflight
-from ..module_utils.kube.sync.batch_readiness import judge_batch
 
 _PATIENCE = 60
 
@@ -65,8 +61,6 @@ def execute(stage: Stage) -> Obj:
         _prepare(stage)
     stage.changed |= bool(applying.complete(stage, stage.params["applied"]))
     if stage.in_pipeline:
-        if stage.params["judge_readiness"]:
-            judge_batch(stage)
         return {}
     _apply_the_rest(stage)
     return {"objects": [batches.describe(output) for output in stage.run.outputs]}
@@ -82,9 +76,9 @@ def _apply_the_rest(stage: Stage) -> None:
     """Alone there is no next run for what had to wait, such as the objects of a new Namespace or CRD."""
     run, deadline, advanced = stage.run, time.time() + _PATIENCE, stage.changed
     while not stage.check_mode and {problem.outcome for problem in run.all_problems} == {Outcome.WAITING}:
-        if not advanced and not until_stale(stage.cluster, list(run.reads.values()), deadline):
+        if not advanced and not until_stale(cluster_of(run), list(run.snapshot.reads.values()), deadline):
             raise Terminal("Timeout", f"after {_PATIENCE} s, {run.all_problems[0].message}")
-        run.objects, run.reads, run.partial = {}, {}, False
+        run.snapshot.forget()
         for output in run.outputs:
             output.problem = None
         preflight.check_batch(run, stage.reader)
@@ -95,7 +89,7 @@ def _apply_the_rest(stage: Stage) -> None:
 
 MODULE = Module(
     execute,
-    batches.OPTIONS | {"applied": {"type": "dict"}, "judge_readiness": {"type": "bool", "default": False}},
+    batches.OPTIONS | {"applied": {"type": "dict"}},
     alone_needs=["definitions"],
     shares_run=True,
 )

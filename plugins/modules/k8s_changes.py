@@ -58,10 +58,11 @@ connection:
   type: dict
 """
 
+from ..module_utils.kube.access import cluster_of
 from ..module_utils.kube.client import kubernetes_core
+from ..module_utils.kube.commit import applying, batches, changes
 from ..module_utils.kube.objects import Obj
 from ..module_utils.kube.stage import Module, Stage
-from ..module_utils.kube.sync import applying, batches, changes
 
 # kubernetes.core reads each object again before it writes. More objects are left to k8s_apply, which only writes.
 _MOST_FOR_K8S_TASK = 100
@@ -73,13 +74,16 @@ def execute(stage: Stage) -> Obj:
     due = changes.detect(stage)
     if stage.in_pipeline and not stage.check_mode:
         applying.prepare(due, stage)
-    in_bulk = stage.in_pipeline and max(len(due), len(run.planned)) > _MOST_FOR_K8S_TASK
+    in_bulk = (
+        stage.in_pipeline
+        and max(len(due), sum(bool(g.expected) for g in run.plan.groups.values())) > _MOST_FOR_K8S_TASK
+    )
     definitions = [] if stage.check_mode or in_bulk else applying.for_k8s_task(run)
     result: Obj = {"definitions": definitions} if definitions else {}
     if not stage.in_pipeline:
         stage.changed = bool(due)
         return result | {"objects": [batches.describe(output) for output in run.outputs]}
-    connection = kubernetes_core.task_options(stage.cluster) if definitions else None
+    connection = kubernetes_core.task_options(cluster_of(run)) if definitions else None
     return {} if connection is None else result | {"connection": connection}
 
 

@@ -31,9 +31,10 @@ definitions:
   elements: dict
 """
 
+from ..module_utils.kube.commit import batches
 from ..module_utils.kube.objects import Obj
+from ..module_utils.kube.rules import preflight
 from ..module_utils.kube.stage import Module, Stage
-from ..module_utils.kube.sync import batches, preflight
 
 
 def execute(stage: Stage) -> Obj:

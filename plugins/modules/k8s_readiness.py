@@ -13,15 +13,14 @@ description:
 extends_documentation_fragment:
   - watchbill.operator.stage
   - watchbill.operator.stage.connection
-  - watchbill.operator.stage.run
 options:
   objects:
     description:
       - Whole objects as M(kubernetes.core.k8s_info) returns them, or the C(objects) that
         M(watchbill.operator.k8s_apply) returns. Those have only C(apiVersion), C(kind), C(namespace) and C(name), so
         they are read from the cluster.
-      - Required without O(run). With O(run), the batch that was just applied is judged.
     type: list
+    required: true
     elements: dict
   wait:
     description:
@@ -78,31 +77,23 @@ objects:
 from ..module_utils.kube.conditions import listed
 from ..module_utils.kube.errors import Outcome, Problem, Terminal
 from ..module_utils.kube.objects import Obj, Ref, Scope, dig
-from ..module_utils.kube.run import Progress
+from ..module_utils.kube.plan import Progress
+from ..module_utils.kube.readiness import waiting
+from ..module_utils.kube.readiness.judging import READY
 from ..module_utils.kube.stage import Module, Stage
-from ..module_utils.kube.sync import readiness_waiting
-from ..module_utils.kube.sync.batch_readiness import judge_batch
-from ..module_utils.kube.sync.readiness import READY
 
 _MOST_NAMED = 5
 
 
 def execute(stage: Stage) -> Obj:
-    if not stage.in_pipeline:
-        return _alone(stage)
-    judge_batch(stage)
-    return {}
-
-
-def _alone(stage: Stage) -> Obj:
     stage.require("objects", "apiVersion", "kind")
     given, timeout = [_parse(entry) for entry in stage.params["objects"]], stage.params["wait_timeout"]
     if stage.params["wait"] and not stage.check_mode:
-        judged = readiness_waiting.wait(stage, [e if isinstance(e, Ref) else Ref.of(e) for e in given], timeout)
+        judged = waiting.wait(stage, [e if isinstance(e, Ref) else Ref.of(e) for e in given], timeout)
         if problem := _why_waiting_ended(judged, timeout):
             stage.run.problems.append(problem)
     else:
-        judged = readiness_waiting.judge_all(stage, given)
+        judged = waiting.judge_all(stage, given)
     return {
         "ready": all(result == READY for _, result in judged),
         "objects": [{"name": str(ref), "progress": r.progress.value, "message": r.message} for ref, r in judged],
@@ -117,7 +108,7 @@ def _parse(entry: Obj) -> Obj | Ref:
     return entry if "metadata" in entry else Scope.from_fields(entry).named(name)
 
 
-def _why_waiting_ended(judged: readiness_waiting.Judged, timeout: float) -> Problem | None:
+def _why_waiting_ended(judged: waiting.Judged, timeout: float) -> Problem | None:
     if failures := [f"{ref} has failed: {r.message}" for ref, r in judged if r.progress == Progress.FAILED]:
         return Problem(Outcome.TERMINAL, "OutputFailed", listed(failures, _MOST_NAMED))
     unready = [f"{ref} is not ready: {result.message}" for ref, result in judged if result != READY]
@@ -131,12 +122,11 @@ def _why_waiting_ended(judged: readiness_waiting.Judged, timeout: float) -> Prob
 MODULE = Module(
     execute,
     {
-        "objects": {"type": "list", "elements": "dict"},
+        "objects": {"type": "list", "elements": "dict", "required": True},
         "wait": {"type": "bool", "default": False},
         "wait_timeout": {"type": "float", "default": 120},
     },
-    alone_needs=["objects"],
-    shares_run=True,
+    takes_run=False,
 )
 
 if __name__ == "__main__":

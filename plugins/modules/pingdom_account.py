@@ -98,7 +98,8 @@ def _token(stage: Stage) -> str:
 def _cluster_id(stage: Stage) -> str:
     cure = "let the operator get that namespace, or set WATCHBILL_CLUSTER_ID"
     try:
-        if namespace := stage.operator.get(Ref("v1", "Namespace", "", "kube-system")):
+        source = stage.reader.acting_as(None).unwatched("the UID of kube-system does not change")
+        if namespace := source.get(Ref("v1", "Namespace", "", "kube-system")):
             return uid_of(namespace)
     except ApiError as error:
         if error.code != 403:

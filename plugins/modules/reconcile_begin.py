@@ -99,12 +99,15 @@ mode:
 
 import os
 
+from ..module_utils.kube.access import operator_of
 from ..module_utils.kube.client import connection
+from ..module_utils.kube.commit import lifecycle, protection, records
+from ..module_utils.kube.ledger import storage
 from ..module_utils.kube.objects import Obj, Ref, finalizers_of
+from ..module_utils.kube.rules.keeping import is_stopped
 from ..module_utils.kube.run import Mode, Policy
 from ..module_utils.kube.settings import is_observed_only
 from ..module_utils.kube.stage import Module, Stage
-from ..module_utils.kube.sync import lifecycle
 
 
 def execute(stage: Stage) -> None:
@@ -120,7 +123,7 @@ def execute(stage: Stage) -> None:
     )
     run.connection = connection.avoid_stock_proxy(run.connection)
     if stage.check_mode:
-        run.assumed = {Ref.of(obj).key: obj for obj in params["assumed"]}
+        run.snapshot.assumed = {Ref.of(obj).key: obj for obj in params["assumed"]}
     resource = _read(stage)
     if resource is None:
         return
@@ -135,6 +138,13 @@ def execute(stage: Stage) -> None:
     run.policy.guarded_namespace = "" if tenancy.allow_operator_namespace else tenancy.operator_namespace
     run.resource, run.account = resource, tenancy.account_for(resource)
     run.mode = lifecycle.mode_of(resource, params["finalizer"])
+    run.ledger = storage.load(resource)
+    # No later stage writes in these modes.
+    if run.mode == Mode.SUSPENDED or (run.mode == Mode.RECONCILE and is_stopped(run)):
+        had_marker = run.ledger.has_marker
+        protection.protect(stage)
+        if run.ledger.has_marker != had_marker:
+            records.store_ledger(run)
     if run.mode == Mode.RECONCILE:
         tenancy.check(resource)
 
@@ -144,14 +154,18 @@ def _read(stage: Stage) -> Obj | None:
     params, finalizer = stage.params, stage.params["finalizer"]
     named = params["resource"]
     ref = Ref(params["api_version"], params["kind"], str(named.get("namespace") or ""), str(named.get("name") or ""))
-    resource = stage.operator.get(ref)
+    resource = operator_of(stage.run).get(ref)
     if stage.check_mode and params["definition"]:
         resource = lifecycle.as_if_stored(params["definition"], ref, resource)
     stage.run.observe_only = params["observe_only"] or is_observed_only(resource or {})
     if resource is None or finalizer in finalizers_of(resource) or lifecycle.mode_of(resource, finalizer) == Mode.GONE:
         return resource
     stage.changed = not stage.run.observe_only
-    return resource if stage.check_mode else lifecycle.set_finalizer(stage.operator, resource, finalizer, present=True)
+    return (
+        resource
+        if stage.check_mode
+        else lifecycle.set_finalizer(operator_of(stage.run), resource, finalizer, present=True)
+    )
 
 
 MODULE = Module(

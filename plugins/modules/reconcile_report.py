@@ -54,14 +54,16 @@ watchbill_counters:
 
 import time
 
+from ..module_utils.kube.access import operator_of
+from ..module_utils.kube.commit import events, lifecycle, records
+from ..module_utils.kube.commit.status_store import write_status
 from ..module_utils.kube.errors import Outcome
 from ..module_utils.kube.objects import Obj
-from ..module_utils.kube.report import events, observe_only, status
+from ..module_utils.kube.readiness import causes
+from ..module_utils.kube.report import observe_only, status
 from ..module_utils.kube.report.masking import scrubber_for
-from ..module_utils.kube.report.status_store import write_status
 from ..module_utils.kube.run import Mode
 from ..module_utils.kube.stage import Module, Stage
-from ..module_utils.kube.sync import causes, lifecycle
 
 
 def execute(stage: Stage) -> Obj:
@@ -74,7 +76,7 @@ def execute(stage: Stage) -> Obj:
     if finalizing and lifecycle.may_end_without_rights(stage):
         lifecycle.hand_to_garbage_collector(stage)
         return _remove_finalizer(stage)
-    written = _report(stage) if run.mode != Mode.GONE and not status.only_lost_a_race(run) else {}
+    written = {} if run.mode == Mode.GONE else _report(stage)
     if run.mode == Mode.SUSPENDED:
         return {"reason": "Suspended", "msg": f"{run.ref} is suspended"}
     ready = observe_only.findings(run) if run.observe_only and run.resource else status.ready_condition(run)
@@ -90,28 +92,36 @@ def execute(stage: Stage) -> Obj:
 
 def _report(stage: Stage) -> Obj:
     run = stage.run
+    version = None
     if not stage.check_mode:
         causes.look_again_while_stuck(run)
+        version = records.close(run) if run.mode == Mode.RECONCILE else None
+    if status.only_lost_a_race(run):
+        # The next run follows at once, and reports. What this one has done must not be forgotten or go untold.
+        if not stage.check_mode:
+            records.store_ledger(run)
+            events.emit(run)
+        return {}
     before, after = run.last_status, status.compose(run, time.time())
     # What a preview would store says little, so it shows only the stages' own changes.
     stage.changed = bool(run.diffs) if stage.play_checks else after != before
     if stage.play_checks:
         return {}
-    written = {"resource_version": write_status(run, stage.operator, after)} if after != before else {}
+    version = write_status(run, operator_of(run), after) if after != before else version
     if run.observe_only:
         events.announce_findings(run, before, after)
     elif run.announce:
         events.announce_ready(run, before, after)
-    events.emit(stage.run, stage.operator)
-    return written
+    events.emit(run)
+    return {"resource_version": version} if version else {}
 
 
 def _remove_finalizer(stage: Stage) -> Obj:
     run = stage.run
     stage.changed = True
     if not stage.check_mode:
-        events.emit(stage.run, stage.operator)
-        lifecycle.set_finalizer(stage.operator, run.resource, run.policy.finalizer, present=False)
+        events.emit(run)
+        lifecycle.set_finalizer(operator_of(run), run.resource, run.policy.finalizer, present=False)
     # A namespace that is being deleted takes no Events, so warnings go to the log as well.
     warnings = [status.clean(event["message"], scrubber_for(run)) for event in run.events if event["type"] == "Warning"]
     message = "; ".join([f"{run.ref} is finalized", *warnings])

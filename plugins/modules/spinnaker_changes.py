@@ -7,20 +7,16 @@ version_added: 0.1.0
 description:
   - Compares the configuration, patches, images, referenced Secrets and accounts with C(status.lastDeployed), and the
     exposed Services and Ingresses with what C(spec.expose) asks for. Each detector says why it fired.
+  - If the inputs, the code, the templates and the live objects are as the last run left them, it hands those objects
+    to the next C(sync), and there is nothing to generate.
   - It follows M(watchbill.operator.spinnaker_inputs). Drift is found later, by M(watchbill.operator.k8s_changes).
 extends_documentation_fragment:
   - watchbill.operator.stage
   - watchbill.operator.stage.connection
   - watchbill.operator.stage.required_run
 options:
-  skip_if_up_to_date:
-    description:
-      - Whether to also compare the inputs, the code, the templates and the live objects with C(status.deployDigest).
-      - If RV(up_to_date) is then true, go straight on to M(watchbill.operator.spinnaker_status).
-    type: bool
-    default: false
   templates:
-    description: With O(skip_if_up_to_date), the directory that M(watchbill.operator.spinnaker_generate) is given.
+    description: The directory that M(watchbill.operator.spinnaker_generate) is given.
     type: path
 """
 
@@ -55,13 +51,11 @@ from ..module_utils.spinnaker import pipeline
 
 def execute(stage: Stage) -> Obj:
     changes, params = pipeline.detect_changes(stage.run), stage.params
-    is_skipped = params["skip_if_up_to_date"] and pipeline.skip_if_up_to_date(stage, params["templates"])
+    is_skipped = pipeline.skip_if_up_to_date(stage, params["templates"])
     return {"changes": changes, "up_to_date": is_skipped}
 
 
-MODULE = Module(
-    execute, {"skip_if_up_to_date": {"type": "bool", "default": False}, "templates": {"type": "path"}}, alone_needs=None
-)
+MODULE = Module(execute, {"templates": {"type": "path"}}, alone_needs=None)
 
 if __name__ == "__main__":
     MODULE.main()

@@ -60,8 +60,9 @@ manifests:
 
 from ..module_utils.kube.errors import Terminal
 from ..module_utils.kube.objects import Obj, dig
+from ..module_utils.kube.plan import Group, OnRefusal
 from ..module_utils.kube.stage import Module, Stage
-from ..module_utils.template import outputs, renderer, worker
+from ..module_utils.template import inheritance, outputs, renderer, worker
 from ..module_utils.template.errors import TEMPLATE_ERROR
 from ..module_utils.template.fleet import rendering
 from ..module_utils.template.state import TemplateState
@@ -78,10 +79,16 @@ def execute(stage: Stage) -> Obj:
     if not dig(run.spec, "forEach", "statusTemplate"):
         state.forget_variables()
     if "forEach" in run.spec:
-        state.put_fleet(rendering.render_members(stage, variables))
+        state.fleet = rendering.render_members(stage, variables)
     else:
-        rendered = outputs.outputs_of(renderer.render(text, engine, variables))
-        run.start_batch(rendered, independent=run.spec.get("failurePolicy") == "Continue")
+        documents = renderer.render(text, engine, variables)
+        carries_on = run.spec.get("failurePolicy") == "Continue"
+        run.plan.add(Group(on_refusal=OnRefusal.WRITE_AND_PRUNE if carries_on else OnRefusal.STOP))
+        # The renderer refuses a template that yields no document, so only an empty List leaves no outputs.
+        run.plan.may_be_empty = True
+        run.start_batch(outputs.outputs_of(documents))
+    inheritance.search_like(run.outputs, run, stage.reader)
+    run.stays_in_memory = True
     return {}
 
 
@@ -93,6 +100,7 @@ MODULE = Module(
         "variables": {"type": "dict", "default": {}},
     },
     alone_needs=["template"],
+    shares_run=True,
 )
 
 if __name__ == "__main__":

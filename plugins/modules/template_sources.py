@@ -95,17 +95,20 @@ variables:
 """
 
 from ..module_utils.kube.objects import Obj, compact, dig
-from ..module_utils.kube.reader import Reader
+from ..module_utils.kube.run import Mode
 from ..module_utils.kube.stage import Module, Stage
-from ..module_utils.template import environment, sources
+from ..module_utils.template import environment, inheritance, pruning, sources
 from ..module_utils.template.state import TemplateState
 
 
 def execute(stage: Stage) -> Obj:
     run, params = stage.run, stage.params
-    # Facts about the cluster are read as the operator, because a tenant's account could not read them.
-    prober = Reader(run, stage.operator)
+    prober = stage.reader.acting_as(None)
     if stage.in_pipeline:
+        inheritance.search_last_output(run, stage.reader)
+        pruning.set_rules(run)
+        if run.mode == Mode.FINALIZE:
+            return {}
         state = run.state(TemplateState)
         texts = [run.spec.get("template", ""), dig(run.spec, "forEach", "statusTemplate", default="")]
         state.config = sources.gather(run.spec.get("sources", []), run, stage.reader)
@@ -147,6 +150,7 @@ MODULE = Module(
         "namespace": {"type": "str"},
         "probe_environment": {"type": "bool", "default": False},
     },
+    modes=(Mode.RECONCILE, Mode.FINALIZE),
     alone_needs=["sources"],
 )
 

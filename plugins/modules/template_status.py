@@ -35,7 +35,7 @@ run:
 from ..module_utils.kube.objects import dig
 from ..module_utils.kube.run import Mode
 from ..module_utils.kube.stage import Module, Stage
-from ..module_utils.template import inheritance, leftovers, status
+from ..module_utils.template import status
 from ..module_utils.template.fleet import reporting
 from ..module_utils.template.state import TemplateState
 
@@ -43,21 +43,18 @@ from ..module_utils.template.state import TemplateState
 def execute(stage: Stage) -> None:
     run = stage.run
     state = run.state(TemplateState)
-    fleet = state.take_fleet()
-    if inheritance.is_inherited(run.resource):
-        inheritance.search_for_leftovers(run, stage.reader)
     if run.mode == Mode.FINALIZE:
         if dig(run.spec, "forEach", "reportStatus") and not stage.check_mode:
             reporting.withdraw_all(stage)
-    elif fleet and not run.problems:
-        status.describe_fleet(run, *reporting.finish(stage, fleet, state.variables()))
+    elif state.fleet and run.leftovers is not None:
+        status.describe_fleet(run, reporting.report(stage, state.fleet, state.variables()))
     else:
         status.describe(run)
-        status.note_delays(run, leftovers.prepare(stage))
+    state.fleet = None
     state.forget_variables()
 
 
-MODULE = Module(execute, modes=(Mode.RECONCILE, Mode.FINALIZE), after_problems=True, alone_needs=None)
+MODULE = Module(execute, modes=(Mode.RECONCILE, Mode.FINALIZE), after_problems=True, alone_needs=None, shares_run=True)
 
 if __name__ == "__main__":
     MODULE.main()

@@ -4,8 +4,8 @@ import random
 
 import pytest
 
-from ansible_collections.watchbill.operator.plugins.module_utils.bundle import cel
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import Terminal
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.readiness import cel
 from tests.bundle.support import bundle, entry, states
 from tests.support.kube import config_map
 

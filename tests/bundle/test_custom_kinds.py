@@ -14,6 +14,7 @@ from tests.bundle.support import (
     map_entry,
     message,
     read_entry,
+    states,
     value,
     wait_states,
 )
@@ -118,3 +119,10 @@ def test_an_application_gets_its_uptime_check_once_it_is_up(kube):
     kube.delete(app)
     kube.wait_gone(app)
     assert (kube.get(check), kube.names("Secret")) == (None, {"kiosk-database"})
+
+
+def test_ready_when_replaces_a_rule_that_cannot_be_applied(kube):
+    rule = {f"{SMITH}CrReadyWhenFieldPath": "{.status.phase", f"{SMITH}CrReadyWhenFieldValue": "Done"}
+    kube.install_crd(open_crd(f"{kube.namespace}.example", "Gadget", annotations=rule))
+    ready = converge(kube, entry(manifest(f"{kube.namespace}.example/v1", "Gadget", "one"), readyWhen="true"))
+    assert states(ready) == {"one": "Ready"}

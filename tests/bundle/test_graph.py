@@ -4,8 +4,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ansible_collections.watchbill.operator.plugins.module_utils.bundle import graph, planning, prune_holds
+from ansible_collections.watchbill.operator.plugins.module_utils.bundle import graph
 from ansible_collections.watchbill.operator.plugins.module_utils.bundle.entries import entries_of
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Ref
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.plan import Plan, Pruning
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.rules import deletion_order
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.run import Mode, Run
 from tests.bundle.support import entry, map_entry
 from tests.support.kube import config_map, deployment
 from tests.support.playbooks import call_module
@@ -50,7 +54,7 @@ def test_each_node_is_one_level_past_its_deepest_dependency(edges):
 
 @given(any_graph)
 def test_a_cycle_is_reported_exactly_when_there_is_one_and_as_a_real_path(edges):
-    if not any(name in graph.needed_by(edges, [name]) for name in edges):
+    if not any(name in deletion_order.needed_by(edges, [name]) for name in edges):
         assert sorted(graph.depth_first(edges)) == NAMES
         return
     with pytest.raises(graph.CycleError) as cycle:
@@ -79,14 +83,20 @@ def test_a_workload_follows_its_sources_unless_they_follow_it():
     assert order(entry(web), map_entry("map", "web"))["levels"] == [["web"], ["map"]]
 
 
+def still_needed(objects, entries):
+    needs = [(Ref.of(each.body), Ref.of(config_map(name))) for each in entries for name in each.dependencies]
+    run = Run({}, {}, Mode.FINALIZE, plan=Plan(pruning=Pruning(is_ordered=True, needs=needs)))
+    return deletion_order.still_needed(objects, run)
+
+
 @given(any_graph, any_graph)
 def test_deletion_always_has_something_to_start_with(edges, owners):
     entries = entries_of({"resources": [map_entry(name, *edges[name]) for name in NAMES]})
     objects = [config_map(name, uid=name, ownerReferences=[{"uid": each} for each in owners[name]]) for name in NAMES]
-    assert prune_holds.still_needed(objects, entries, planning.targets_of(entries, {})) < set(NAMES)
+    assert still_needed(objects, entries) < set(NAMES)
 
 
 def test_deletion_keeps_the_order_across_an_object_that_has_gone():
     entries = entries_of({"resources": chain(3)})
     objects = [config_map(name, uid=name) for name in ("n0", "n2")]
-    assert prune_holds.still_needed(objects, entries, planning.targets_of(entries, {})) == {"n0"}
+    assert still_needed(objects, entries) == {"n0"}

@@ -3,11 +3,13 @@ from types import SimpleNamespace
 
 import pytest
 
-from ansible_collections.watchbill.operator.plugins.module_utils.bundle import cel, readiness, status
+from ansible_collections.watchbill.operator.plugins.module_utils.bundle import status
 from ansible_collections.watchbill.operator.plugins.module_utils.bundle.entries import Entry
 from ansible_collections.watchbill.operator.plugins.module_utils.bundle.state import Entries, EntryResult, EntryState
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import ApiError, ReconcileError
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import ApiError, ReconcileError, Retry
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import format_time
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.plan import Group
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.readiness import cel, expressions
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.run import Output, Run
 from tests.bundle.support import bundle, manifest, map_entry, states
 from tests.support.playbooks import call_module
@@ -19,13 +21,14 @@ CATALOG = "servicecatalog.k8s.io/v1beta1"
 def judged(obj, definition=None, rechecks=None, **fields):
     around = SimpleNamespace(
         now=NOW,
-        cel_usage=cel.CelUsage(),
-        read=lambda _: {},
+        has_secret=lambda *_: True,
         definition_of=lambda _: definition,
         recheck_by=(rechecks or []).append,
     )
     try:
-        return EntryResult.of_readiness(readiness.judge(obj, Entry(fields), around)).state
+        return EntryResult.of_readiness(
+            expressions.judge(obj, *Entry(fields).expressions, around, cel.CelUsage())
+        ).state
     except ReconcileError as error:
         return EntryResult.of_problem(error.problem).state
 
@@ -116,7 +119,7 @@ def run_of(*entries):
 
 def test_a_conflict_reports_nothing():
     run = run_of(map_entry("a"))
-    run.outputs = [Output({}, "a", problem=ApiError(409, "modified", "apply it").problem)]
+    run.plan.outputs = [Output({}, "a", problem=ApiError(409, "modified", "apply it").problem)]
     after = Run.decode(call_module("bundle_status", run=run.encode())["run"])
     assert (after.status, after.conditions, after.events, after.counters) == ({}, None, [], [])
 
@@ -124,7 +127,7 @@ def test_a_conflict_reports_nothing():
 def test_an_entry_with_nothing_to_apply_fails():
     result = call_module("bundle_order", run=run_of({"name": "empty", "spec": {}}).encode())
     result = call_module("bundle_render", run=result["run"], level=0)
-    for module in ("bundle_readiness", "bundle_status"):
+    for module in ("reconcile_readiness", "bundle_status"):
         result = call_module(module, run=result["run"])
     run = Run.decode(result["run"])
     assert (result["outcome"], states({"status": run.status})) == ("terminal", {"empty": "TerminalError"})
@@ -135,5 +138,5 @@ def test_status_stays_small_however_much_the_entries_have_to_say():
     run = run_of(*(map_entry(f"entry-{index}") for index in range(1000)))
     entries = Entries(run)
     for entry in entries.all:
-        entries.state.results[entry.name] = EntryResult(EntryState.RETRIABLE, "x" * 5000)
+        run.plan.add(Group(entry.name)).fail(Retry("ApiError", "x" * 5000).problem)
     assert len(json.dumps(status.resource_statuses(run, entries, NOW), separators=(",", ":"))) < 600_000

@@ -5,7 +5,9 @@ import json
 import pytest
 
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import ApiError
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.names import ORIGIN
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import owner_reference
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.report.diffs import without_marks
 from tests.support.kube import config_map, deployment, open_crd, secret
 from tests.support.playbooks import call_module, run_tasks
 
@@ -24,7 +26,9 @@ def test_preflight_completes_manifests(kube, call, owner):
     given = {"apiVersion": "v1", "kind": "Secret", "metadata": {"name": "s", "uid": "old"}, "stringData": {"a": "b"}}
     result = call("k8s_preflight", owner=owner, definitions=[{"apiVersion": "v1", "kind": "List", "items": [given]}])
     owners = [owner_reference(owner, controller=True)]
-    assert result["definitions"] == [secret("s", {"a": "b"}, namespace=kube.namespace, ownerReferences=owners)]
+    assert [without_marks(each, ORIGIN) for each in result["definitions"]] == [
+        secret("s", {"a": "b"}, namespace=kube.namespace, ownerReferences=owners)
+    ]
     assert not result["changed"]
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.names import BOOKKEEPER
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Ref, Scope, owners_of, uid_of
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.sync import keeping
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.rules import keeping
 from tests.bundle.support import controller
 from tests.install.support import CHART, CRDS_CHART, helm
 from tests.support import fleet, shipped

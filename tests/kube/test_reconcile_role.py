@@ -7,7 +7,7 @@ import pytest
 import yaml
 
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.run import Run
-from tests.support.kube import config_map, open_crd
+from tests.support.kube import config_map, open_crd, own_annotations
 from tests.support.playbooks import call_module, run_tasks
 
 WIDGET = {"apiVersion": "tests.watchbill.dev/v1", "kind": "Widget", "metadata": {"name": "w"}}
@@ -43,7 +43,7 @@ def test_the_resource_reaches_manifests_as_text_and_a_misspelt_field_prunes_noth
     assert done.returncode == 2, done.stdout
     out = kube.get("ConfigMap/out")
     assert out["data"] == TRICKY
-    assert out["metadata"]["annotations"] == {"key": "{{ 6 * 6 }}"}
+    assert own_annotations(out) == {"key": "{{ 6 * 6 }}"}
 
 
 def test_manifests_are_not_evaluated_for_a_resource_that_has_gone(kube, tmp_path):

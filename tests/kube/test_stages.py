@@ -10,7 +10,8 @@ from ansible.module_utils.common.arg_spec import ArgumentSpecValidator
 from ansible_collections.watchbill.operator.plugins.action import in_process
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import Terminal
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Ref, parse_time
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.run import Action, Mode, Output, Run
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.plan import Action
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.run import Mode, Output, Run
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.stage import Module
 from tests.support.kube import config_map, open_crd
 from tests.support.playbooks import call_module, run_tasks
@@ -25,7 +26,7 @@ class Notes:
 
 def test_a_run_and_a_controllers_state_keep_their_types_between_stages():
     ref = Ref("v1", "ConfigMap", "shop", "a")
-    run = Run({"spec": {"big": 2**70, "bytes": "\udcff"}}, {}, data={"plain": [1]})
+    run = Run({"spec": {"big": 2**70, "bytes": "\udcff"}}, {}, status={"plain": [1]})
     run.start_batch([Output(config_map("a"), ref=ref, action=Action.CREATE, problem=Terminal("Bad", "no").problem)])
     run.state(Notes).seen.append(ref)
     run.state(Notes).mode = Mode.GONE
@@ -82,11 +83,11 @@ def test_a_run_never_stays_in_the_memory_of_a_process_that_ends_with_its_task():
 
 def test_a_stage_that_does_not_share_runs_gets_values_that_nothing_else_refers_to():
     def name_twice(stage):
-        stage.run.data["first"] = stage.run.data["second"] = []
+        stage.run.status["first"] = stage.run.status["second"] = []
 
     shared = Module(name_twice, shares_run=True).call({"run": Run({}, {}).encode()})
-    changed = Module(lambda stage: stage.run.data["first"].append(1)).call({"run": shared["run"]})
-    assert Run.decode(changed["run"]).data == {"first": [1], "second": []}
+    changed = Module(lambda stage: stage.run.status["first"].append(1)).call({"run": shared["run"]})
+    assert Run.decode(changed["run"]).status == {"first": [1], "second": []}
 
 
 @pytest.mark.parametrize(
@@ -102,7 +103,7 @@ def test_arguments_are_validated_in_process_as_ansible_would(arguments):
 
 @pytest.mark.parametrize("tail", ["", "lenient:", "{}", "[]", "null", "{", '{"resource": 1, "connection": {}}'])
 def test_text_that_is_no_run_is_refused_with_a_message(tail):
-    result = call_module("k8s_readiness", run=f"watchbill-run:{tail}")
+    result = call_module("reconcile_readiness", run=f"watchbill-run:{tail}")
     assert result["failed"]
     assert result["msg"].startswith("run must be the value that an earlier stage returned")
 

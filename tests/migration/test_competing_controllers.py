@@ -1,7 +1,7 @@
 """What happens while the controller that is being replaced still runs."""
 
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Ref
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.sync.contention import MOST_REPAIRS
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.rules.contention import MOST_REPAIRS
 from tests.support.kube import config_map, eventually
 from tests.support.templates import object_template
 from watchbill import collection

@@ -33,7 +33,7 @@ def test_one_member_past_the_limit_is_refused_before_any_is_rendered(tmp_path):
         result = call_module(stage, run=result["run"], check_mode=True)
     run = Run.decode(result["run"])
     assert "5001 ConfigMap objects match, and the limit is 5000 members" in run.problems[0].message
-    assert (run.outputs, [entry["kind"] for entry in run.reads.values()]) == ([], ["ConfigMap"])
+    assert (run.outputs, [entry["kind"] for entry in run.snapshot.reads.values()]) == ([], ["ConfigMap"])
 
 
 @given(st.dictionaries(MEMBERS, st.sets(OBJECTS)), st.dictionaries(OBJECTS, MEMBERS), st.sets(MEMBERS))

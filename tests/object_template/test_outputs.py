@@ -1,7 +1,7 @@
 import json
 
 from tests.object_template.templates import COPY, manifest, source, template, wait_data, wait_invalid
-from tests.support.kube import config_map, deployment, eventually, open_crd
+from tests.support.kube import config_map, deployment, eventually, open_crd, own_annotations
 
 CACHE_LABEL = {"package-operator.run/cache": "True"}
 
@@ -59,7 +59,10 @@ def test_what_others_add_survives_and_what_the_template_drops_goes(kube, operato
     metadata = output["metadata"]
     assert output["data"] == {"a": "2"}
     assert metadata["labels"] == {"kept": "2", "theirs": "1"} | CACHE_LABEL
-    assert (metadata["annotations"], metadata["finalizers"]) == (foreign["annotations"], foreign["finalizers"])
+    assert (own_annotations({"metadata": metadata}), metadata["finalizers"]) == (
+        foreign["annotations"],
+        foreign["finalizers"],
+    )
     assert owner in metadata["ownerReferences"]
 
 

@@ -76,7 +76,7 @@ def test_a_broken_spec_does_not_hold_up_deletion(kube, pingdom):
 
 def test_deletion_waits_for_a_token_that_can_come_back(kube, pingdom):
     settled(kube, checks())
-    kube.delete("Secret/pingdom")
+    kube.remove("Secret/pingdom")
     kube.delete(SHOP)
     eventually(lambda: "set spec.deletionPolicy to Orphan" in held_up(kube, "SecretMissing"))
     kube.apply(pingdom.token_secret())
@@ -84,9 +84,28 @@ def test_deletion_waits_for_a_token_that_can_come_back(kube, pingdom):
     assert pingdom.checks() == {}
 
 
+@pytest.mark.parametrize("order", [1, -1])
+def test_checks_that_are_deleted_along_with_their_token_still_remove_their_checks(kube, pingdom, order):
+    for name in ("shop", "blog"):
+        settled(kube, checks(name))
+    targets = ["Secret/pingdom", SHOP, "Checks/blog"][::order]
+    kube.kubectl("delete", *targets, "--timeout=60s")
+    assert pingdom.checks() == {}
+
+
+def test_a_token_is_released_when_it_alone_is_deleted_or_no_longer_used(kube, pingdom):
+    settled(kube, checks())
+    other = pingdom.token_secret() | {"metadata": {"name": "other"}}
+    kube.apply(other)
+    settled(kube, checks(spec={"tokenSecretRef": {"name": "other", "key": "token"}}))
+    assert "finalizers" not in kube.get("Secret/pingdom")["metadata"]
+    kube.kubectl("delete", "Secret/other", "--timeout=60s")
+    kube.wait_unready(SHOP, "SecretMissing")
+
+
 def test_the_orphan_policy_needs_no_token(kube, pingdom):
     check_id = settled(kube, checks(spec={"deletionPolicy": "Orphan"}))
-    kube.delete("Secret/pingdom")
+    kube.remove("Secret/pingdom")
     kube.kubectl("delete", SHOP, "--timeout=60s")
     assert pingdom.only_check()["id"] == check_id
     assert f"check {check_id} is kept" in event(kube, "Orphaned")

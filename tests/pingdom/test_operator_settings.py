@@ -98,8 +98,8 @@ def test_deletions_while_the_operator_is_down(kube, pingdom, start_operator):
     eventually(lambda: kube.names("Checks") == {"legacy", "shop"})
     assert set(pingdom.checks()) == {orphan, stranded}
 
-    # The token goes with the namespace.
-    kube.delete("Secret/pingdom")
+    # The token has gone, and so does the namespace.
+    kube.remove("Secret/pingdom")
     kube.delete(f"Namespace/{kube.namespace}")
     kube.delete(SHOP)
     kube.wait_gone(SHOP)

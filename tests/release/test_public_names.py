@@ -13,6 +13,9 @@ ROOT = Path(__file__).parents[2]
 # Documented names that were removed, or made required, on purpose. Each key is a line of surface.txt, and covers the
 # lines below it. Its value is text that a section "Before you upgrade" of the changelog must have.
 BROKEN_ON_PURPOSE = {
+    "import kube.run > Run.data": "`run.data`",
+    "module dynamic_watch > option state > value released": "`released`",
+    "module k8s_readiness > option objects": "`k8s_readiness`",
     "kind package-operator.run/v1alpha1 ClusterObjectTemplate > status > warnings": "`status.warnings`",
     "kind package-operator.run/v1alpha1 ObjectTemplate > status > warnings": "`status.warnings`",
 }
@@ -21,6 +24,7 @@ BROKEN_ON_PURPOSE = {
 NOT_OFFERED = (
     r"doc fragment .*",
     r"filter run_resource",
+    r"import kube.run > Run.start_batch > parameter independent",
     r"module \w+ > (option|result) (run|applied|judge_readiness|on_deletion|connection)( > .*)?",
     r"role reconcile begin > variable reconcile_(assumed|component|definition|fingerprint|legacy_managers)",
     r"role reconcile finish > variable reconcile_fail_on_retry",

@@ -4,7 +4,15 @@ import uuid
 
 import pytest
 
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import dig, is_deleting, owners_of, uid_of
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.names import TOKEN_FINALIZER
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import (
+    controller_of,
+    dig,
+    is_deleting,
+    owners_of,
+    uid_of,
+)
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.rules import keeping
 from tests.pingdom.support import Pingdom
 from tests.release import state, surface
 from tests.support.kube import OUR_KINDS, Kube, condition, eventually
@@ -42,12 +50,14 @@ def stand_in():
     server.stop()
 
 
-def essence(obj, orphaning):
+def essence(obj, detached):
     """What an upgrade must leave as it is. Annotations and labels may be added, unless to a pod template."""
     metadata = obj["metadata"]
-    kept = {key: obj.get(key) for key in ("spec", "data")} | {key: metadata.get(key) for key in ("uid", "finalizers")}
-    # A resource with `deletionPolicy: Orphan` may take its reference off, so that the garbage collector cannot act.
-    return kept | {"owners": {owner["uid"] for owner in owners_of(obj)} - orphaning}
+    finalizers = set(metadata.get("finalizers", ())) - {TOKEN_FINALIZER}
+    kept = {key: obj.get(key) for key in ("spec", "data")} | {"uid": uid_of(obj), "finalizers": finalizers}
+    # Data, and the objects of a resource with `deletionPolicy: Orphan`, are taken out of the garbage collector's reach.
+    owners = set() if uid_of(obj) in detached else {owner["uid"] for owner in owners_of(obj)} - detached
+    return kept | {"owners": owners, "controller": dig(controller_of(obj), "uid")}
 
 
 def verdict(resource):
@@ -105,9 +115,9 @@ def test_what_a_release_stored_is_taken_over_unchanged(release, recording, upgra
 
     after = state.objects_in(kube)
     assert after.keys() == before.keys()
-    orphaning = {uid_of(obj) for obj in before.values() if dig(obj, "spec", "deletionPolicy") == "Orphan"}
+    detached = {uid_of(obj) for obj in before.values() if keeping.keeps_all(obj) or keeping.is_data(obj)}
     for name in before:
-        assert essence(after[name], orphaning) == essence(before[name], orphaning), name
+        assert essence(after[name], detached) == essence(before[name], detached), name
         for marks in ("annotations", "labels"):
             assert contains(after[name]["metadata"].get(marks, {}), before[name]["metadata"].get(marks, {})), name
     assert {name: verdict(after[name]) for name in resources} == {name: verdict(recorded[name]) for name in resources}

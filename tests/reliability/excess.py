@@ -5,10 +5,11 @@ import resource
 import sys
 import time
 
-from ansible_collections.watchbill.operator.plugins.module_utils.bundle import cel, placeholders
+from ansible_collections.watchbill.operator.plugins.module_utils.bundle import placeholders
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import Terminal
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.formats import jsonpath, yaml_dialect
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.formats.durations import parse_duration
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.readiness import cel
 from ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.spec import references
 from ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.transformers import patching
 

@@ -8,6 +8,7 @@ import uuid
 
 import yaml
 
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.ledger import storage
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import dig, is_deleting, owners_of, uid_of
 from tests.pingdom.support import Pingdom
 from tests.reliability.kinds import LANE, inputs
@@ -122,7 +123,9 @@ def _verdict(resource):
         "outcome": status.get("outcome"),
         "inventory": status.get("inventory"),
         "jobs": [[job["name"], job["outcome"]] for job in status.get("jobs", [])],
-        "recreating": status.get("recreating"),
+        "recreating": [
+            entry.replicas for entry in storage.load(resource).entries.values() if entry.replicas is not None
+        ],
     }
 
 

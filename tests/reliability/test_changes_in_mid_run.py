@@ -5,7 +5,7 @@ import itertools
 import pytest
 
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Ref
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.sync.contention import MOST_REPAIRS
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.rules.contention import MOST_REPAIRS
 from tests.migration.test_observe_only import finding, observe
 from tests.object_template.fleets import OFFER, fleet
 from tests.reliability.proxy import refusal

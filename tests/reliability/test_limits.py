@@ -8,11 +8,10 @@ from pathlib import Path
 import pytest
 
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.cache import read_set
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.commit.status_store import write_status
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.ledger import inventory
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Ref, Scope
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.report.status_store import write_status
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.run import Run
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.stage import Stage
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.sync import inventory
 from tests.reliability.excess import CASES
 from tests.reliability.kinds import BUNDLE
 from tests.reliability.lanes import FULL, PATIENCE, only_in_full
@@ -56,8 +55,8 @@ def test_a_record_of_more_namespaces_than_it_may_have_entries_still_wakes_its_ow
     controller = {"apiVersion": "v1", "kind": "ConfigMap", "name": "owner", "uid": owner, "controller": True}
     output = kube.apply(config_map("output", ownerReferences=[controller]))
     elsewhere = (Scope("v1", "ConfigMap", f"absent-{n}").named("output") for n in range(5000))
-    entries = [read_set.output_entry(Ref.of(output), output, "digest")]
-    entries += [read_set.output_entry(ref, None, "digest") for ref in elsewhere]
+    entries = [read_set.output_entry(Ref.of(output), output, owner)]
+    entries += [read_set.output_entry(ref, None, owner) for ref in elsewhere]
     [group] = read_set.collapse(entries, owner, kube.cluster)
     assert read_set.current_version(group, kube.cluster) == group["version"]
     with engine_for(kube.cluster) as (engine, woken):
@@ -89,11 +88,11 @@ def test_a_status_that_does_not_fit_loses_its_details_first_and_never_its_invent
     bulk = [scope.fields() | {"name": f"{n:x<200}", "version": "absent"} for n in range(600)]
     status = {"inventory": [scope.fields() | {"names": ["a"]}], "conditions": [ready], "outcome": "suspended"}
 
-    write_status(run, Stage({}, run).operator, status | {"lastHandledReconcileAt": "x" * 200_000})
+    write_status(run, kube.cluster, status | {"lastHandledReconcileAt": "x" * 200_000})
     assert run.last_status == status
     assert "no room for lastHandledReconcileAt" in run.events[0]["message"]
 
-    write_status(run, Stage({}, run).operator, status | {"observed": bulk})
+    write_status(run, kube.cluster, status | {"observed": bulk})
     assert run.last_status["inventory"] == [scope.fields()]
     assert "make the spec smaller" in condition(run.resource)["message"]
 

@@ -11,7 +11,7 @@ from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects im
     owners_of,
     uid_of,
 )
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.sync.contention import MOST_REPAIRS
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.rules.contention import MOST_REPAIRS
 from tests.reliability.kinds import BUNDLE, CHECKS, KINDS, TEMPLATE
 from tests.reliability.lanes import FULL, PATIENCE, only_in_full
 from tests.reliability.proxy import refusal

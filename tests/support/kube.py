@@ -24,7 +24,7 @@ OUR_KINDS = {
 }
 BUILT_IN = {
     "apiextensions.k8s.io/v1": "CustomResourceDefinition",
-    "apps/v1": "DaemonSet Deployment ReplicaSet StatefulSet",
+    "apps/v1": "ControllerRevision DaemonSet Deployment ReplicaSet StatefulSet",
     "autoscaling/v2": "HorizontalPodAutoscaler",
     "batch/v1": "CronJob Job",
     "networking.k8s.io/v1": "Ingress",
@@ -50,6 +50,13 @@ def eventually(probe, timeout=TIMEOUT):
 
 def condition(obj, kind="Ready"):
     return find(obj, kind) or {}
+
+
+def own_annotations(obj):
+    """Without the one that every output has."""
+    return {
+        key: value for key, value in obj["metadata"].get("annotations", {}).items() if key != "watchbill.dev/origin"
+    }
 
 
 def config_map(name, data=None, **metadata):

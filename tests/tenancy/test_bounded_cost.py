@@ -48,7 +48,7 @@ def test_many_outputs_are_read_with_one_list(kube, run, replies):
     replies.clear()
     reader = Reader(run, kube.cluster)
     reader.prefetch(refs)
-    assert [bool(reader.peek(ref)) for ref in refs] == [True] * 10 + [False] * 10
+    assert [bool(reader.own(ref)) for ref in refs] == [True] * 10 + [False] * 10
     assert len(replies) == 1
 
 
@@ -58,7 +58,7 @@ def test_reading_outputs_does_not_read_a_namespace_of_large_secrets(kube, run, r
     replies.clear()
     reader = Reader(run, kube.cluster)
     reader.prefetch(refs)
-    assert [bool(reader.peek(ref)) for ref in refs] == [True] + [False] * 19
+    assert [bool(reader.own(ref)) for ref in refs] == [True] + [False] * 19
     assert sum(size for _, size in replies) < 2_000_000
     assert len(run.encode()) < 20_000
 
@@ -69,8 +69,8 @@ def test_a_run_keeps_only_what_it_copies_from_a_source(kube, run):
         reader.keep_secrets_in(obj["data"]["small"], obj)
     assert {"value-0", "value-1", "value-2"} <= set(run.secrets)
     assert len(run.encode()) < 2000
-    assert [read_set.current_version(entry, kube.cluster) for entry in run.reads.values()] == [
-        entry["version"] for entry in run.reads.values()
+    assert [read_set.current_version(entry, kube.cluster) for entry in run.snapshot.reads.values()] == [
+        entry["version"] for entry in run.snapshot.reads.values()
     ]
 
 
@@ -82,7 +82,9 @@ def test_data_past_the_limit_is_refused(kube, run, monkeypatch, limit, method):
     run = Run.decode(run.encode())
     with pytest.raises(Terminal, match="1 MiB of data in ConfigMaps and Secrets at most"):
         method(Reader(run, kube.cluster), second)
-    assert [entry["name"] for entry in run.reads.values()] == [first.name, second.name], "shrinking either one helps"
+    assert [entry["name"] for entry in run.snapshot.reads.values()] == [first.name, second.name], (
+        "shrinking either one helps"
+    )
 
 
 def test_a_selection_past_the_limit_is_watched_as_a_whole(kube, run, monkeypatch):
@@ -107,7 +109,7 @@ def test_kinds_past_the_limit_are_refused_without_a_request(kube, run, replies):
     replies.clear()
     with pytest.raises(Terminal, match="a Bundle may use 100 kinds at most"):
         reader.resource("v1", "Another")
-    assert (replies, len(run.reads)) == ([], 100)
+    assert (replies, len(run.snapshot.reads)) == ([], 100)
 
 
 def test_unknown_kinds_share_one_thread_and_one_request_for_each_round(kube, replies, monkeypatch):

@@ -37,6 +37,9 @@ spec:
         - name: Message
           type: string
           jsonPath: .status.conditions[?(@.type=="Ready")].message
+        - name: Held
+          type: string
+          jsonPath: .status.conditions[?(@.type=="Held")].status
         - name: Suspended
           type: string
           priority: 1
@@ -403,8 +406,7 @@ spec:
                         to be pruned.
                       type: integer
                 memberDigests:
-                  description: Lets the next run skip the members that have not changed. Only the operator
-                    reads it.
+                  description: Written by release 0.2, and removed by the next run.
                   type: string
                 controllerOf:
                   description: The first output, for a template without forEach. The inventory has them
@@ -509,11 +511,15 @@ spec:
                         description: Set for an object that the resource writes.
                         type: boolean
                       manifest:
-                        description: A digest of the manifest that an output matched.
+                        description: Read only from a status that release 0.2 or earlier wrote.
                         type: string
+                ledger:
+                  description: The operator's record of each object that the resource has made, as JSON
+                    in gzip and base64.
+                  type: string
                 inventory:
-                  description: Where the resource may have objects. An entry is stored before the first
-                    write to it.
+                  description: The names of the ledger's objects. Each is stored before the first write
+                    to it.
                   type: array
                   items:
                     type: object
@@ -536,8 +542,8 @@ spec:
                         items:
                           type: string
                 repairs:
-                  description: Objects that others have lately rewritten or deleted. After too many repairs
-                    in a row, one is left alone.
+                  description: Read only from a status that release 0.2 or earlier wrote, and moved to
+                    the ledger.
                   type: array
                   items:
                     type: object
@@ -561,8 +567,8 @@ spec:
                         type: string
                         format: date-time
                 jobs:
-                  description: Finished Jobs that have a TTL. After Kubernetes removes one, it is not
-                    run again for that manifest.
+                  description: Up to 100 of the ledger's finished Jobs that have a TTL. None is run again
+                    for the same manifest.
                   type: array
                   items:
                     type: object
@@ -600,8 +606,7 @@ spec:
                         description: That condition's message.
                         type: string
                 recreating:
-                  description: Workloads that have been deleted for an immutable change, and are yet to
-                    be created again.
+                  description: Read only from a status that release 0.2 wrote, and moved to the ledger.
                   type: array
                   items:
                     type: object

@@ -64,9 +64,12 @@ status:
         controller: {description: The UID of the controller that a group's members have., type: string}
         version: {description: "The version that was seen, or absent, or not-served.", type: string}
         output: {description: Set for an object that the resource writes., type: boolean}
-        manifest: {description: A digest of the manifest that an output matched., type: string}
+        manifest: {description: Read only from a status that release 0.2 or earlier wrote., type: string}
+  ledger:
+    description: The operator's record of each object that the resource has made, as JSON in gzip and base64.
+    type: string
   inventory:
-    description: Where the resource may have objects. An entry is stored before the first write to it.
+    description: The names of the ledger's objects. Each is stored before the first write to it.
     type: array
     items:
       type: object
@@ -80,7 +83,7 @@ status:
           type: array
           items: {type: string}
   repairs:
-    description: Objects that others have lately rewritten or deleted. After too many repairs in a row, one is left alone.
+    description: Read only from a status that release 0.2 or earlier wrote, and moved to the ledger.
     type: array
     items:
       type: object
@@ -91,7 +94,7 @@ status:
         count: {description: The repairs in a row., type: integer}
         lastAt: {description: When the last was made., type: string, format: date-time}
   jobs:
-    description: Finished Jobs that have a TTL. After Kubernetes removes one, it is not run again for that manifest.
+    description: Up to 100 of the ledger's finished Jobs that have a TTL. None is run again for the same manifest.
     type: array
     items:
       type: object
@@ -105,7 +108,7 @@ status:
         reason: {description: That condition's reason., type: string}
         message: {description: That condition's message., type: string}
   recreating:
-    description: Workloads that have been deleted for an immutable change, and are yet to be created again.
+    description: Read only from a status that release 0.2 wrote, and moved to the ledger.
     type: array
     items:
       type: object
@@ -136,6 +139,9 @@ columns:
   - name: Message
     type: string
     jsonPath: .status.conditions[?(@.type=="Ready")].message
+  - name: Held
+    type: string
+    jsonPath: .status.conditions[?(@.type=="Held")].status
   - name: Suspended
     type: string
     priority: 1

@@ -192,7 +192,7 @@
             description: How many outputs from before the template had forEach are still waiting to be pruned.
             type: integer
       memberDigests:
-        description: Lets the next run skip the members that have not changed. Only the operator reads it.
+        description: Written by release 0.2, and removed by the next run.
         type: string
       controllerOf:
         description: The first output, for a template without forEach. The inventory has them all.

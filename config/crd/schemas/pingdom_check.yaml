@@ -263,3 +263,4 @@ status:
       type: string
       format: date-time
     orphaned: {description: Set once a deletion has been found to keep the check., type: boolean}
+    guardedSecret: {description: "The token's Secret, which has a finalizer for this resource's sake.", type: string}

@@ -202,7 +202,7 @@ status:
       description: The version before the last change of version. It is kept until the spec is next edited.
       type: string
     deployDigest:
-      description: A digest of the last deploy's inputs and objects. While it holds, a run generates nothing.
+      description: Written by release 0.2, and removed by the next run.
       type: string
     defaultsRevision:
       description: Which of Watchbill's defaults the install has. It keeps those that it started with.

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from ..kube.names import MOVED_GROUPS
 from ..kube.objects import Obj, Ref, dig, group_of
-from ..kube.sync.preflight import MOVED_GROUPS
 from .shapes import maps_at, text_at
 
 FORMS = ("object", "plugin", "reference")
@@ -71,6 +71,10 @@ class Entry:
     @property
     def recreate(self) -> bool:
         return self.fields.get("recreate") is True
+
+    @property
+    def expressions(self) -> tuple[str, str]:
+        return text_at(self.fields, "readyWhen"), text_at(self.fields, "failedWhen")
 
     @cached_property
     def references(self) -> list[Reference]:

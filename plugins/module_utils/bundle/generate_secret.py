@@ -12,10 +12,10 @@ import secrets
 import string
 from typing import NotRequired, TypedDict
 
-from ..kube.objects import Obj, annotation, compact, dig
+from ..kube.names import ROTATIONS
+from ..kube.objects import Obj, compact, dig
+from ..kube.rules.restoring import rotations_of
 
-# A JSON map from each key to the `rotate` that its value was made for.
-ROTATIONS = "watchbill.dev/rotations"
 # A preview shows this for a value that does not exist yet. If someone applies the preview, it is replaced.
 PLACEHOLDER = "generated-when-applied"
 _DEFAULT_ALPHABET = string.ascii_letters + string.digits
@@ -59,7 +59,7 @@ def generate(request: Obj) -> Obj:
     """The Secret's manifest, with every value that it already has. Raises ValueError."""
     spec, live = request["spec"], request.get("existing") or request.get("actual")
     keys: dict[str, KeySpec] = spec["keys"]
-    stored, previous = dig(live, "data", default={}), _rotations_of(live)
+    stored, previous = dig(live, "data", default={}), rotations_of(live)
     rotations = {name: str(key.get("rotate", "")) for name, key in keys.items()}
     data = {}
     for name, key in keys.items():
@@ -82,7 +82,7 @@ def generate(request: Obj) -> Obj:
 
 def ungenerated_keys(manifest: Obj) -> list[str]:
     """The keys for which a preview of this plugin's Secret has no value."""
-    return [key for key in _rotations_of(manifest) if dig(manifest, "data", key) == _encoded(PLACEHOLDER)]
+    return [key for key in rotations_of(manifest) if dig(manifest, "data", key) == _encoded(PLACEHOLDER)]
 
 
 def _alphabet(name: str, key: KeySpec) -> list[str]:
@@ -99,15 +99,6 @@ def _type_of(spec: Obj, live: Obj | None) -> str:
     if current and spec.get("type", current) != current:
         raise ValueError(f"the Secret has the type {current}, which cannot change: keep it, or use a new objectName")
     return current or str(spec.get("type", "Opaque"))
-
-
-def _rotations_of(live: Obj | None) -> dict[str, str]:
-    """A damaged annotation counts as absent, which keeps every value."""
-    try:
-        found = json.loads(annotation(live, ROTATIONS) or "{}")
-    except ValueError:
-        return {}
-    return {name: text for name, text in found.items() if isinstance(text, str)} if isinstance(found, dict) else {}
 
 
 def _encoded(value: str) -> str:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 Edges = Mapping[str, Sequence[str]]
 
@@ -42,14 +42,3 @@ def levels(edges: Edges) -> list[list[str]]:
             grouped.append([])
         grouped[depth[node]].append(node)
     return grouped
-
-
-def needed_by(edges: Edges, nodes: Iterable[str]) -> set[str]:
-    """All that these nodes depend on, directly or not. Cycles and unknown names are tolerated."""
-    found: set[str] = set()
-    pending = list(nodes)
-    while pending:
-        fresh = set(edges.get(pending.pop(), ())) - found
-        found |= fresh
-        pending += fresh
-    return found

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from ..kube.client.cluster import NotServed
+from ..kube.errors import NotServed
 from ..kube.objects import Obj, Ref, Scope
 from ..kube.reader import OutOfScope
+from ..kube.readiness.lookups import RunLookups
 from ..kube.stage import Stage
-from ..kube.sync.readiness_rules.lookups import RunLookups
-from .cel import CelUsage
 from .entries import Target
 from .names import CATALOG_VERSION
 
@@ -15,18 +14,18 @@ from .names import CATALOG_VERSION
 class Lookups(RunLookups):
     def __init__(self, stage: Stage) -> None:
         super().__init__(stage)
-        self.cel_usage = stage.run.state(CelUsage)
         self._reader = stage.reader
         self._offers: dict[str, list[Obj]] = {}
 
     def read(self, target: Target) -> Obj | None:
-        return self._reader.get(self._reader.locate(target.api_version, target.kind).named(target.name))
+        """What a workload or a binding uses. That may be one of the Bundle's own objects, so it is no source."""
+        return self._reader.follow(self._reader.locate(target.api_version, target.kind).named(target.name))
 
     def own(self, target: Target) -> Obj | None:
         """The object that an entry is about to apply. If it cannot have one, preflight explains why."""
         ref = self.place(target)
         try:
-            return self._reader.get_output(ref) if ref else None
+            return self._reader.own(ref) if ref else None
         except NotServed:
             return None
 

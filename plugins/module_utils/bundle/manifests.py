@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable
 
 from ..kube.errors import Terminal
 from ..kube.objects import Obj, annotation, dig, owner_reference, uid_of
-from ..kube.sync import jobs, keeping
-from ..kube.sync.preflight import flatten
+from ..kube.rules import jobs, keeping
+from ..kube.rules.preflight import flatten
 from . import catalog, workloads
 from .checksums import Read
 from .names import BINDING, DELETION_STAMP, INSTANCE, WORKLOADS
@@ -61,8 +61,10 @@ def set_owners(manifest: Obj, bundle: Obj, dependencies: Iterable[Obj]) -> None:
 
 
 def _may_own(dependency: Obj) -> bool:
-    """The garbage collector would leave a kept object's dependents, and would strip a reference to a removed Job."""
-    return bool(uid_of(dependency)) and not keeping.is_marked(dependency) and not jobs.has_ttl(dependency)
+    """The garbage collector would leave the dependents of data or of a kept object, and would forget a removed Job."""
+    if not uid_of(dependency):
+        return False
+    return not (keeping.is_marked(dependency) or keeping.is_data(dependency) or jobs.has_ttl(dependency))
 
 
 def _keep_cluster_ip(manifest: Obj, live: Obj | None) -> None:

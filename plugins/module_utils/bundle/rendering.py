@@ -2,20 +2,38 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
-from ..kube.client.cluster import NotServed
-from ..kube.errors import Missing, Outcome, Problem, ReconcileError, Terminal, Waiting
-from ..kube.objects import Obj, dig, is_controlled_by
-from ..kube.run import Output, Progress
+from ..kube.errors import Missing, NotServed, Outcome, Problem, ReconcileError, Terminal, Waiting
+from ..kube.objects import Obj, dig
+from ..kube.plan import Group, GroupState, Progress
+from ..kube.readiness import cel, expressions
+from ..kube.rules import ownership
+from ..kube.rules.preflight import with_cure
+from ..kube.run import Output
 from ..kube.stage import Stage
-from ..kube.sync.preflight import with_cure
-from . import catalog, manifests, placeholders, plugins, readiness, references
+from . import catalog, manifests, placeholders, plugins, references
 from .entries import Entry, Target
 from .lookups import Lookups
 from .names import BINDING, INSTANCE
 from .shapes import kind_of, quoted
-from .state import Entries, EntryResult, EntryState
+from .state import Entries
+
+
+def plan_groups(stage: Stage) -> None:
+    """Makes each entry a group that waits for its turn, and lists each kind once in place of a request for each."""
+    plan, entries, lookups = stage.run.plan, Entries(stage.run), Lookups(stage)
+    places = []
+    for entry in entries.all:
+        group = plan.add(Group(entry.name, entry.name, GroupState.BLOCKED))
+        if target := entries.state.targets.get(entry.name):
+            group.expected = [target.within(stage.run.namespace)]
+            # An entry whose object has no place meets the same error when it is rendered, and reports it.
+            with suppress(ReconcileError):
+                places.append(lookups.place(target))
+    stage.reader.prefetch(filter(None, places))
 
 
 class Renderer:
@@ -28,30 +46,21 @@ class Renderer:
 
     def start_level(self, index: int) -> None:
         """Starts a batch of the level's manifests, and notes a result on each entry that has none to apply."""
-        if index == 0:
-            self._plan()
         outputs = []
         for entry in self._entries.level(index):
+            group = self._run.plan.groups[entry.name]
             try:
-                if manifest := self._render(entry):
-                    outputs.append(Output(manifest, entry.name, entry.recreate))
+                manifest, group.state = self._render(entry), GroupState.RENDERED
             except Waiting as wait:
-                self._entries.state.results[entry.name] = EntryResult(EntryState.BLOCKED, wait.problem.message)
-                self._run.partial = True
+                group.block(wait.problem)
             except ReconcileError as error:
-                outputs.append(Output({}, entry.name, problem=error.problem))
-                self._run.partial = True
-        self._run.start_batch(outputs, independent=True)
-
-    def _plan(self) -> None:
-        """Names the objects of all levels, and lists each kind once in place of a request for each entry."""
-        try:
-            places = {name: self._lookups.place(target) for name, target in self._entries.state.targets.items()}
-            by_name = self._entries.by_name
-            self._run.planned = [ref for name, ref in places.items() if ref and by_name[name].form != "reference"]
-            self._reader.prefetch(filter(None, places.values()))
-        except ReconcileError:
-            return  # Each entry of that kind meets the same error when it is rendered, and reports it.
+                group.fail(error.problem)
+            else:
+                if manifest:
+                    ready_when, failed_when = entry.expressions
+                    output = Output(manifest, entry.name, entry.recreate, entry.name)
+                    outputs.append(replace(output, ready_when=ready_when, failed_when=failed_when))
+        self._run.start_batch(outputs)
 
     def _render(self, entry: Entry) -> Obj | None:
         """Raises Waiting when the entry is blocked."""
@@ -66,7 +75,7 @@ class Renderer:
             return None
 
         found = self._lookups.own(target)
-        controlled = found if found and is_controlled_by(found, self._run.resource) else None
+        controlled = found if found and ownership.is_own(found, self._run) else None
         # An object that is about to be adopted counts too, so that its pods and its replica count are not disturbed.
         live = found if self._run.spec.get("adopt") is True else controlled
         if plugin := self._entries.state.plugins.get(entry.plugin or ""):
@@ -93,7 +102,9 @@ class Renderer:
 
     def _validate_early(self, entry: Entry, target: Target) -> None:
         """Runs the checks that need no values from dependencies, so that mistakes show while an entry is blocked."""
-        readiness.check_expressions(entry, self._lookups.cel_usage)
+        for field, expression in zip(("readyWhen", "failedWhen"), entry.expressions, strict=True):
+            if expression:
+                cel.check(field, expression, self._run.state(cel.CelUsage))
         examples = references.examples(entry.references)
         if examples is None:
             return
@@ -126,16 +137,15 @@ class Renderer:
     def _observe(self, entry: Entry, target: Target) -> None:
         """Judges an object that the Bundle only reads."""
         try:
-            obj = self._lookups.read(target)
+            obj = self._reader.get(self._reader.locate(target.api_version, target.kind).named(target.name))
         except NotServed as error:
             raise Terminal(error.problem.reason, with_cure(error, self._reader)) from None
         if obj is None:
             raise _unready(Outcome.WAITING, f"{target} does not exist yet", Missing(target.kind, target.name))
-        judged = readiness.judge(obj, entry, self._lookups)
+        judged = expressions.judge(obj, *entry.expressions, self._lookups, self._run.state(cel.CelUsage))
         if judged.progress != Progress.READY:
             outcome = Outcome.TERMINAL if judged.progress == Progress.FAILED else Outcome.WAITING
             raise _unready(outcome, judged.message)
-        self._entries.state.results[entry.name] = EntryResult(EntryState.READY)
 
 
 def _unready(outcome: Outcome, message: str, missing: Missing | None = None) -> ReconcileError:

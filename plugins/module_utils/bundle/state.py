@@ -7,8 +7,9 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from ..kube.errors import Outcome, Problem
-from ..kube.objects import Obj, Ref
-from ..kube.run import Progress, Readiness, Run
+from ..kube.objects import Obj
+from ..kube.plan import GroupState, Progress, Readiness
+from ..kube.run import Run
 from .entries import Entry, Target, entries_of
 from .plugins import Plugin
 
@@ -49,20 +50,6 @@ class BundleState:
     targets: dict[str, Target] = field(default_factory=dict)
     # The entries' names, in the order of their dependencies. Those of one level are applied together.
     levels: list[list[str]] = field(default_factory=list)
-    results: dict[str, EntryResult] = field(default_factory=dict)
-    # The last of the run's batches whose entries have their results.
-    judged_batch: int | None = None
-
-    # Objects that the Bundle no longer wants. None until the run has looked for them.
-    dropped: list[Ref] | None = None
-    # Nothing is pruned until every entry is ready.
-    pruning_withheld: bool = False
-    # While the Bundle is deleted: the objects that are being deleted now, and not waiting for their dependents.
-    deleting: list[Ref] = field(default_factory=list)
-    # A message for each object that a deletion delay holds.
-    delayed: list[str] = field(default_factory=list)
-    # Failures that keep one object each. They are reported after pruning, so that the other objects are pruned.
-    deferred_problems: list[Problem] = field(default_factory=list)
 
 
 class Entries:
@@ -73,6 +60,7 @@ class Entries:
         self.state = run.state(BundleState)
         self.all = entries_of(run.spec)
         self.by_name = {entry.name: entry for entry in self.all}
+        self._outputs = {output.group: output for output in run.outputs}
 
     def level(self, index: int) -> list[Entry]:
         return [self.by_name[name] for name in self.state.levels[index]]
@@ -83,6 +71,16 @@ class Entries:
             return {}
         return self._run.live_at(target.within(self._run.namespace)) or {}
 
+    def result(self, name: str) -> EntryResult | None:
+        """None until the entry has had its turn."""
+        group, output = self._run.plan.groups.get(name), self._outputs.get(name)
+        if group is None or group.state == GroupState.BLOCKED:
+            return EntryResult(EntryState.BLOCKED, group.problem.message) if group and group.problem else None
+        if problem := group.problem or (output.problem if output else None):
+            return EntryResult.of_problem(problem)
+        if output is None:
+            return EntryResult(EntryState.READY)
+        return EntryResult.of_readiness(output.readiness) if output.readiness else None
+
     def is_ready(self, name: str) -> bool:
-        result = self.state.results.get(name)
-        return result is not None and result.state == EntryState.READY
+        return self.result(name) == EntryResult(EntryState.READY)

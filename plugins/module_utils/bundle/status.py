@@ -5,13 +5,13 @@ from __future__ import annotations
 from ..kube.conditions import Condition, condition, conditions_of, listed, shortened, stamped
 from ..kube.errors import Outcome
 from ..kube.objects import Obj, group_of
+from ..kube.plan import Fate
 from ..kube.report.masking import scrubber_for
 from ..kube.report.status import clean
 from ..kube.run import Mode, Run
-from ..kube.sync.pruning import describe_wait
 from .planning import MAX_ENTRIES
 from .shapes import maps_at, quoted
-from .state import BundleState, Entries, EntryResult, EntryState
+from .state import Entries, EntryResult, EntryState
 
 _REASONS = {EntryState.RETRIABLE: "RetriableError", EntryState.TERMINAL: "TerminalError"}
 _ENTRY_CONDITIONS = ("Blocked", "InProgress", "Ready", "Error")
@@ -40,7 +40,7 @@ def entry_conditions(result: EntryResult | None) -> list[Condition]:
 def resource_statuses(run: Run, entries: Entries, now: float) -> list[Obj]:
     if len(entries.all) > MAX_ENTRIES:
         return []
-    results = [(entry.name, entries.state.results.get(entry.name)) for entry in entries.all]
+    results = [(entry.name, entries.result(entry.name)) for entry in entries.all]
     room = min(_LONGEST_MESSAGE, _ALL_MESSAGES // max(1, sum(bool(v and v.message) for _, v in results)))
     previous, scrubber = previous_conditions(run), scrubber_for(run)
     statuses = []
@@ -57,7 +57,7 @@ def previous_conditions(run: Run) -> dict[str, list[Condition]]:
 
 def bundle_conditions(run: Run, entries: Entries) -> list[Condition]:
     """Smith gives no reason or message when Ready is False. We do, so that `kubectl get` shows the cause."""
-    results = {entry.name: entries.state.results.get(entry.name) or _UNSEEN for entry in entries.all}
+    results = {entry.name: entries.result(entry.name) or _UNSEEN for entry in entries.all}
     failures = {name: result for name, result in results.items() if result.state in _REASONS}
     errors = [problem for problem in run.problems if problem.outcome != Outcome.WAITING]
     if errors:
@@ -79,11 +79,7 @@ def bundle_conditions(run: Run, entries: Entries) -> list[Condition]:
 
 def _readiness(run: Run, results: dict[str, EntryResult]) -> Condition:
     if run.mode == Mode.FINALIZE:
-        state = run.state(BundleState)
-        # Name the objects that are being deleted now, and not those that wait for their dependents.
-        going = sorted(set(state.deleting) & set(run.remaining))
-        causes = [*(describe_wait([ref], run) for ref in going), *state.delayed]
-        return condition("Ready", False, "Deleting", _some(causes or [problem.message for problem in run.problems]))
+        return condition("Ready", False, "Deleting", _some([problem.message for problem in run.problems]))
     unready = {name: result for name, result in results.items() if result.state != EntryState.READY}
     at_work = {name: result for name, result in unready.items() if result.state == EntryState.IN_PROGRESS}
     return (
@@ -100,11 +96,7 @@ def _some(messages: list[str]) -> str:
 
 
 def objects_to_delete(run: Run) -> list[Obj]:
-    """Leaves out the objects that this run has finished deleting."""
-    state = run.state(BundleState)
-    dropped = set(state.dropped or ())
-    if run.pruned and not state.pruning_withheld:
-        dropped &= set(run.remaining)
+    dropped = [each.ref for each in run.leftovers or () if each.remains and each.fate != Fate.HOLD]
     rows = sorted((ref.group, ref.api_version.rpartition("/")[2], ref.kind, ref.name) for ref in dropped)
     return [dict(zip(("group", "version", "kind", "name"), row, strict=True)) for row in rows[:MAX_ENTRIES]]
 

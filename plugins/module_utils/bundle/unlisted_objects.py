@@ -1,7 +1,7 @@
-"""Searches for objects that a Bundle controls and no inventory lists, as Smith leaves them.
+"""Searches for objects that a Bundle controls and no ledger lists, as Smith leaves them.
 
 A search lists several kinds, so it is made on request and once for each generation, which a deletion also
-raises. What it finds goes into the inventory, which is all that other runs read.
+raises. What it finds goes into the ledger, which is all that other runs read.
 """
 
 from __future__ import annotations
@@ -9,17 +9,16 @@ from __future__ import annotations
 import time
 from collections.abc import Iterator
 
-from ..kube.client.cluster import NotServed
-from ..kube.errors import ApiError
-from ..kube.names import ACKNOWLEDGEMENTS, RECONCILE_AT
-from ..kube.objects import Obj, Ref, Scope, annotation, is_controlled_by
+from ..kube import survey
+from ..kube.errors import ApiError, NotServed
+from ..kube.names import asks_for_run
+from ..kube.objects import Obj, Ref, Scope, annotation
 from ..kube.reader import Source
-from ..kube.run import Mode, Run
+from ..kube.readiness.lookups import DEFINITIONS
+from ..kube.rules.keeping import orphans_outputs
+from ..kube.run import Mode
 from ..kube.stage import Stage
-from ..kube.sync import inventory, lifecycle
-from ..kube.sync.readiness_rules.lookups import DEFINITIONS
 from .entries import Target
-from .lookups import Lookups
 from .names import BINDING, CATALOG_VERSION, INSTANCE, SUPPORT_ENABLED
 from .shapes import maps_at
 
@@ -39,21 +38,23 @@ _SMITH_KINDS = (
 
 
 def sweep(stage: Stage, targets: list[Target]) -> bool:
-    """Adds to `run.sweep` each kind in which the Bundle controls an unknown object. False if a search failed."""
+    """False if a search failed."""
     run = stage.run
     generation = run.resource["metadata"]["generation"]
-    if run.last_status.get("sweptGeneration") == generation and not _is_forced(run):
+    if run.last_status.get("sweptGeneration") == generation and not asks_for_run(run.resource):
         return True
-    listed = inventory.including(inventory.stored(run.last_status), (o.ref for o in run.outputs if o.ref))
-    complete = True
-    for api_version, kind in sorted({*_suspected_kinds(stage), *(each[:2] for each in [*targets, *listed])}):
-        scope = Scope(api_version, kind, run.namespace)
+    source, complete = stage.reader.unwatched("the objects that are found are watched from then on"), True
+    in_use = (each[:2] for each in [*targets, *run.ledger.names.values(), *run.ledger.unnamed])
+    for api_version, kind in sorted({*_suspected_kinds(stage), *in_use}):
         try:
-            run.sweep += [scope] if _has_unlisted(scope, listed.get(scope, set()), stage) else []
+            resource = source.resource(api_version, kind)
+            if resource and resource.namespaced and "list" in resource.verbs:
+                for obj in _visible(source, Scope(api_version, kind, run.namespace)):
+                    survey.enrol(obj, run)
         except ApiError:
             # A broken aggregated API must not fail every Bundle. Only an orphaning deletion has to wait for it,
             # since the garbage collector would delete the objects that were not released.
-            if run.mode == Mode.FINALIZE and lifecycle.orphans_outputs(run.resource):
+            if run.mode == Mode.FINALIZE and orphans_outputs(run.resource):
                 raise
             complete = False
             run.recheck_by(time.time() + _SEARCH_AGAIN)
@@ -67,21 +68,8 @@ def _suspected_kinds(stage: Stage) -> Iterator[tuple[str, str]]:
         yield "/".join(filter(None, (gone["group"], gone["version"]))), gone["kind"]
     # A Bundle that nobody has edited or reported on cannot have dropped an object of some other kind.
     has_a_past = run.resource["metadata"]["generation"] > 1 or "conditions" in status
-    if run.mode == Mode.FINALIZE or _is_forced(run) or (has_a_past and "sweptGeneration" not in status):
-        yield from _opted_in(Lookups(stage).cluster_reader.source)
-
-
-def _has_unlisted(scope: Scope, names: set[str] | None, stage: Stage) -> bool:
-    source = stage.reader.source
-    resource = source.resource(scope.api_version, scope.kind)
-    if names is None or not (resource and resource.namespaced and "list" in resource.verbs):
-        return False
-    controlled = (obj for obj in _visible(source, scope) if is_controlled_by(obj, stage.run.resource))
-    return any(obj["metadata"]["name"] not in names for obj in controlled)
-
-
-def _is_forced(run: Run) -> bool:
-    return annotation(run.resource, RECONCILE_AT) not in (None, "", run.last_status.get(ACKNOWLEDGEMENTS[RECONCILE_AT]))
+    if run.mode == Mode.FINALIZE or asks_for_run(run.resource) or (has_a_past and "sweptGeneration" not in status):
+        yield from _opted_in(stage.reader.acting_as(None).unwatched("a search is made once"))
 
 
 def _opted_in(source: Source) -> Iterator[tuple[str, str]]:

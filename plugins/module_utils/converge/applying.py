@@ -7,16 +7,19 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from ..kube.access import cluster_of
 from ..kube.cache import read_set
 from ..kube.cache.waiting import until_stale
 from ..kube.client import connection
 from ..kube.errors import ApiError, Outcome, ReconcileError, Terminal
-from ..kube.objects import Obj, Ref, dig, is_deleting
+from ..kube.objects import Obj, Ref, dig, is_deleting, secret_values
+from ..kube.plan import Action, Progress
+from ..kube.readiness import judging, results
 from ..kube.report import masking
 from ..kube.report.diffs import comparable
-from ..kube.run import Action, Output, Progress
+from ..kube.rules import preflight
+from ..kube.run import Output
 from ..kube.stage import Stage
-from ..kube.sync import preflight, readiness
 from . import files
 from .kinds import Kinds
 
@@ -100,7 +103,7 @@ def _located(document: files.Document, error: ReconcileError) -> str:
 
 
 def _dry_run(document: files.Document, namespace: str, earlier: list[Change], stage: Stage, kinds: Kinds) -> Change:
-    manifest, cluster = document.manifest, stage.cluster
+    manifest, cluster = document.manifest, cluster_of(stage.run)
     coming = _scope_in_files(manifest, earlier)
     if coming and not cluster.resource(str(manifest["apiVersion"]), str(manifest["kind"])):
         if not isinstance(dig(manifest, "metadata", "name"), str):
@@ -113,7 +116,7 @@ def _dry_run(document: files.Document, namespace: str, earlier: list[Change], st
         body.pop("status", None)
         stage.run.keep_secret(*masking.likely_credentials(body.get("spec")))
     live = cluster.get(ref)
-    stage.reader.remember(ref, live)
+    stage.run.keep_secret(*secret_values(live or {}))
     if live and is_deleting(live):
         return Change(document, ref, body, live, body)
     try:
@@ -144,8 +147,8 @@ def _is_prerequisite(change: Change, ref: Ref, error: ApiError) -> bool:
 
 
 def _checked(manifest: Obj, namespace: str, stage: Stage) -> Obj:
-    resource = stage.cluster.resource(str(manifest["apiVersion"]), str(manifest["kind"]))
-    stage.run.outputs = []
+    resource = cluster_of(stage.run).resource(str(manifest["apiVersion"]), str(manifest["kind"]))
+    stage.run.plan.outputs = []
     stage.run.start_batch(
         [Output(_in_namespace(manifest, namespace if resource and resource.namespaced else "", stage))]
     )
@@ -170,23 +173,23 @@ def _in_namespace(manifest: Obj, namespace: str, stage: Stage) -> Obj:
 def _write(change: Change, stage: Stage, deadline: float) -> None:
     if change.live and is_deleting(change.live):
         _wait(change.ref, lambda obj: not (obj and is_deleting(obj)), "is still being deleted", stage, deadline)
-    if stage.cluster.resource(change.ref.api_version, change.ref.kind) is None:
+    if cluster_of(stage.run).resource(change.ref.api_version, change.ref.kind) is None:
         # Discovery can be a moment behind a CRD that is established.
-        until_stale(stage.cluster, [read_set.unserved_entry(change.ref.scope)], deadline)
+        until_stale(cluster_of(stage.run), [read_set.unserved_entry(change.ref.scope)], deadline)
     body = _checked(change.body, change.ref.namespace, stage)
-    stage.cluster.apply(body, manager=FIELD_MANAGER)
+    cluster_of(stage.run).apply(body, manager=FIELD_MANAGER)
     if change.ref.kind == _DEFINITION:
         _wait(change.ref, _is_established, "is not established", stage, deadline)
 
 
 def _is_established(definition: Obj | None) -> bool:
-    judged = readiness.judge(definition) if definition else readiness.failed("it has been deleted")
+    judged = judging.judge(definition) if definition else results.failed("it has been deleted")
     if judged.progress == Progress.FAILED:
         raise Terminal("OutputFailed", judged.message)
     return judged.progress == Progress.READY
 
 
 def _wait(ref: Ref, holds: Callable[[Obj | None], bool], otherwise: str, stage: Stage, deadline: float) -> None:
-    while not holds(obj := stage.cluster.get(ref)):
-        if not until_stale(stage.cluster, [read_set.object_entry(ref, obj)], deadline):
+    while not holds(obj := cluster_of(stage.run).get(ref)):
+        if not until_stale(cluster_of(stage.run), [read_set.object_entry(ref, obj)], deadline):
             raise Terminal("Timeout", f"{ref} {otherwise} after {stage.params['timeout']:g} s")

@@ -19,7 +19,7 @@ from ..kube.errors import Terminal
 from ..kube.formats import yaml_dialect
 from ..kube.objects import Obj, dig
 from ..kube.report.diffs import LAST_APPLIED
-from ..kube.sync.preflight import flatten
+from ..kube.rules.preflight import flatten
 from .ambiguities import ambiguities
 
 _SUFFIXES = (".yaml", ".yml", ".json")

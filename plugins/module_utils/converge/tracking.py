@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from ..kube.client.cluster import Cluster, NotServed
-from ..kube.errors import Terminal
+from ..kube.client.cluster import Cluster
+from ..kube.errors import NotServed, Terminal
+from ..kube.ledger import inventory
 from ..kube.objects import Obj, Ref, Scope, controller_of, dig, is_deleting, uid_of
-from ..kube.sync import inventory
 from .kinds import Kinds
 from .progress import Progress, State, TrackedResource
 

@@ -8,6 +8,8 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import NamedTuple, TypedDict, Unpack
 
+from .objects import Scope
+
 
 class Outcome(StrEnum):
     OK = "ok"
@@ -83,6 +85,12 @@ class Terminal(ReconcileError):
     @staticmethod
     def of_all(reason: str, parts: Sequence[Problem], heading: str = "") -> Terminal:
         return Terminal(reason, heading + "; ".join(part.message for part in parts), parts=tuple(parts))
+
+
+class NotServed(Terminal):
+    def __init__(self, scope: Scope) -> None:
+        self.scope = scope
+        super().__init__("KindNotServed", f"the cluster does not serve {scope.kind} in {scope.api_version}")
 
 
 class Waiting(ReconcileError):

@@ -16,11 +16,25 @@ RECREATE = "watchbill.dev/recreate"
 DELETION_POLICY = "watchbill.dev/deletion-policy"
 # The annotations that keep an output, each with the value that says so.
 KEEP_MARKS = {DELETION_POLICY: "Orphan", "helm.sh/resource-policy": "keep"}
+# On every output: which resource made it, in a form that survives a backup.
+ORIGIN = "watchbill.dev/origin"
+# On a resource: the part of its ledger that must survive a backup.
+RESTORE_RECORD = "watchbill.dev/restore-record"
+# When an output was first found to be unwanted. A delay counts from then.
+UNWANTED_SINCE = "watchbill.dev/unwanted-since"
+# The member that an output was rendered for, as namespace/name, or as its name if it is cluster-scoped.
+MEMBER = "watchbill.dev/member"
+# On a generated Secret: a JSON map from each key to the `rotate` that its value was made for.
+ROTATIONS = "watchbill.dev/rotations"
+
+# On the Secret of a Checks resource's token.
+TOKEN_FINALIZER = "watchbill.dev/pingdom-token"
 
 # Values of status.outcome besides those of errors.Outcome.
 OUTCOME_SUSPENDED = "suspended"
 OUTCOME_OBSERVING = "observing"
 OBSERVE_ONLY_CONDITION = "ObserveOnly"
+HELD_CONDITION = "Held"
 
 # The template kinds' usual group, and the one for clusters where package-operator still serves that.
 TEMPLATE_GROUPS = ("package-operator.run", "watchbill.dev")
@@ -42,6 +56,27 @@ KINDS_WITH_ACCOUNT = frozenset(
     }
 )
 
+# Kinds that left their group, by their old group and kind.
+MOVED_GROUPS = {
+    ("extensions", "DaemonSet"): "apps",
+    ("extensions", "Deployment"): "apps",
+    ("extensions", "Ingress"): "networking.k8s.io",
+    ("extensions", "NetworkPolicy"): "networking.k8s.io",
+    ("extensions", "ReplicaSet"): "apps",
+}
+
 
 def is_suspended(resource: Obj) -> bool:
     return dig(resource, "spec", "suspend") is True or (annotation(resource, SUSPEND) or "").lower() == "true"
+
+
+def asks_for_run(resource: Obj, key: str = RECONCILE_AT) -> bool:
+    """Whether one of the ACKNOWLEDGEMENTS' annotations has a value that no run has answered."""
+    return annotation(resource, key) not in (None, "", dig(resource, "status", ACKNOWLEDGEMENTS[key]))
+
+
+def is_tool(managed_fields_entry: Obj) -> bool:
+    """kubectl and Helm write once and exit. Any other field manager may be a live controller."""
+    manager = str(managed_fields_entry.get("manager"))
+    is_named_so = manager in ("kubectl", "helm", "before-first-apply") or manager.startswith("kubectl-")
+    return is_named_so and not managed_fields_entry.get("subresource")

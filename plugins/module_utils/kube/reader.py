@@ -1,20 +1,26 @@
-"""Every read of a run goes through here, so that the run's read set is complete and its cost has a limit."""
+"""The one way for a stage to read.
+
+The first read of an object fixes its version for the run, and puts that version in the read set. So a run cannot make
+its result from one version and record another.
+"""
 
 from __future__ import annotations
 
 import json
 import math
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 from .cache import read_set
-from .client.cluster import Items, NotServed, Resource
-from .errors import ApiError, ReconcileError, Retry, Terminal
+from .client.cluster import Items, Resource
+from .errors import ApiError, NotServed, ReconcileError, Retry, Terminal
 from .formats.selectors import Selector
-from .objects import Obj, Ref, Scope, dig, is_secret, secret_values, uid_of
+from .ledger.model import key_of
+from .objects import Obj, Ref, Scope, dig, is_controlled_by, is_secret, secret_values, uid_of
 from .run import Mode, Run
+from .snapshot import Versions
 
 # From this many objects of one kind and namespace, one list is usually cheaper than a request for each.
 _WORTH_A_LIST = 20
@@ -34,7 +40,9 @@ class Source(Protocol):
 
     def resource(self, api_version: str, kind: str, *, fresh: bool = False) -> Resource | None: ...
     def served_version(self, group: str, kind: str) -> str | None: ...
+    def all_resources(self) -> Iterator[tuple[Scope, Resource]]: ...
     def version(self) -> str: ...
+    def acting_as(self, user: str | None) -> Source: ...
     def get(self, ref: Ref) -> Obj | None: ...
     def list(self, scope: Scope, *, selector: str = "", metadata_only: bool = False) -> Items: ...
     def pages(
@@ -60,15 +68,25 @@ class Reader:
     """Objects that it returns are shared between stages: copy one before changing it."""
 
     def __init__(self, run: Run, source: Source) -> None:
-        self._run = run
-        self.source = source
+        self._run, self._snapshot, self._source = run, run.snapshot, source
+
+    def acting_as(self, user: str | None) -> Reader:
+        """None is the operator, for facts about the cluster that a tenant's account could not read."""
+        return Reader(self._run, self._source.acting_as(user))
+
+    def unwatched(self, reason: str) -> Source:
+        """Reads that join neither the snapshot nor the read set. `reason` says why no change to them is missed."""
+        return self._source
+
+    def served_version(self, group: str, kind: str) -> str | None:
+        return self._source.served_version(group, kind)
 
     def resource(self, api_version: str, kind: str) -> Resource | None:
         """How a kind is served. If it is not, the resource is requeued once it is."""
         self._count_kind(f"{api_version} {kind}")
-        resource = self.source.resource(api_version, kind)
+        resource = self._source.resource(api_version, kind)
         if resource is None:
-            self.record(read_set.unserved_entry(Scope(api_version, kind)))
+            self._record(read_set.unserved_entry(Scope(api_version, kind)))
         return resource
 
     def locate(self, api_version: str, kind: str, namespace: str | None = None) -> Scope:
@@ -87,30 +105,29 @@ class Reader:
         return Scope(api_version, kind, home or namespace or "")
 
     def get(self, ref: Ref) -> Obj | None:
-        """Reads an input and keeps it for later stages. A change to it, or its creation, requeues the resource."""
-        obj = self.peek(ref)
-        self.record(read_set.object_entry(ref, obj))
+        """Reads a source and keeps it for later stages. A change to it, or its creation, requeues the resource."""
+        return self._as_source(self.follow(ref))
+
+    def follow(self, ref: Ref, abridge: Callable[[Obj], Obj] | None = None) -> Obj | None:
+        """As `get`, for an object that is no source, so that the resource may also adopt or prune it."""
+        obj = self._load(ref, abridge)
+        # Observe-only mode stores its read set, where a version that was only pretended would never match.
+        is_pretended = self._run.observe_only and ref.key in self._snapshot.pretended
+        self._record(read_set.object_entry(ref, self._snapshot.objects.get(ref.key) if is_pretended else obj))
         return obj
 
     def read_once(self, ref: Ref) -> Obj | None:
         """As `get`, but the object is not kept. Pass whatever is copied from it to `keep_secrets_in`."""
-        obj = self._run.objects[ref.key] if ref.key in self._run.objects else self._fetch(ref)
-        self.record(read_set.object_entry(ref, obj))
-        return obj
+        obj = self._snapshot.current(ref) if self._snapshot.has(ref) else self._fetch(ref)
+        self._record(read_set.object_entry(ref, obj))
+        return self._as_source(obj)
 
-    def get_output(self, ref: Ref) -> Obj | None:
-        """As `get`, for an object that the resource writes. That write requeues nothing, so use `get` if it must."""
-        obj = self.peek(ref)
-        self.record(read_set.output_entry(ref, obj, None))
+    def own(self, ref: Ref) -> Obj | None:
+        """Reads an object that the resource writes. That write requeues nothing, so use `follow` if it must."""
+        obj = self._load(ref)
+        if ref.key not in self._snapshot.pretended:
+            self.watch_output(ref, obj)
         return obj
-
-    def peek(self, ref: Ref) -> Obj | None:
-        """Reads without adding to the read set. No change to the object requeues the resource."""
-        if ref.key not in self._run.objects:
-            obj = self._fetch(ref)
-            self._count_kept(obj)
-            self.remember(ref, obj)
-        return self._run.objects[ref.key]
 
     def select(self, scope: Scope, selector: Obj | None = None) -> list[Obj]:
         """Reads a group of inputs, sorted by name. Raises ValueError for a malformed selector."""
@@ -119,20 +136,27 @@ class Reader:
             self._count_kept(obj)
             self._run.keep_secret(*_secrets_of(obj))
             members.append(obj)
+            # What the resource has made is an output, even if the selector matches it.
+            if not is_controlled_by(obj, self._run.resource):
+                self.use_as_source(obj)
         return sorted(members, key=Ref.of)
+
+    def use_as_source(self, obj: Obj) -> None:
+        """For an object that `scan` gave, and that the resource's outputs are made from."""
+        self._snapshot.sources.add(uid_of(obj))
 
     def scan(self, scope: Scope, selector: Obj | None = None, *, metadata_only: bool = False) -> Iterator[Obj]:
         """As `select`, but in no order and with one page in memory at a time.
 
-        If the iterator is not exhausted, the group joins the read set as it is at the end of the run, so `record` the
-        object that was the reason to stop. Pass whatever is copied from an object to `keep_secrets_in`. With
+        If the iterator is not exhausted, the group joins the read set as it is at the end of the run, so pass the
+        object that was the reason to stop to `watch`. Pass whatever is copied from an object to `keep_secrets_in`. With
         `metadata_only`, objects may still be whole.
         """
-        chosen, assumed, versions = Selector(selector), self._run.assumed, []
+        chosen, assumed, versions = Selector(selector), self._snapshot.assumed, []
         metadata_only = metadata_only and not read_set.needs_whole_objects(scope)
-        self.record(read_set.unfinished_entry(scope, selector))
+        self._record(read_set.unfinished_entry(scope, selector))
         with self._reading():
-            for page, _ in self.source.pages(scope, selector=str(chosen), metadata_only=metadata_only):
+            for page, _ in self._source.pages(scope, selector=str(chosen), metadata_only=metadata_only):
                 for obj in page:
                     if not (assumed and Ref.of(obj).key in assumed):
                         self._count_read(obj)
@@ -143,20 +167,19 @@ class Reader:
             if scope in (place, place._replace(namespace="")) and chosen.matches(obj["metadata"].get("labels")):
                 versions.append(read_set.version_of(obj))
                 yield obj
-        self.record(read_set.group_entry(scope, selector, versions))
+        self._record(read_set.group_entry(scope, selector, versions))
 
     def prefetch(self, refs: Iterable[Ref]) -> None:
         """Makes reading many objects cheaper. It changes no result."""
-        wanted = [ref for ref in refs if ref.key not in self._run.objects and ref.key not in self._run.assumed]
-        # `peek` reports the limit, for the object that passes it.
-        with suppress(Terminal):
-            for ref, obj in read_in_bulk(self.source, wanted):
-                self._count_kept(obj)
-                self.remember(ref, obj)
+        self.preload(read_in_bulk(self._source, [ref for ref in refs if not self._snapshot.has(ref)]))
 
-    def remember(self, ref: Ref, obj: Obj | None) -> None:
-        self._run.objects[ref.key] = obj
-        self._run.keep_secret(*_secrets_of(obj or {}))
+    def preload(self, listed: Iterable[tuple[Ref, Obj | None]]) -> None:
+        """Takes objects from a list, as if each had been read. They join the read set when they are used."""
+        # Reading the object reports the limit, for the one that passes it.
+        with suppress(Terminal):
+            for ref, obj in listed:
+                if not self._snapshot.has(ref) and ref.key not in self._snapshot.assumed:
+                    self._keep(ref, obj)
 
     def keep_secrets_in(self, copied: Any, origin: Obj) -> None:
         """Marks as secret those values of `origin`, if it is a Secret, that occur in a value copied from it."""
@@ -170,18 +193,58 @@ class Reader:
                 if any(json.dumps(form)[1:-1] in text for form in forms):
                     self._run.keep_secret(*forms)
 
-    def record(self, entry: read_set.ReadEntry) -> None:
-        """Adds an entry to the run's read set."""
+    def watch(self, ref: Ref, seen: Obj | None) -> None:
+        """Adds an input to the read set, in the version that the run saw."""
+        self._record(read_set.object_entry(ref, seen))
+
+    def watch_output(self, ref: Ref, seen: Obj | None) -> None:
+        """Adds an output to the read set. Its latest version counts, since the run's own write is no news."""
+        labels, is_ours = self._run.plan.labels, seen and is_controlled_by(seen, self._run.resource)
+        if seen and labels and labels.items() <= dig(seen, "metadata", "labels", default={}).items():
+            self._snapshot.labelled[key_of(ref)] = Versions.of(seen)
+        elif labels:
+            self._snapshot.labelled.pop(key_of(ref), None)
+        self._record(read_set.output_entry(ref, seen, uid_of(self._run.resource) if is_ours else None))
+
+    def forget_output(self, ref: Ref) -> None:
+        """For an object that has gone or is no longer the resource's, so that no change to it is of interest."""
+        self._snapshot.reads.pop(read_set.key_of(read_set.output_entry(ref, None)), None)
+        self._snapshot.labelled.pop(key_of(ref), None)
+
+    def note_write(self, ref: Ref, reply: Obj | None, *, is_pretended: bool = False) -> None:
+        """For `commit`: later stages see the object as this write left it."""
+        self._run.keep_secret(*_secrets_of(reply or {}))
+        (self._snapshot.pretended if is_pretended else self._snapshot.written)[ref.key] = reply
+        if not is_pretended:
+            self.watch_output(ref, reply)
+
+    def _record(self, entry: read_set.ReadEntry) -> None:
         key = read_set.key_of(entry)
-        earlier = self._run.reads.get(key)
+        earlier = self._snapshot.reads.get(key)
         # The first version of an input counts: if the run then changes that input, it has to run again.
         if entry.get("output") or earlier is None or earlier["version"] == read_set.UNFINISHED:
-            self._run.reads[key] = entry
+            self._snapshot.reads[key] = entry
+
+    def _as_source(self, obj: Obj | None) -> Obj | None:
+        if obj:
+            self.use_as_source(obj)
+        return obj
+
+    def _load(self, ref: Ref, abridge: Callable[[Obj], Obj] | None = None) -> Obj | None:
+        if not self._snapshot.has(ref):
+            obj = self._fetch(ref)
+            self._keep(ref, abridge(obj) if abridge and obj else obj)
+        return self._snapshot.current(ref)
+
+    def _keep(self, ref: Ref, obj: Obj | None) -> None:
+        self._count_kept(obj)
+        self._snapshot.objects[ref.key] = obj
+        self._run.keep_secret(*_secrets_of(obj or {}))
 
     def _fetch(self, ref: Ref) -> Obj | None:
         self._count_read(None)
         with self._reading():
-            obj = self._run.assumed.get(ref.key) or self.source.get(ref)
+            obj = self._snapshot.assumed.get(ref.key) or self._source.get(ref)
         self._count_read(obj)
         return obj
 
@@ -190,7 +253,7 @@ class Reader:
         try:
             yield
         except NotServed as error:
-            self.record(read_set.unserved_entry(error.scope._replace(namespace="")))
+            self._record(read_set.unserved_entry(error.scope._replace(namespace="")))
             raise
         except ApiError as error:
             # A list's continue token has expired, which is no fault of the resource.
@@ -225,7 +288,7 @@ class Reader:
 
     def _too_much_data(self, verb: str, limit: int, last_read: Obj | None) -> Terminal:
         if last_read:
-            self.record(read_set.object_entry(Ref.of(last_read), last_read))
+            self._record(read_set.object_entry(Ref.of(last_read), last_read))
         limited = f"{limit // _MIB} MiB of data in ConfigMaps and Secrets"
         return Terminal("TooLarge", f"a {self._owner_kind} may {verb} {limited} at most: split it")
 

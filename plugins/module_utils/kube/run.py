@@ -12,7 +12,11 @@ import msgspec
 from .cache.read_set import ReadEntry
 from .conditions import Condition
 from .errors import Outcome, Problem
-from .objects import Obj, Ref, Scope, dig, secret_values
+from .ledger.model import Ledger
+from .objects import Obj, Ref, dig, secret_values
+from .plan import Group, GroupState, Leftover, Plan, outcome_of
+from .plan import Output as Output
+from .snapshot import Snapshot
 
 # A run crosses Ansible as one string. Ansible would otherwise walk every manifest at every task, drop keys that
 # start with _ansible_, and retype text that looks like JSON.
@@ -27,62 +31,6 @@ class Mode(StrEnum):
     FINALIZE = "finalize"
     SUSPENDED = "suspended"
     GONE = "gone"
-
-
-class Action(StrEnum):
-    NONE = "none"
-    CREATE = "create"
-    UPDATE = "update"
-    RECREATE = "recreate"
-
-
-class Progress(StrEnum):
-    READY = "ready"
-    IN_PROGRESS = "in-progress"
-    FAILED = "failed"
-
-
-@dataclass
-class Readiness:
-    progress: Progress
-    message: str = ""
-
-
-@dataclass
-class Output:
-    """An object that the resource wants. A controller sets the fields before `batch`, and `sync` the rest."""
-
-    manifest: Obj
-    # The controller's own name for it, such as a Bundle's entry.
-    label: str = ""
-    # Delete the object and create it again when the server refuses to change an immutable field.
-    recreate: bool = False
-    # In an independent batch, outputs of one group are written only if none of them is refused.
-    group: str = ""
-    # A service account in the output's namespace to write it as, in place of the run's own identity.
-    account: str = ""
-    # Leave it out, without a failure, while its namespace is being deleted.
-    skip_if_terminating: bool = False
-
-    batch: int = 0
-    # Set once preflight has passed.
-    ref: Ref | None = None
-    action: Action | None = None
-    manifest_digest: str | None = None
-    # What to send, while a write is due.
-    body: Obj | None = None
-    # The metadata to patch before that write: field ownership, and how the object names its controller.
-    metadata_patch: Obj = field(default_factory=dict)
-    # What is odd about the manifest, though it can be applied. Ours and the API server's.
-    warnings: list[str] = field(default_factory=list)
-    # The live object matches the manifest.
-    applied: bool = False
-    readiness: Readiness | None = None
-    problem: Problem | None = None
-
-    @property
-    def ready(self) -> bool:
-        return self.readiness is not None and self.readiness.progress == Progress.READY
 
 
 class Event(TypedDict):
@@ -124,7 +72,8 @@ class Policy:
     fingerprint: str = ""
 
 
-@dataclass
+# With slots, setting a field that does not exist is an error, and not a wish that is silently ignored.
+@dataclass(slots=True)
 class Run:
     resource: Obj
     connection: Obj
@@ -140,42 +89,20 @@ class Run:
     # Of each InternalError among them, for the log.
     tracebacks: list[str] = field(default_factory=list)
     secrets: list[str] = field(default_factory=list)
-    # Everything read so far, by Ref.key, so that all stages see the same version. Applies update it.
-    objects: dict[str, Obj | None] = field(default_factory=dict)
-    # The read set of this run alone, by read_set.key_of.
-    reads: dict[str, ReadEntry] = field(default_factory=dict)
-    # Jobs that finished and were then removed by their TTL, as status remembers them, by Ref.key.
-    removed_jobs: dict[str, Obj] = field(default_factory=dict)
-    # Objects that a preview takes as stored, by Ref.key, since they are being applied along with the resource.
-    assumed: dict[str, Obj] = field(default_factory=dict)
 
-    outputs: list[Output] = field(default_factory=list)
-    batch: int = 0
-    # Set by a controller that syncs in several batches: the objects of them all, as far as it knows them.
-    planned: list[Ref] = field(default_factory=list)
-    # Within the current batch, one output's failure does not hold back the others.
-    independent: bool = False
-    # Set while the role has only stages that share the run ahead of it. See `handover`.
-    stays_in_memory: bool = False
-    # Set by a controller that has not rendered all that the resource wants: nothing is pruned.
+    snapshot: Snapshot = field(default_factory=Snapshot)
+    plan: Plan = field(default_factory=Plan)
+    ledger: Ledger = field(default_factory=Ledger)
+    # A controller's two ways to prevent pruning: of everything, as it has more to render or to wait for, and by UID.
     partial: bool = False
-    # Set by a controller that carried on past failures and read all its inputs: the last read set is not kept.
-    read_all: bool = False
-
-    # Where to search for leftovers by controller UID, besides the inventory's names.
-    sweep: list[Scope] = field(default_factory=list)
-    leftovers: list[Obj] | None = None
-    # UIDs of leftovers that must stay for now.
     spared: list[str] = field(default_factory=list)
-    pruned: bool = False
-    # Leftovers that still exist after pruning.
-    remaining: list[Ref] = field(default_factory=list)
-    # Leftovers that were kept, and that the resource no longer controls.
-    released: list[Ref] = field(default_factory=list)
+    # What became of the objects that are no longer wanted. None if the run has not got as far as pruning.
+    leftovers: list[Leftover] | None = None
 
-    # What the controller's stages leave for each other: dataclasses by class name (see `state`), and plain JSON.
+    # What the controller's stages leave for each other: dataclasses by class name. See `state`.
     states: dict[str, Any] = field(default_factory=dict)
-    data: Obj = field(default_factory=dict)
+    # Set while the role has only stages that share the run ahead of it. See `run_transfer`.
+    stays_in_memory: bool = False
     # Fields to set in status. None removes one, and those not named are kept.
     status: Obj = field(default_factory=dict)
     # Replaces the resource's conditions. Ready is added unless it is here. None keeps them.
@@ -213,42 +140,51 @@ class Run:
         return f"system:serviceaccount:{self.namespace}:{self.account}" if self.account else None
 
     @property
+    def outputs(self) -> list[Output]:
+        return self.plan.outputs
+
+    @property
     def all_problems(self) -> list[Problem]:
-        return self.problems + [replace(each.problem, subject=each.label) for each in self.outputs if each.problem]
+        """A blocked group only waits for another, which has the problem."""
+        groups = (group for group in self.plan.groups.values() if group.state != GroupState.BLOCKED)
+        found = [
+            *((each.label, each.problem) for each in groups),
+            *((each.label, each.problem) for each in self.outputs),
+        ]
+        return self.problems + [replace(problem, subject=label) for label, problem in found if problem]
+
+    @property
+    def is_waiting(self) -> bool:
+        """Some of what the resource wants has yet to be rendered."""
+        return self.partial or self.plan.has(GroupState.BLOCKED)
 
     @property
     def complete(self) -> bool:
         """All that the resource wants was rendered and applied."""
-        return not self.problems and not self.partial and all(output.applied for output in self.outputs)
+        has_gaps = self.problems or self.is_waiting or self.plan.has(GroupState.FAILED)
+        return not has_gaps and all(output.applied for output in self.outputs)
 
     @property
     def outcome(self) -> Outcome:
-        found = {problem.outcome for problem in self.all_problems}
-        progress = {output.readiness.progress for output in self.outputs if output.readiness}
-        if Outcome.RETRY in found:
-            return Outcome.RETRY
-        if Outcome.TERMINAL in found or Progress.FAILED in progress:
-            return Outcome.TERMINAL
-        return Outcome.WAITING if found or self.partial or Progress.IN_PROGRESS in progress else Outcome.OK
+        outcome = outcome_of(self.all_problems, self.outputs)
+        return Outcome.WAITING if outcome == Outcome.OK and self.is_waiting else outcome
 
-    def start_batch(self, outputs: list[Output], *, independent: bool = False) -> None:
+    def start_batch(self, outputs: list[Output]) -> None:
         """Hands outputs to the next `sync`. A role that syncs twice starts a batch before each."""
-        self.batch += 1
-        self.independent = independent
+        plan = self.plan
+        plan.batch += 1
         for output in outputs:
-            output.batch = self.batch
+            output.batch = plan.batch
+            plan.groups.setdefault(output.group, Group(output.group))
             self.keep_secret(*secret_values(output.manifest))
-        self.outputs += outputs
-
-    def current_batch(self) -> list[Output]:
-        return [output for output in self.outputs if output.batch == self.batch]
+        plan.outputs += outputs
 
     def live(self, output: Output) -> Obj | None:
         """The output's object as last read or applied."""
         return self.live_at(output.ref) if output.ref else None
 
     def live_at(self, ref: Ref) -> Obj | None:
-        return self.removed_jobs.get(ref.key) or self.objects.get(ref.key)
+        return self.snapshot.removed_jobs.get(ref.key) or self.snapshot.current(ref)
 
     def keep_secret(self, *values: str) -> None:
         self.secrets += [value for value in dict.fromkeys(values) if value and value not in self.secrets]
@@ -277,7 +213,7 @@ class Run:
         unchecked = [output.manifest for output in self.outputs if not (output.ref or output.problem)]
         try:
             # msgspec would turn NaN into null, and preflight could no longer refuse it.
-            json.dumps([unchecked, self.data, self.recheck_at], allow_nan=False)
+            json.dumps([unchecked, self.recheck_at], allow_nan=False)
             return _PREFIX + msgspec.json.encode(self).decode()
         except (TypeError, ValueError):
             # Ten times slower, but it also takes the lone surrogates that stand for the bytes of a binary Secret.

@@ -17,16 +17,14 @@ from typing import Any
 from ansible.module_utils.basic import AnsibleModule
 from ansible.module_utils.common.parameters import remove_values
 
-from . import handover
+from . import run_transfer
+from .access import cluster_of, is_offline
 from .client import connection
-from .client.cluster import Cluster
-from .client.file_cluster import FileCluster
 from .errors import Outcome, Problem, ReconcileError, Terminal
 from .objects import Obj, dig
 from .reader import Reader
 from .report.masking import scrubbed_pair, scrubber_for
 from .run import Diff, Mode, Run
-from .settings import FILES_SCHEME
 
 
 @dataclass
@@ -48,18 +46,8 @@ class Stage:
         return self.play_diffs or self.run.observe_only
 
     @cached_property
-    def operator(self) -> Cluster:
-        """The operator's own identity: only for the resource's status, finalizer and Events."""
-        return (FileCluster if _is_offline(self.run) else Cluster)(self.run.connection)
-
-    @cached_property
-    def cluster(self) -> Cluster:
-        """The identity that the resource acts as."""
-        return self.operator.acting_as(self.run.user)
-
-    @cached_property
     def reader(self) -> Reader:
-        return Reader(self.run, self.cluster)
+        return Reader(self.run, cluster_of(self.run))
 
     def require(self, option: str, *fields: str) -> None:
         """Refuses an option whose map, or one of whose maps, has no text at one of these dotted paths."""
@@ -123,11 +111,13 @@ class Module:
             return {"failed": True, "msg": f"missing required arguments: {', '.join(missing)}"}
         try:
             run = (
-                handover.take(handed, shared=self.shares_run) if handed else Run({}, connection.resolve_options(params))
+                run_transfer.take(handed, shared=self.shares_run)
+                if handed
+                else Run({}, connection.resolve_options(params))
             )
         except (ValueError, ReconcileError) as error:
             return {"failed": True, "msg": str(error)}
-        hand_on = partial(handover.give, run, shared=self.shares_run, process_lasts=process_lasts)
+        hand_on = partial(run_transfer.give, run, shared=self.shares_run, process_lasts=process_lasts)
         if handed and self._skips(run):
             kept = {} if self.ends_run else {"run": hand_on()}
             return {"changed": False, "mode": run.mode.value, "outcome": run.outcome.value} | kept
@@ -146,11 +136,7 @@ class Module:
 
     def _skips(self, run: Run) -> bool:
         halted = bool(run.problems) and not self.after_problems
-        return run.mode not in self.modes or halted or (self.needs_network and _is_offline(run))
-
-
-def _is_offline(run: Run) -> bool:
-    return str(run.connection.get("host")).startswith(FILES_SCHEME)
+        return run.mode not in self.modes or halted or (self.needs_network and is_offline(run))
 
 
 def _execute(execute: Callable[[Stage], Obj | None], stage: Stage) -> Obj | None:

@@ -12,6 +12,7 @@ from .generate.templating import Templates
 from .rollout import detectors, up_to_date
 from .rollout.state import DeployedStatus, SpinnakerState
 from .spec import exposure, inputs, upgrades
+from .spec.catalog import LABELS
 from .spec.findings import Findings, WarnedFields, capped
 from .spec.model import Install
 from .spec.services import unmanaged
@@ -31,13 +32,12 @@ def take_definition(stage: Stage) -> None:
 def read_inputs(stage: Stage) -> None:
     run, findings = stage.run, Findings(warned=stage.run.state(WarnedFields))
     state = run.state(SpinnakerState)
-    install, images, deployments = inputs.gather(run.resource, stage.reader, stage.params["image_registry"], findings)
+    install, images, _ = inputs.gather(run.resource, stage.reader, stage.params["image_registry"], findings)
     previous = upgrades.upgraded_from(run.resource, install)
     upgrades.check(previous, install, findings)
     state.warnings = findings.warnings
     findings.raise_faults()
     state.install = install
-    state.deployments = list(map(up_to_date.abridged, deployments))
     state.deployed_status = DeployedStatus(
         version=install.version,
         images=images,
@@ -48,8 +48,6 @@ def read_inputs(stage: Stage) -> None:
     )
     # Not a change to deploy, so it is stored at once.
     run.status["defaultsRevision"] = install.defaults_revision
-    # Armory's operator kept no inventory, and left services running after they had been turned off.
-    run.sweep = [Scope("apps/v1", "Deployment", run.namespace), Scope("v1", "Service", run.namespace)]
 
 
 def install_of(run: Run) -> Install:
@@ -70,16 +68,17 @@ def skip_if_up_to_date(stage: Stage, templates: str | None) -> bool:
     """Whether the run can go straight on to its status."""
     state, install = stage.run.state(SpinnakerState), install_of(stage.run)
     state.inputs_digest = up_to_date.inputs_digest(stage.run, install, templates)
-    deployments, state.deployments = state.deployments, []
-    if state.changes or not up_to_date.take_live_outputs(stage, deployments):
+    stage.run.plan.labels = LABELS
+    if state.changes or not up_to_date.take_live_outputs(stage):
         return False
     state.unmanaged = _unmanaged_names(install)
-    state.install = state.warnings = state.inputs_digest = None
+    state.install = state.warnings = None
     return True
 
 
 def transform_config(run: Run) -> None:
-    run.state(SpinnakerState).deployments = []
+    # Armory's operator kept no inventory, and left services running after they had been turned off.
+    run.ledger.search([Scope("apps/v1", "Deployment", run.namespace), Scope("v1", "Service", run.namespace)])
     install = install_of(run)
     install.is_as_deployed = detectors.is_as_deployed(run.spec, install, run.last_status)
     transformers.transform_config(install)

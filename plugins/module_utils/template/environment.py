@@ -28,12 +28,12 @@ def probe(namespace: str, reader: Reader) -> Obj:
 
 
 def _kubernetes(reader: Reader) -> Obj:
-    return {"kubernetes": {"version": reader.source.version()}}
+    return {"kubernetes": {"version": reader.unwatched("the fingerprint has the server's version").version()}}
 
 
 def _is_served(scope: Scope, reader: Reader) -> bool:
-    """Not recorded in the read set: most clusters never serve these kinds, and the operator would poll for them."""
-    return reader.source.resource(scope.api_version, scope.kind, fresh=True) is not None
+    source = reader.unwatched("most clusters never serve these kinds, and the operator would poll for them")
+    return source.resource(scope.api_version, scope.kind, fresh=True) is not None
 
 
 def _open_shift(reader: Reader) -> Obj:
@@ -52,8 +52,8 @@ def _open_shift(reader: Reader) -> Obj:
 def _hyper_shift(namespace: str, reader: Reader) -> Obj:
     if not _is_served(_HOSTED_CLUSTERS, reader):
         return {}
-    # Only the matching HostedCluster is recorded in the read set, so changes to the others start no run.
-    listed = map(Ref.of, reader.source.list(_HOSTED_CLUSTERS, metadata_only=True) if namespace else [])
+    source = reader.unwatched("only the matching HostedCluster is watched, so changes to the others start no run")
+    listed = map(Ref.of, source.list(_HOSTED_CLUSTERS, metadata_only=True) if namespace else [])
     ref = next((ref for ref in listed if f"{ref.namespace}-{ref.name.replace('.', '-')}" == namespace), None)
     cluster = reader.get(ref) if ref else None
     if cluster is None:

@@ -5,10 +5,12 @@ from __future__ import annotations
 from contextlib import suppress
 
 from ..kube.conditions import find
+from ..kube.errors import Terminal
 from ..kube.objects import Obj, Scope, dig
+from ..kube.plan import Output
 from ..kube.reader import OutOfScope, Reader
+from ..kube.rules.preflight import check_shape
 from ..kube.run import Run
-from ..kube.sync import inventory
 from .status import INVALID
 
 
@@ -19,17 +21,25 @@ def is_inherited(template: Obj) -> bool:
     return bool(written) and status.get("observedGeneration", -1) < 0
 
 
-def search_for_leftovers(run: Run, reader: Reader) -> None:
-    """Tells pruning to list the kinds of past and present outputs. They stay in the inventory until it has done so."""
-    present = {output.ref.scope for output in run.outputs if output.ref}
-    run.sweep = sorted({*present, *_last_output(run, reader)})
-    run.status["inventory"] = inventory.as_status(inventory.stored(run.last_status) | dict.fromkeys(run.sweep)) or None
+def search_last_output(run: Run, reader: Reader) -> None:
+    if is_inherited(run.resource):
+        run.ledger.search(_last_output(run, reader))
+
+
+def search_like(outputs: list[Output], run: Run, reader: Reader) -> None:
+    """Also where the present outputs are, since status names only the last of the old ones."""
+    for manifest in (output.manifest for output in outputs) if is_inherited(run.resource) else ():
+        with suppress(Terminal):
+            check_shape(manifest)
+            run.ledger.search(
+                [reader.locate(manifest["apiVersion"], manifest["kind"], manifest["metadata"].get("namespace"))]
+            )
 
 
 def _last_output(run: Run, reader: Reader) -> list[Scope]:
     last = dig(run.last_status, "controllerOf", default={})
     # Older releases of package-operator stored no version, or only empty strings.
-    if last.get("kind") and (api_version := reader.source.served_version(last.get("group", ""), last["kind"])):
+    if last.get("kind") and (api_version := reader.served_version(last.get("group", ""), last["kind"])):
         with suppress(OutOfScope):
             return [reader.locate(api_version, last["kind"], last.get("namespace"))]
     return []

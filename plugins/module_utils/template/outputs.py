@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from ..kube.errors import Terminal
 from ..kube.objects import Obj, dig
+from ..kube.rules import preflight
 from ..kube.run import Output
-from ..kube.sync import preflight
 from . import limits
 from .errors import TEMPLATE_ERROR
 

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from ..kube.cache import read_set
-from ..kube.client.cluster import NotServed
-from ..kube.objects import Obj, Ref, Scope, dig, is_controlled_by, uid_of
+from ..kube.errors import NotServed
+from ..kube.objects import Obj, Ref, Scope, dig, is_controlled_by
 from ..kube.reader import OutOfScope, Reader
+from .lineage import Lineage
 
 NAMESPACES = Scope("v1", "Namespace")
 
@@ -17,6 +18,7 @@ class Selection:
 
     def __init__(self, fields: Obj, template: Obj, reader: Reader) -> None:
         self._fields, self._template, self._reader = fields, template, reader
+        self._lineage = Lineage(template, reader)
         self.scope = self._locate()
         # With reportStatus, the version of each object that the last list returned. The read set has their digest.
         self.versions_seen: dict[str, str] = {}
@@ -25,21 +27,27 @@ class Selection:
     def spans_namespaces(self) -> bool:
         return "namespaceSelector" in self._fields
 
-    def objects(self, *, metadata_only: bool = False) -> Iterator[Obj]:
-        """One at a time, in no order. Raises ValueError for a malformed selector."""
+    def objects(self, *, metadata_only: bool = False, is_known: Callable[[Obj], bool] | None = None) -> Iterator[Obj]:
+        """One at a time, in no order. Raises ValueError for a malformed selector.
+
+        `is_known` tells the objects that an earlier run selected, whose lineage need not be followed again.
+        """
         if "name" in self._fields:
             namespaces = sorted(self._namespaces()) if self.spans_namespaces else [self.scope.namespace]
             refs = (self.scope._replace(namespace=namespace).named(self._fields["name"]) for namespace in namespaces)
             yield from filter(None, map(self._reader.read_once, refs))
             return
         chosen = self._namespaces() if self._fields.get("namespaceSelector") else None
-        self.versions_seen, own_uid = {}, uid_of(self._template)
+        self.versions_seen = {}
         for obj in self._reader.scan(self.scope, self._fields.get("selector"), metadata_only=metadata_only):
             if self._fields.get("reportStatus"):
                 self.versions_seen[key_of(Ref.of(obj))] = read_set.version_of(obj)
-            # A template that selected its own outputs would make more of them on every run.
-            is_output = own_uid and is_controlled_by(obj, self._template)
-            if not is_output and (chosen is None or Ref.of(obj).namespace in chosen):
+            if chosen is not None and Ref.of(obj).namespace not in chosen:
+                continue
+            # A template that selected what it causes to exist would make more of that on every run.
+            is_checked = is_known and is_known(obj) and not is_controlled_by(obj, self._template)
+            if is_checked or not self._lineage.leads_to_template(obj):
+                self._reader.use_as_source(obj)
                 yield obj
 
     def _namespaces(self) -> set[str]:

@@ -11,14 +11,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from ..kube.cache import read_set
-from ..kube.client.cluster import NotServed
-from ..kube.errors import Missing, Terminal
+from ..kube.errors import Missing, NotServed, Terminal
 from ..kube.formats import jsonpath
 from ..kube.objects import Obj, Ref
 from ..kube.reader import Reader
+from ..kube.rules.preflight import with_cure
 from ..kube.run import Run
-from ..kube.sync.preflight import with_cure
 from . import limits
 from .errors import SOURCE_ERROR
 from .selection import Selection, key_of
@@ -102,7 +100,7 @@ def _copy_items(source: Obj, field: str, selection: Selection, config: Config, r
         try:
             copied[name] = list(_extracted(items, obj, field, "" if is_single else f" in {name}", config))
         except Terminal:
-            reader.record(read_set.object_entry(Ref.of(obj), obj))
+            reader.watch(Ref.of(obj), obj)
             raise
         reader.keep_secrets_in(copied[name], obj)
     if not copied and not source.get("optional"):

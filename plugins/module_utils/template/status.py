@@ -7,11 +7,11 @@ import re
 from ..kube.conditions import Condition, condition, conditions_of, listed
 from ..kube.errors import Outcome
 from ..kube.objects import Obj, Ref, compact, dig
+from ..kube.report import leftovers
 from ..kube.report.status import ready_condition
+from ..kube.rules import preflight
 from ..kube.run import Run
-from ..kube.sync import preflight
 from .errors import SOURCE_ERROR, TEMPLATE_ERROR
-from .fleet import digests
 
 INVALID = "package-operator.run/Invalid"
 
@@ -25,7 +25,7 @@ _INVALID_REASONS = {
     TEMPLATE_ERROR: TEMPLATE_ERROR,
     "Rejected": TEMPLATE_ERROR,
 }
-_NEVER_COPIED = (INVALID, "Ready", "Reconciling", "Stalled", "Suspended", "Watched")
+_NEVER_COPIED = (INVALID, "Held", "Ready", "Reconciling", "Stalled", "Suspended", "Watched")
 _REASON = re.compile(r"[A-Za-z]([A-Za-z0-9_,:]{0,1022}[A-Za-z0-9_])?")
 _LONGEST_TYPE = 316
 _MOST_COPIED = 64
@@ -37,7 +37,7 @@ def describe(run: Run) -> None:
     # A fleet gets here only after a failure that all its members share.
     first = run.outputs[0] if run.outputs and "forEach" not in run.spec else None
     if "forEach" not in run.spec:
-        run.status |= {"members": None, digests.FIELD: None}
+        run.status["members"] = None
     if first and first.applied and first.ref:
         run.status["controllerOf"] = _controller_of(first.ref)
     elif run.complete:
@@ -49,18 +49,14 @@ def describe(run: Run) -> None:
         return  # The run failed before rendering, so the previous conditions still hold.
     run.conditions = invalid + (copied_conditions(run.live(first)) if first and first.applied else [])
     run.status["phase"] = "Error" if invalid else "Active"
+    if delayed := leftovers.delays(run):
+        run.conditions.insert(0, _with_notes(ready_condition(run), delayed))
 
 
-def describe_fleet(run: Run, ready: Condition, delayed: list[str]) -> None:
+def describe_fleet(run: Run, ready: Condition) -> None:
     """A member's failure does not make the template Invalid, and no output stands for the others."""
-    run.conditions = [_with_notes(ready, delayed)]
+    run.conditions = [_with_notes(ready, leftovers.delays(run))]
     run.status |= {"phase": "Active", "controllerOf": None}
-
-
-def note_delays(run: Run, delayed: list[str]) -> None:
-    """Adds to Ready's message which objects `spec.pruneDelay` is keeping."""
-    if delayed and run.conditions is not None:
-        run.conditions = [_with_notes(ready_condition(run), delayed), *run.conditions]
 
 
 def _with_notes(ready: Condition, notes: list[str]) -> Condition:

@@ -1,9 +1,8 @@
 ---
-- name: level | Judge the level before, and render the entries whose dependencies are ready
+- name: level | Render the entries whose dependencies are ready
   watchbill.operator.bundle_render:
     run: "{{ __reconcile.run }}"
     level: "{{ __bundle_level }}"
-    in_memory: true
   register: __reconcile
   no_log: true
 

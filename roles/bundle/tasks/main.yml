@@ -24,23 +24,15 @@
   loop_control:
     loop_var: __bundle_level
 
-- name: Judge the last level
-  watchbill.operator.bundle_readiness:
-    run: "{{ __reconcile.run }}"
-  register: __reconcile
-  no_log: true
-
-- name: Decide what may be deleted now
+- name: Say how the objects that are no longer wanted go
   watchbill.operator.bundle_leftovers:
     run: "{{ __reconcile.run }}"
   register: __reconcile
   no_log: true
 
-- name: Delete it
+- name: Prune them
   watchbill.operator.k8s_prune:
     run: "{{ __reconcile.run }}"
-    propagation: Foreground
-    on_deletion: delete
   register: __reconcile
   no_log: true
 
@@ -50,8 +42,8 @@
   register: __reconcile
   no_log: true
 
-- name: Finish the run
+- name: Report
   ansible.builtin.import_role:
     name: watchbill.operator.reconcile
-    tasks_from: finish
+    tasks_from: report
     rolespec_validate: false

@@ -29,14 +29,20 @@
     tasks_from: sync
     rolespec_validate: false
 
-- name: Decide what to prune, and describe the result
+- name: Prune what is no longer wanted
+  watchbill.operator.k8s_prune:
+    run: "{{ __reconcile.run }}"
+  register: __reconcile
+  no_log: true
+
+- name: Describe the template and its members
   watchbill.operator.template_status:
     run: "{{ __reconcile.run }}"
   register: __reconcile
   no_log: true
 
-- name: Finish the run
+- name: Report
   ansible.builtin.import_role:
     name: watchbill.operator.reconcile
-    tasks_from: finish
+    tasks_from: report
     rolespec_validate: false

@@ -66,6 +66,12 @@
   register: __reconcile
   no_log: true
 
+- name: Keep or release the token's Secret
+  watchbill.operator.pingdom_token:
+    run: "{{ __reconcile.run }}"
+  register: __reconcile
+  no_log: true
+
 - name: Finish the run
   ansible.builtin.import_role:
     name: watchbill.operator.reconcile

@@ -85,3 +85,11 @@ argument_specs:
         description: Fail the play when the run is to be retried or a deletion is unfinished.
         type: bool
         default: true
+  report:
+    short_description: Record the read set, and report
+    description: The end of C(finish), for a role that has run M(watchbill.operator.k8s_prune) itself to describe its result.
+    options:
+      reconcile_fail_on_retry:
+        description: As for C(finish).
+        type: bool
+        default: true

@@ -5,14 +5,5 @@
   register: __reconcile
   no_log: true
 
-- name: finish | Record the read set
-  watchbill.operator.dynamic_watch:
-    run: "{{ __reconcile.run }}"
-  register: __reconcile
-  no_log: true
-
-- name: finish | Report status and Events
-  watchbill.operator.reconcile_report:
-    run: "{{ __reconcile.run }}"
-    fail_on_retry: "{{ reconcile_fail_on_retry }}"
-  register: reconcile_result
+- name: finish | Report
+  ansible.builtin.import_tasks: report.yml

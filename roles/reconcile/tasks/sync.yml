@@ -38,10 +38,15 @@
   failed_when: false
   no_log: true
 
-- name: sync | Collect the replies, apply the rest and judge readiness
+- name: sync | Collect the replies, and apply the rest
   watchbill.operator.k8s_apply:
     run: "{{ __reconcile.run }}"
     applied: "{{ __reconcile_applied }}"
-    judge_readiness: true
+  register: __reconcile
+  no_log: true
+
+- name: sync | Judge readiness
+  watchbill.operator.reconcile_readiness:
+    run: "{{ __reconcile.run }}"
   register: __reconcile
   no_log: true

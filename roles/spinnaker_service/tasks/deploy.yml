@@ -37,6 +37,3 @@
     objects: workloads
   register: __reconcile
   no_log: true
-
-- name: deploy | Sync the Deployments and Services
-  ansible.builtin.import_tasks: ../../reconcile/tasks/sync.yml

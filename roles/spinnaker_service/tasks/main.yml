@@ -21,14 +21,19 @@
 - name: Detect changes
   watchbill.operator.spinnaker_changes:
     run: "{{ __reconcile.run }}"
-    skip_if_up_to_date: true
     templates: "{{ spinnaker_service_templates }}"
   register: __reconcile
   no_log: true
 
-- name: Generate and apply the manifests
+- name: Generate the manifests, and apply the Secrets
   ansible.builtin.include_tasks: deploy.yml
   when: not __reconcile.up_to_date | default(false)
+
+- name: Sync the Deployments and Services
+  ansible.builtin.import_role:
+    name: watchbill.operator.reconcile
+    tasks_from: sync
+    rolespec_validate: false
 
 - name: Work out the status of the rollout
   watchbill.operator.spinnaker_status:

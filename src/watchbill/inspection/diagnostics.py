@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import ReconcileError
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj, Ref, Scope, dig
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.sync import readiness
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.readiness import judging
 from watchbill.inspection import operators, orphaned_checks
 from watchbill.inspection.live import ResourceFinder
 from watchbill.kinds import ARMORY_ADVICE, ARMORY_GROUP, Kind
@@ -116,11 +116,11 @@ class _Checks:
         if not (found := operators.deployments(self._cluster)):
             yield WARNING, "no Deployment of it can be seen: use `watchbill install`, unless `watchbill run` is running"
         for deployment in found:
-            judged, ref = readiness.judge(deployment), Ref.of(deployment)
+            judged, ref = judging.judge(deployment), Ref.of(deployment)
             if not deployment["spec"].get("replicas"):
                 yield FAILED, f"{ref} is scaled to zero"
             else:
-                yield (OK, f"{ref} is ready") if judged == readiness.READY else (FAILED, f"{ref}: {judged.message}")
+                yield (OK, f"{ref} is ready") if judged == judging.READY else (FAILED, f"{ref}: {judged.message}")
 
     def permissions(self) -> Outcomes:
         """Checks the operator's rights if it is installed. Otherwise the user's, which `watchbill run` would have."""

@@ -11,6 +11,7 @@ from ansible_collections.watchbill.operator.plugins.module_utils.kube.client imp
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.client.cluster import Cluster
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.conditions import find, find_or_empty
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.names import (
+    HELD_CONDITION,
     OBSERVE_ONLY_CONDITION,
     OUTCOME_OBSERVING,
     TEMPLATE_GROUPS,
@@ -111,6 +112,8 @@ def state_of(resource: Obj) -> tuple[str, str]:
     """One word for a resource's state, and why."""
     status, ready = dig(resource, "status", default={}), find_or_empty(resource, "Ready")
     message = str(ready.get("message", ""))
+    if (held := find(resource, HELD_CONDITION)) and not is_deleting(resource):
+        message = "; ".join(filter(None, [message, f"held: {held.get('message')}"]))
     if is_deleting(resource):
         return "Deleting", message if ready.get("status") == "False" else ""
     if is_suspended(resource):

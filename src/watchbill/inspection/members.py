@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.client.cluster import Cluster
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.formats.selectors import Selector
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.ledger import inventory
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj, Ref, dig, is_controlled_by
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.sync import inventory
 from ansible_collections.watchbill.operator.plugins.module_utils.template.fleet import marks
 from ansible_collections.watchbill.operator.plugins.module_utils.template.selection import NAMESPACES, key_of
 from watchbill.inspection.live import is_own
@@ -45,7 +45,7 @@ def is_member(obj: Obj, template: Obj, cluster: Cluster) -> bool:
 
 def outputs_of(member: Ref, template: Obj, cluster: Cluster) -> Iterator[Ref]:
     """Those of the kinds that the user may list."""
-    selector = str(Selector(marks.output_selector(template)))
+    selector = str(Selector({"matchLabels": marks.output_labels(template)}))
     stored = (scope for scope in inventory.stored(dig(template, "status", default={})) if is_own(template, scope))
     for scope in sorted({scope._replace(namespace=member.namespace) for scope in stored}):
         if cluster.resource(scope.api_version, scope.kind) and cluster.may("list", scope):

@@ -7,6 +7,9 @@ from ansible_collections.watchbill.operator.plugins.module_utils.kube.cache impo
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.client.cluster import Cluster
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import ReconcileError
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.formats.selectors import Selector
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.ledger import inventory, storage
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.ledger.model import Entry, Ledger
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.names import UNWANTED_SINCE
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import (
     Obj,
     Ref,
@@ -18,28 +21,21 @@ from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects im
     is_deleting,
     uid_of,
 )
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.run import Progress, Run
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.plan import Fate, Progress
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.readiness import causes, judging, pod_faults
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.readiness.lookups import RunLookups
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.rules import keeping
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.run import Run
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.stage import Stage
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.sync import (
-    causes,
-    inventory,
-    keeping,
-    pod_faults,
-    readiness,
-)
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.sync.readiness_rules.lookups import (
-    OptionalLookups,
-)
 from ansible_collections.watchbill.operator.plugins.module_utils.pingdom.controller.marker import marker_of
 from ansible_collections.watchbill.operator.plugins.module_utils.template.fleet import marks
-from ansible_collections.watchbill.operator.plugins.module_utils.template.leftovers import UNWANTED_SINCE
 from watchbill.inspection import graph, members
 from watchbill.inspection.live import is_own, read_set_of, state_of, title
 from watchbill.kinds import Kinds
 
 _STATES = {Progress.READY: "Ready", Progress.IN_PROGRESS: "Progressing", Progress.FAILED: "Failed"}
 _MAX_PODS = 5
-_UNWANTED = "Unwanted"
+_UNWANTED, _HELD = "Unwanted", "Held"
 _REMOVED = "removed by its TTL"
 
 
@@ -64,7 +60,8 @@ class Node:
 class Tree:
     def __init__(self, cluster: Cluster, kinds: Kinds) -> None:
         self._cluster, self._kinds = cluster, kinds
-        self._lookups = OptionalLookups(Stage({}, Run({}, cluster.options)))
+        self._lookups = RunLookups(Stage({}, Run({}, cluster.options)))
+        self._ledgers: dict[str, Ledger] = {}
 
     def of(self, resource: Obj, ancestors: frozenset[str] = frozenset()) -> Node:
         """`ancestors` holds the UIDs of the resources above this one, so that a cycle of owners ends."""
@@ -85,14 +82,16 @@ class Tree:
         return node
 
     def _output(self, ref: Ref, owner: Obj, ancestors: frozenset[str]) -> Node:
-        node = Node(_label(ref, Ref.of(owner)), "makes")
+        if uid_of(owner) not in self._ledgers:
+            self._ledgers[uid_of(owner)] = storage.load(owner)
+        node, entry = Node(_label(ref, Ref.of(owner)), "makes"), self._ledgers[uid_of(owner)].get(ref) or Entry()
         try:
             obj = self._cluster.get(ref)
         except ReconcileError as error:
             node.state, node.message = "Unknown", str(error)
             return node
         if obj is None:
-            node.state, node.message = _removed_job(ref, owner) or ("Missing", "")
+            node.state, node.message = _removed_job(entry) or ("Missing", "")
             return node
         if not is_controlled_by(obj, owner):
             node.state, node.message = "Unknown", "an object of this name exists, and this resource does not control it"
@@ -107,11 +106,13 @@ class Tree:
             self._judge(node, obj)
         if since := annotation(obj, UNWANTED_SINCE):
             node.state, node.message = _UNWANTED, f"not rendered since {since}, and kept for spec.pruneDelay"
+        if entry.fate == Fate.HOLD:
+            node.state, node.message = _HELD, "it is no longer wanted, and is not deleted until a person decides"
         return node
 
     def _judge(self, node: Node, obj: Obj) -> None:
         try:
-            judged = readiness.judge(obj, self._lookups)
+            judged = judging.judge(obj, self._lookups)
         except ReconcileError as error:
             node.state, node.message = "Unknown", str(error)
             return
@@ -148,21 +149,16 @@ class Tree:
         if vertex.ref and not vertex.is_read_only:
             output = self._output(vertex.ref, bundle, ancestors)
             node.children, node.kept = output.children, output.kept
-            if _removed_job(vertex.ref, bundle):
+            if _removed_job(self._ledgers[uid_of(bundle)].get(vertex.ref) or Entry()):
                 node.message = node.message or output.message
         return node
 
 
-def _removed_job(ref: Ref, owner: Obj) -> tuple[str, str] | None:
+def _removed_job(entry: Entry) -> tuple[str, str] | None:
     """The state and message of a finished Job that Kubernetes has removed."""
-    for job in dig(owner, "status", "jobs", default=[]):
-        if ref.identity == ("batch", "Job", job["namespace"], job["name"]):
-            return (
-                ("Ready", f"completed, {_REMOVED}")
-                if job["outcome"] == "Complete"
-                else ("Failed", f"failed, {_REMOVED}")
-            )
-    return None
+    if not (entry.job and entry.job.outlasts_job):
+        return None
+    return ("Ready", f"completed, {_REMOVED}") if entry.job.outcome == "Complete" else ("Failed", f"failed, {_REMOVED}")
 
 
 def _by_member(outputs: list[Node], template: Obj) -> list[Node]:
@@ -173,7 +169,9 @@ def _by_member(outputs: list[Node], template: Obj) -> list[Node]:
     nodes = []
     for key, own in sorted(grouped.items()):
         if ref := marks.member_ref(key, template):
-            may_have_gone = own and key not in members.unready(template) and all(o.state == _UNWANTED for o in own)
+            may_have_gone = (
+                own and key not in members.unready(template) and all(o.state in (_UNWANTED, _HELD) for o in own)
+            )
             state = ("", "") if may_have_gone else members.state_of(key, template)
             nodes.append(Node(_label(ref, Ref.of(template)), "for", *state, children=own))
         else:

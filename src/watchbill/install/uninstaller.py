@@ -6,8 +6,12 @@ from functools import partial
 
 from ansible_collections.watchbill.operator.plugins.module_utils.kube import watches
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.client.cluster import Cluster
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.commit.lifecycle import (
+    set_finalizer,
+)
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import ApiError, ReconcileError
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.names import BOOKKEEPER
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.ledger import inventory
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.names import BOOKKEEPER, TOKEN_FINALIZER
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import (
     CONTROLLER,
     Obj,
@@ -22,12 +26,9 @@ from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects im
     owners_of,
     uid_of,
 )
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.sync import inventory
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.sync.keeping import keeps_all
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.sync.lifecycle import (
-    orphans_outputs,
-    set_finalizer,
-)
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.rules import markers
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.rules.keeping import keeps_all, orphans_outputs
+from ansible_collections.watchbill.operator.plugins.module_utils.pingdom.controller import token_guard
 from ansible_collections.watchbill.operator.plugins.module_utils.pingdom.controller.marker import marker_of
 from watchbill.errors import UserError
 from watchbill.install import conditions, installed, owner_references
@@ -109,15 +110,14 @@ class Uninstaller:
             return True
 
     def _remove_resources(self, resources: list[Obj]) -> Iterator[Step]:
-        markers = set(map(marker_of, resources))
-        yield from self._releases(resources, markers)
+        yield from self._releases(resources, set(map(marker_of, resources)))
         for resource in resources:
             yield Step("delete", Ref.of(resource), partial(self._delete_keeping_outputs, resource))
 
     def _releases(self, resources: list[Obj], except_for: set[Ref] | None = None) -> Iterator[Step]:
         """Steps that remove owner references, so that the garbage collector keeps the resources' outputs."""
         for obj, owners in owner_references.owned_by(self._cluster, resources, self._warn):
-            if Ref.of(obj) not in (except_for or ()):
+            if Ref.of(obj) not in (except_for or ()) and obj["kind"] != markers.KIND:
                 attempt = partial(self._release, obj, owners)
                 awaited = f"other writers to stop changing {Ref.of(obj)}"
                 yield Step("release", Ref.of(obj), partial(wait_for, attempt, awaited, 30))
@@ -159,6 +159,9 @@ class Uninstaller:
     def _remove_finalizer(self, resource: Obj) -> None:
         if live := self._cluster.get(Ref.of(resource)):
             set_finalizer(self._cluster, live, self._finalizers[live["kind"]], present=False)
+            token = dig(live, "status", token_guard.FIELD)
+            if token and (secret := self._cluster.get(Ref("v1", "Secret", Ref.of(live).namespace, token))):
+                set_finalizer(self._cluster, secret, TOKEN_FINALIZER, present=False)
 
     def _delete_keeping_outputs(self, resource: Obj) -> None:
         """Removes the finalizer first, so that no controller cleans up. Orphan also keeps an output made meanwhile."""
@@ -169,6 +172,8 @@ class Uninstaller:
         installed.wait_until_gone(self._cluster, resource)
         if marker and is_controlled_by(marker, resource):
             self._cluster.delete(Ref.of(marker), uid_of(marker))
+        for each in markers.of_resource(resource, self._cluster):
+            self._cluster.delete(Ref.of(each), uid_of(each))
 
 
 def _scope_of(crd: Obj) -> Scope:

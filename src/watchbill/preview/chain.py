@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.cache.read_set import ReadEntry
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.names import OBSERVE_ONLY
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj, Ref, dig, digest
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.plan import Action
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.report.diffs import comparable
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.report.masking import (
     Scrubber,
@@ -17,7 +18,7 @@ from ansible_collections.watchbill.operator.plugins.module_utils.kube.report.mas
     pass_secrets_on,
     scrubber_for,
 )
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.run import Action, Run
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.run import Run
 from watchbill.inspection.live import read_set_of, reads
 from watchbill.kinds import Kind, Kinds
 from watchbill.preview.roles import RoleRunner
@@ -52,7 +53,7 @@ class Preview:
 
     @property
     def read_set(self) -> list[ReadEntry]:
-        return list(self.run.reads.values())
+        return list(self.run.snapshot.reads.values())
 
     def scrubber(self) -> Scrubber:
         self.run.keep_secret(*self.credentials)

@@ -14,14 +14,15 @@ from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects im
     is_secret,
     secret_values,
 )
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.plan import Action, Fate
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.report.masking import (
     Scrubber,
     likely_credentials,
     scrubbed_pair,
 )
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.run import Action, Mode, Run
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.sync import keeping
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.sync.lifecycle import orphans_outputs
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.rules import keeping
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.rules.keeping import orphans_outputs
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.run import Mode, Run
 from watchbill.inspection import members, tree
 from watchbill.kinds import Kinds
 from watchbill.preview import config_files
@@ -34,6 +35,7 @@ _WORKLOADS = ("DaemonSet", "Deployment", "StatefulSet")
 class Change:
     subject: str
     # One of create, update, recreate and delete; "keep" for an object that is released in place of being pruned;
+    # "hold" for one that stays until a person decides;
     # and "take over" when only the ownership of fields moves.
     action: str
     before: Obj
@@ -62,22 +64,21 @@ def effect_of(preview: Preview, cluster: Cluster, kinds: Kinds) -> Effect:
     run = preview.run
     scrubber = preview.scrubber()
     effect = Effect(preview.ref, [], [], [])
-    labelled = [("", problem) for problem in run.problems]
     # A member's problem names the member already.
     is_fleet = members.is_fleet(preview.resource)
-    labelled += [("" if is_fleet else output.label, output.problem) for output in run.outputs if output.problem]
-    for label, problem in labelled:
+    for problem in run.all_problems:
+        label = "" if is_fleet else problem.subject
         message = ": ".join(filter(None, [label, scrubber.text(problem.message)]))
         (effect.notes if problem.outcome == Outcome.WAITING else effect.errors).append(message)
     if run.mode == Mode.SUSPENDED:
         effect.notes.append("it is suspended, so nothing changes until it is resumed")
     elif run.mode == Mode.FINALIZE:
         effect.notes.append("it is being deleted")
-    elif run.partial and not effect.errors:
+    elif run.is_waiting and not effect.errors:
         effect.notes.append("part of it waits for something that is not ready, so more may change then")
     effect.notes += (scrubber.text(f"{output.ref}: {text}") for output in run.outputs for text in output.warnings)
     actions = {str(output.ref): "recreate" for output in run.outputs if output.action == Action.RECREATE}
-    actions |= {str(ref): "keep" for ref in run.released}
+    actions |= {str(each.ref): "keep" for each in run.leftovers or () if each.fate == Fate.RELEASE}
     for diff in run.diffs:
         before, after = ({k: v for k, v in diff[side].items() if k != "status"} for side in ("before", "after"))
         subject = diff["after_header"]
@@ -97,6 +98,11 @@ def effect_of(preview: Preview, cluster: Cluster, kinds: Kinds) -> Effect:
         effect.changes.append(change)
         if action == "delete" and "apiVersion" in before and kinds.of(before):
             effect.changes += (Change(each, "delete", {}, {}) for each in _deleted_with(before, cluster, kinds))
+    for each in run.leftovers or ():
+        if each.fate == Fate.HOLD and each.is_news:
+            effect.changes.append(Change(str(each.ref), "hold", {}, {}))
+        if each.fate in (Fate.HOLD, Fate.DELAY):
+            effect.notes.append(each.cause if each.fate == Fate.DELAY else f"{each.ref} is held: {each.cause}")
     return effect
 
 
@@ -131,7 +137,7 @@ def _restarts_pods(before: Obj, after: Obj) -> bool:
 def _config_changes(before: Obj, after: Obj, run: Run, cluster: Cluster) -> list[Obj]:
     wanted = {output.ref.name: output.manifest for output in run.outputs if output.ref and is_secret(output.manifest)}
     # The run treats every line of the generated files as secret. Here only real credentials are masked.
-    users = [obj for obj in run.objects.values() if obj and obj["metadata"]["name"] not in wanted]
+    users = [obj for obj in run.snapshot.all_current() if obj["metadata"]["name"] not in wanted]
     users = [obj for obj in users if "-files-" not in obj["metadata"]["name"]]
     scrubber = Scrubber([*(value for obj in users for value in secret_values(obj)), *likely_credentials(run.spec)])
     running = config_files.mounted(before, lambda name: cluster.get(Ref("v1", "Secret", run.namespace, name)))

@@ -108,7 +108,7 @@ def _problems(preview: Preview) -> Iterator[_Note]:
             yield _Note(path, f"{text} (a stand-in may be the cause, so this is not an error)", False, True, label)
         else:
             yield _Note(path, text, True, False, label, problem)
-    if run.partial and not problems:
+    if run.is_waiting and not problems:
         text = "an entry waits for a field that comes later, so it cannot be rendered without a cluster"
         yield _Note(("spec",), text, needs_cluster=True)
 
@@ -164,7 +164,7 @@ def _is_due_to_stand_in(path: Path, problem: Problem, preview: Preview) -> bool:
     if holds_stand_in(problem.message) or (path != ("spec", "template") and _is_stand_in_at(path, resource)):
         return True
     if problem.reason == TEMPLATE_ERROR:
-        has_unknown_input = any(holds_stand_in(str(obj)) for obj in preview.run.objects.values())
+        has_unknown_input = any(holds_stand_in(str(obj)) for obj in preview.run.snapshot.all_current())
         if has_unknown_input or (stand_ins and stand_ins.unknowns):
             is_own_mistake = problem.missing and templates.is_never_filled(problem.missing.field, resource)
             return not (is_own_mistake or _compile_errors(resource))

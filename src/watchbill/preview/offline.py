@@ -80,7 +80,7 @@ class _OfflineChain(Chain):
             run = super()._run(rewritten, [*assumed, *stand_ins.assumed])
         # All that is rendered from a Secret is masked. A stand-in for one is no secret, and must stay visible.
         replaced = set(map(Ref.of, stand_ins.objects))
-        for entry in run.reads.values():
+        for entry in run.snapshot.reads.values():
             if Scope.from_fields(entry).named(entry.get("name", "")) in replaced:
                 entry["version"] = ABSENT
         return run
@@ -109,12 +109,12 @@ class _OfflineChain(Chain):
 
 
 def _is_complete(run: Run) -> bool:
-    return not (run.all_problems or run.partial)
+    return not (run.all_problems or run.is_waiting)
 
 
 def _add_missing_objects(stand_ins: StandIns, run: Run) -> bool:
     """Whether there were any."""
-    users = [run.resource, *filter(None, run.objects.values())]
+    users = [run.resource, *run.snapshot.all_current()]
     missing = dict(objects.missing_in(run))
     for ref, problem in missing.items():
         stand_ins.objects.append(objects.stand_in(ref, users))

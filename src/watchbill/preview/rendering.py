@@ -1,7 +1,9 @@
 """What a previewed run would apply, as text."""
 
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.formats.yaml_dialect import dump
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.names import ORIGIN
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import CONTROLLER, Obj, owners_of, uid_of
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.report.diffs import without_marks
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.report.masking import (
     masked_pair,
     scrubbed_pair,
@@ -16,7 +18,7 @@ from watchbill.preview.stand_ins.values import MARK
 
 
 def manifests(preview: Preview, *, masked: bool) -> list[Obj]:
-    """Without the owner references and the controller annotation, whose UIDs only a cluster can give."""
+    """Without the owner references and the annotations that tie an object to its resource in one cluster."""
     run = preview.run
     invented = {uid_of(run.resource), *(uid_of(run.live(output) or {}) for output in run.outputs)}
     scrubber, found = preview.scrubber(), []
@@ -24,11 +26,7 @@ def manifests(preview: Preview, *, masked: bool) -> list[Obj]:
         metadata = {key: value for key, value in manifest["metadata"].items() if key != "ownerReferences"}
         if owners := [owner for owner in owners_of(manifest) if owner.get("uid") not in invented]:
             metadata["ownerReferences"] = owners
-        if CONTROLLER in (annotations := metadata.get("annotations") or {}):
-            del metadata["annotations"]
-            if others := {key: value for key, value in annotations.items() if key != CONTROLLER}:
-                metadata["annotations"] = others
-        manifest = manifest | {"metadata": metadata}
+        manifest = without_marks(manifest | {"metadata": metadata}, CONTROLLER, ORIGIN)
         found.append(scrubbed_pair(*masked_pair(None, manifest), scrubber)[1] if masked else manifest)
     return found
 

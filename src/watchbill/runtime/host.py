@@ -12,8 +12,8 @@ from operator import attrgetter
 from prometheus_client import generate_latest
 
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.cache.list_watch import State
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.client.cluster import Cluster, NotServed
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import ReconcileError
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.client.cluster import Cluster
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import NotServed, ReconcileError
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.settings import watched_namespaces
 from watchbill.errors import UserError

@@ -12,6 +12,7 @@ from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, Proc
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.names import HELD_CONDITION
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj
 from watchbill.errors import UserError
 from watchbill.executor.warm.releases import FALLBACK_METRIC
@@ -34,6 +35,11 @@ class ConditionGauge:
     name: Annotated[str, msgspec.Meta(pattern=r"^[a-zA-Z_][a-zA-Z0-9_]*\Z")]
     description: str
     condition: str
+
+
+_HELD = ConditionGauge(
+    "watchbill_resource_held", "1 while the resource holds an object that it no longer wants.", HELD_CONDITION
+)
 
 
 def _gauges_of(watch: Watch) -> list[ConditionGauge]:
@@ -136,7 +142,7 @@ class _LiveState(Collector):
 
     def __init__(self, metrics: Metrics, watches: list[Watch], tracker: Tracker, queue: WorkQueue[Key]) -> None:
         self._metrics, self._watches, self._tracker, self._queue = metrics, watches, tracker, queue
-        self._gauges = {watch: _gauges_of(watch) for watch in watches}
+        self._gauges = {watch: [_HELD, *_gauges_of(watch)] for watch in watches}
 
     def collect(self) -> Iterator[Metric]:
         depth = GaugeMetricFamily("workqueue_depth", "Resources waiting for a run.", labels=["name", "controller"])

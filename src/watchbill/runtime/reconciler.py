@@ -4,6 +4,9 @@ import logging
 import time
 
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.client.cluster import Cluster
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.commit import events
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.commit.lifecycle import set_finalizer
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.commit.status_store import write_status
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import ApiError, Retry
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import (
     Obj,
@@ -13,11 +16,9 @@ from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects im
     is_deleting,
     uid_of,
 )
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.report import events, status
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.report.status_store import write_status
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.report import status
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.run import Run
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.settings import is_observed_only
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.sync.lifecycle import set_finalizer
 from watchbill.executor.base import Executor, Result
 from watchbill.runtime.cache.pacing import SLOW_RUN_SECONDS, pause_after_failure
 from watchbill.runtime.cache.tracker import THROTTLED, Fingerprints, Key, Tracker
@@ -117,7 +118,7 @@ class Reconciler:
         if new != old:
             write_status(run, self._cluster, new)
             events.announce_ready(run, old, new)
-            events.emit(run, self._cluster)
+            events.emit(run)
             after["status"] = new
 
 

@@ -10,7 +10,7 @@ from ansible_collections.watchbill.operator.plugins.module_utils.kube.client.fil
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import ReconcileError
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.names import TEMPLATE_GROUPS
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj, Ref, dig, group_of, is_secret
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.sync import preflight
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.rules import preflight
 from watchbill import garbage
 from watchbill.kinds import ARMORY_ADVICE, ARMORY_GROUP, CRD_FOLDER, Kind, Kinds, suggestion, usual
 from watchbill.validation import schemas

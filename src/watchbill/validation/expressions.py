@@ -6,10 +6,10 @@ It reads the text, and takes the types of fields from the kind's schema where th
 import re
 from collections.abc import Iterator
 
-from ansible_collections.watchbill.operator.plugins.module_utils.bundle import cel
 from ansible_collections.watchbill.operator.plugins.module_utils.bundle.entries import Entry, Target
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import ReconcileError
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj, dig
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.readiness import cel
 from watchbill.validation.fields import Path
 from watchbill.validation.outputs import OutputSchemas
 

@@ -233,7 +233,7 @@ def _broken_rules(value: Any, schema: Obj, path: Path) -> Iterator[Violation]:
 
 def _breaks(rule: str, value: Obj) -> bool:
     # Slow to import, and only some kinds have rules.
-    from ansible_collections.watchbill.operator.plugins.module_utils.bundle.cel_engine import evaluation
+    from ansible_collections.watchbill.operator.plugins.module_utils.kube.readiness.cel_engine import evaluation
 
     try:
         return not evaluation.evaluate(rule, value)

@@ -24,9 +24,9 @@ PART = "(.config.json | b64dec | fromJson)"
 def run_of(template, *manifests, read=LOGIN, kind="ObjectTemplate"):
     run = Run({"kind": kind, "metadata": {"name": "t", "namespace": "shop"}, "spec": {"template": template}}, {})
     entry = read_set.object_entry(Ref.of(read), read)
-    run.reads[read_set.key_of(entry)] = entry
+    run.snapshot.reads[read_set.key_of(entry)] = entry
     run.keep_secret(*secret_values(read))
-    run.outputs = [Output(manifest, ref=Ref.of(manifest)) for manifest in manifests]
+    run.plan.outputs = [Output(manifest, ref=Ref.of(manifest)) for manifest in manifests]
     return run
 
 
@@ -100,7 +100,7 @@ def test_a_key_that_is_part_of_a_secret_is_masked():
 
 def test_the_value_of_a_source_that_is_being_dropped_stays_masked():
     run = run_of("a: plain", config_map("c", {"a": "plain"}))
-    run.resource["status"], run.reads, run.secrets = {"observed": list(run.reads.values())}, {}, []
+    run.resource["status"], run.snapshot.reads, run.secrets = {"observed": list(run.snapshot.reads.values())}, {}, []
     assert diff_of(run, {"a": "Ur1!CANARY"}, {"a": "plain"}) == ({"a": "***"}, {"a": "plain"})
 
 

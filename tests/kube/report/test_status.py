@@ -6,17 +6,18 @@ from ansible_collections.watchbill.operator.plugins.module_utils.kube.cache impo
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import Retry, Terminal, Waiting
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.names import RECONCILE_AT
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Ref, format_time, parse_time
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.plan import Plan, Progress, Readiness
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.report.status import compose
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.run import Mode, Output, Progress, Readiness, Run
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.run import Mode, Output, Run
 from tests.support.kube import condition
 
 NOW = 1_700_000_000
 
 
-def run_of(*errors, status=None, **fields):
+def run_of(*errors, status=None, outputs=(), **fields):
     metadata = {"name": "reef", "uid": "u", "generation": 3, "finalizers": ["f"]}
     resource = {"apiVersion": "example.com/v1", "kind": "Knot", "metadata": metadata, "status": status or {}}
-    return Run(resource, {}, problems=[error.problem for error in errors], **fields)
+    return Run(resource, {}, problems=[error.problem for error in errors], plan=Plan(outputs=list(outputs)), **fields)
 
 
 def ready(run):
@@ -101,5 +102,5 @@ def test_any_period_survives_status_and_comes_round(period, uid):
 
 @given(st.text())
 def test_a_run_crosses_ansible_unchanged(text):
-    run = run_of(Retry("Away", text, after=2), outputs=[output(Progress.READY)], data={text: [text, None]})
+    run = run_of(Retry("Away", text, after=2), outputs=[output(Progress.READY)], states={text: [text, None]})
     assert Run.decode(run.encode()) == run

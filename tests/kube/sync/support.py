@@ -20,8 +20,7 @@ class Widget:
         return self._run(self.manifests, preview)
 
     def run_empty(self):
-        self.manifests = []
-        return self.run()
+        return self.run({"apiVersion": "v1", "kind": "List", "items": []})
 
     def _run(self, manifests, preview):
         modes = {"check_mode": preview, "diff_mode": preview}
@@ -36,7 +35,7 @@ class Widget:
             **modes,
         )["run"]
         run = call_module("k8s_preflight", run=run, definitions=manifests, **modes)["run"]
-        for stage in ("k8s_changes", "k8s_apply", "k8s_readiness", "k8s_prune", "dynamic_watch"):
+        for stage in ("k8s_changes", "k8s_apply", "reconcile_readiness", "k8s_prune", "dynamic_watch"):
             run = call_module(stage, run=run, **modes)["run"]
         return call_module("reconcile_report", run=run, **modes) | {"run": Run.decode(run)}
 

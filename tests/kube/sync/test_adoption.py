@@ -68,6 +68,6 @@ def test_an_object_that_an_earlier_release_adopted_loses_only_what_its_manifest_
     owner |= {"controller": True, "blockOwnerDeletion": True}
     adopted = kube.apply(config_map("out", {"shared": "1", "dropped": "2"}, ownerReferences=[owner]), "watchbill")
     widget.converge(config_map("out", {"shared": "1", "dropped": "2"}))
-    assert kube.get("ConfigMap/out") == adopted
+    assert (uid(kube.get("ConfigMap/out")), kube.get("ConfigMap/out")["data"]) == (uid(adopted), adopted["data"])
     widget.converge(config_map("out", {"shared": "1"}))
     assert kube.get("ConfigMap/out")["data"] == {"shared": "1", "kubectls": "3"}

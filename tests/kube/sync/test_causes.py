@@ -2,7 +2,7 @@
 
 import pytest
 
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.sync.pod_faults import fault_of
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.readiness.pod_faults import fault_of
 from tests.kube.sync.support import job, workload
 from tests.support.kube import condition, config_map, eventually
 

@@ -76,3 +76,13 @@ def test_an_object_that_keeps_vanishing_is_contested(kube, widget):
     assert report["reason"] == "Contested"
     assert "keeps being deleted" in report["msg"]
     assert kube.get("ConfigMap/out") is None
+
+
+def test_an_empty_request_for_a_run_does_not_reset_the_count_of_repairs(kube, widget):
+    kube.patch(widget.stored, {"metadata": {"annotations": {"watchbill.dev/reconcile-at": ""}}})
+    widget.converge(config_map("out"))
+    reasons = []
+    for _ in range(9):
+        kube.delete("ConfigMap/out")
+        reasons.append(widget.run()["reason"])
+    assert reasons == ["Reconciled"] * 8 + ["Contested"]

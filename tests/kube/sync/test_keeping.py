@@ -129,5 +129,5 @@ def test_an_edited_inventory_reaches_nothing_outside_the_namespace(kube, new_wid
     cluster_wide = {"apiVersion": "v1", "kind": "Namespace", "namespace": kube.namespace, "names": [other.namespace]}
     kube.set_status(widget.stored, {"inventory": [foreign, cluster_wide]})
     kube.delete(widget.stored)
-    assert widget.run()["run"].objects == {}
+    assert [obj["metadata"]["name"] for obj in widget.run()["run"].snapshot.surveyed.values() if obj] == []
     assert ties(other.get("ConfigMap/owned")) == ["ConfigMap"]

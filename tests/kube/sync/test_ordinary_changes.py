@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.sync import control_plane_fields, repeated_keys
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.rules import control_plane_fields, repeated_keys
 from tests.kube.sync.support import annotated, container_of, service, uid, workload
 from tests.support.playbooks import call_module
 

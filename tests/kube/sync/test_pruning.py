@@ -2,9 +2,9 @@
 
 import pytest
 
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.commit import pruning
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import ApiError, Outcome, Retry
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Scope, owner_reference
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.sync import pruning
 from tests.support.kube import config_map, open_crd
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.sync.readiness import judge
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.readiness.judging import judge
 
 APIS = {"Deployment": "apps/v1", "StatefulSet": "apps/v1", "DaemonSet": "apps/v1", "ReplicaSet": "apps/v1"} | {
     "Job": "batch/v1",

@@ -1,5 +1,5 @@
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.report.diffs import LAST_APPLIED
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.sync.takeover import (
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.rules.takeover import (
     needs_takeover,
     takeover_patch,
 )

@@ -2,7 +2,8 @@
 
 import pytest
 
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.run import Progress, Run
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.plan import Progress
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.run import Run
 from ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.rollout import health, reporting
 
 

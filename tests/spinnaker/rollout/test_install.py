@@ -2,7 +2,7 @@
 
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import dig, is_controlled_by
 from tests.spinnaker.support import BASIC, HA, example, install, live, messages, only, reasons, settled, simulate
-from tests.support.kube import condition, config_map, eventually, secret
+from tests.support.kube import condition, config_map, eventually, own_annotations, secret
 
 TARGET = "SpinnakerService/main"
 TOKEN = "encrypted:k8s!n:chat!k:bot.token"
@@ -121,7 +121,7 @@ def test_drift_is_undone_and_anothers_annotation_is_left_alone(kube, operator):
     kube.patch("Service/spin-gate", {"metadata": {"annotations": {"theirs": "1"}}})
     kube.reconcile(TARGET)
     operator.settle()
-    assert kube.get("Service/spin-gate")["metadata"]["annotations"] == {"ours": "1", "theirs": "1"}
+    assert own_annotations(kube.get("Service/spin-gate")) == {"ours": "1", "theirs": "1"}
     assert (set(kube.writes()[written:]), reasons(kube, TARGET)) == ({"patch spinnakerservices/main/status"}, events)
 
 

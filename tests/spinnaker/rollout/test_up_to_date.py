@@ -8,7 +8,7 @@ from tests.support.kube import condition, eventually
 from tests.support.playbooks import call_module
 
 TARGET = "SpinnakerService/main"
-SYNC = [(name, {}) for name in ("k8s_preflight", "k8s_changes", "k8s_apply", "k8s_readiness")]
+SYNC = [(name, {}) for name in ("k8s_preflight", "k8s_changes", "k8s_apply", "reconcile_readiness")]
 
 
 def generates(kube, *, templates=None, registry="", check_mode=False, after_reading=lambda: None):
@@ -29,14 +29,16 @@ def generates(kube, *, templates=None, registry="", check_mode=False, after_read
     )
     stage("spinnaker_inputs", image_registry=registry)
     after_reading()
-    stage("spinnaker_changes", skip_if_up_to_date=True, templates=templates)
+    stage("spinnaker_changes", templates=templates)
     deploy = [
         ("spinnaker_transform", {"step": "config"}),
         ("spinnaker_generate", {"templates": templates}),
         ("spinnaker_transform", {"step": "manifests"}),
-        *(step for objects in ("secrets", "workloads") for step in (("spinnaker_batch", {"objects": objects}), *SYNC)),
+        ("spinnaker_batch", {"objects": "secrets"}),
+        *SYNC,
+        ("spinnaker_batch", {"objects": "workloads"}),
     ]
-    for name, options in [] if result["up_to_date"] else deploy:
+    for name, options in [*([] if result["up_to_date"] else deploy), *SYNC]:
         stage(name, **options)
     for name in ("spinnaker_status", "k8s_prune", "dynamic_watch", "reconcile_report"):
         stage(name)
@@ -76,7 +78,7 @@ def test_drift_of_each_kind_is_repaired_and_an_idle_run_changes_nothing(kube, no
             eventually(lambda: generates(kube) and content(kube) == wanted)
             assert not generates(kube)
 
-    for status in ({"warnings": None}, {up_to_date.FIELD: "forged"}, {"observed": before["status"]["observed"][:1]}):
+    for status in ({"warnings": None}, {"ledger": "forged"}):
         kube.set_status(TARGET, status)
         assert (generates(kube), generates(kube)) == (True, False)
     assert (kube.get(TARGET)["status"]["warnings"], content(kube)) == (before["status"]["warnings"], wanted)
@@ -150,6 +152,6 @@ def test_the_role_skips_the_deploy_when_it_can(kube, operator):
     before = searches()
     kube.reconcile(TARGET)
     assert searches() == before
-    kube.set_status(TARGET, {up_to_date.FIELD: None})
+    kube.set_status(TARGET, {"ledger": None})
     kube.reconcile(TARGET)
     assert searches() == before + 1

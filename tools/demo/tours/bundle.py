@@ -1,6 +1,6 @@
 from ansible_collections.watchbill.operator.plugins.module_utils.bundle.names import ENV_HASH
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj, Ref, Scope, annotation, dig
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.sync import readiness
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.readiness import judging
 from tools.demo.guide import Guide
 from tools.demo.tours import Tour
 
@@ -22,7 +22,7 @@ def walk(guide: Guide) -> None:
     guide.cluster.patch(bundle, change)
     after = guide.wait(lambda: (now := _checksum(guide.cluster.get(web))) != before and now, "a new checksum")
     guide.result(f"the pods' envRefHash went from {before} to {after}")
-    guide.wait(lambda: readiness.judge(guide.cluster.get(web) or {}) == readiness.READY, f"{web} to roll out")
+    guide.wait(lambda: judging.judge(guide.cluster.get(web) or {}) == judging.READY, f"{web} to roll out")
     guide.expect(web, "revision", "2", lambda obj: annotation(obj, "deployment.kubernetes.io/revision"))
     guide.wait_ready(bundle)
 

@@ -9,8 +9,8 @@ from collections.abc import Callable, Iterator
 from enum import StrEnum
 from typing import Protocol
 
-from ..client.cluster import Cluster, NotServed, Stream
-from ..errors import ApiError, ReconcileError
+from ..client.cluster import Cluster, Stream
+from ..errors import ApiError, NotServed, ReconcileError
 from ..objects import Obj, Scope
 from .discovery import Discovery
 

@@ -9,7 +9,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple, NotRequired, TypedDict, cast
 
-from ..client.cluster import Cluster, NotServed
+from ..client.cluster import Cluster
+from ..errors import NotServed
 from ..formats.selectors import Selector
 from ..names import ACKNOWLEDGEMENTS, WAKE
 from ..objects import Obj, Ref, Scope, compact, controller_of, dig, digest, uid_of
@@ -23,7 +24,7 @@ MAX_ENTRIES = 600
 # Each kind costs a watch, or a place in the search for kinds that are not served yet.
 MAX_KINDS = 100
 
-_BOOKKEEPING = frozenset({"observed", "inventory", "recheckAt", "repairs", "fingerprint", *ACKNOWLEDGEMENTS.values()})
+_BOOKKEEPING = frozenset({"observed", "inventory", "ledger", "recheckAt", "fingerprint", *ACKNOWLEDGEMENTS.values()})
 
 
 class ReadEntry(TypedDict):
@@ -34,12 +35,11 @@ class ReadEntry(TypedDict):
     namespace: NotRequired[str]
     name: NotRequired[str]
     selector: NotRequired[Obj]
-    # The UID of the controller of a group's members.
+    # The UID of the controller of a group's members. Until the read set is stored, also that of a named output.
     controller: NotRequired[str]
     version: str
-    # The resource writes this object. `manifest` is the digest of what it applied, if the object still matches that.
+    # The resource writes this object.
     output: NotRequired[bool]
-    manifest: NotRequired[str]
 
 
 def _entry(scope: Scope, version: str, **fields: object) -> ReadEntry:
@@ -83,8 +83,8 @@ def object_entry(ref: Ref, obj: Obj | None) -> ReadEntry:
     return _entry(ref.scope, version_of(obj), name=ref.name)
 
 
-def output_entry(ref: Ref, obj: Obj | None, manifest_digest: str | None) -> ReadEntry:
-    return _entry(ref.scope, version_of(obj), name=ref.name, output=True, manifest=manifest_digest)
+def output_entry(ref: Ref, obj: Obj | None, controller_uid: str | None = None) -> ReadEntry:
+    return _entry(ref.scope, version_of(obj), name=ref.name, output=True, controller=controller_uid)
 
 
 def selection_entry(scope: Scope, selector: Obj | None, members: Iterable[Obj]) -> ReadEntry:
@@ -105,9 +105,14 @@ def unserved_entry(scope: Scope) -> ReadEntry:
 
 def key_of(entry: ReadEntry) -> str:
     """Equal for two entries about the same object or group, if both are inputs or both are outputs."""
-    selector = digest(entry["selector"]) if "selector" in entry else entry.get("controller", "")
+    controller = "" if "name" in entry else entry.get("controller", "")
+    selector = digest(entry["selector"]) if "selector" in entry else controller
     purpose = "output" if entry.get("output") else ""
     return "|".join([*Scope.from_fields(entry), entry.get("name", ""), selector, purpose])
+
+
+def is_about_outputs(entry: ReadEntry) -> bool:
+    return bool(entry.get("output")) or "controller" in entry
 
 
 def membership(entry: ReadEntry) -> Callable[[Mapping[str, str] | None, str | None], bool]:
@@ -156,17 +161,6 @@ def _members(entry: ReadEntry, cluster: Cluster) -> dict[tuple[str, str], Member
     return members
 
 
-def refreshed(entry: ReadEntry, version: str) -> ReadEntry | None:
-    """An earlier run's entry with today's version. The old version would requeue a failing resource for ever."""
-    if version == entry["version"]:
-        return entry
-    if entry["version"] == NOT_SERVED:
-        return None
-    renewed = entry | {"version": version}
-    renewed.pop("manifest", None)
-    return renewed
-
-
 def collapse(entries: list[ReadEntry], owner_uid: str, cluster: Cluster, *, home: str = "") -> list[ReadEntry]:
     """Replaces the most numerous entries of one kind and namespace by a group, until the read set fits.
 
@@ -212,9 +206,7 @@ def _grouped(
 ) -> dict[tuple[Scope, bool], list[ReadEntry]]:
     groups: dict[tuple[Scope, bool], list[ReadEntry]] = {}
     for entry in entries:
-        # Only an output that was applied is known to have the owner as its controller.
-        is_controlled = "manifest" in entry and "name" in entry
-        groups.setdefault((scope_of(entry), is_controlled), []).append(entry)
+        groups.setdefault((scope_of(entry), "controller" in entry), []).append(entry)
     return groups
 
 

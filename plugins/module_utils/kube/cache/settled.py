@@ -7,11 +7,18 @@ import zlib
 from ..conditions import find
 from ..errors import Outcome
 from ..formats.durations import parse_duration
-from ..names import ACKNOWLEDGEMENTS, OBSERVE_ONLY_CONDITION, OUTCOME_OBSERVING, OUTCOME_SUSPENDED, is_suspended
-from ..objects import Obj, annotation, dig, finalizers_of, is_deleting, parse_time, uid_of
+from ..names import (
+    ACKNOWLEDGEMENTS,
+    OBSERVE_ONLY_CONDITION,
+    OUTCOME_OBSERVING,
+    OUTCOME_SUSPENDED,
+    asks_for_run,
+    is_suspended,
+)
+from ..objects import Obj, dig, finalizers_of, is_deleting, parse_time, uid_of
 from ..settings import is_observed_only
 from .permitted import permitted
-from .read_set import MAX_ENTRIES, ReadEntry
+from .read_set import MAX_ENTRIES, ReadEntry, is_about_outputs
 
 
 def why_unsettled(resource: Obj, finalizer: str | None, fingerprint: str | None) -> str | None:
@@ -19,14 +26,17 @@ def why_unsettled(resource: Obj, finalizer: str | None, fingerprint: str | None)
     status = resource["status"] if isinstance(resource.get("status"), dict) else {}
     outcome, suspended, observed_only = status.get("outcome"), is_suspended(resource), is_observed_only(resource)
     # Neither a suspended run nor an observe-only one sets status.observedGeneration.
-    last_seen = find(resource, OBSERVE_ONLY_CONDITION) or {} if observed_only else status
-    asked = any(annotation(resource, key) not in (None, "", status.get(f)) for key, f in ACKNOWLEDGEMENTS.items())
+    mode = "Suspended" if suspended else OBSERVE_ONLY_CONDITION if observed_only else None
+    last_seen = find(resource, mode) or {} if mode else status
+    asked = any(asks_for_run(resource, key) for key in ACKNOWLEDGEMENTS)
+    # An edit of a suspended resource matters only to its outputs, as a new deletion policy does.
+    is_edited = last_seen.get("observedGeneration") != resource["metadata"].get("generation")
     checks = (
         (is_deleting(resource), "deleted"),
         (outcome is None, "new"),
         (finalizer and finalizer not in finalizers_of(resource) and not observed_only, "finalizer missing"),
         (suspended != (outcome == OUTCOME_SUSPENDED), "suspension changed"),
-        (not suspended and last_seen.get("observedGeneration") != resource["metadata"].get("generation"), "edited"),
+        (is_edited and (not suspended or "inventory" in status), "edited"),
         (asked, "asked"),
         (outcome == Outcome.RETRY, "retry"),
         (outcome == OUTCOME_OBSERVING and not observed_only, "observing ended"),
@@ -44,8 +54,9 @@ def stored_read_set(resource: Obj) -> list[ReadEntry]:
 
 
 def watched_read_set(resource: Obj) -> list[ReadEntry]:
-    """The entries whose change requeues the resource."""
-    return [] if is_suspended(resource) and not is_deleting(resource) else stored_read_set(resource)
+    """The entries whose change requeues the resource. A suspended one still acts on a mark that keeps an output."""
+    entries = stored_read_set(resource)
+    return list(filter(is_about_outputs, entries)) if is_suspended(resource) and not is_deleting(resource) else entries
 
 
 def deadline_of(resource: Obj) -> float | None:

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
 from urllib.parse import quote
 
-from ..errors import ApiError, ReconcileError, Retry, Terminal
+from ..errors import ApiError, NotServed, ReconcileError, Retry, Terminal
 from ..names import BOOKKEEPER, CATEGORY, FIELD_MANAGER
 from ..objects import Obj, Ref, Scope, compact, dig
 from . import hung_webhooks
@@ -42,12 +42,6 @@ class Resource(NamedTuple):
     is_watchbill: bool = False
 
 
-class NotServed(Terminal):
-    def __init__(self, scope: Scope) -> None:
-        self.scope = scope
-        super().__init__("KindNotServed", f"the cluster does not serve {scope.kind} in {scope.api_version}")
-
-
 class Cluster:
     """One identity's view of a cluster. Cheap to make: connections and discovery are kept per process."""
 
@@ -77,6 +71,14 @@ class Cluster:
         described = self._describe(f"/apis/{quote(group, safe='')}", group)
         versions = (version["groupVersion"] for version in dig(described, "versions", default=[]))
         return next((version for version in versions if self.resource(version, kind, fresh=True)), None)
+
+    def all_resources(self) -> Iterator[tuple[Scope, Resource]]:
+        """Every kind that is served, each in one version. A broken aggregated API raises."""
+        groups = dig(self._describe("/apis", "the API groups"), "groups", default=[])
+        for versions in (["v1"], *([each["groupVersion"] for each in group["versions"]] for group in groups)):
+            # The preferred version comes first, and need not have every kind of its group.
+            found = {kind: (v, served) for v in reversed(versions) for kind, served in self._discover(v).items()}
+            yield from ((Scope(version, kind), served) for kind, (version, served) in found.items())
 
     def version(self) -> str:
         learnt = self._discovery.connection.learnt

@@ -66,7 +66,7 @@ def has_read_secret(run: Run) -> bool:
         and entry["apiVersion"] == "v1"
         and not entry.get("output")
         and entry["version"] not in (ABSENT, NOT_SERVED)
-        for entries in (run.reads.values(), settled.stored_read_set(run.resource))
+        for entries in (run.snapshot.reads.values(), settled.stored_read_set(run.resource))
         for entry in entries
     )
 
@@ -136,7 +136,8 @@ class DerivedSecrets:
         own_name = dig(self._run.resource, "metadata", "name", default="")
         # The members of a template's `forEach` are named in its status anyway.
         unready = dig(self._run.status, "members", "unready", default=[])
-        members = [*(output.label for output in self._run.outputs), *(each["name"] for each in unready)]
+        labels = (*(group.label for group in self._run.plan.groups.values()), *(o.label for o in self._run.outputs))
+        members = [*labels, *(each["name"] for each in unready)]
         written = "\n".join([*_scalars(self._run.resource.get("spec"), with_keys=True), _ALWAYS_PUBLIC])
         # A template written as JSON has its line breaks and quotes escaped.
         unescaped = written.replace("\\n", "\n").replace('\\"', '"') if "\\" in written else ""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ..names import ORIGIN
 from ..objects import Obj
 
 LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
@@ -17,8 +18,15 @@ def displayed(obj: Obj | None) -> Obj:
     """An object as one side of a diff, before masking."""
     if not obj:
         return {}
-    shown = comparable(obj)
-    # The annotation repeats the whole object, a Secret's data included.
-    if annotations := shown["metadata"].get("annotations"):
-        shown["metadata"]["annotations"] = {key: value for key, value in annotations.items() if key != LAST_APPLIED}
-    return shown
+    # LAST_APPLIED repeats the whole object, a Secret's data included. ORIGIN says nothing to a reader.
+    return without_marks(comparable(obj), LAST_APPLIED, ORIGIN)
+
+
+def without_marks(obj: Obj, *keys: str) -> Obj:
+    """The object without these labels and annotations."""
+    metadata = dict(obj["metadata"])
+    for section in ("labels", "annotations"):
+        if any(key in (metadata.get(section) or ()) for key in keys):
+            others = {key: value for key, value in metadata.pop(section).items() if key not in keys}
+            metadata |= {section: others} if others else {}
+    return obj | {"metadata": metadata}

@@ -99,7 +99,7 @@ def _forms_of(secret: str) -> set[str]:
 
 def scrubber_for(run: Run) -> Scrubber:
     """Masks the run's secret values, and leaves the names of its inputs and outputs readable."""
-    inputs = (Scope.from_fields(entry).named(entry["name"]) for entry in run.reads.values() if "name" in entry)
+    inputs = (Scope.from_fields(entry).named(entry["name"]) for entry in run.snapshot.reads.values() if "name" in entry)
     if not has_read_secret(run):
         outputs = (output.ref for output in run.outputs if output.ref)
         return Scrubber(run.secrets, map(str, [*inputs, *outputs]) if run.secrets else ())
@@ -109,7 +109,7 @@ def scrubber_for(run: Run) -> Scrubber:
 
 
 def _is_public(ref: Ref, run: Run) -> bool:
-    return bool(VALID_NAME.fullmatch(ref.name) or run.objects.get(ref.key))
+    return bool(VALID_NAME.fullmatch(ref.name) or run.snapshot.current(ref))
 
 
 def without_secret_names(entries: list[ReadEntry], run: Run) -> list[ReadEntry]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from ..conditions import Condition, condition
 from ..errors import Outcome
 from ..names import OBSERVE_ONLY_CONDITION
+from ..plan import Fate
 from ..run import Diff, Mode, Run
 
 _MOST_NAMED = 20
@@ -13,6 +14,7 @@ _MOST_NAMED = 20
 def findings(run: Run) -> Condition:
     errors = [problem.message for problem in run.all_problems if problem.outcome != Outcome.WAITING]
     changes = list(dict.fromkeys(f"{_verb(diff)} {diff['after_header']}" for diff in run.diffs))
+    changes += [f"hold {each.ref}" for each in run.leftovers or () if each.fate == Fate.HOLD and each.is_news]
     more = f", and make {len(changes) - _MOST_NAMED} more changes" if len(changes) > _MOST_NAMED else ""
     said = [f"would {', '.join(changes[:_MOST_NAMED])}{more}"] if changes else []
     if run.mode == Mode.FINALIZE:

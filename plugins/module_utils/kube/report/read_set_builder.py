@@ -11,35 +11,49 @@ from ..cache.permitted import permitted
 from ..cache.read_set import ReadEntry
 from ..client.cluster import Cluster
 from ..errors import ReconcileError
+from ..ledger.model import key_of
 from ..objects import Ref, Scope, uid_of
 from ..reader import read_in_bulk
-from ..run import Action, Run
+from ..run import Mode, Run
 from ..settings import watched_namespaces
 from .masking import without_secret_names
 
+_MOST_NAMED_OUTPUTS = 50
+
 
 def build(run: Run, operator: Cluster) -> list[ReadEntry]:
-    """A run that stopped early adds to the last read set, since it has not seen all that the resource uses."""
-    cluster = operator.acting_as(run.user)
-    # A dry run holds its outputs as it would have left them, and may have read them in that state.
-    pretended = {each.ref.key for each in run.outputs if run.observe_only and each.ref and each.action != Action.NONE}
-    for key in pretended:
-        run.objects.pop(key, None)
-
-    def has_real_version(entry: ReadEntry) -> bool:
-        if "name" in entry:
-            return "output" in entry or _ref_of(entry).key not in pretended
-        return entry["version"] != read_set.UNFINISHED and not (run.observe_only and "output" in entry)
-
-    entries = list(filter(has_real_version, run.reads.values()))
-    entries += _as_of_now(list(filterfalse(has_real_version, run.reads.values())), run, cluster)
-    if not (run.complete or run.read_all):
-        stored = settled.stored_read_set(run.resource)
-        entries += _as_of_now([entry for entry in stored if read_set.key_of(entry) not in run.reads], run, cluster)
-    entries = read_set.in_order(permitted(without_secret_names(entries, run), run.namespace))
+    """A run that stopped early adds to the last run's inputs, since it has not read all that the resource uses."""
+    reads, cluster = run.snapshot.reads, operator.acting_as(run.user)
+    entries = [entry for entry in reads.values() if entry["version"] != read_set.UNFINISHED]
+    entries += _as_of_now([entry for entry in reads.values() if entry["version"] == read_set.UNFINISHED], run, cluster)
+    if run.leftovers is None:
+        stored = filterfalse(read_set.is_about_outputs, settled.stored_read_set(run.resource))
+        earlier = [entry for entry in stored if read_set.key_of(entry) not in reads]
+        # Those of a suspended resource are not watched.
+        entries += earlier if run.mode == Mode.SUSPENDED else _as_of_now(earlier, run, cluster)
+    entries = read_set.in_order(permitted(without_secret_names(_with_labelled(entries, run), run), run.namespace))
     if len(entries) > read_set.MAX_ENTRIES:
         entries = read_set.in_order(read_set.collapse(entries, uid_of(run.resource), operator, home=run.namespace))
+    for entry in entries:
+        if "name" in entry:
+            entry.pop("controller", None)
     return entries
+
+
+def _with_labelled(entries: list[ReadEntry], run: Run) -> list[ReadEntry]:
+    """Adds the objects of the groups that were skipped: by name if they are few, and else one entry for each kind."""
+    names, listed = run.ledger.names, {scope._replace(namespace="") for scope in run.snapshot.labelled_kinds}
+    labelled = {key: versions for key, versions in run.snapshot.labelled.items() if versions.kind in listed}
+    if len(labelled) <= _MOST_NAMED_OUTPUTS:
+        read = {key_of(_ref_of(entry)) for entry in entries if entry.get("output")}
+        unread = (key for key in labelled.keys() - read if key in run.ledger.entries and key in names)
+        return [*entries, *(read_set.output_entry(names[k], None) | {"version": labelled[k].watched} for k in unread)]
+    by_kind: dict[Scope, list[str]] = {}
+    for versions in labelled.values():
+        by_kind.setdefault(versions.kind._replace(namespace=run.namespace), []).append(versions.watched)
+    selector = {"matchLabels": run.plan.labels}
+    groups = [read_set.group_entry(kind, selector, versions) | {"output": True} for kind, versions in by_kind.items()]
+    return [*groups, *(entry for entry in entries if not (entry.get("output") and key_of(_ref_of(entry)) in labelled))]
 
 
 def _ref_of(entry: ReadEntry) -> Ref:
@@ -48,16 +62,19 @@ def _ref_of(entry: ReadEntry) -> Ref:
 
 def _as_of_now(entries: list[ReadEntry], run: Run, cluster: Cluster) -> Iterator[ReadEntry]:
     """The entries with their current versions. Those that are malformed, or that the account may not read, go."""
-    unread = [ref for ref in map(_ref_of, entries) if ref.name and ref.key not in run.objects]
+    snapshot = run.snapshot
+    unread = [ref for ref in map(_ref_of, entries) if ref.name and ref.key not in snapshot.objects]
     listable = {scope for scope in {ref.scope for ref in unread} if _is_listable(scope, cluster)}
-    in_bulk = read_in_bulk(cluster, (ref for ref in unread if ref.scope in listable))
-    versions = {ref: read_set.version_of(obj) for ref, obj in in_bulk}
+    found = dict(read_in_bulk(cluster, (ref for ref in unread if ref.scope in listable)))
     for entry in entries:
         ref = _ref_of(entry)
         try:
-            version = read_set.version_of(run.objects[ref.key]) if ref.key in run.objects else versions.get(ref)
-            if current := read_set.refreshed(entry, version or read_set.current_version(entry, cluster)):
-                yield current
+            is_known = ref in found or ref.key in snapshot.objects
+            obj = found.get(ref) or snapshot.objects.get(ref.key)
+            version = read_set.version_of(obj) if is_known else read_set.current_version(entry, cluster)
+            # The old version would requeue a failing resource for ever.
+            if version == entry["version"] or entry["version"] != read_set.NOT_SERVED:
+                yield entry | {"version": version}
         except ReconcileError as error:
             # If the server failed, the old version is the best there is.
             if error.problem.reason not in ("Forbidden", "InvalidName"):

@@ -6,34 +6,48 @@ import math
 from typing import Any
 
 from ..conditions import Condition, condition, conditions_of, find, listed, shortened, stamped
-from ..errors import Outcome
+from ..errors import Outcome, Problem
 from ..formats.durations import format_duration
-from ..names import ACKNOWLEDGEMENTS, OBSERVE_ONLY_CONDITION, OUTCOME_OBSERVING, OUTCOME_SUSPENDED, SUSPEND
+from ..ledger import storage
+from ..names import (
+    ACKNOWLEDGEMENTS,
+    HELD_CONDITION,
+    OBSERVE_ONLY_CONDITION,
+    OUTCOME_OBSERVING,
+    OUTCOME_SUSPENDED,
+    SUSPEND,
+)
 from ..objects import Obj, annotation, compact, dig, format_time, parse_time
-from ..run import Mode, Progress, Run
-from . import observe_only
+from ..plan import Output, Progress, outcome_of
+from ..run import Mode, Run
+from . import leftovers, observe_only
 from .masking import Scrubber, scrubber_for
 
-_SHARED_CONDITIONS = ("Reconciling", "Stalled", "Suspended", "Watched", OBSERVE_ONLY_CONDITION)
+_SHARED_CONDITIONS = ("Reconciling", "Stalled", "Suspended", "Watched", HELD_CONDITION, OBSERVE_ONLY_CONDITION)
 _MOST_NAMED = 5
 _SLOW_RETRY = (5.0, 300.0)
 
 
 def ready_condition(run: Run) -> Condition:
-    outcome = run.outcome
-    if outcome == Outcome.OK:
+    if run.outcome == Outcome.OK:
         # A controller may have its own message, as Checks does, whose check is not a Kubernetes object.
         own = find({"status": {"conditions": run.conditions}}, "Ready")
         if own and own["status"] == "True" and own.get("message"):
             return own
-        count = len(run.outputs)
-        message = f"{run.outputs[0].ref} is ready" if count == 1 else f"all {count} objects are ready"
+    return ready_of(run.all_problems, run.outputs, is_waiting=run.is_waiting)
+
+
+def ready_of(problems: list[Problem], outputs: list[Output], *, is_waiting: bool = False) -> Condition:
+    """Ready for a whole run, or for one group."""
+    if outcome_of(problems, outputs) == Outcome.OK and not is_waiting:
+        count = len(outputs)
+        message = f"{outputs[0].ref} is ready" if count == 1 else f"all {count} objects are ready"
         return condition("Ready", True, "Reconciled", message if count else "there is nothing left to do")
     # Report errors first, then failed outputs. If there are neither, report what the resource is waiting for.
-    causes = [(p.reason, p.message) for p in run.all_problems if p.outcome != Outcome.WAITING]
-    causes += _outputs_that_are(Progress.FAILED, "OutputFailed", "has failed", run)
-    causes = causes or [(problem.reason, problem.message) for problem in run.all_problems]
-    causes = causes or _outputs_that_are(Progress.IN_PROGRESS, "Progressing", "is not ready", run)
+    causes = [(p.reason, p.message) for p in problems if p.outcome != Outcome.WAITING]
+    causes += _outputs_that_are(Progress.FAILED, "OutputFailed", "has failed", outputs)
+    causes = causes or [(problem.reason, problem.message) for problem in problems]
+    causes = causes or _outputs_that_are(Progress.IN_PROGRESS, "Progressing", "is not ready", outputs)
     messages = list(dict.fromkeys(message for _, message in causes))
     reason = causes[0][0] if causes else "Progressing"
     return condition("Ready", False, reason, listed(messages, _MOST_NAMED) or "work is in progress")
@@ -47,10 +61,10 @@ def _with_way_out(ready: Condition, run: Run) -> Condition:
     return ready | {"message": f"{ready.get('message', 'the deletion has not ended')}; {cure}"}
 
 
-def _outputs_that_are(progress: Progress, reason: str, verb: str, run: Run) -> list[tuple[str, str]]:
+def _outputs_that_are(progress: Progress, reason: str, verb: str, outputs: list[Output]) -> list[tuple[str, str]]:
     return [
         (reason, f"{output.ref} {verb}: {output.readiness.message}")
-        for output in run.outputs
+        for output in outputs
         if output.readiness and output.readiness.progress == progress
     ]
 
@@ -70,11 +84,14 @@ def compose(run: Run, now: float) -> Obj:
         processed = {"observedGeneration": run.resource["metadata"]["generation"], "outcome": run.outcome.value}
         # Observing leaves the rest of status as it is, to whichever controller wrote it.
         observed = {"outcome": run.outcome.value if run.outcome == Outcome.RETRY else OUTCOME_OBSERVING}
-        fields = (observed if run.observe_only else _scrubbed(run.status, scrubber_for(run)) | processed) | {
-            "observed": (last.get("observed") if run.read_set is None else run.read_set) or None,
+        # A host that reports a run which died has loaded no ledger, and must leave the stored one as it is.
+        ledger = storage.as_status(run.ledger, last) if run.ledger.owner else {}
+        own = _scrubbed(run.status, scrubber_for(run)) | processed
+        fields = (observed if run.observe_only else own | ledger) | {
             "recheckAt": _recheck_at(run, now),
             "recheckEvery": None if run.recheck_every is None else format_duration(run.recheck_every),
         }
+    fields["observed"] = (last.get("observed") if run.read_set is None else run.read_set) or None
     conditions = stamped(_conditions(run), conditions_of(run.resource), now)
     status = compact(last | fields | acknowledged | {"conditions": conditions})
     # A run from a playbook has no fingerprint. If it changed anything, the operator must reconcile again.
@@ -86,14 +103,15 @@ def compose(run: Run, now: float) -> Obj:
 def _conditions(run: Run) -> list[Condition]:
     generation = Condition(observedGeneration=run.resource["metadata"]["generation"])
     previous = [entry for entry in conditions_of(run.resource) if entry.get("type") not in _SHARED_CONDITIONS]
+    held = [entry | generation for entry in leftovers.held_condition(run)]
     if run.mode == Mode.SUSPENDED:
         cause = "spec.suspend" if run.spec.get("suspend") else f"the annotation {SUSPEND}"
         suspended = condition("Suspended", True, "Suspended", f"nothing is changed while {cause} is true") | generation
         unknown = [] if find(run.resource, "Ready") else [suspended | {"type": "Ready", "status": "Unknown"}]
-        return [*previous, *unknown, suspended]
+        return [*previous, *held, *unknown, suspended]
 
     if run.observe_only:
-        return [*previous, _scrubbed(observe_only.findings(run), scrubber_for(run)) | generation]
+        return [*previous, *held, _scrubbed(observe_only.findings(run), scrubber_for(run)) | generation]
 
     ready = ready_condition(run) | generation
     if run.conditions is None:
@@ -104,7 +122,7 @@ def _conditions(run: Run) -> list[Condition]:
         wanted.insert(0, ready)
     wanted = [_with_way_out(entry, run) if entry["type"] == "Ready" else entry for entry in wanted]
     wanted = [entry for entry in wanted if entry["type"] not in _SHARED_CONDITIONS]
-    wanted += _progress_conditions(next(entry for entry in wanted if entry["type"] == "Ready"), run)
+    wanted += _progress_conditions(next(entry for entry in wanted if entry["type"] == "Ready"), run) + held
     if run.unwatchable:
         wanted.append(condition("Watched", False, "MissingPermission", "; ".join(run.unwatchable)) | generation)
     scrubbed: list[Condition] = _scrubbed(wanted, scrubber_for(run))

@@ -13,8 +13,7 @@ from functools import partial
 from ...kube.cache.settled import next_recheck
 from ...kube.errors import Outcome
 from ...kube.formats.durations import format_duration
-from ...kube.names import ACKNOWLEDGEMENTS, RECONCILE_AT
-from ...kube.objects import annotation
+from ...kube.names import asks_for_run
 from ...kube.run import Run
 from ...kube.stage import Stage
 from ..api import wire
@@ -74,15 +73,16 @@ def inputs_are_unchanged(run: Run) -> bool:
     return (
         last.get("outcome") == Outcome.OK
         and last.get("observedGeneration") == run.resource["metadata"]["generation"]
-        and all(entry in last.get("observed", []) for entry in run.reads.values() if entry.get("name") != marker)
+        and all(
+            entry in last.get("observed", []) for entry in run.snapshot.reads.values() if entry.get("name") != marker
+        )
     )
 
 
 def _is_periodic(stage: Stage) -> bool:
     run, last = stage.run, stage.run.last_status
-    asked = annotation(run.resource, RECONCILE_AT) not in (None, "", last.get(ACKNOWLEDGEMENTS[RECONCILE_AT]))
     same_operator = run.policy.hosted and run.policy.fingerprint == last.get("fingerprint", "")
-    return same_operator and not asked and not stage.check_mode and inputs_are_unchanged(run)
+    return same_operator and not asks_for_run(run.resource) and not stage.check_mode and inputs_are_unchanged(run)
 
 
 def _period_number(run: Run, period: float) -> int:

@@ -7,11 +7,10 @@ part of the finalizer's work, and so is written as the operator.
 
 from __future__ import annotations
 
-from ...kube.cache import read_set
+from ...kube.commit import records
 from ...kube.objects import Obj, Ref, is_controlled_by, owner_reference, uid_of
-from ...kube.report.status_store import write_status
+from ...kube.rules.keeping import orphans_outputs
 from ...kube.stage import Stage
-from ...kube.sync import lifecycle
 
 
 def marker_of(resource: Obj) -> Ref:
@@ -22,7 +21,7 @@ def marker_of(resource: Obj) -> Ref:
 def place(stage: Stage) -> None:
     """A lost owner reference is never restored: the deletion may have begun after the run read the resource."""
     resource, ref = stage.run.resource, marker_of(stage.run.resource)
-    marker = stage.operator.get(ref)
+    marker = _read(ref, stage)
     if marker is None:
         metadata = {
             "name": ref.name,
@@ -32,19 +31,24 @@ def place(stage: Stage) -> None:
         }
         about = f"If this loses its owner reference, deleting {stage.run.ref} keeps its Pingdom check."
         manifest = {"apiVersion": "v1", "kind": "ConfigMap", "metadata": metadata, "data": {"about": about}}
-        marker, stage.changed = stage.operator.create(manifest), True
-    stage.reader.record(read_set.object_entry(ref, marker))
+        marker, stage.changed = records.create_marker(manifest, stage.run), True
+    stage.reader.watch(ref, marker)
 
 
 def orphans_check(stage: Stage) -> bool:
     """Whether the check of a resource that is being deleted is to stay. If so, the marker is deleted."""
     run, ref = stage.run, marker_of(stage.run.resource)
-    marker = stage.operator.get(ref)
+    marker = _read(ref, stage)
     stripped = marker is not None and not is_controlled_by(marker, run.resource)
-    if not (stripped or run.last_status.get("orphaned") or lifecycle.orphans_outputs(run.resource)):
+    if not (stripped or run.last_status.get("orphaned") or orphans_outputs(run.resource)):
         return False
     if marker is not None and not stage.check_mode:
         # A crash after the marker has gone must not turn this into a deletion.
-        write_status(stage.run, stage.operator, run.last_status | {"orphaned": True})
-        stage.changed = stage.operator.delete(ref, uid_of(marker))
+        records.store_now(run, {"orphaned": True})
+        records.remove_markers([marker], run)
+        stage.changed = True
     return True
+
+
+def _read(ref: Ref, stage: Stage) -> Obj | None:
+    return stage.reader.acting_as(None).unwatched("`place` watches the marker as it leaves it").get(ref)

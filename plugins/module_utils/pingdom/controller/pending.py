@@ -6,9 +6,9 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from ...kube.commit import records
 from ...kube.errors import Retry
-from ...kube.objects import Obj, compact, format_time, parse_time
-from ...kube.report.status_store import write_status
+from ...kube.objects import Obj, format_time, parse_time
 from ...kube.run import Run
 from ...kube.stage import Stage
 from ..api.errors import Postponed, Refused, Unanswered
@@ -23,7 +23,7 @@ def creating(stage: Stage, field: str, also: Obj | None = None) -> Iterator[None
     """Wraps the request. `also` has more fields of status that a run after a crash would need."""
     run = stage.run
     if not stage.check_mode:
-        write_status(run, stage.operator, compact(run.last_status | {field: format_time(time.time())} | (also or {})))
+        records.store_now(run, {field: format_time(time.time())} | (also or {}))
         run.status.pop(field, None)
     try:
         yield

@@ -5,10 +5,10 @@ from __future__ import annotations
 import time
 from dataclasses import replace
 
+from ...kube.commit import events
 from ...kube.conditions import condition, find
 from ...kube.errors import ReconcileError
 from ...kube.objects import Ref, format_time, is_deleting, parse_time
-from ...kube.report import events
 from ...kube.run import Run
 from ...kube.stage import Stage
 from . import lookup, pending, up
@@ -79,7 +79,11 @@ def _deadline(stage: Stage, grace: float) -> float | None:
     """When to give up on a token that went with the namespace. None while the namespace lives."""
     run = stage.run
     try:
-        namespace = stage.operator.get(Ref("v1", "Namespace", "", run.namespace))
+        namespace = (
+            stage.reader.acting_as(None)
+            .unwatched("a deletion that fails is retried")
+            .get(Ref("v1", "Namespace", "", run.namespace))
+        )
     except ReconcileError as error:
         run.problems.append(error.problem)
         return None
@@ -96,4 +100,4 @@ def _abandon(stage: Stage, message: str) -> None:
     event = run.events[-1] | {"message": f"{run.ref}: {message}"}
     if not stage.check_mode:
         # An operator that is confined to one namespace may not, and has only its log.
-        events.post(stage.run, stage.operator, [event], Ref("v1", "Namespace", "", run.namespace))
+        events.post(run, [event], Ref("v1", "Namespace", "", run.namespace))

@@ -14,8 +14,8 @@ import jinja2
 import yaml
 
 from ...kube.errors import Terminal
+from ...kube.formats.folders import folder_digest
 from ...kube.objects import Obj, dig
-from .folders import folder_digest
 
 REASON = "TemplateError"
 OWN_TEMPLATES = Path(__file__).parents[4] / "roles/spinnaker_service/templates"

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+from ...kube import survey
 from ...kube.objects import Obj, Ref, dig, is_secret, uid_of
-from ...kube.run import Output, Run
+from ...kube.readiness.judging import READY, judge
+from ...kube.rules.takeover import needs_takeover
+from ...kube.run import Output
 from ...kube.stage import Stage
-from ...kube.sync import pruning
-from ...kube.sync.readiness import READY, judge
-from ...kube.sync.takeover import needs_takeover
-from ..spec.catalog import SELECTOR, X509, is_halyards
+from ..spec.catalog import X509, is_halyards
 from . import health
 from .state import SpinnakerState
 
@@ -24,27 +24,22 @@ def start_batch(stage: Stage, *, secrets: bool) -> None:
     manifests = state.manifests
     batch = [manifest for manifest in manifests if is_secret(manifest) == secrets]
     state.manifests = [manifest for manifest in manifests if is_secret(manifest) != secrets]
-    # One list for each kind is cheaper than the request for each object that `sync` would make.
     wanted = {Ref.of(manifest) for manifest in batch}
-    for scope in sorted({ref.scope for ref in wanted}):
-        for live in stage.reader.source.list(scope, selector=SELECTOR):
-            if Ref.of(live) in wanted and Ref.of(live).key not in run.objects:
-                stage.reader.remember(Ref.of(live), live)
-
+    survey.preload(stage, wanted)
     # Only during the adoption do kubectl's fields become ours. What kubectl sets later is the user's.
-    if run.spec.get("adopt") and any(is_halyards(run.objects.get(ref.key)) for ref in wanted):
+    if run.spec.get("adopt") and any(is_halyards(stage.reader.own(ref)) for ref in sorted(wanted)):
         run.policy.legacy_managers = list(dict.fromkeys([*run.policy.legacy_managers, *_HALYARD_MANAGERS]))
-    held = [] if stage.check_mode else _awaiting_their_turn(batch, run)
+    held = [] if stage.check_mode else _awaiting_their_turn(batch, stage)
     state.awaiting_takeover = [health.summary(live) for live in held]
     run.partial = bool(held)
     run.start_batch([Output(manifest) for manifest in batch if Ref.of(manifest) not in map(Ref.of, held)])
 
 
-def _awaiting_their_turn(batch: list[Obj], run: Run) -> list[Obj]:
+def _awaiting_their_turn(batch: list[Obj], stage: Stage) -> list[Obj]:
     """A takeover rolls one Deployment at a time, and goes no further than the first that does not become ready."""
-    found = (run.objects.get(Ref.of(manifest).key) for manifest in batch if manifest["kind"] == "Deployment")
+    found = (stage.reader.own(Ref.of(manifest)) for manifest in batch if manifest["kind"] == "Deployment")
     rolling = [live for live in found if live and live["metadata"]["name"] != "spin-redis"]
-    foreign = [live for live in rolling if needs_takeover(live, run.policy.legacy_managers)]
+    foreign = [live for live in rolling if needs_takeover(live, stage.run.policy.legacy_managers)]
     is_busy = any(judge(live) != READY for live in rolling if live not in foreign)
     return foreign if is_busy else foreign[1:]
 
@@ -55,7 +50,7 @@ def spare_leftovers(stage: Stage) -> None:
     is_rolling = not all(output.ready for output in run.outputs)
     run.spared = [
         uid_of(leftover)
-        for leftover in pruning.leftovers(stage)
+        for leftover in survey.leftovers(stage, run.problems)
         if (is_rolling and leftover["metadata"]["name"] != f"spin-{X509}")
         or dig(leftover, "metadata", "labels", "cluster") in run.state(SpinnakerState).unmanaged
     ]

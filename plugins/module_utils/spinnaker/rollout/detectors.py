@@ -9,7 +9,8 @@ from typing import Any
 
 from ...kube.formats import go_text
 from ...kube.objects import Obj, dig, digest
-from ...kube.run import Action, Output
+from ...kube.plan import Action
+from ...kube.run import Output
 from ..spec import exposure
 from ..spec.catalog import SECURITY_SECTIONS, X509
 from ..spec.model import Install

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from ...kube.objects import Obj, dig
-from ...kube.run import Readiness
-from ...kube.sync.pod_faults import Severity, current_pods, fault_of
-from ...kube.sync.readiness import failed, in_progress, is_behind
+from ...kube.plan import Readiness
+from ...kube.readiness.pod_faults import Severity, current_pods, fault_of
+from ...kube.readiness.results import failed, in_progress, is_behind
 from .state import ServiceSummary
 
 CREATING = "ContainerCreating"

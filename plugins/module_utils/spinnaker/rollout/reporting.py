@@ -6,10 +6,11 @@ import re
 
 from ...kube.conditions import condition, find, find_or_empty
 from ...kube.errors import Outcome, ReconcileError
-from ...kube.objects import Obj, Scope, dig, format_time, is_controlled_by, parse_time
+from ...kube.objects import Obj, Scope, dig, format_time, is_controlled_by, parse_time, secret_values
+from ...kube.plan import Progress
 from ...kube.report import status as shared_status
 from ...kube.report.masking import scrubber_for
-from ...kube.run import Output, Progress, Run
+from ...kube.run import Output, Run
 from ...kube.stage import Stage
 from ..spec.catalog import LABELS, REDIS_CLAIM, SELECTOR
 from ..spec.findings import capped
@@ -27,7 +28,7 @@ def report(stage: Stage, now: float) -> None:
     _report_warnings(run)
     if run.complete:
         deployed = _report_deploy(run, now)
-        up_to_date.remember(stage, deployed=deployed)
+        up_to_date.remember(run, deployed=deployed)
         _report_rollout(stage, deployed, now)
     elif run.state(SpinnakerState).awaiting_takeover and not run.all_problems:
         _report_rollout(stage, bool(detectors.drift(run.outputs)), now)
@@ -72,8 +73,8 @@ def _report_deploy(run: Run, now: float) -> bool:
 
 
 def _list(stage: Stage, api_version: str, kind: str) -> list[Obj]:
-    """Stays out of the read set: Pods are not watched, and the Deployments are in it already as outputs."""
-    return stage.reader.source.list(Scope(api_version, kind, stage.run.namespace), selector=SELECTOR)
+    source = stage.reader.unwatched("Pods change all the time, so a timer repeats the run while one is not ready")
+    return source.list(Scope(api_version, kind, stage.run.namespace), selector=SELECTOR)
 
 
 def _report_services(run: Run, summaries: list[ServiceSummary]) -> None:
@@ -134,6 +135,8 @@ def _read_pods(stage: Stage, unready: list[Output]) -> str:
     """Updates each output's readiness from its Pods. Returns text for the Ready message if they cannot be read."""
     run = stage.run
     try:
+        # A Pod's message may quote its configuration, which a run that has generated nothing does not know yet.
+        run.keep_secret(*(value for secret in _list(stage, "v1", "Secret") for value in secret_values(secret)))
         pods, replica_sets = _list(stage, "v1", "Pod"), _list(stage, "apps/v1", "ReplicaSet")
     except ReconcileError as error:
         if str(error) not in _last_message(run):
@@ -191,8 +194,8 @@ def _report_problem(stage: Stage) -> None:
     if is_error and message != _last_message(run):
         run.add_event("DeployError", f"Error deploying spinnaker: {message}", warning=True)
     try:
-        # As inputs, since the run may have stopped before it had outputs, and for want of their images.
-        deployments = stage.reader.select(Scope("apps/v1", "Deployment", run.namespace), {"matchLabels": LABELS})
+        # Watch the Deployments as inputs: this run may have failed because one of them lacked an image.
+        deployments = list(stage.reader.scan(Scope("apps/v1", "Deployment", run.namespace), {"matchLabels": LABELS}))
     except ReconcileError:
         return  # Status already reports the error that stopped the run.
     _report_services(run, [health.summary(each) for each in deployments if is_controlled_by(each, run.resource)])

@@ -36,14 +36,12 @@ class SpinnakerState:
     # These two are dropped once the manifests are finished, to keep the run small.
     install: Install | None = None
     workloads: list[Workload] = field(default_factory=list)
-    # As listed with the inputs, but abridged. Dropped once the run knows whether it has to generate.
-    deployments: list[Obj] = field(default_factory=list)
     deployed_status: DeployedStatus | None = None
     # A digest of each input, by its key in status.lastDeployed.
     hashes: dict[str, str] = field(default_factory=dict)
     # Why each change detector fired, by its name.
     changes: dict[str, str] = field(default_factory=dict)
-    # A digest of all that the manifests are made from, in a run that makes them and lets later runs skip that.
+    # A digest of all that the manifests are made from.
     inputs_digest: str | None = None
     # The finished manifests that have not been handed to `sync` yet.
     manifests: list[Obj] = field(default_factory=list)

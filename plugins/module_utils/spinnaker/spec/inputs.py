@@ -51,8 +51,9 @@ def gather(resource: Obj, reader: Reader, registry: str, findings: Findings) -> 
         secrets.check(path, text)
     _read_exposure(install, resolved, reader, findings)
 
-    # Also those of other owners, which may be about to be adopted. Our own enter the read set later, as outputs.
-    deployments = reader.source.list(Scope("apps/v1", "Deployment", install.namespace), selector=SELECTOR)
+    # Also those of other owners, which may be about to be adopted.
+    source = reader.unwatched("the install's Deployments join the read set later, as outputs")
+    deployments = source.list(Scope("apps/v1", "Deployment", install.namespace), selector=SELECTOR)
     for deployment in deployments:
         if deployment["metadata"]["name"] == "spin-redis":
             annotations = dig(deployment, "metadata", "annotations", default={})
@@ -80,9 +81,10 @@ def _check_alone(resource: Obj, namespace: str, reader: Reader) -> None:
     if reader.resource(API_VERSION, "SpinnakerService") is None:
         return
     name, scope = resource["metadata"]["name"], Scope(API_VERSION, "SpinnakerService", namespace)
-    if all(other["metadata"]["name"] == name for other in reader.source.list(scope, metadata_only=True)):
+    source = reader.unwatched("only an older install matters, and that one is watched")
+    if all(other["metadata"]["name"] == name for other in source.list(scope, metadata_only=True)):
         return
-    installs = {name: resource} | {other["metadata"]["name"]: other for other in reader.source.list(scope)}
+    installs = {name: resource} | {other["metadata"]["name"]: other for other in source.list(scope)}
     first = min(installs.values(), key=precedence)
     # Only the refused install adds the other to its read set, or each would requeue the other for ever.
     if first["metadata"]["name"] != name and reader.get(Ref.of(first)):
@@ -120,7 +122,7 @@ def _read_exposure(install: Install, resolved: services.Services, reader: Reader
         return
     for name in (*SECURITY_SECTIONS, X509):
         # An output too, but the URL comes from this very version, and the run's own write can change it.
-        if live := reader.get(Ref("v1", "Service", install.namespace, f"spin-{name}")):
+        if live := reader.follow(Ref("v1", "Service", install.namespace, f"spin-{name}")):
             annotations = dig(live, "metadata", "annotations", default={})
             install.live_services[name] = {
                 "annotations": annotations,
@@ -143,7 +145,7 @@ def _read_exposure(install: Install, resolved: services.Services, reader: Reader
 
 def _read_halyards_services(install: Install, reader: Reader) -> None:
     for name in SECURITY_SECTIONS:
-        live = reader.get(Ref("v1", "Service", install.namespace, f"spin-{name}"))
+        live = reader.follow(Ref("v1", "Service", install.namespace, f"spin-{name}"))
         if live and not controller_of(live):
             install.halyard_service_types[name] = dig(live, "spec", "type", default="ClusterIP")
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 from ...kube.errors import ApiError
 from ...kube.objects import Obj, Ref, Scope, controller_of, dig
 from ...kube.reader import Reader
-from ...kube.sync import field_sets
+from ...kube.rules import field_sets
 from . import load_balancers, login_methods
 from .catalog import CONFIG_DIRECTORY, SECURITY_SECTIONS, X509, is_on
 from .model import Install
@@ -29,7 +29,7 @@ def read(install: Install, deployments: list[Obj], reader: Reader) -> None:
     gate = next((each for each in deployments if each["metadata"]["name"] == "spin-gate"), None)
     for name in (*SECURITY_SECTIONS, X509):
         ref = Ref("v1", "Service", install.namespace, f"spin-{name}")
-        live = reader.peek(ref) if gate and _may_be_published(install) else None
+        live = reader.own(ref) if gate and _may_be_published(install) else None
         if not (gate and live and load_balancers.is_load_balancer(live)):
             continue
         if not load_balancers.is_public(live):
@@ -77,6 +77,7 @@ def _has_login(gate: Obj, install: Install, reader: Reader) -> bool:
     container = next((each for each in pod["containers"] if each["name"] == "gate"), pod["containers"][0])
     mounted = [each["name"] for each in container.get("volumeMounts", []) if each["mountPath"] == CONFIG_DIRECTORY]
     names = [dig(each, "secret", "secretName") for each in pod.get("volumes", []) if each["name"] in mounted]
-    secret = reader.peek(Ref("v1", "Secret", install.namespace, names[0])) if any(names) else None
+    source = reader.unwatched("a Secret of configuration is named after its content, and so does not change")
+    secret = source.get(Ref("v1", "Secret", install.namespace, names[0])) if any(names) else None
     properties = Properties("gate", dig(secret, "data", default={}), container)
     return login_methods.is_configured(properties, install.release)

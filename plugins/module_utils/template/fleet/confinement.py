@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from ...kube.client.cluster import NotServed
-from ...kube.errors import Terminal
+from ...kube.errors import NotServed, Terminal
+from ...kube.names import MEMBER, UNWANTED_SINCE
 from ...kube.objects import Obj, Ref, dig
 from ...kube.reader import Reader
+from ...kube.rules import preflight
 from ...kube.run import Output, Run
-from ...kube.sync import preflight
-from ..leftovers import UNWANTED_SINCE
 from ..outputs import outputs_of
 from ..selection import NAMESPACES, key_of
 from . import marks
@@ -29,12 +28,11 @@ def member_outputs(documents: list[Obj], member: Ref, run: Run, reader: Reader) 
             message = f"{preflight.describe(output.manifest, position)}: {error}"
             raise Terminal(preflight.REASON, message, field=error.problem.field) from None
         metadata = output.manifest["metadata"]
-        metadata["labels"] |= {marks.TEMPLATE_LABEL: marks.label_value(run.resource)}
-        metadata["annotations"] = dig(metadata, "annotations", default={}) | {marks.MEMBER_ANNOTATION: key}
+        metadata["labels"] |= marks.output_labels(run.resource)
+        metadata["annotations"] = dig(metadata, "annotations", default={}) | {MEMBER: key}
         # A copy of a member's annotations must not bring the start of a prune delay with it.
         metadata["annotations"].pop(UNWANTED_SINCE, None)
         output.label, output.account = key, account
-        output.group = "" if run.spec.get("failurePolicy") == "Continue" else key
     return outputs
 
 

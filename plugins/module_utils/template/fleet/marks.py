@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+from ...kube.names import MEMBER
 from ...kube.objects import Obj, Ref, annotation, dig, digest
 
 # The template's name. A run lists only the objects that have it.
 TEMPLATE_LABEL = "watchbill.dev/template"
-# The member that an output was rendered for, as namespace/name, or as its name if it is cluster-scoped.
-MEMBER_ANNOTATION = "watchbill.dev/member"
+
 _LONGEST_LABEL = 63
 
 
@@ -16,17 +16,13 @@ def label_value(template: Obj) -> str:
     return name if len(name) <= _LONGEST_LABEL else f"{name[:42]}-{digest(name)}"
 
 
-def output_selector(template: Obj) -> Obj:
-    return {"matchLabels": {TEMPLATE_LABEL: label_value(template)}}
-
-
-def has_label(obj: Obj, template: Obj) -> bool:
-    return bool(dig(obj, "metadata", "labels", TEMPLATE_LABEL) == label_value(template))
+def output_labels(template: Obj) -> dict[str, str]:
+    return {TEMPLATE_LABEL: label_value(template)}
 
 
 def member_key(output: Obj) -> str:
     """Empty for an object that the template made before it had `forEach`."""
-    return annotation(output, MEMBER_ANNOTATION) or ""
+    return annotation(output, MEMBER) or ""
 
 
 def member_ref(key: str, template: Obj) -> Ref | None:

@@ -1,154 +1,180 @@
-"""Renders the members that changed, and hands their outputs to `sync`."""
+"""Renders the members that changed, each as a group of the plan."""
 
 from __future__ import annotations
 
 import json
 import random
 import time
-from collections import defaultdict
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from pathlib import Path
 
 import msgspec
 
-from ...kube.cache import read_set
-from ...kube.errors import Problem, ReconcileError, Terminal
-from ...kube.objects import Obj, Ref, dig
-from ...kube.run import Output
+from ...kube import skipping
+from ...kube.errors import ReconcileError, Terminal
+from ...kube.formats.folders import folder_digest
+from ...kube.ledger.model import key_of
+from ...kube.names import RECONCILE_AT
+from ...kube.objects import Obj, Ref, annotation, dig, digest, is_secret
+from ...kube.plan import Group, GroupState, OnRefusal, Output, Progress
+from ...kube.run import Run
 from ...kube.stage import Stage
 from .. import limits, renderer
-from ..selection import key_of
-from . import claims, confinement, digests, listing, member_status
-from .state import Fleet, Member, MemberState, UnreadyMember, object_key
+from ..errors import TEMPLATE_ERROR
+from . import claims, confinement, marks, status_template
+from .members import Members, inputs_of
+from .state import STATE_NAMES, Fleet, UnreadyMember
 from .summary import MOST_LISTED
 
 # One run renders about this much, which bounds its time and memory. The next run starts at once and does the rest.
 _CHARACTERS_PER_RUN = 4 * limits.MIB
 _SECONDS_PER_RUN = 30
+_RETRY_SECONDS = 60
 
 
 def render_members(stage: Stage, variables: Obj) -> Fleet:
     """Raises ReconcileError only for a fault that all members share."""
-    run = stage.run
-    fleet = Fleet(digests.shared_digest(run, variables))
+    run, plan = stage.run, stage.run.plan
+    template = _template_digest(run, variables)
+    settings = [msgspec.to_builtins(run.policy), run.spec, annotation(run.resource, RECONCILE_AT)]
+    fleet = Fleet(digest([template, run.account, settings, _code_digest()]))
     renderer.render(run.spec["template"], run.spec.get("engine", "go"), None)
-    member_status.check_template(run)
+    status_template.check(run)
+    plan.labels, plan.may_be_empty = marks.output_labels(run.resource), True
     # With many members, these two lists are most of the time that a run takes.
     with ThreadPoolExecutor(1) as pool:
-        listed_outputs = pool.submit(listing.list_outputs, stage, fleet)
-        members = listing.Members(stage, fleet)
-        controlled = listed_outputs.result()
+        listing = pool.submit(skipping.list_outputs, stage)
+        members = Members(stage, fleet)
+        skipping.assign_by_name(listing.result(), members.groups.values(), run)
 
     batch = _Batch(stage, fleet, variables)
-    changed, to_retry = _sort_out(members.by_key, stage, fleet)
+    changed, to_retry = _sort_out(list(members.groups.values()), stage, fleet)
     batch.render(members.read(changed))
-    fleet.postponed = len(changed) - len(fleet.rendered) if batch.is_full else 0
     # In random order, so that when they do not all fit, none is left out every time.
-    batch.render(members.read(random.sample(list(to_retry), len(to_retry)), in_order=True))
-    for key, entry in to_retry.items():
-        if key not in fleet.rendered:
-            fleet.unchanged.append(entry)
-            fleet.retry_postponed = True
-
-    wanted = batch.settle_claims(members.by_key)
-    outputs = batch.outputs()
-    all_wanted = {key for keys in wanted.values() for key in keys}
-    for key, obj in controlled.items():
-        member = fleet.output_members[key]
-        if key not in all_wanted and (member in wanted or member not in members.by_key):
-            fleet.unwanted.append(obj)
-    listing.preload_outputs(outputs, stage, fleet)
-    run.start_batch(outputs, independent=True)
+    batch.render(members.read(random.sample(to_retry, len(to_retry)), in_order=True))
+    for group in (group for group in to_retry if group.state == GroupState.UNCHANGED):
+        fleet.skipped.append(run.ledger.groups[group.id].progress)
+        run.recheck_by(time.time() + _RETRY_SECONDS)
+    if any(group.state == GroupState.BLOCKED for group in changed):
+        run.recheck_by(time.time())
+    elif not batch.has_documents and run.ledger.template not in ("", template):
+        _refuse_emptying(members, run)
+    run.ledger.template = template
+    plan.groups = members.groups
+    run.start_batch(batch.settle_claims(members.groups))
     return fleet
 
 
-def _sort_out(members: dict[str, listing.ListedMember], stage: Stage, fleet: Fleet) -> tuple[list[str], dict[str, str]]:
-    """The members that changed, and those to try again with their digest entries. Notes the others in the fleet."""
-    # A preview shows every member.
-    stored = {} if stage.check_mode else digests.stored(stage.run.last_status)
-    versions = defaultdict(list)
-    for key, member_key in fleet.output_members.items():
-        versions[member_key].append(fleet.output_versions.get(key, ""))
-    changed, unchanged = [], {}
-    for key, member in members.items():
-        if member.is_terminating:
-            continue  # It is neither rendered nor counted, and keeps its outputs until it has gone.
-        if entry := stored.get(digests.member_digest(fleet.shared_digest, member.version, versions[key])):
-            unchanged[key] = entry
-        else:
-            changed.append(key)
+def _template_digest(run: Run, variables: Obj) -> str:
+    """Call this after reading the sources, and before reading anything else."""
+    reads = sorted(run.snapshot.reads.items())
+    if any(is_secret(dict(entry)) for _, entry in reads):
+        # A digest of the values would let a reader of status guess a short secret. Their versions tell as much.
+        variables = variables | {"config": reads}
+    return digest([run.spec["template"], run.spec.get("engine", "go"), variables])
 
-    to_retry = {key: entry for key, entry in unchanged.items() if digests.needs_retry(entry)}
+
+@cache
+def _code_digest() -> list[str | None]:
+    """Another release may render the same template differently, and the stock runtime has no fingerprint to say so."""
+    package = Path(__file__).parents[1]
+    return [folder_digest(package), folder_digest(package.with_name("kube"))]
+
+
+def _refuse_emptying(members: Members, run: Run) -> None:
+    """After a change to the template or a source, no member has rendered anything."""
+    rendered = {group.id for group in members.groups.values() if group.state == GroupState.RENDERED}
+    if any(entry.group in rendered and not entry.fate for entry in run.ledger.entries.values()):
+        raise Terminal(
+            TEMPLATE_ERROR,
+            "spec.template renders nothing for any member, which would prune every output: correct it, or if that is "
+            "meant, render an empty List: {apiVersion: v1, kind: List, items: []}",
+            field="spec.template",
+        )
+
+
+def _sort_out(groups: list[Group], stage: Stage, fleet: Fleet) -> tuple[list[Group], list[Group]]:
+    """The members that changed, and those to try again. Notes the others in the fleet."""
+    comparison, changed, unchanged = skipping.Comparison(stage), [], []
+    for group in (group for group in groups if group.state == GroupState.BLOCKED):
+        if record := comparison.unchanged_record(group):
+            group.state = GroupState.UNCHANGED
+            unchanged.append((group, record))
+        else:
+            changed.append(group)
+    to_retry = {group.key: group for group, record in unchanged if record.retry}
     listed = dig(stage.run.last_status, "members", "unready", default=[])
     described = {each.name: each for each in msgspec.convert(listed, list[UnreadyMember])}
-    states = ((digests.state_of(entry), key) for key, entry in unchanged.items())
-    for _, key in sorted(pair for pair in states if pair[0] != MemberState.READY)[:MOST_LISTED]:
-        if key in described:
-            fleet.still_unready.append(described[key])
+    unready = ((STATE_NAMES[r.progress], g.label, g.key, g) for g, r in unchanged if r.progress != Progress.READY)
+    for _, label, _, group in sorted(unready)[:MOST_LISTED]:
+        if label in described:
+            fleet.still_unready.append(described[label])
         else:
-            to_retry[key] = unchanged[key]  # There is room to list it now, and its message is not stored.
-    fleet.unchanged = [entry for key, entry in unchanged.items() if key not in to_retry]
-    return changed, to_retry
+            to_retry[group.key] = group  # There is room to list it now, and its message is not stored.
+    fleet.skipped = [record.progress for group, record in unchanged if group.key not in to_retry]
+    return changed, list(to_retry.values())
 
 
 class _Batch:
-    """The members of one run, each with its outputs or with the reason why it has none."""
+    """The members that one run renders."""
 
     def __init__(self, stage: Stage, fleet: Fleet, variables: Obj) -> None:
         self._stage, self._fleet, self._variables = stage, fleet, variables
         self._spec = stage.run.spec
         self._outputs: dict[str, list[Output]] = {}
-        self._problems: dict[str, Problem] = {}
         self._characters = self._count = 0
         self._deadline = time.monotonic() + _SECONDS_PER_RUN
-        self.is_full = False
+        self._is_full = self.has_documents = False
 
-    def render(self, objects: Iterator[Obj]) -> None:
-        while not self.is_full and (obj := next(objects, None)):
-            self._render_member(obj)
+    def render(self, members: Iterator[tuple[Group, Obj]]) -> None:
+        while not self._is_full and (member := next(members, None)):
+            self._render_member(*member)
             is_over = self._characters > _CHARACTERS_PER_RUN or self._count >= limits.OUTPUTS
-            self.is_full = (is_over or time.monotonic() > self._deadline) and not self._stage.check_mode
+            self._is_full = (is_over or time.monotonic() > self._deadline) and not self._stage.check_mode
 
-    def settle_claims(self, members: dict[str, listing.ListedMember]) -> dict[str, dict[str, Ref]]:
-        """Fails each member that wants another's object. Returns the objects that each of the others wants."""
+    def settle_claims(self, groups: dict[str, Group]) -> list[Output]:
+        """Fails each member that wants another's object. Returns the outputs of the others."""
+        by_id = {group.id: group for group in groups.values()}
         wanted = {
-            key: {object_key(ref): ref for ref in (Ref.of(output.manifest) for output in self._outputs[key])}
-            for key in sorted(self._outputs, key=lambda key: (members[key].created, key))
+            key: {key_of(ref): ref for ref in (Ref.of(output.manifest) for output in self._outputs[group.key])}
+            for key, group in by_id.items()
+            if group.key in self._outputs
         }
-        for key, (obj, holder) in claims.lost_claims(wanted, self._fleet.output_members, members).items():
-            message = (
-                f"{wanted.pop(key)[obj]} is already rendered for {members[holder].ref}: "
-                "give each member's objects names of their own"
+        current = {key: each.group for key, each in self._stage.run.ledger.entries.items() if not each.fate}
+        for loser, (obj, holder) in claims.lost_claims(wanted, current, by_id).items():
+            cause = f"{wanted[loser][obj]} is already rendered for {by_id[holder].member}"
+            by_id[loser].fail(
+                Terminal(claims.CLAIMED, f"{cause}: give each member's objects names of their own").problem
             )
-            del self._outputs[key]
-            self._problems[key] = Terminal(claims.CLAIMED, message).problem
-        return wanted
+            by_id[loser].retry = True
+            del self._outputs[by_id[loser].key]
+        return [
+            output for key in sorted(self._outputs, key=lambda key: groups[key].label) for output in self._outputs[key]
+        ]
 
-    def outputs(self) -> list[Output]:
-        """A member that has failed already gets one empty output, which carries its problem to the report."""
-        found = []
-        for key, member in sorted(self._fleet.rendered.items()):
-            outputs = self._outputs[key] if key in self._outputs else [Output({}, key, problem=self._problems[key])]
-            member.output_count = len(outputs)
-            found += outputs
-        return found
-
-    def _render_member(self, obj: Obj) -> None:
-        run, ref = self._stage.run, Ref.of(obj)
-        key = key_of(ref)
-        member = self._fleet.rendered[key] = Member(ref, read_set.version_of(obj))
-        self._stage.reader.keep_secrets_in(obj, obj)
+    def _render_member(self, group: Group, obj: Obj) -> None:
+        reader = self._stage.reader
+        group.state, group.inputs = GroupState.RENDERED, inputs_of(obj, self._fleet)
+        group.on_refusal = OnRefusal.WRITE if self._spec.get("failurePolicy") == "Continue" else OnRefusal.STOP
+        reader.keep_secrets_in(obj, obj)
         if self._spec["forEach"].get("reportStatus"):
-            member.obj = obj
+            self._fleet.objects[group.key] = obj
             self._characters += len(json.dumps(obj))
         try:
-            variables = self._variables | {"item": member_status.as_item(obj)}
+            variables = self._variables | {"item": status_template.as_item(obj)}
             documents = renderer.render(
                 self._spec["template"], self._spec.get("engine", "go"), variables, may_be_empty=True
             )
-            self._outputs[key] = confinement.member_outputs(documents, ref, run, self._stage.reader)
+            self.has_documents |= bool(documents)
+            outputs = confinement.member_outputs(documents, Ref.of(obj), self._stage.run, reader)
         except ReconcileError as error:
-            self._problems[key] = error.problem
+            group.fail(error.problem)
+            group.retry = error.problem.reason != TEMPLATE_ERROR
         else:
+            for output in outputs:
+                output.group = group.key
+            self._outputs[group.key] = outputs
             self._characters += len(json.dumps(documents))
-            self._count += len(self._outputs[key])
+            self._count += len(outputs)

@@ -19,7 +19,7 @@ def missing_in(run: Run) -> Iterator[tuple[Ref, Problem]]:
     """Each absent object that stopped the run. A template's sources get their stand-ins in another way."""
     faults = (fault for problem in run.all_problems for fault in problem.faults if fault.reason != SOURCE_ERROR)
     by_missing = {fault.missing: fault for fault in faults}
-    for entry in run.reads.values():
+    for entry in run.snapshot.reads.values():
         if entry["version"] == read_set.ABSENT and entry["kind"] in _REPLACEABLE and not entry.get("output"):
             ref = Scope.from_fields(entry).named(entry["name"])
             if problem := by_missing.get(Missing(ref.kind, ref.name)):

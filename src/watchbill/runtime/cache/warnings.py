@@ -6,14 +6,14 @@ import time
 from collections import deque
 
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.client.cluster import Cluster
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.commit import events
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.names import BOOKKEEPER, RECONCILE_AT
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj, dig, uid_of
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.report import events
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.run import Run
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.sync.contention import (
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.rules.contention import (
     CONTESTED_SECONDS,
     MOST_REPAIRS,
 )
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.run import Run
 from watchbill.runtime.cache.tracker import Key
 
 log = logging.getLogger("watchbill")
@@ -23,7 +23,7 @@ def _warn(cluster: Cluster, key: Key, resource: Obj, reason: str, message: str) 
     log.warning(message, extra={"fields": key.fields() | {"reason": reason}})
     run = Run(resource, cluster.options)
     run.add_event(reason, message, warning=True)
-    events.emit(run, cluster)
+    events.emit(run)
 
 
 def warn_of_throttling(cluster: Cluster, key: Key, resource: Obj) -> None:

@@ -1,0 +1,109 @@
+"""The start and the end of a resource's life: its finalizer, suspension, identity and deletion."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import dataclass
+
+from ..access import operator_of
+from ..client.cluster import Cluster
+from ..client.file_cluster import stand_in_uid
+from ..errors import ApiError, Terminal
+from ..names import is_suspended
+from ..objects import Obj, Ref, dig, finalizers_of, is_deleting, uid_of
+from ..rules.keeping import orphans_outputs
+from ..run import Mode
+from ..stage import Stage
+
+_ATTEMPTS = 5
+
+
+@dataclass
+class Tenancy:
+    default_account: str
+    operator_namespace: str
+    allow_operator_namespace: bool
+
+    def account_for(self, resource: Obj) -> str:
+        if not dig(resource, "metadata", "namespace"):
+            return ""
+        return str(dig(resource, "spec", "serviceAccountName") or self.default_account)
+
+    def check(self, resource: Obj) -> None:
+        """Without an account, a resource in the operator's namespace could read the operator's own credentials."""
+        at_home = self.operator_namespace and dig(resource, "metadata", "namespace") == self.operator_namespace
+        if at_home and not self.account_for(resource) and not self.allow_operator_namespace:
+            raise Terminal(
+                "AccountRequired",
+                f"{self.operator_namespace} is the operator's own namespace: set spec.serviceAccountName, use "
+                "another namespace, or have the administrator set WATCHBILL_ALLOW_OPERATOR_NAMESPACE=true",
+            )
+
+
+def mode_of(resource: Obj | None, finalizer: str) -> Mode:
+    if resource is None:
+        return Mode.GONE
+    if is_deleting(resource):
+        return Mode.FINALIZE if finalizer in finalizers_of(resource) else Mode.GONE
+    return Mode.SUSPENDED if is_suspended(resource) else Mode.RECONCILE
+
+
+def may_end_without_rights(stage: Stage) -> bool:
+    """Whether a deletion is held up only by missing rights that will not come back, or that it does not need."""
+    run = stage.run
+    reasons = {problem.reason for problem in run.all_problems}
+    if reasons - {"Deleting"} != {"Forbidden"}:
+        return False
+    # The garbage collector can delete or orphan Kubernetes objects in our place, but nothing outside the cluster.
+    has_outputs = bool(run.last_status.get("inventory"))
+    if has_outputs and orphans_outputs(run.resource):
+        return True
+    if not run.account:
+        return False
+    with suppress(ApiError):
+        if is_deleting(operator_of(run).get(Ref("v1", "Namespace", "", run.namespace)) or {}):
+            return True
+        account = Ref("v1", "ServiceAccount", run.namespace, run.account)
+        return has_outputs and "Deleting" not in reasons and operator_of(run).get(account) is None
+    return False
+
+
+def hand_to_garbage_collector(stage: Stage) -> None:
+    """Ends a deletion that `may_end_without_rights`. It writes only to the resource itself."""
+    run, orphaning = stage.run, orphans_outputs(stage.run.resource)
+    if orphaning and not stage.check_mode:
+        operator_of(run).delete(run.ref, uid_of(run.resource), propagation="Orphan")
+    fate = "orphans" if orphaning else "deletes"
+    message = f"the garbage collector {fate} the outputs, since the operator may not: {run.all_problems[0].message}"
+    run.add_event("LeftToGarbageCollector", message, warning=True)
+
+
+def set_finalizer(cluster: Cluster, resource: Obj, finalizer: str, *, present: bool) -> Obj | None:
+    """The resource afterwards, or None if it has gone. Others' finalizers are kept."""
+    current = resource
+    for attempt in range(_ATTEMPTS):
+        held = finalizers_of(current)
+        if (finalizer in held) == present or (present and is_deleting(current)):
+            break
+        wanted = [*held, finalizer] if present else [name for name in held if name != finalizer]
+        try:
+            return cluster.patch_metadata(current, {"finalizers": wanted})
+        except ApiError as error:
+            if error.code != 404 and not (error.problem.is_conflict and attempt < _ATTEMPTS - 1):
+                raise
+        again = cluster.get(Ref.of(resource))
+        if again is None or uid_of(again) != uid_of(resource):
+            return None
+        current = again
+    return current
+
+
+def as_if_stored(definition: Obj, ref: Ref, live: Obj | None) -> Obj:
+    """A resource from a file as it would be after applying it, for a preview."""
+    stored = live or {"metadata": {"uid": stand_in_uid(ref), "generation": 0}}
+    metadata = stored["metadata"] | {"name": ref.name} | ({"namespace": ref.namespace} if ref.namespace else {})
+    for key in ("labels", "annotations"):
+        metadata[key] = dig(stored, "metadata", key, default={}) | dig(definition, "metadata", key, default={})
+    if definition.get("spec") != stored.get("spec"):
+        metadata["generation"] += 1
+    return definition | {"metadata": metadata, "status": stored.get("status", {})}

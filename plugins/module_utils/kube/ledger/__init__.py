@@ -1,0 +1,1 @@
+"""The record of what a resource has made."""

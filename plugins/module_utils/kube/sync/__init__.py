@@ -1,1 +1,0 @@
-"""The write path: preflight, change detection, apply, ownership, readiness and pruning."""

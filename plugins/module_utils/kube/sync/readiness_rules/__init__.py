@@ -1,1 +1,0 @@
-"""The rules that readiness.py applies, by family of kinds."""
