@@ -47,7 +47,8 @@ from ansible.plugins.lookup import LookupBase
 from jinja2.runtime import Context
 from jinja2.utils import missing
 
-from ..module_utils.template import documents, jinja_engine, provenance
+from ..module_utils.kube.formats import provenance
+from ..module_utils.template import documents, jinja_engine
 from ..module_utils.template.errors import RenderError
 from ..module_utils.template.jinja_tracing import traced_filter
 

@@ -82,7 +82,7 @@ def test_any_other_function_is_refused_by_name_before_anything_runs():
         ('{{ (dict "a" .binary | b64decMap).a | b64enc }}', CONTEXT["binary"]),
         ('{{ .none }} {{ index . "absent" }}', "<no value> <no value>"),
         ('{{ fromYAML `t: "2"` | toYAML }}', 't: "2"'),
-        ('{{ fromJson "{" }}', "<no value>"),
+        ('{{ fromJson "" | default dict }}', "map[]"),
         ('{{ fromYAML "[1]" | first | typeOf }}', "float64"),
     ],
 )
@@ -121,6 +121,7 @@ def test_keys_of_any_spelling_arrive():
         ('{{ b64dec "YQ" }}', "the text is not base64"),
         ('{{ b64dec "YWJj====" }}', "the text is not base64"),
         ('{{ b32dec "!" }}', "the text is not base32"),
+        ('{{ fromJson "{" }}', "the text is not JSON, at line 1, column 2"),
         ('{{ mustFromJson "{" }}', "the text is not JSON, at line 1, column 2"),
         ("{{ fromYAML .map }}", "expected string, got map"),
         ('{{ fromYAML "a: b: c" }}', "line 1, column 5: mapping values"),

@@ -10,6 +10,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from ansible_collections.watchbill.operator.plugins.module_utils.bundle.placeholders import substitute
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import Terminal
 from ansible_collections.watchbill.operator.plugins.module_utils.template import documents, go_engine, jinja_engine
 from ansible_collections.watchbill.operator.plugins.module_utils.template.errors import RenderError
 
@@ -18,6 +19,7 @@ FRAGMENTS = [
     *"\n\r\t \"'\\#:-,[]{}&*!|>%@`?=~\x00\x1b\x7f\x85\xa0\u2028\u2029\ufeff\uffff😀é",
     *("\n---\n", "\nevil: 1\n", ": ", " #", "- ", "<<", "!{token}", "!!{", "{{ 7 }}", "{% if %}", "{#", "}}", "\\n"),
     *("a", "word", "null", "no", "y", "true", "3", "007", "1.10", "1e3", "x1F", '{"a": 1}', "[1]", "C:\\temp\\new"),
+    *("two words", "https://a.b/c", "e+5"),
 ]
 TEXTS = st.lists(st.sampled_from(FRAGMENTS) | st.text(max_size=3), max_size=5).map("".join)
 SEEDED = settings(max_examples=150, derandomize=True, deadline=None)
@@ -137,6 +139,7 @@ def test_any_text_arrives_exactly_through_quoting_and_indenting(engine, template
         *both('a: {{ toJson V | trimAll `"` }}', "a: {{ (V | to_json).strip('\"') }}"),
         *both('a: {{ toJson V | replace `"` `` }}', "a: {{ V | to_json | replace('\"', '') }}"),
         *both("a: {{ toJson V | fromJson }}", "a: {{ V | to_json | from_json }}"),
+        *both('a:\n  {{ include "echo" V | replace `Q` `: ` }}', "a:\n  {{ echo(V) | replace('Q', ': ') }}"),
         *both("a: |\n{{ indent 2 V }}", "a: |\n{{ V | indent(2, true) }}"),
         *both("a: |\n    {{ indent 2 V }}", "a: |\n    {{ V | indent(2) }}"),
     ],
@@ -144,6 +147,7 @@ def test_any_text_arrives_exactly_through_quoting_and_indenting(engine, template
 @settings(SEEDED, max_examples=40)
 @given(value=TEXTS)
 @example(value='{"evil": 1}')
+@example(value="evilQone")
 @example(value="evil: 1\n---\nevil: 2")
 def test_a_members_text_makes_no_structure(engine, template, value):
     (found,) = with_value(engine, f"{template}\nb: 1", value, "item")
@@ -206,6 +210,28 @@ def test_text_is_a_number_or_a_boolean_only_where_that_loses_nothing(engine, tem
         *both("a: |-\n{{ indent 2 V }}", "a: |-\n  {{ V | indent(2) }}", "- x\n- y\n", [{"a": "- x\n- y"}]),
         *both("a: >\n{{ indent 2 V }}\n", "a: >\n  {{ V | indent(2) }}\n", "x\ny\n\nz", [{"a": "x y\nz\n"}]),
         *both("a: {{ V }}\n  - b\nc: {{ V }}\n", "a: {{ V }}\n- b\nc: {{ V }}\n", "", [{"a": ["b"], "c": ""}]),
+        *both(
+            'a:{{ range splitList "\\n" V }}\n  {{ . }}{{ end }}\n'
+            'z: |{{ range splitList "\\n" V }}\n  {{ . }}{{ end }}',
+            "a:{% for l in V.splitlines() %}\n  {{ l }}{% endfor %}\n"
+            "z: |{% for l in V.splitlines() %}\n  {{ l }}{% endfor %}\n",
+            "b:\n  c:\n  - 1\n\nd: 2\n",
+            [{"a": {"b": {"c": [1]}, "d": 2}, "z": "b:\n  c:\n  - 1\n\nd: 2\n"}],
+        ),
+        *both(
+            'a:\n  {{ replace "\\n" "\\n  " V }}\nz: |-\n  {{ replace "\\n" "\\n  " V }}',
+            "a:\n  {{ V | replace('\\n', '\\n  ') }}\nz: |-\n  {{ V.replace('\\n', '\\n  ') }}",
+            "b: 1\nc: 2",
+            [{"a": {"b": 1, "c": 2}, "z": "b: 1\nc: 2"}],
+        ),
+        *both("{ {{ quote V }}:{{ V }} }", "{ {{ V | tojson }}:{{ V }} }", 'a"#', [{'a"#': 'a"#'}]),
+        *both("a: '{ {{ quote V }}:1}'", "a: '{ {{ V | tojson }}:1}'", "b", [{"a": '{ "b":1}'}]),
+        *both('a: "{{ toJson V | trimAll `"` }}"', 'a: "{{ V | tojson | trim(\'"\') }}"', 'b"\nc', [{"a": 'b"\nc'}]),
+        *both('a: "{{ js V }}"', "a: {{ V | tojson | safe }}", 'b="\n', [{"a": 'b="\n'}]),
+        *both("args: {{ V }}", "args: {{ V }}", "[a, b]", [{"args": ["a", "b"]}]),
+        *both("a: {{ V }}", "a: {{ V }}", ["b: c, d #e"], [{"a": ["b: c, d #e"]}]),
+        *both("{{ V }}: 1\na: 2", "{{ V }}: 1\na: 2", "a", [{"a": 2}]),
+        *both("a: 1\n{{ V }}: 1\nb: 1\nb: 2", "a: 1\n{{ V }}: 1\nb: 1\nb: 2", "a", [{"a": 1, "b": 2}]),
         *both("<<: {{ toJson V }}", "<<: {{ V }}", {"a": 1}, [{"a": 1}]),
         *both("a: [{{ join `, ` V }}]", "a: [{{ V | join(', ') }}]", ["x,y", "z"], [{"a": ["x,y", "z"]}]),
         *both("{{ printf `%s: %s` `a` V }}", "{{ 'a: ' ~ V }}", "b #c", [{"a": "b #c"}]),
@@ -249,6 +275,28 @@ def test_included_text_is_yaml_whose_values_stay_data_and_functions_see_its_real
 def test_where_the_meaning_cannot_be_kept_the_error_has_the_line_and_the_cure(engine, template, message):
     with pytest.raises(RenderError, match=re.escape(f"spec.template, {message}")):
         with_value(engine, template, "c: 3", "item")
+
+
+@pytest.mark.parametrize("root", ["config", "item"])
+@pytest.mark.parametrize("key", ["role", "a#b"])
+@pytest.mark.parametrize(
+    ("engine", "template"),
+    [
+        *both("KEY: own\n{{ V }}: other", "KEY: own\n{{ V }}: other"),
+        *both('KEY: own\n"{{ V }}": other', 'KEY: own\n"{{ V }}": other'),
+        *both("KEY: own\n{{ quote V }}: other", "KEY: own\n{{ V | tojson }}: other"),
+        *both("<<: {KEY: own}\n{{ V }}: other", "<<: {KEY: own}\n{{ V }}: other"),
+        *both("{{ dict `KEY` 1 | toYAML }}\n{{ V }}: other", "{{ {'KEY': 1} | to_yaml }}\n{{ V }}: other"),
+    ],
+)
+def test_a_printed_key_replaces_no_earlier_key(engine, template, key, root):
+    with pytest.raises(RenderError, match="line 2: this printed key would replace an earlier key"):
+        with_value(engine, template.replace("KEY", key), key, root)
+
+
+def test_text_after_a_quoted_value_is_not_dropped():
+    with pytest.raises(RenderError, match="line 1: this value is not valid YAML"):
+        with_value("go", "a: {{ quote V V }}", "b", "config")
 
 
 def bundle(body, interpolate):
@@ -313,3 +361,31 @@ def test_unquoted_text_inside_a_nested_templates_action_is_refused():
     template = 'kind: ObjectTemplate\nspec:\n  template: |\n    a: {{ `{{` }} upper "{{ V }}" }}'
     with pytest.raises(RenderError, match="line 4: this value would be run as part of the inner template's action"):
         with_value("go", template, '" .config "', "item")
+
+
+def test_nor_are_several_words_taken_as_a_nested_templates_code():
+    template = "kind: ObjectTemplate\nspec:\n  template: |\n    a: {{ `{{` }} print {{ V }} }}"
+    with pytest.raises(RenderError, match="line 4: this value would be run"):
+        with_value("go", template, "now .config.secret", "item")
+
+
+@pytest.mark.parametrize(("engine", "own"), [("go", "{{ .config.own }}"), ("jinja2", "{{ config.own }}")])
+@settings(SEEDED, max_examples=40)
+@given(value=TEXTS)
+def test_a_bundles_reference_is_never_run_by_its_template(engine, own, value):
+    entry = {"kind": "ObjectTemplate", "spec": {"engine": engine, "template": f'a: "!{{v}}"\nb: !{{list}}\nc: {own}'}}
+    made = substitute(entry, {"v": value, "list": [value]}, interpolate=True)
+    assert render(engine, made["spec"]["template"], config={"own": "x"}) == [{"a": value, "b": [value], "c": "x"}]
+
+
+@pytest.mark.parametrize("inner", [False, True])
+def test_a_bundles_reference_is_no_placeholder_of_a_bundle_inside_it(inner):
+    entry = yaml.safe_load(bundle('{a: "!{v}", b: "!{list}", c: "!!{token}"}', inner))
+    made = substitute(entry, {"v": "!{token}", "list": ["!{token}"]}, interpolate=True)
+    assert as_the_bundle_reads(made) == {"a": "!{token}", "b": ["!{token}"], "c": "secret"}
+
+
+def test_a_bundles_reference_inside_a_templates_action_is_refused():
+    entry = {"kind": "ObjectTemplate", "spec": {"template": 'a: {{ upper "!{v}" }}'}}
+    with pytest.raises(Terminal, match="would be run as part of a template's action"):
+        substitute(entry, {"v": '" .config "'}, interpolate=True)

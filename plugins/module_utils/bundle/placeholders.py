@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-import copy
 import json
 import re
 from collections.abc import Mapping
 from typing import Any
 
 from ..kube.errors import Terminal
+from ..kube.formats import nesting
+from ..kube.formats.provenance import Misprinted, Part, Value, as_source, joined, own
 
 # The API server takes no larger request, and a few placeholders could otherwise fill the memory.
 MAX_INSERTED = 3 * 1024 * 1024
@@ -21,8 +22,23 @@ _MARKS = re.compile(r"(?<!!)(!++)\{")
 
 
 def substitute(value: Any, values: Mapping[str, Any], *, interpolate: bool = False, field: str = "spec") -> Any:
-    """A copy of `value`, named `field` in errors, with placeholders replaced. Keys and inserted text are skipped."""
-    return _Substitution(values, interpolate).walk(value, field)
+    """A copy of `value`, named `field` in errors, with placeholders replaced. Keys are skipped.
+
+    Inserted text is never read again: not here, and not by a Bundle or a template inside `value`.
+    """
+    try:
+        return _plain(nesting.escaped(_Substitution(values, interpolate).walk(value, field)))
+    except Misprinted:
+        cure = "print it outside the action, or let the template read it from a source"
+        raise _invalid(field, f"a reference's text would be run as part of a template's action: {cure}") from None
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _plain(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_plain(item) for item in value]
+    return str(value) if isinstance(value, str) else value
 
 
 class _Substitution:
@@ -36,17 +52,18 @@ class _Substitution:
             return {key: self.walk(item, f"{field}.{key}") for key, item in value.items()}
         if isinstance(value, list):
             return [self.walk(item, f"{field}[{index}]") for index, item in enumerate(value)]
-        if not isinstance(value, str) or "!{" not in value:
+        if not isinstance(value, str) or "{" not in value:
             return value
         if not self._interpolate and (literal := _LITERAL.fullmatch(value)):
-            return literal[1]
+            return own(literal[1])
         if whole := (_WHOLE if self._interpolate else _SMITH).fullmatch(value):
-            return copy.deepcopy(self._look_up(whole[1], field))
-        return self._within(value, field) if self._interpolate else value
+            return as_source(self._look_up(whole[1], field))
+        return self._within(value, field) if self._interpolate else own(value)
 
     def _within(self, text: str, field: str) -> str:
         """Before a brace, each `!!` is one literal `!`, and a `!` left over starts a placeholder."""
-        pieces, position = [], 0
+        pieces: list[Part] = []
+        position = 0
         while marks := _MARKS.search(text, position):
             literal, opens = divmod(len(marks[1]), 2)
             pieces.append(text[position : marks.start()] + "!" * literal + ("" if opens else "{"))
@@ -55,9 +72,10 @@ class _Substitution:
                 end = text.find("}", position)
                 if end < 0:
                     raise _invalid(field, "a !{ is never closed: add the }, or write !!{ for the text itself")
-                pieces.append(_as_text(self._look_up(text[position:end], field)))
+                found = self._look_up(text[position:end], field)
+                pieces.append(Value(_as_text(found), "source" if isinstance(found, str) else "yaml"))
                 position = end + 1
-        return "".join(pieces) + text[position:]
+        return joined([*pieces, text[position:]])
 
     def _look_up(self, name: str, field: str) -> Any:
         if name not in self._values:

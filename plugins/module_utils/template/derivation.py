@@ -7,7 +7,20 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from typing import Any
 
-from .provenance import Part, Source, Text, Value, as_source, captured, joined, own, parts_of, single, split, written
+from ..kube.formats.provenance import (
+    Part,
+    Source,
+    Text,
+    Value,
+    as_source,
+    captured,
+    joined,
+    own,
+    parts_of,
+    single,
+    split,
+    written,
+)
 
 # What a Bundle or a nested template acts on.
 _OPENING = re.compile(r"!\{|\{[{%#]")
@@ -38,11 +51,6 @@ def is_own(text: object) -> bool:
     return type(text) is Text and all(isinstance(part, str) for part in text.parts)
 
 
-def is_trusted(value: object) -> bool:
-    """Whether it is text that no member had a hand in."""
-    return isinstance(value, str) and all(isinstance(part, str) or part.kind == "source" for part in parts_of(value))
-
-
 def inherited(result: Any, arguments: Iterable[Any]) -> Any:
     """For any function: new text is trusted as far as the least trusted argument is."""
     if not isinstance(result, str) or type(result) in (Text, Source):
@@ -52,7 +60,7 @@ def inherited(result: Any, arguments: Iterable[Any]) -> Any:
 
 
 def decoded(result: Any, text: object) -> Any:
-    """For `b64dec`, `fromJson` and their like. What seems the template's own text may hold a member's word."""
+    """For `b64dec`, `fromJson` and their like. What they decode is never the template's own text."""
     is_source = type(text) is Source or (type(text) is Text and len(text.parts) == 1 and _trust([text]) == _SOURCE)
     return as_source(result) if is_source else result
 
@@ -132,7 +140,8 @@ def _stretch(text: Text, result: str, start: int) -> str:
         elif kept == whole:
             parts.append(part)
         elif part.kind == "yaml" and kept.strip() != whole.strip():
-            parts += parts_of(kept)  # Without its quotes, it is no longer safe to read as YAML.
+            # Without its quotes, it is no longer safe to read as YAML.
+            parts += [Value(kept, "escaped", line=part.line)] if whole == f'"{kept}"' else parts_of(kept)
         else:
             parts.append(part.with_text(kept))
     return _checked([part for part in parts if _text(part)] or parts_of(""), result, [text])
@@ -149,6 +158,8 @@ def recased(result: Any, text: object, function: Callable[[str], str]) -> Any:
 def replaced(result: str, text: str, old: str, new: str) -> str:
     if not old or result == text:
         return text if result == text else inherited(result, [text, new])
+    if old == "\n" and is_own(new) and re.fullmatch("\n +", new):
+        return indented(text, len(new) - 1, lambda own: own.replace(old, new), blank_lines=True)
     # A template that escapes a value by hand, for the quotes around it, means the escape as YAML.
     is_escape = is_own(new) and len(old) == 1 and (new == old * 2 == "''" or re.fullmatch(r'\\[\\"nrt]', new))
     parts: list[Part] = []

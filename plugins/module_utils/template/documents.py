@@ -7,23 +7,43 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from enum import Enum, auto
-from typing import Any
+from typing import Any, Literal, TypeAlias
 
-from ..kube.formats import go_text, yaml_dialect
-from ..kube.formats.yaml_dialect import Unread, YamlError
-from . import nesting, outline
-from .byte_strings import STRAY_BYTE
-from .errors import TEMPLATE_FIELD, Misprinted, RenderError
+from ..kube.formats import go_text, nesting, yaml_dialect
+from ..kube.formats.byte_strings import STRAY_BYTE
+from ..kube.formats.provenance import (
+    TOKEN_START,
+    Misprinted,
+    Part,
+    Rendered,
+    Text,
+    Value,
+    captured,
+    joined,
+    own,
+    split,
+    written,
+)
+from ..kube.formats.yaml_dialect import RepeatedKey, Unread, YamlError
+from . import outline
+from .errors import TEMPLATE_FIELD, RenderError
 from .outline import Placed
-from .provenance import TOKEN_START, Part, Text, Value, joined, own, split, written
 
 _TO_STRUCTURE = "to use text as YAML, pass it through fromYAML and toYAML (in Jinja2, from_yaml and to_yaml)"
 _CONTINUED = "the next line is indented as if it were part of this value: print the whole map or list as one value"
+_REPEATED = (
+    "this printed key would replace an earlier key of the same map: print it before the key that is to win, "
+    "or join the maps with merge (in Jinja2, combine)"
+)
 _NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,18})(\.[0-9]*[1-9])?")
 _BUILT_IN_API = re.compile(r"([a-z]+/|[a-z.]+\.k8s\.io/)?v[0-9]\w*")
 _OCTAL = re.compile(r"0o?[0-7]{1,4}")
 _BOOLEANS = {spelling: word == "true" for word in ("true", "false") for spelling in (word, word.title(), word.upper())}
 _FOLDED_BREAK = re.compile(r"^(\S.*)\n(\n*)(?=\S)", re.MULTILINE)
+
+
+# words: printed words are in the text, so a key may be one. exact: each value is text wherever it stands.
+_Reading: TypeAlias = Literal["words", "tokens", "exact"]
 
 
 class _Field(Enum):
@@ -48,10 +68,15 @@ _DATA_FIELDS = _FIELDS | dict.fromkeys(("data", "stringData", "binaryData"), _Fi
 _VARIABLE_FIELDS = _FIELDS | {"value": _Field.TEXT}
 
 
-def manifests(text: Text, may_be_empty: bool = False, field: str = TEMPLATE_FIELD) -> list[dict[str, Any]]:
+def manifests(text: Rendered, may_be_empty: bool = False, field: str = TEMPLATE_FIELD) -> list[dict[str, Any]]:
     """The documents of what an engine rendered from the template in `field`."""
     try:
-        found = _manifests(text)
+        found = None
+        if not nesting.may_nest(text):
+            with suppress(RepeatedKey):
+                found = _manifests(text, "words")
+        if found is None:
+            found = _manifests(captured(text.tokens), "tokens")
     except Misprinted as error:
         raise RenderError(
             f"{field}{f', line {error.line}' if error.line else ''}: {error}", field, error.line
@@ -61,13 +86,13 @@ def manifests(text: Text, may_be_empty: bool = False, field: str = TEMPLATE_FIEL
     return found
 
 
-def _manifests(text: Text) -> list[dict[str, Any]]:
-    outlined = outline.of(text.parts)
+def _manifests(text: Text, reading: _Reading) -> list[dict[str, Any]]:
+    outlined = outline.of(text.parts, with_words=reading == "words")
     has_tokens = TOKEN_START in outlined
-    may_nest = has_tokens and nesting.may_nest(text)
+    may_nest = has_tokens and reading == "tokens" and nesting.may_nest(text)
     found = []
-    for line, node in _parsed(outlined):
-        document = _filled(node, _Field.ANY) if has_tokens else node
+    for line, node in _parsed(outlined, unique=reading == "words"):
+        document = _filled(node, _Field.ANY, reading) if has_tokens else node
         if isinstance(document, dict):
             needs_escapes = may_nest and not _is_from_source(node)
             found.append(nesting.escaped(document) if needs_escapes else document)
@@ -81,15 +106,15 @@ def _manifests(text: Text) -> list[dict[str, Any]]:
 def load_all(text: str) -> list[Any]:
     """For `fromYAML`. The values in the text of an `include` or a macro stay exact, as they do in a manifest."""
     if type(text) is Text and any(isinstance(part, str) and part.strip() for part in text.parts):
-        return [_filled(node, _Field.ANY) for _, node in _parsed(outline.of(split(written(text))))]
+        return [_filled(node, _Field.ANY, "tokens") for _, node in _parsed(outline.of(split(written(text))))]
     with suppress(ValueError):
         return [from_json(text)]
     return [value for _, value in yaml_dialect.documents(text)]
 
 
-def _parsed(text: str) -> list[tuple[int, Any]]:
+def _parsed(text: str, *, unique: bool = False) -> list[tuple[int, Any]]:
     try:
-        return list(yaml_dialect.documents(text, _unread_if_token if TOKEN_START in text else None))
+        return list(yaml_dialect.documents(text, _unread_if_token if TOKEN_START in text else None, unique=unique))
     except YamlError as error:
         # The parser notices a stray scalar only at the next thing that it reads.
         for line in reversed([line for line in text.split("\n")[: error.line] if line.strip()][-2:]):
@@ -119,14 +144,13 @@ def _is_from_source(node: Any) -> bool:
     return isinstance(value, Placed) and value.kind == "source"
 
 
-def _filled(node: Any, field: _Field, *, exact: bool = False) -> Any:
-    """With `exact`, each value is text wherever it stands."""
+def _filled(node: Any, field: _Field, reading: _Reading) -> Any:
     if type(node) is str:
         return own(node) if "{" in node else node
     if type(node) is Unread:
-        return _scalar(node, field, exact)
+        return _scalar(node, field, reading)
     if type(node) is dict:
-        return _map(node, field, exact)
+        return _map(node, field, reading)
     if type(node) is not list:
         return node
     items: list[Any] = []
@@ -137,11 +161,11 @@ def _filled(node: Any, field: _Field, *, exact: bool = False) -> Any:
                 return entries
             items += entries
         else:
-            items.append(_filled(item, _Field.TEXT if field is _Field.TEXTS else field, exact=exact))
+            items.append(_filled(item, _Field.TEXT if field is _Field.TEXTS else field, reading))
     return items
 
 
-def _map(node: dict[str, Any], field: _Field, exact: bool) -> Any:
+def _map(node: dict[str, Any], field: _Field, reading: _Reading) -> Any:
     is_data = node.get("kind") in ("ConfigMap", "Secret")
     fields = _VARIABLE_FIELDS if field is _Field.VARIABLES else _DATA_FIELDS if is_data else _FIELDS
     version = node.get("apiVersion")
@@ -149,7 +173,7 @@ def _map(node: dict[str, Any], field: _Field, exact: bool) -> Any:
     other = _Field.BUILT_IN if is_built_in else _Field.ANY
     result: dict[str, Any] = {}
     for key, item in node.items():
-        if type(key) is str and type(item) is str and "{" not in item:
+        if type(key) is str and type(item) is str and "{" not in item and key not in result:
             result[key] = item
             continue
         if type(key) is Unread and (value := _stand_in(key, "map")):
@@ -160,17 +184,22 @@ def _map(node: dict[str, Any], field: _Field, exact: bool) -> Any:
                 return entries
             result |= entries
             continue
-        name = _key(key, exact) if type(key) is Unread else key
-        filled = _filled(item, _Field.TEXT if field is _Field.TEXTS else fields.get(name, other), exact=exact)
+        name = _key(key, reading) if type(key) is Unread else key
+        filled = _filled(item, _Field.TEXT if field is _Field.TEXTS else fields.get(name, other), reading)
         if key == "<<" and type(item) is Unread and isinstance(filled, dict):
             result |= filled
-        else:
-            result[name] = filled
+            continue
+        if result.get(name, filled) != filled:
+            if type(key) is Unread:
+                raise _error(split(key)[1], _REPEATED)
+            if reading == "words":
+                raise RepeatedKey
+        result[name] = filled
     return result
 
 
-def _key(key: Unread, exact: bool) -> str:
-    name = _scalar(key, _Field.TEXT, exact)
+def _key(key: Unread, reading: _Reading) -> str:
+    name = _scalar(key, _Field.TEXT, reading)
     if name is None or isinstance(name, dict | list):
         raise _error(split(key)[1], "a key cannot be null, a map or a list")
     return str(name) if isinstance(name, str) else json.dumps(name)
@@ -194,7 +223,7 @@ def _collection(value: Placed, field: _Field, is_only: bool) -> Any:
     text = _checked(outline.unpadded(value), value)
     if field is _Field.TEXT and is_only:
         return text
-    if value.kind == "text":
+    if value.kind != "source":
         raise _error(value, f"a member's text cannot add keys or items: {_TO_STRUCTURE}")
     if text.startswith(" ") and not is_only:
         raise _error(value, "this value starts with spaces, so its place among its siblings is unclear: trim it")
@@ -206,10 +235,12 @@ def _collection(value: Placed, field: _Field, is_only: bool) -> Any:
         raise _error(value, f"this value stands alone, and is not valid YAML: {error}") from None
 
 
-def _scalar(scalar: Unread, field: _Field, exact: bool) -> Any:
+def _scalar(scalar: Unread, field: _Field, reading: _Reading) -> Any:
     parts = split(scalar)
     first: Value = parts[1]
-    is_plain = not (scalar.style or scalar.tag or exact)
+    if type(first) is Placed and first.shape == "key" and scalar.style == '"' and parts[::2] == ["", ""]:
+        return _decoded(first)
+    is_plain = not (scalar.style or scalar.tag or reading == "exact")
     if is_plain and not parts[0]:
         if len(parts) == 3 and not parts[2]:
             return _whole(first, field)
@@ -231,7 +262,8 @@ def _whole(value: Value, field: _Field) -> Any:
     if value.kind == "source" and field is not _Field.TEXT and text.lstrip().startswith(("[", "{")):
         try:
             is_alone = isinstance(value, Placed) and value.shape == "flow"
-            return yaml_dialect.load(text) if is_alone else from_json(text)
+            is_never_text = field in (_Field.TEXTS, _Field.VARIABLES)
+            return yaml_dialect.load(text) if is_alone or is_never_text else from_json(text)
         except ValueError:
             return text
     return _typed(text, field)
@@ -254,7 +286,7 @@ def _typed(text: str, field: _Field) -> Any:
 def _decoded(value: Value) -> Any:
     text = _checked(outline.unpadded(value), value)
     if value.inner:
-        return _filled(_loaded(value.inner, value), _Field.ANY, exact=True)
+        return _filled(_loaded(value.inner, value), _Field.ANY, "exact")
     decoded = _loaded(text, value)
     if "\\udc" in text:
         _checked(json.dumps(decoded, ensure_ascii=False), value)
@@ -267,7 +299,8 @@ def _loaded(text: str, value: Value) -> Any:
         with suppress(ValueError):
             return from_json(text)
     try:
-        return next(yaml_dialect.documents(text + "\n", _unread_if_token), (0, None))[1]
+        # Reading to the end finds text that follows the first node.
+        return [*yaml_dialect.documents(text + "\n", _unread_if_token), (0, None)][0][1]
     except YamlError as error:
         raise _error(value, f"this value is not valid YAML: {error.problem}") from None
 
@@ -297,10 +330,12 @@ def _inserted(parts: list[Any], style: str | None) -> Iterator[Part]:
     for index in range(1, len(parts), 2):
         value, after = parts[index], parts[index + 1]
         if isinstance(value, Placed):
-            opening, closing = outline.SHAPES[value.shape]
+            opening, closing = outline.SHAPES.get(value.shape, ("", ""))
             before, after = before.removesuffix(opening), after.removeprefix(closing)
             if value.pad is not None:
                 value = _indented_in(value, "".join(parts[: index - 1 : 2]) + before, style)
+        if value.kind == "escaped" and style == '"':
+            value = Value(_loaded(f'"{value.text}"', value), "text", line=value.line)
         if style in ("|", ">") and after == "\n" and index + 2 == len(parts) and value.text.endswith("\n"):
             after = ""  # A block ends in one line break, and the value has brought its own.
         yield before

@@ -18,11 +18,3 @@ class RenderError(Exception):
     def __init__(self, message: str, field: str = "", line: int = 0, missing_key: str = "") -> None:
         super().__init__(message)
         self.field, self.line, self.missing_key = field, line, missing_key
-
-
-class Misprinted(ValueError):
-    """A value cannot keep its meaning where the template prints it, which is on `line`."""
-
-    def __init__(self, cause: str, line: int) -> None:
-        super().__init__(cause)
-        self.line = line

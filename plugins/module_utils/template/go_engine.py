@@ -23,9 +23,12 @@ from gotpl.compile.instructions import (
 )
 from gotpl.parse.parser import parse_template
 from gotpl.runtime import sync_vm
+from gotpl.runtime.sync_vm import format_value
+from gotpl.runtime.values import is_bound_method
 from gotpl.template import _link_association, _should_use_linked
 
-from . import go_functions, go_printing, go_values, limits, provenance
+from ..kube.formats import provenance
+from . import go_functions, go_printing, go_values, limits
 from .errors import NO_RANDOM_VALUES, TEMPLATE_FIELD, RenderError
 
 _LONGEST_QUOTE = 80
@@ -63,15 +66,21 @@ def _shared_functions(format_mode: Any, functions: Any, *, sandbox: Any = None) 
 
 
 _copied_functions, sync_vm._execution_function_registry = sync_vm._execution_function_registry, _shared_functions
+# These pay for the extra call that each action ends in. No function here is asynchronous, and most values are text.
+vars(sync_vm).update(
+    reject_awaitable=lambda value: value,
+    format_value=lambda value, mode="go": value if type(value) is str else format_value(value, mode),
+    is_bound_method=lambda value: callable(value) and is_bound_method(value),
+)
 
 
-def render(template: str, context: dict[str, Any] | None, field: str = TEMPLATE_FIELD) -> provenance.Text:
+def render(template: str, context: dict[str, Any] | None, field: str = TEMPLATE_FIELD) -> provenance.Rendered:
     """With no context, the template is only compiled."""
     try:
         compiled = _compile(template)
         if context is None:
-            return provenance.own("")
-        return provenance.captured(compiled.render(go_values.from_data(provenance.start(context))))
+            return provenance.rendered("")
+        return provenance.rendered(compiled.render(go_values.from_data(provenance.start(context))))
     except gotpl.TemplateSyntaxError as error:
         cause = _with_suggestion(str(error).split(": ", 1)[1])
         raise RenderError(

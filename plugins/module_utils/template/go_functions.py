@@ -18,9 +18,9 @@ from gotpl.runtime.results import unwrap_function_result
 from gotpl.runtime.sync_vm import _builtin_functions
 from gotpl.runtime.values import INVALID, UNTYPED_NIL
 
-from ..kube.formats import yaml_dialect
-from . import derivation, documents, go_printing, go_values, limits, provenance
-from .byte_strings import from_bytes, mended, to_bytes
+from ..kube.formats import provenance, yaml_dialect
+from ..kube.formats.byte_strings import from_bytes, mended, to_bytes
+from . import derivation, documents, go_printing, go_values, limits
 
 _Function: TypeAlias = Callable[..., Any]
 
@@ -170,11 +170,8 @@ def _from_yaml(text: str) -> Any:
 
 
 def _from_json(text: str) -> Any:
-    """Templates rely on the nil, as in `fromJson .text | default dict`. `mustFromJson` is the one that fails."""
-    try:
-        return _must_from_json(text)
-    except ValueError:
-        return None
+    """Sprig gives nil for any bad input. Templates rely on it for no input, as in `fromJson .text | default dict`."""
+    return _must_from_json(text) if text.strip() else None
 
 
 def _must_from_json(text: str) -> Any:
@@ -190,6 +187,12 @@ def _indent(width: int, text: str) -> str:
 
 def _nindent(width: int, text: str) -> str:
     return derivation.indented(text, width, lambda own: SPRIG["nindent"](width, own), blank_lines=True)
+
+
+def _quote(*values: object) -> str:
+    """gotpl looks at each character in turn. Go and JSON spell printable ASCII alike."""
+    is_simple = len(values) == 1 and isinstance(text := values[0], str) and text.isascii() and text.isprintable()
+    return json.dumps(values[0]) if is_simple else str(SPRIG["quote"](*values))
 
 
 def _semver_compare(constraint: str, version: str) -> Any:
@@ -218,6 +221,7 @@ _OURS: dict[str, _Function] = {
     "ne": lambda first, second: not _eq(first, second),
     "nindent": _nindent,
     "printf": go_printing.printf,
+    "quote": _quote,
     "semver": go_values.Version.parse,
     "semverCompare": _semver_compare,
     "set": _set,
@@ -277,6 +281,8 @@ def _tracer(name: str, function: _Function) -> Callable[[Any, list[Any]], Any]:
         return lambda result, arguments: derivation.decoded(result, arguments[-1])
     if name in ("upper", "lower"):
         return lambda result, arguments: derivation.recased(result, arguments[0], function)
+    if name == "js":
+        return lambda result, _: provenance.single(result, "escaped")
     if name == "replace":
         return lambda result, arguments: derivation.replaced(result, arguments[2], arguments[0], arguments[1])
     return derivation.inherited

@@ -9,7 +9,8 @@ from gotpl._compat.gofmt.types import GoFormatSpec
 from gotpl.runtime.gofmt import sprintf
 from gotpl.runtime.sync_vm import format_value
 
-from . import derivation, go_values, provenance
+from ..kube.formats import provenance
+from . import derivation, go_values
 from .go_values import Whole
 
 _EXACT_FLOATS = 2**53
@@ -21,8 +22,8 @@ def printed(line: Any, value: Any = None) -> str:
         text = format_value(go_values.whole(value) if type(value) is float else value)
         if isinstance(value, int | float):
             value = provenance.single(text, "yaml")
-        elif isinstance(value, list) and len(value) == 1 and derivation.is_trusted(value[0]):
-            value = provenance.single(text, "yaml")  # `[a]` is a list to YAML too.
+        elif isinstance(value, list) and len(value) == 1 and isinstance(value[0], str):
+            value = provenance.joined(["[", *provenance.parts_of(value[0]), "]"])  # `[a]` is a list to YAML too.
         else:
             value = derivation.inherited(text, [value]) if value == [] else text
     return provenance.printed(value, line)

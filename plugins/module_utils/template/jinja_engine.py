@@ -13,7 +13,8 @@ import jinja2
 from jinja2.runtime import LoopContext
 from jinja2.utils import Cycler, Namespace
 
-from . import limits, provenance
+from ..kube.formats import provenance
+from . import limits
 from .errors import NO_RANDOM_VALUES, TEMPLATE_FIELD, RenderError
 from .jinja_filters import FILTERS, TESTS, to_json
 from .jinja_tracing import TracingEnvironment
@@ -71,12 +72,14 @@ def _compile(template: str) -> jinja2.Template:
     return _sandbox().from_string(template)
 
 
-def render(template: str, context: dict[str, Any] | None, field: str = TEMPLATE_FIELD) -> provenance.Text:
+def render(template: str, context: dict[str, Any] | None, field: str = TEMPLATE_FIELD) -> provenance.Rendered:
     """With no context, the template is only compiled."""
     return run(lambda: _compile(template), None if context is None else provenance.start(context), field)
 
 
-def run(compile_template: Callable[[], jinja2.Template], context: dict[str, Any] | None, field: str) -> provenance.Text:
+def run(
+    compile_template: Callable[[], jinja2.Template], context: dict[str, Any] | None, field: str
+) -> provenance.Rendered:
     pieces, room = [], limits.RENDERED_CHARACTERS
     try:
         compiled = compile_template()
@@ -84,7 +87,7 @@ def run(compile_template: Callable[[], jinja2.Template], context: dict[str, Any]
             pieces.append(piece)
             if (room := room - len(piece)) < 0:
                 raise ValueError(provenance.TOO_LONG)
-        return provenance.captured("".join(pieces))
+        return provenance.rendered("".join(pieces))
     except (MemoryError, RecursionError):
         raise
     except jinja2.TemplateSyntaxError as error:

@@ -17,8 +17,8 @@ import jinja2
 import yaml
 
 from ..kube.formats import yaml_dialect
+from ..kube.formats.byte_strings import from_bytes, to_bytes
 from . import documents
-from .byte_strings import from_bytes, to_bytes
 
 # JSON may hold these as they are, but YAML refuses them or reads them as line breaks.
 _NOT_FOR_YAML = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")

@@ -14,9 +14,10 @@ from jinja2.runtime import Context
 from jinja2.sandbox import SandboxedEnvironment
 from markupsafe import Markup, escape
 
-from . import derivation, provenance
+from ..kube.formats import provenance
+from ..kube.formats.provenance import Source, Text
+from . import derivation
 from .jinja_filters import to_json
-from .provenance import Source, Text
 
 _Function = Callable[..., Any]
 
@@ -85,7 +86,7 @@ class TracingEnvironment(SandboxedEnvironment):
 
     def trace_filters(self, more: Mapping[str, _Function]) -> None:
         self.filters = {name: traced_filter(name, each) for name, each in {**self.filters, **more}.items()}
-        self.filters |= {"indent": _indent, _PRINT: _printed}
+        self.filters |= {"indent": _indent, "safe": _safe, _PRINT: _printed}
 
     @staticmethod
     def concat(pieces: Iterable[str]) -> Text:
@@ -119,7 +120,7 @@ class TracingEnvironment(SandboxedEnvironment):
 
     def call(__self, __context: Context, __obj: Any, *args: Any, **kwargs: Any) -> Any:
         text = getattr(__obj, "__self__", None) if type(__obj) is type("".join) else None
-        if type(text) not in (Text, Source):
+        if type(text) not in (str, Text, Source):
             return super().call(__context, __obj, *args, **kwargs)
         # Jinja2 passes a loop's and a block's variables along, for functions that take the context.
         named = {name: value for name, value in kwargs.items() if name not in ("_loop_vars", "_block_vars")}
@@ -161,6 +162,12 @@ def _traced_call(name: str, function: _Function, arguments: tuple[Any, ...], nam
     if name == "replace" and len(arguments) == 3 and all(isinstance(each, str) for each in arguments):
         return derivation.replaced(result, *arguments)
     return derivation.inherited(result, (*arguments, *named.values()) if named else arguments)
+
+
+@jinja2.pass_eval_context
+def _safe(context: nodes.EvalContext, value: Any) -> str:
+    """`Markup` would forget that the text is the result of `tojson` or of a macro."""
+    return value if isinstance(value, str) and not context.autoescape else Markup(value)
 
 
 def _indent(s: Any, width: int | str = 4, first: bool = False, blank: bool = False) -> Any:

@@ -1,10 +1,12 @@
 """What one template may use. docs/limits.md lists the same figures."""
 
+from ..kube.formats import provenance
+
 MIB = 2**20
 
 CONFIG_BYTES = 16 * MIB
 DESTINATION_DEPTH = 100
-RENDERED_CHARACTERS = 8 * MIB
+RENDERED_CHARACTERS = provenance.MAX_CHARACTERS
 OUTPUTS = 5000
 MEMBERS = 5000
 

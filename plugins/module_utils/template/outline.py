@@ -13,15 +13,17 @@ from typing import Any
 
 import yaml
 
-from .provenance import Value, token
+from ..kube.formats.provenance import WORD, Value, token
 
 # What is written before and after the token.
-SHAPES = {"map": ("", ": 0"), "list": ("- ", ""), "nothing": ("#", ""), "flow": ("", ""), "scalar": ("", "")}
+SHAPES = {"map": ("", ": 0"), "list": ("- ", ""), "nothing": ("#", ""), "key": ('"', '"')}
 
 _LINE_ENDS = re.compile(r"[ \t]*\r?(\n|\Z)|[ \t]+#")
 _SCALAR_STARTS = re.compile(r"(: +|- +|[\[{,] *)\Z")
 _SCALAR_ENDS = re.compile(r"[ \t]*([\r\n,\]}]|\Z)|[ \t]+#")
 _NEXT_LINE = re.compile(r"(?:[ \t\r]*+(?:#.*)?\n)++( *)(- )?")
+_LINE_BREAKS = re.compile(r"(\n *)+")
+_JSON_KEY_STARTS = re.compile(r"[{,]\s*\Z")
 _DASHES = re.compile(r" *(- +)*")
 _DOCUMENT_START = re.compile(r"^---(?=\s|\Z)", re.MULTILINE)
 # The commonest results of `quote` and `toJson`. They cannot end a scalar, and reading them in place is quicker.
@@ -38,9 +40,9 @@ class Placed(Value):
     margin: int = 0
 
 
-def of(parts: list[Any]) -> str:
-    """`parts` are as `provenance.split` gives them."""
-    parts = _without_empty_values(parts)
+def of(parts: list[Any], *, with_words: bool = False) -> str:
+    """`parts` are as `provenance.split` gives them. `with_words` is quicker, but hides which keys were printed."""
+    parts = _with_whole_lines(_without_needless_values(parts, with_words))
     pieces, line = [parts[0]], _last_line(parts[0])
     for index in range(1, len(parts), 2):
         value, after = parts[index], parts[index + 1]
@@ -58,6 +60,8 @@ def of(parts: list[Any]) -> str:
             pieces.append(_alone(value, line))
         elif value.pad is not None:
             pieces.append(_placed(value, value.text, "scalar", line))
+        elif _is_json_key(value, parts[index - 1], after):
+            pieces.append(_placed(value, value.text, "key", line))
         elif line.endswith(("&", "*")) and _ANCHOR_NAME.fullmatch(value.text):
             pieces.append(value.text)
         else:
@@ -71,22 +75,62 @@ def _last_line(text: str) -> str:
     return text[text.rfind("\n") + 1 :]
 
 
-def _without_empty_values(parts: list[Any]) -> list[Any]:
-    """An empty value needs a token only where it is a whole scalar. Anywhere else, the token would be in the way."""
-    if all(value.text for value in parts[1::2]):
-        return parts
-    kept = [parts[0]]
+def _is_json_key(value: Value, before: str, after: str) -> bool:
+    """Only a key in quotes needs no space after its colon."""
+    is_quoted = value.kind == "yaml" and value.text[0] == '"'
+    return is_quoted and after[:1] == ":" and not after[1:2].isspace() and bool(_JSON_KEY_STARTS.search(before[-200:]))
+
+
+def _without_needless_values(parts: list[Any], with_words: bool) -> list[Any]:
+    """An empty value needs a token only where it is a whole scalar, and a word only where it may be in a key."""
+    kept: list[Any] = []
+    own = [parts[0]]
     for index in range(1, len(parts), 2):
         value, after = parts[index], parts[index + 1]
-        if value.text or (
-            value.kind != "yaml"
-            and (after.strip(" \t") or index + 2 == len(parts))
-            and (after.startswith(": ") or _is_whole_scalar(kept[-1][-200:], after))
-        ):
-            kept += [value, after]
+        if value.text:
+            may_be_key = not (with_words or (own[-1].endswith(": ") and after[:1] == "\n" and " " not in value.text))
+            is_needed = may_be_key or not WORD.fullmatch(value.text)
         else:
-            kept[-1] += after
+            is_needed = (
+                value.kind != "yaml"
+                and (after.strip(" \t") or index + 2 == len(parts))
+                and (after.startswith(": ") or _is_whole_scalar("".join(own[-200:])[-200:], after))
+            )
+        if is_needed:
+            kept += ("".join(own), value)
+            own = [after]
+        else:
+            own += (value.text, after)
+    return [*kept, "".join(own)]
+
+
+def _with_whole_lines(parts: list[Any]) -> list[Any]:
+    """A source's YAML that a loop prints line by line becomes one value, as if it had gone through `indent`."""
+    if all(map(str.strip, parts[2:-1:2])):
+        return parts
+    kept, start = [parts[0]], 1
+    while start < len(parts):
+        value, end = parts[start], start
+        while (
+            end + 2 < len(parts)
+            and _LINE_BREAKS.fullmatch(parts[end + 1])
+            and all(_is_line(each) and each.line == value.line for each in (parts[end], parts[end + 2]))
+            and _LINE_ENDS.match(parts[end + 3])
+        ):
+            end += 2
+        run = parts[start : end + 1]
+        if end > start and not (line := _last_line(kept[-1])).strip(" "):
+            text = "".join(each if isinstance(each, str) else each.text for each in run)
+            whole = Value(text, "source", len(line) or None, line=value.line)
+            is_even = text.count("\n") == text.count("\n" + line)
+            run = [whole] if is_even and _shape(whole, text, line) in ("map", "list") else run
+        kept += (*run, parts[end + 1])
+        start = end + 2
     return kept
+
+
+def _is_line(value: Value) -> bool:
+    return value.kind == "source" and value.pad is None and "\n" not in value.text
 
 
 def _is_whole_scalar(before: str, after: str) -> bool:
@@ -114,7 +158,7 @@ def _alone(value: Value, line: str) -> str:
 
 def _placed(value: Value, text: str, shape: str, line: str) -> str:
     margin = len(line) - len(line.lstrip(" "))
-    before, after = SHAPES[shape]
+    before, after = SHAPES.get(shape, ("", ""))
     return before + token(Placed(text, value.kind, value.pad, value.inner, value.line, shape, margin)) + after
 
 

@@ -11,7 +11,7 @@ from . import limits
 from .errors import RenderError
 
 if TYPE_CHECKING:
-    from .provenance import Text
+    from ..kube.formats.provenance import Rendered
 
 ENGINES = ("go", "jinja2")
 _FRAMES_PER_CALL = 25
@@ -56,7 +56,7 @@ def _prepare(request: Request) -> child.Work:
     return work
 
 
-def _engine(name: str) -> Callable[[str, dict[str, Any] | None, str], Text]:
+def _engine(name: str) -> Callable[[str, dict[str, Any] | None, str], Rendered]:
     """Imports only the engine that is wanted, and only in the child."""
     if name == "jinja2":
         from . import jinja_engine

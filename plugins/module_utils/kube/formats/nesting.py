@@ -7,9 +7,8 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from ..kube.objects import dig
-from .errors import Misprinted
-from .provenance import Part, Text, Value, joined, parts_of
+from ..objects import dig
+from .provenance import Misprinted, Part, Text, Value, joined, parts_of
 
 _PLACEHOLDER = re.compile(r"(!++\{).+\}", re.DOTALL)
 _MARKS = re.compile(r"(?<!!)!++\{")
@@ -63,7 +62,7 @@ def _escape(holder: Any, key: str, escape: Callable[[str], str]) -> None:
             return {name: walk(item) for name, item in node.items()}
         if isinstance(node, list):
             return [walk(item) for item in node]
-        # `documents` leaves the template's own text a plain string only if it has no brace.
+        # The caller leaves its own text a plain string only if it has no brace.
         return escape(node) if type(node) is Text or (isinstance(node, str) and "{" in node) else node
 
     if isinstance(holder, dict) and key in holder:

@@ -2,7 +2,7 @@
 
 A string always holds its real characters, so hashes, comparisons and lengths are as in any engine. A plain `str` is a
 value. Only a `Text` has parts that the template wrote, so a function that knows nothing of this returns a value, which
-is the safe mistake. An engine writes a token in place of each value, and `documents` fills them in after parsing.
+is the safe mistake. An engine writes a token in place of each value, and they are filled in after parsing.
 """
 
 from __future__ import annotations
@@ -12,24 +12,36 @@ import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, TypeAlias, get_args
 
-from . import limits
 from .byte_strings import ByteString, mended
 
 # text: only ever text, as a member's value is. source: may be read as YAML where it stands alone. yaml: the result of
-# `quote`, `toJson` and their like, which is read as YAML unless it is inside a scalar.
-Kind: TypeAlias = Literal["text", "source", "yaml"]
+# `quote`, `toJson` and their like, which is read as YAML unless it is inside a scalar. escaped: text that was escaped
+# for the double quotes around it.
+Kind: TypeAlias = Literal["text", "source", "yaml", "escaped"]
 
 # No value can hold a token, because none is ever shown to a template or a user. `\q` is no escape in YAML.
 TOKEN_START = f"q{secrets.token_hex(8)}x"
 _TOKEN = re.compile(TOKEN_START + r"(\d+)x")
-# Most values are names, which mean the same anywhere in YAML and need no token. Left out is what could be part of a
-# number, a boolean or null.
+# Most values are names, addresses or plain words, which mean the same anywhere in YAML. Left out is what could be part
+# of a number, a boolean or null. An engine writes them between marks, which are much quicker to remove than tokens.
 WORD = re.compile(
-    r"(?![xXoO]?[0-9a-fA-F_-]*\Z)(?!(?i:[truefalsnyoi]{1,5})\Z)[A-Za-z][A-Za-z0-9_./-]{0,200}",
+    r"(?![xXoO]?[0-9a-fA-F_+-]*\Z)(?!(?i:[truefalsnyoi]{1,5})\Z)(?=.{,200}\Z)"
+    r"[A-Za-z][\w./@=+-]*+(?:[ :][\w./@=+-]++)*+",
+    re.ASCII,
 )
-TOO_LONG = f"the rendered text is longer than {limits.RENDERED_CHARACTERS} characters"
+_MARK = "\ud800"
+MAX_CHARACTERS = 8 * 2**20
+TOO_LONG = f"the rendered text is longer than {MAX_CHARACTERS} characters"
+
+
+class Misprinted(ValueError):
+    """A value cannot keep its meaning where the template prints it, which is on `line`."""
+
+    def __init__(self, cause: str, line: int) -> None:
+        super().__init__(cause)
+        self.line = line
 
 
 @dataclass(slots=True)
@@ -53,6 +65,12 @@ Part: TypeAlias = str | Value
 
 class Text(ByteString):
     parts: list[Part]
+
+
+class Rendered(Text):
+    """A whole template's text. Its `parts` count printed words as the template's own, and its `tokens` do not."""
+
+    tokens: str
 
 
 class Source(ByteString):
@@ -110,8 +128,8 @@ def single(text: str, kind: Kind, pad: int | None = None, inner: str = "") -> Te
 
 def data(text: str, kind: Kind = "text", pad: int | None = None) -> Text:
     """The template function by which a value that an outer template printed stays a value in this one."""
-    if kind not in ("text", "source", "yaml"):
-        raise ValueError("data: the second argument must be text, source or yaml")
+    if kind not in get_args(Kind):
+        raise ValueError(f"data: the second argument must be one of {', '.join(get_args(Kind))}")
     return single(str(text), kind, pad)
 
 
@@ -151,9 +169,11 @@ def written(text: str, line: int = 0) -> str:
 
 def printed(text: str, line: int) -> str:
     """As `written`, for the engine's output."""
-    if type(text) is not Text:
-        return str(text) if WORD.fullmatch(text) else token(Value(text, _kind(text), None, "", line))
-    return written(text, line)
+    if type(text) is Text:
+        return written(text, line)
+    if type(text) is str and WORD.fullmatch(text):
+        return f"{_MARK}{line}{_MARK}{text}{_MARK}"
+    return token(Value(text, _kind(text), None, "", line))
 
 
 def split(tokens: str) -> list[Any]:
@@ -164,12 +184,27 @@ def split(tokens: str) -> list[Any]:
 
 
 def captured(tokens: str) -> Text:
-    """The text of a whole template, a `define` block or a macro."""
+    """The text of a `define` block or a macro."""
+    if _MARK in tokens:
+        pieces = tokens.split(_MARK)
+        words = zip(pieces[1::3], pieces[2::3], strict=True)
+        pieces[2::3] = [token(Value(word, _render.plain, None, "", int(line))) for line, word in words]
+        del pieces[1::3]
+        tokens = "".join(pieces)
     parts = split(tokens)
     texts = parts.copy()
     texts[1::2] = [value.text for value in parts[1::2]]
-    if sum(map(len, texts)) > limits.RENDERED_CHARACTERS:
+    if sum(map(len, texts)) > MAX_CHARACTERS:
         raise ValueError(TOO_LONG)
     result = Text(mended("".join(texts)))
     result.parts = parts
+    return result
+
+
+def rendered(tokens: str) -> Rendered:
+    pieces = tokens.split(_MARK)
+    del pieces[1::3]
+    text = captured("".join(pieces))
+    result = Rendered(text)
+    result.parts, result.tokens = text.parts, tokens
     return result
