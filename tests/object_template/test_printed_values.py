@@ -363,6 +363,14 @@ def test_unquoted_text_inside_a_nested_templates_action_is_refused():
         with_value("go", template, '" .config "', "item")
 
 
+def test_a_members_key_replaces_none_of_a_nested_templates():
+    (made,) = with_value(
+        "go", "kind: ObjectTemplate\nspec:\n  template: |\n    role: 1\n    {{ V }}: 2", "role", "item"
+    )
+    with pytest.raises(RenderError, match="line 2: this printed key would replace"):
+        render("go", str(made["spec"]["template"]))
+
+
 def test_nor_are_several_words_taken_as_a_nested_templates_code():
     template = "kind: ObjectTemplate\nspec:\n  template: |\n    a: {{ `{{` }} print {{ V }} }}"
     with pytest.raises(RenderError, match="line 4: this value would be run"):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Callable
+from itertools import pairwise
 from typing import Any
 
 from ..objects import dig
@@ -18,6 +19,7 @@ _HARMLESS = {
     "yaml": re.compile(r'[\w./-]+|"[\w./-]*"', re.ASCII),
 }
 _HARMLESS_IN_ACTION = re.compile(r"[\w./-]*")
+_KEY_ENDS = re.compile(r"\S*:(\s|\Z)")
 _STRING = r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|`[^`]*+`"""
 _QUOTES_CLOSED = re.compile(rf"""(?:{_STRING}|[^"'`])*+""", re.DOTALL)
 # Matches a template up to the start of an action, a comment or a raw block that has not ended.
@@ -110,21 +112,23 @@ def _for_template(text: str, engine: str) -> str:
         return text
     parts: list[Part] = []
     unclosed = ""
-    for part in parts_of(text):
+    for part, after in pairwise([*parts_of(text), ""]):
         if isinstance(part, str):
             parts.append(part)
             unclosed += part
             continue
         closed = _CLOSED[engine].match(unclosed)
         action = unclosed[closed.end() :] if closed else unclosed
-        new = _in_action(part, action, engine) if action else _in_text(part, unclosed.endswith("{"), engine)
+        new = _in_action(part, action, engine) if action else _in_text(part, unclosed.endswith("{"), after, engine)
         parts.append(Value(new, "text", line=part.line))
         unclosed = action and action + "x"
     return joined(parts)
 
 
-def _in_text(value: Value, after_brace: bool, engine: str) -> str:
-    if value.text and _HARMLESS["yaml" if value.kind == "yaml" else "text"].fullmatch(value.text):
+def _in_text(value: Value, after_brace: bool, after: Part, engine: str) -> str:
+    # The inner template must know that a member chose a key, or the key could replace one of its own.
+    is_key = value.kind != "source" and isinstance(after, str) and _KEY_ENDS.match(after)
+    if value.text and not is_key and _HARMLESS["yaml" if value.kind == "yaml" else "text"].fullmatch(value.text):
         return value.text
     return f"{' {{-' if after_brace else '{{'} {_call(value, engine)} }}}}"
 
