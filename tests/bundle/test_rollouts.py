@@ -132,7 +132,7 @@ def test_taking_over_smiths_deployment_restarts_nothing_until_a_mount_changes(ku
     taken = kube.get(WEB)
     assert (uid(taken), taken["spec"]) == (uid(left), left["spec"])
     assert len(kube.list("ReplicaSet")) == 1
-    assert "labels" not in taken["metadata"]
+    assert list(taken["metadata"]["labels"]) == ["watchbill.dev/origin"]
 
     kube.apply(config_map("files", {"f": "2"}))
     kube.wait(WEB, lambda obj: MOUNTS in pod_annotations(obj))
