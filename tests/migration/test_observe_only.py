@@ -76,3 +76,15 @@ def test_no_kind_changes_an_output_or_a_check_while_it_is_observed(kube, operato
     operator.settle()
     assert pingdom.writes() == requests
     assert all(write.endswith("/status") or " events/" in write for write in kube.writes()[writes:])
+
+
+def test_a_takeover_that_changes_no_value_is_told_from_a_change(kube, operator):
+    wanted = object_template("app", config_map("out", {"a": "b"}))
+    stored = kube.apply(wanted | {"metadata": {"name": "app", "annotations": {OBSERVE: "true"}}})
+    owner = {key: stored[key] for key in ("apiVersion", "kind")} | {"name": "app", "uid": stored["metadata"]["uid"]}
+    owners, labels = [owner | {"controller": True, "blockOwnerDeletion": True}], {"package-operator.run/cache": "True"}
+    kube.create_as("package-operator-manager", config_map("out", {"a": "b"}, ownerReferences=owners, labels=labels))
+    assert finding(kube, stored, "NoChange") == f"would take over ConfigMap {kube.namespace}/out"
+
+    kube.patch("ConfigMap/out", {"data": {"a": "other"}})
+    assert finding(kube, stored, "WouldChange") == f"would update ConfigMap {kube.namespace}/out"

@@ -9,12 +9,15 @@ from ..plan import Fate
 from ..run import Diff, Mode, Run
 
 _MOST_NAMED = 20
+_TAKE_OVER = "take over"
 
 
 def findings(run: Run) -> Condition:
     errors = [problem.message for problem in run.all_problems if problem.outcome != Outcome.WAITING]
-    changes = list(dict.fromkeys(f"{_verb(diff)} {diff['after_header']}" for diff in run.diffs))
+    changes = list(dict.fromkeys(f"{action_of(diff)} {diff['after_header']}" for diff in run.diffs))
     changes += [f"hold {each.ref}" for each in run.leftovers or () if each.fate == Fate.HOLD and each.is_news]
+    # Takeovers come last, so that they never push a real change out of the message.
+    changes.sort(key=lambda change: change.startswith(_TAKE_OVER))
     more = f", and make {len(changes) - _MOST_NAMED} more changes" if len(changes) > _MOST_NAMED else ""
     said = [f"would {', '.join(changes[:_MOST_NAMED])}{more}"] if changes else []
     if run.mode == Mode.FINALIZE:
@@ -28,10 +31,16 @@ def findings(run: Run) -> Condition:
     return condition(
         OBSERVE_ONLY_CONDITION,
         True,
-        "WouldChange" if changes else "NoChange",
+        "WouldChange" if changes and not changes[0].startswith(_TAKE_OVER) else "NoChange",
         said[0] if said else "nothing would change",
     )
 
 
-def _verb(diff: Diff) -> str:
-    return "create" if not diff["before"] else "update" if diff["after"] else "delete"
+def action_of(diff: Diff) -> str:
+    """In a takeover only the ownership of fields moves, which a diff does not show."""
+    before, after = (
+        side | {"status": None} if side and isinstance(side, dict) else side for side in (diff["before"], diff["after"])
+    )
+    if not (before and after):
+        return "delete" if before else "create"
+    return _TAKE_OVER if before == after else "update"
