@@ -86,7 +86,7 @@ def execute(stage: Stage) -> Obj:
         run.plan.add(Group(on_refusal=OnRefusal.WRITE_AND_PRUNE if carries_on else OnRefusal.STOP))
         # The renderer refuses a template that yields no document, so only an empty List leaves no outputs.
         run.plan.may_be_empty = True
-        run.start_batch(outputs.outputs_of(documents))
+        run.start_batch(outputs.outputs_of(documents, run))
     inheritance.search_like(run.outputs, run, stage.reader)
     run.stays_in_memory = True
     return {}

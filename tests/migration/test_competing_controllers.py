@@ -44,6 +44,12 @@ def test_templates_can_be_served_under_our_own_group_beside_package_operator(kub
     try:
         ours = object_template("ours", config_map("ours")) | {"apiVersion": "watchbill.dev/v1alpha1"}
         kube.wait_ready(kube.apply(ours))
+        assert "labels" not in kube.get("ConfigMap/ours")["metadata"]
+        # package-operator labels what its own templates read.
+        label = '{"metadata": {"labels": {"package-operator.run/cache": "True"}}}'
+        kube.kubectl("patch", "cm/ours", "--field-manager=package-operator-manager", "--patch", label)
+        kube.reconcile(ours)
+        assert kube.get("ConfigMap/ours")["metadata"]["labels"] == {"package-operator.run/cache": "True"}
         kube.delete(ours)
         kube.wait_gone(ours)
         assert {run["name"] for run in operator.runs(kube.namespace)} == {"ours"}

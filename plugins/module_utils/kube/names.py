@@ -16,6 +16,11 @@ RECREATE = "watchbill.dev/recreate"
 DELETION_POLICY = "watchbill.dev/deletion-policy"
 # The annotations that keep an output, each with the value that says so.
 KEEP_MARKS = {DELETION_POLICY: "Orphan", "helm.sh/resource-policy": "keep"}
+# The annotations that stop Flux and Argo CD from pruning an object that leaves Git.
+FLUX_PRUNE = "kustomize.toolkit.fluxcd.io/prune"
+ARGO_SYNC_OPTIONS = "argocd.argoproj.io/sync-options"
+# package-operator watches the objects that have this label.
+CACHE_LABEL = "package-operator.run/cache"
 # On every output: which resource made it, in a form that survives a backup.
 ORIGIN = "watchbill.dev/origin"
 # On a resource: the part of its ledger that must survive a backup.
@@ -65,6 +70,12 @@ MOVED_GROUPS = {
     ("extensions", "ReplicaSet"): "apps",
 }
 
+_TOOLS = (
+    *("kubectl", "helm", "before-first-apply"),
+    *("kustomize-controller", "helm-controller"),  # Flux
+    *("argocd-controller", "argocd-application-controller"),
+)
+
 
 def is_suspended(resource: Obj) -> bool:
     return dig(resource, "spec", "suspend") is True or (annotation(resource, SUSPEND) or "").lower() == "true"
@@ -76,7 +87,7 @@ def asks_for_run(resource: Obj, key: str = RECONCILE_AT) -> bool:
 
 
 def is_tool(managed_fields_entry: Obj) -> bool:
-    """kubectl and Helm write once and exit. Any other field manager may be a live controller."""
+    """Whether a field manager only delivers people's manifests. Any other may be a live controller."""
     manager = str(managed_fields_entry.get("manager"))
-    is_named_so = manager in ("kubectl", "helm", "before-first-apply") or manager.startswith("kubectl-")
+    is_named_so = manager in _TOOLS or manager.startswith("kubectl-")
     return is_named_so and not managed_fields_entry.get("subresource")

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.client.cluster import Cluster
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import Outcome, ReconcileError
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.names import ARGO_SYNC_OPTIONS, FLUX_PRUNE
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import (
     Obj,
     Ref,
@@ -20,7 +21,9 @@ from ansible_collections.watchbill.operator.plugins.module_utils.kube.report.mas
     likely_credentials,
     scrubbed_pair,
 )
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.report.observe_only import action_of
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.rules import keeping
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.rules.field_sets import entries_of
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.rules.keeping import orphans_outputs
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.run import Mode, Run
 from watchbill.inspection import members, tree
@@ -77,12 +80,13 @@ def effect_of(preview: Preview, cluster: Cluster, kinds: Kinds) -> Effect:
     elif run.is_waiting and not effect.errors:
         effect.notes.append("part of it waits for something that is not ready, so more may change then")
     effect.notes += (scrubber.text(f"{output.ref}: {text}") for output in run.outputs for text in output.warnings)
+    effect.notes += _pruned_by_tools(run)
     actions = {str(output.ref): "recreate" for output in run.outputs if output.action == Action.RECREATE}
     actions |= {str(each.ref): "keep" for each in run.leftovers or () if each.fate == Fate.RELEASE}
     for diff in run.diffs:
         before, after = ({k: v for k, v in diff[side].items() if k != "status"} for side in ("before", "after"))
         subject = diff["after_header"]
-        action = actions.get(subject) or _action(before, after)
+        action = actions.get(subject) or action_of(diff)
         change = Change(
             scrubber.text(subject) if "kind" not in before | after and action != "keep" else subject, action, {}, {}
         )
@@ -106,10 +110,21 @@ def effect_of(preview: Preview, cluster: Cluster, kinds: Kinds) -> Effect:
     return effect
 
 
-def _action(before: Obj, after: Obj) -> str:
-    if not (before and after):
-        return "delete" if before else "create"
-    return "take over" if before == after else "update"
+def _pruned_by_tools(run: Run) -> Iterator[str]:
+    """A GitOps tool deletes an object that leaves Git, and may do so before the resource has adopted it."""
+    for ref in (output.ref for output in run.outputs if output.ref):
+        live = run.snapshot.objects.get(ref.key)
+        if live is None or is_controlled_by(live, run.resource):
+            continue
+        marks = dig(live, "metadata", "labels", default={}) | dig(live, "metadata", "annotations", default={})
+        warning = f"may delete {ref} when it leaves Git, before it is adopted: first commit it with the annotation"
+        if "kustomize.toolkit.fluxcd.io/name" in marks and marks.get(FLUX_PRUNE, "").lower() != "disabled":
+            yield f"Flux {warning} {FLUX_PRUNE}: disabled"
+        # Argo CD can also track by a label that other tools use too.
+        managers = (entry.get("manager", "") for entry in entries_of(live))
+        is_argos = "argocd.argoproj.io/tracking-id" in marks or any(name.startswith("argocd-") for name in managers)
+        if is_argos and "Prune=false" not in marks.get(ARGO_SYNC_OPTIONS, ""):
+            yield f"Argo CD {warning} {ARGO_SYNC_OPTIONS}: Prune=false"
 
 
 def _deleted_with(pruned: Obj, cluster: Cluster, kinds: Kinds) -> Iterator[str]:

@@ -91,7 +91,7 @@ def _cannot_adopt(live: Obj, dropped: set[Path], error: ApiError) -> Terminal:
     fields = listed(sorted({".".join(_field_names(path)) for path in dropped}), _MOST_NAMED)
     return Terminal(
         "Rejected",
-        f"cannot adopt {Ref.of(live)}, since that would remove what kubectl or Helm set and the manifest lacks "
+        f"cannot adopt {Ref.of(live)}, since that would remove what another tool set and the manifest lacks "
         f"({fields}): add the fields that cannot change to the manifest: {error.detail}",
     )
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection
 
-from ..names import FIELD_MANAGER, KEEP_MARKS, is_tool
+from ..names import ARGO_SYNC_OPTIONS, CACHE_LABEL, FIELD_MANAGER, FLUX_PRUNE, KEEP_MARKS, is_tool
 from ..objects import Obj, annotation
 from ..report.diffs import LAST_APPLIED
 from . import field_sets
@@ -16,8 +16,10 @@ _NEVER_TAKEN_FROM_TOOLS: tuple[Path, ...] = (
     ("f:metadata", "f:finalizers"),
     ("f:metadata", "f:ownerReferences"),
     ("f:spec", "f:template", "f:metadata", "f:annotations", "f:kubectl.kubernetes.io/restartedAt"),
-    *(("f:metadata", "f:annotations", f"f:{key}") for key in KEEP_MARKS),
+    *(("f:metadata", "f:annotations", f"f:{key}") for key in (*KEEP_MARKS, FLUX_PRUNE, ARGO_SYNC_OPTIONS)),
 )
+# A package-operator that still runs puts its label on each source, and would put it back each time that it was removed.
+_MARK_OF_A_SOURCE = {("f:metadata", "f:labels"), ("f:metadata", "f:labels", f"f:{CACHE_LABEL}")}
 
 
 def needs_takeover(live: Obj, managers: Collection[str]) -> bool:
@@ -26,7 +28,7 @@ def needs_takeover(live: Obj, managers: Collection[str]) -> bool:
 
 
 def from_tools(live: Obj, *, adopting: bool) -> set[Path]:
-    """All of kubectl's and Helm's fields on adoption. Afterwards, only those that they share with the manifest."""
+    """All of the tools' fields on adoption. Afterwards, only those that they share with the manifest."""
     theirs = {path for path in owned_by(live, is_tool) if not field_sets.is_within(path, _NEVER_TAKEN_FROM_TOOLS)}
     return theirs if adopting or not theirs else theirs & owned_by(live, is_ours)
 
@@ -64,4 +66,5 @@ def takeover_patch(
 
 
 def _is_legacy(entry: Obj, managers: Collection[str]) -> bool:
-    return entry.get("manager") in managers and not entry.get("subresource")
+    is_named = entry.get("manager") in managers and not entry.get("subresource")
+    return is_named and (is_ours(entry) or not field_sets.paths_of(entry) <= _MARK_OF_A_SOURCE)

@@ -15,7 +15,7 @@ from . import marks
 
 def member_outputs(documents: list[Obj], member: Ref, run: Run, reader: Reader) -> list[Output]:
     """Each manifest has its final namespace. Raises Terminal for the first one that is malformed or not allowed."""
-    outputs, key = outputs_of(documents), key_of(member)
+    outputs, key = outputs_of(documents, run), key_of(member)
     account = _account_for(member, run) if outputs else ""
     for position, output in enumerate(outputs, 1):
         if output.problem:
