@@ -123,7 +123,10 @@ def test_what_a_release_stored_is_taken_over_unchanged(release, recording, upgra
         assert essence(after[name], detached) == essence(before[name], detached), name
         for marks in ("annotations", "labels"):
             assert contains(after[name]["metadata"].get(marks, {}), before[name]["metadata"].get(marks, {})), name
-    assert {name: verdict(after[name]) for name in resources} == {name: verdict(recorded[name]) for name in resources}
+    verdicts = {name: verdict(recorded[name]) for name in resources}
+    # Its Ready was about the spec from before it was suspended.
+    verdicts["ObjectTemplate/suspended"] = ("suspended", None, None)
+    assert {name: verdict(after[name]) for name in resources} == verdicts
     assert pods(kube) == pods_before
     assert jobs_written(kube) <= kube.names("Job")
     assert [request for account in accounts.values() for request in account.writes()] == []

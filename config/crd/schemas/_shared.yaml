@@ -34,7 +34,7 @@ status:
   conditions:
     description: >-
       Ready says whether the resource has reached its spec, and if not, why. While it is not, Reconciling says that
-      the operator is waiting or retrying, and Stalled that something must change first.
+      the operator is waiting or retrying, and Stalled that waiting cannot help.
     type: array
     items:
       type: object

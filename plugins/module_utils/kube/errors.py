@@ -45,6 +45,8 @@ class Problem:
     # The line of that field's text, for a template.
     line: int = 0
     missing: Missing | None = None
+    # No change to another object can cure it, as with a template's syntax error.
+    is_in_spec: bool = False
     # The kind of an object that needs a namespace and has none.
     unplaced_kind: str = ""
     # The problems that were found together, if this one sums them up for status.
@@ -66,6 +68,7 @@ class Details(TypedDict, total=False):
     field: str
     line: int
     missing: Missing | None
+    is_in_spec: bool
     unplaced_kind: str
     parts: tuple[Problem, ...]
 

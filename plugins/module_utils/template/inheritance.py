@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from ..kube.conditions import find
 from ..kube.errors import Terminal
+from ..kube.names import OUTCOME_OBSERVING, OUTCOME_SUSPENDED
 from ..kube.objects import Obj, Scope, dig
 from ..kube.plan import Output
 from ..kube.reader import OutOfScope, Reader
@@ -18,7 +19,9 @@ def is_inherited(template: Obj) -> bool:
     """Whether package-operator wrote the status, and Watchbill has not reconciled the template since."""
     status = dig(template, "status", default={})
     written = status.get("controllerOf") or status.get("phase") or find(template, INVALID)
-    return bool(written) and status.get("observedGeneration", -1) < 0
+    # A suspended run sets observedGeneration too.
+    has_only_waited = status.get("outcome") in (OUTCOME_SUSPENDED, OUTCOME_OBSERVING) and "inventory" not in status
+    return bool(written) and (status.get("observedGeneration", -1) < 0 or has_only_waited)
 
 
 def search_last_output(run: Run, reader: Reader) -> None:

@@ -34,6 +34,10 @@ def render(
         raise Retry(TEMPLATE_ERROR, message, slow=True) from None
     if "error" in result:
         missing = Missing(field=key) if (key := result.get("missing_key")) else None
+        if context is not None and not missing:
+            render(template, engine, None, field=field)  # Raises the same error if no value is to blame for it.
         field, line = result.get("field", ""), result.get("line", 0)
-        raise Terminal(TEMPLATE_ERROR, result["error"], field=field, line=line, missing=missing)
+        raise Terminal(
+            TEMPLATE_ERROR, result["error"], field=field, line=line, missing=missing, is_in_spec=context is None
+        )
     return result["documents"]

@@ -117,7 +117,7 @@ def state_of(resource: Obj) -> tuple[str, str]:
     if is_deleting(resource):
         return "Deleting", message if ready.get("status") == "False" else ""
     if is_suspended(resource):
-        return "Suspended", message
+        return "Suspended", message or str(find_or_empty(resource, "Suspended").get("message", ""))
     if status.get("outcome") == OUTCOME_OBSERVING:
         return "Observing", str(dig(find(resource, OBSERVE_ONLY_CONDITION), "message", default=""))
     if "outcome" not in status:

@@ -12,7 +12,7 @@ def remove_from_resource(cluster: Cluster, ref: Ref) -> None:
     """`outcome` goes too, so that a later install reconciles the resource and writes the conditions again."""
     if resource := cluster.get(ref):
         # Where Watchbill has only observed, the other conditions belong to the controller that it was to replace.
-        has_reconciled = "observedGeneration" in (find(resource, "Ready") or {})
+        has_reconciled = "observedGeneration" in (find(resource, "Ready") or find(resource, "Suspended") or {})
         others = [] if has_reconciled else _without(resource, OBSERVE_ONLY_CONDITION, "Suspended")
         cluster.patch(ref, {"status": {"conditions": others or None, "outcome": None}}, subresource="status")
 

@@ -3,15 +3,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.cache import settled
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import Retry, Terminal, Waiting
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import Missing, Retry, Terminal, Waiting
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.names import RECONCILE_AT
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Ref, format_time, parse_time
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.plan import Plan, Progress, Readiness
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.report.status import compose
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.run import Mode, Output, Run
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.snapshot import Snapshot
 from tests.support.kube import condition
 
 NOW = 1_700_000_000
+ABSENT = Terminal("SourceError", "s", missing=Missing("Secret", "token"))
 
 
 def run_of(*errors, status=None, outputs=(), **fields):
@@ -72,9 +74,42 @@ def test_a_lasting_refusal_is_retried_ever_more_slowly_and_for_ever():
     assert "recheckAt" not in compose(run_of(Retry("Away", "a")), NOW)
 
 
-def test_suspension_claims_no_generation_and_stops_timers():
+@pytest.mark.parametrize(
+    ("was", "stays"),
+    [
+        ({"status": "True", "observedGeneration": 3}, ["Ready"]),
+        ({"status": "True", "observedGeneration": 2}, []),
+        ({"status": "True"}, []),
+        ({"status": "False", "observedGeneration": 3}, []),
+    ],
+)
+def test_suspension_keeps_only_a_ready_that_is_true_of_this_spec(was, stays):
+    conditions = [was | {"type": "Ready"}, {"type": "Stalled", "status": "True"}]
+    status = compose(run_of(status={"conditions": conditions}, mode=Mode.SUSPENDED), NOW)
+    assert [each["type"] for each in status["conditions"]] == [*stays, "Suspended"]
+
+
+@pytest.mark.parametrize(
+    ("errors", "sources", "progress"),
+    [
+        ([Terminal("Bad", "b")], set(), "Stalled"),
+        ([Terminal("Bad", "b")], {"uid"}, "Reconciling"),
+        ([Terminal("Bad", "b", is_in_spec=True)], {"uid"}, "Stalled"),
+        ([Terminal("Bad", "b", missing=Missing(field="misspelt"))], set(), "Stalled"),
+        ([Terminal("NotOwned", "n")], set(), "Reconciling"),
+        ([ABSENT], set(), "Reconciling"),
+        ([Terminal.of_all("Invalid", [ABSENT.problem])], set(), "Reconciling"),
+        ([ABSENT, Terminal("Bad", "b")], set(), "Stalled"),
+    ],
+)
+def test_it_is_stalled_only_if_no_other_object_can_cure_it(errors, sources, progress):
+    status = compose(run_of(*errors, snapshot=Snapshot(sources=sources)), NOW)
+    assert [each["type"] for each in status["conditions"]] == ["Ready", progress]
+
+
+def test_suspension_answers_the_generation_and_stops_timers():
     status = compose(run_of(status={"observedGeneration": 2, "recheckAt": format_time(NOW)}, mode=Mode.SUSPENDED), NOW)
-    assert (status["observedGeneration"], status["outcome"], "recheckAt" in status) == (2, "suspended", False)
+    assert (status["observedGeneration"], status["outcome"], "recheckAt" in status) == (3, "suspended", False)
 
 
 @pytest.mark.parametrize(

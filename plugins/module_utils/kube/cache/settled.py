@@ -25,18 +25,15 @@ def why_unsettled(resource: Obj, finalizer: str | None, fingerprint: str | None)
     """Why the resource needs a run, whatever its read set says. None if it does not. No fingerprint matches any."""
     status = resource["status"] if isinstance(resource.get("status"), dict) else {}
     outcome, suspended, observed_only = status.get("outcome"), is_suspended(resource), is_observed_only(resource)
-    # Neither a suspended run nor an observe-only one sets status.observedGeneration.
-    mode = "Suspended" if suspended else OBSERVE_ONLY_CONDITION if observed_only else None
-    last_seen = find(resource, mode) or {} if mode else status
+    # An observe-only run does not set status.observedGeneration.
+    last_seen = find(resource, OBSERVE_ONLY_CONDITION) or {} if observed_only and not suspended else status
     asked = any(asks_for_run(resource, key) for key in ACKNOWLEDGEMENTS)
-    # An edit of a suspended resource matters only to its outputs, as a new deletion policy does.
-    is_edited = last_seen.get("observedGeneration") != resource["metadata"].get("generation")
     checks = (
         (is_deleting(resource), "deleted"),
         (outcome is None, "new"),
         (finalizer and finalizer not in finalizers_of(resource) and not observed_only, "finalizer missing"),
         (suspended != (outcome == OUTCOME_SUSPENDED), "suspension changed"),
-        (is_edited and (not suspended or "inventory" in status), "edited"),
+        (last_seen.get("observedGeneration") != resource["metadata"].get("generation"), "edited"),
         (asked, "asked"),
         (outcome == Outcome.RETRY, "retry"),
         (outcome == OUTCOME_OBSERVING and not observed_only, "observing ended"),

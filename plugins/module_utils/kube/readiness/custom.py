@@ -7,6 +7,7 @@ import re
 from ..conditions import find
 from ..errors import Terminal
 from ..formats import jsonpath
+from ..names import OUTCOME_SUSPENDED
 from ..objects import Obj, Ref, annotation, dig
 from ..plan import Readiness
 from .lookups import READY_PATH, READY_VALUE, Lookups
@@ -27,6 +28,8 @@ _INSTANCE_AT_WORK = (
 
 
 def by_conditions(obj: Obj, lookups: Lookups) -> Readiness:
+    if dig(obj, "status", "outcome") == OUTCOME_SUSPENDED and not find(obj, "Ready"):
+        return in_progress("it is suspended")
     summary = next((name for name in _SUMMARIES if find(obj, name)), None)
     if summary and is_stale(obj, summary):
         return in_progress(f"its {summary} condition is about an earlier generation")

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from typing import Any
 
+from ..cache.read_set import NOT_SERVED
 from ..conditions import Condition, condition, conditions_of, find, listed, shortened, stamped
 from ..errors import Outcome, Problem
 from ..formats.durations import format_duration
@@ -78,10 +79,10 @@ def compose(run: Run, now: float) -> Obj:
     """The whole of the resource's next status."""
     last = run.last_status
     acknowledged = {field: annotation(run.resource, key) or last.get(field) for key, field in ACKNOWLEDGEMENTS.items()}
+    processed = {"observedGeneration": run.resource["metadata"]["generation"], "outcome": run.outcome.value}
     if run.mode == Mode.SUSPENDED:
-        fields: Obj = {"outcome": OUTCOME_SUSPENDED, "recheckAt": None}
+        fields: Obj = processed | {"outcome": OUTCOME_SUSPENDED, "recheckAt": None}
     else:
-        processed = {"observedGeneration": run.resource["metadata"]["generation"], "outcome": run.outcome.value}
         # Observing leaves the rest of status as it is, to whichever controller wrote it.
         observed = {"outcome": run.outcome.value if run.outcome == Outcome.RETRY else OUTCOME_OBSERVING}
         # A host that reports a run which died has loaded no ledger, and must leave the stored one as it is.
@@ -107,8 +108,10 @@ def _conditions(run: Run) -> list[Condition]:
     if run.mode == Mode.SUSPENDED:
         cause = "spec.suspend" if run.spec.get("suspend") else f"the annotation {SUSPEND}"
         suspended = condition("Suspended", True, "Suspended", f"nothing is changed while {cause} is true") | generation
-        unknown = [] if find(run.resource, "Ready") else [suspended | {"type": "Ready", "status": "Unknown"}]
-        return [*previous, *held, *unknown, suspended]
+        # Flux waits for a Ready that is False or Unknown, and passes with none. One of an earlier spec would mislead.
+        applied = (Condition(status="True") | generation).items()
+        kept = [entry for entry in previous if entry.get("type") != "Ready" or applied <= entry.items()]
+        return [*kept, *held, suspended]
 
     if run.observe_only:
         return [*previous, *held, _scrubbed(observe_only.findings(run), scrubber_for(run)) | generation]
@@ -133,7 +136,31 @@ def _progress_conditions(ready: Condition, run: Run) -> list[Condition]:
     """Stalled or Reconciling tells Flux, and other users of kstatus, whether waiting for Ready can help."""
     if ready["status"] == "True":
         return []
-    return [ready | {"type": "Stalled" if run.outcome == Outcome.TERMINAL else "Reconciling", "status": "True"}]
+    return [ready | {"type": "Stalled" if _is_stalled(run) else "Reconciling", "status": "True"}]
+
+
+def _is_stalled(run: Run) -> bool:
+    """Flux gives up at once on Stalled, also on one from before the commit that mends a source or brings it."""
+    if run.outcome != Outcome.TERMINAL:
+        return False
+    faults = [fault for each in run.all_problems if each.outcome == Outcome.TERMINAL for fault in each.faults]
+    if any(fault.is_in_spec for fault in faults):
+        return True
+    # An optional source that is absent has not been read, but it may come.
+    if run.snapshot.sources or run.spec.get("sources"):
+        return False
+    unserved = [entry["kind"] for entry in run.snapshot.reads.values() if entry["version"] == NOT_SERVED]
+    if any(dig(each.manifest, "kind") in unserved for each in run.outputs):
+        return False
+    failed = [run.live(each) for each in run.outputs if each.readiness and each.readiness.progress == Progress.FAILED]
+    # A nested resource may be waiting for a source of its own.
+    has_given_up = any(dig(find(obj, "Reconciling"), "status") != "True" for obj in failed)
+    return has_given_up or not all(map(_awaits_an_object, faults))
+
+
+def _awaits_an_object(fault: Problem) -> bool:
+    """One that is absent may come, and one that is in the way may be pruned or released."""
+    return fault.reason in ("NotOwned", "KindNotServed") or bool(fault.missing and fault.missing.kind)
 
 
 def _scrubbed(value: Any, scrubber: Scrubber) -> Any:

@@ -121,7 +121,8 @@ def _current_conditions(resource: Obj) -> dict[str, bool]:
 @dataclass(slots=True)
 class _Known:
     triggers: _Triggers
-    ready: bool = False
+    # None for a suspended resource that has no Ready, which is no cause for an alert.
+    ready: bool | None = False
     conditions: dict[str, bool] = field(default_factory=dict)
     # A digest of the status that the watches and timers were last set from.
     status_digest: str = ""
@@ -178,7 +179,7 @@ class Tracker:
 
     def readiness(self) -> dict[Key, bool]:
         with self._lock:
-            return {key: known.ready for key, known in self._known.items()}
+            return {key: known.ready for key, known in self._known.items() if known.ready is not None}
 
     def conditions(self) -> dict[Key, dict[str, bool]]:
         with self._lock:
@@ -311,7 +312,8 @@ class Tracker:
             elif self._status_was_rewritten(key, known, resource):
                 # Another host has run it, or someone has edited its status. Or this is a late event of our own.
                 self._queue.add(key, Request("status changed"))
-            known.triggers, known.ready = triggers, dig(find(resource, "Ready"), "status") == "True"
+            ready = dig(find(resource, "Ready"), "status") == "True"
+            known.triggers, known.ready = triggers, ready or (None if find(resource, "Suspended") else False)
             known.conditions = _current_conditions(resource)
 
     def forget_others(self, watch: Watch, namespace: str, present: set[Key]) -> None:
