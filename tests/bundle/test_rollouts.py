@@ -21,7 +21,7 @@ from tests.bundle.support import (
     uid,
     wait_states,
 )
-from tests.support.kube import config_map, deployment, secret
+from tests.support.kube import config_map, deployment, eventually, secret
 
 pytestmark = pytest.mark.usefixtures("operator")
 HASH, REPLICAS, MOUNTS = f"{SMITH}envRefHash", f"{SMITH}LastAppliedReplicas", "watchbill.dev/mount-hash"
@@ -58,6 +58,34 @@ def test_dependents_wait_for_a_rollout_which_fails_at_its_deadline(kube):
     kube.apply(bundle(entry(stuck), map_entry("after", "web", data={"release": "2"})))
     assert "ProgressDeadlineExceeded" in message(wait_states(kube, web="TerminalError", after="Blocked"), "web")
     assert kube.get("ConfigMap/after")["data"] == {"release": "1"}
+
+
+def test_a_count_that_a_person_sets_is_drift(kube):
+    converge(kube, entry(deployment("web", replicas=1)))
+    kube.kubectl("scale", "deployment/web", "--replicas=0")
+    kube.wait(WEB, lambda web: web["spec"]["replicas"] == 1)
+    told = eventually(lambda: [each["message"] for each in kube.events(BUNDLE) if each["reason"] == "DriftUndone"])
+    assert "(spec.replicas)" in told[0]
+
+
+def test_a_persons_count_is_left_to_an_autoscaler_unless_it_is_zero(kube):
+    converge(kube, entry(deployment("web", replicas=1)))
+    kube.kubectl("autoscale", "deployment/web", "--max=3")
+    kube.kubectl("scale", "deployment/web", "--replicas=2")
+    kube.reconcile(BUNDLE)
+    assert kube.get(WEB)["spec"]["replicas"] == 2
+    kube.kubectl("scale", "deployment/web", "--replicas=0")
+    kube.wait(WEB, lambda web: web["spec"]["replicas"] == 1)
+
+
+def test_a_count_that_a_person_set_before_a_takeover_stands(kube):
+    left = deployment("web", replicas=1)
+    left["metadata"]["annotations"] = {REPLICAS: "1"}
+    kube.create_as("smith", left)
+    kube.kubectl("scale", "deployment/web", "--replicas=0")
+    converge(kube, entry(deployment("web", replicas=1)), adopt=True)
+    kube.reconcile(BUNDLE)
+    assert kube.get(WEB)["spec"]["replicas"] == 0
 
 
 def test_a_scaled_count_stands_until_the_manifests_changes(kube):

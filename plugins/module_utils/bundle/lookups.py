@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..kube.errors import NotServed
+from ..kube.errors import ApiError, NotServed
 from ..kube.objects import Obj, Ref, Scope
 from ..kube.reader import OutOfScope
 from ..kube.readiness.lookups import RunLookups
@@ -34,6 +34,18 @@ class Lookups(RunLookups):
             return self._reader.locate(target.api_version, target.kind).named(target.name) if all(target) else None
         except (NotServed, OutOfScope):
             return None
+
+    def autoscalers_of(self, deployment: Obj) -> list[Obj]:
+        """Its HorizontalPodAutoscalers, as far as the Bundle may list them."""
+        source, ref = self._reader.unwatched("it is asked again at each change of the count"), Ref.of(deployment)
+        try:
+            found = source.list(Scope("autoscaling/v2", "HorizontalPodAutoscaler", ref.namespace))
+        except ApiError as error:
+            if error.code != 403:
+                raise
+            return []
+        target = {"kind": ref.kind, "name": ref.name}
+        return [each for each in found if target.items() <= each["spec"]["scaleTargetRef"].items()]
 
     def offers(self, kind: str) -> list[Obj]:
         if kind not in self._offers:

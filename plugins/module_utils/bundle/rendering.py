@@ -14,7 +14,7 @@ from ..kube.rules import ownership
 from ..kube.rules.preflight import with_cure
 from ..kube.run import Output
 from ..kube.stage import Stage
-from . import catalog, manifests, placeholders, plugins, references
+from . import catalog, manifests, placeholders, plugins, references, workloads
 from .entries import Entry, Target
 from .lookups import Lookups
 from .names import BINDING, INSTANCE
@@ -87,6 +87,7 @@ class Renderer:
             manifest = plugins.produce(plugin, request, target.name)
         else:
             manifest = self._manifest(entry, target, values)
+        live = live and workloads.without_count_by_hand(manifest, live, self._lookups.autoscalers_of)
         manifests.complete(manifest, live, self._lookups.read, recreate=entry.recreate)
         managed = (obj for name, obj in dependencies.items() if self._entries.by_name[name].form != "reference")
         manifests.set_owners(manifest, self._run.resource, managed)

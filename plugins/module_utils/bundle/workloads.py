@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
-from ..kube.objects import Obj, annotation, dig
+from ..kube.ledger import origin
+from ..kube.objects import Obj, annotation, dig, owners_of
+from ..kube.rules.field_sets import entries_of, paths_of, without
+from ..kube.rules.shared_fields import shared_paths
 from .checksums import Read, Source, checksum
 from .entries import Target
 from .names import (
@@ -19,6 +22,10 @@ from .names import (
     WORKLOADS,
 )
 from .shapes import annotate, kind_of, maps_at, put, text_at
+
+# Any other field manager may be an autoscaler. A browser is named for its user agent, and kubectl-create is a restore.
+_PEOPLES_TOOLS = re.compile(r"kubectl(-(?!create).+)?|oc|k9s|dashboard|headlamp.*|Mozilla")
+_REPLICAS = ("f:spec", "f:replicas")
 
 
 def sources_of(manifest: Obj) -> list[Source]:
@@ -64,6 +71,27 @@ def _choose_replicas(manifest: Obj, live: Obj | None) -> None:
     unchanged = unchanged or (not recorded and dig(manifest, "spec", "replicas") is None)
     put(manifest, dig(live, "spec", "replicas", default=wanted) if unchanged else wanted, "spec", "replicas")
     annotate(manifest, LAST_APPLIED_REPLICAS, str(wanted))
+
+
+def without_count_by_hand(manifest: Obj, live: Obj, autoscalers_of: Callable[[Obj], list[Obj]]) -> Obj:
+    """A count that a person has set is drift, so `adapt` gets the Deployment without it."""
+    if kind_of(manifest) != DEPLOYMENT or dig(manifest, "spec", "replicas") in (None, dig(live, "spec", "replicas")):
+        return live
+    # The API server records no manager for a scaling to 0, or for those that follow it.
+    managers = [str(each.get("manager")) for each in entries_of(live) if _REPLICAS in paths_of(each)]
+    # The write that first marks an object keeps its count, and makes us one of that field's managers.
+    is_by_hand = origin.mark_on(live) and all(map(_PEOPLES_TOOLS.fullmatch, managers))
+    if not is_by_hand or _REPLICAS in shared_paths(manifest):
+        return live
+    # An autoscaler corrects any count but 0, and the manifest's could be far too low for the load.
+    is_zero = dig(live, "spec", "replicas") == 0
+    stands = any(not is_zero or _scales_to_zero(autoscaler) for autoscaler in autoscalers_of(live))
+    return live if stands else without(live, [_REPLICAS])
+
+
+def _scales_to_zero(autoscaler: Obj) -> bool:
+    is_kedas = any(owner.get("kind") == "ScaledObject" for owner in owners_of(autoscaler))
+    return is_kedas or dig(autoscaler, "spec", "minReplicas") == 0
 
 
 def _env_sources(pod: Obj | None) -> Iterator[Source]:

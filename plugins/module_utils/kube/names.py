@@ -23,6 +23,9 @@ ARGO_SYNC_OPTIONS = "argocd.argoproj.io/sync-options"
 CACHE_LABEL = "package-operator.run/cache"
 # On every output: which resource made it, in a form that survives a backup.
 ORIGIN = "watchbill.dev/origin"
+# On an output: the paths that others may change, and digests of the values that we last gave such fields.
+SHARED_FIELDS = "watchbill.dev/shared-fields"
+WRITTEN_VALUES = "watchbill.dev/written-values"
 # On a resource: the part of its ledger that must survive a backup.
 RESTORE_RECORD = "watchbill.dev/restore-record"
 # When an output was first found to be unwanted. A delay counts from then.

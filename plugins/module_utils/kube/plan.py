@@ -58,6 +58,12 @@ class Output:
     body: Obj | None = None
     # The metadata to patch before that write: field ownership, and how the object names its controller.
     metadata_patch: Obj = field(default_factory=dict)
+    # The body has others' values in fields that are shared with them, which is no reason to claim those.
+    yields: bool = False
+    # Digests of the fields that admission changed in the dry run of a create.
+    admitted: list[str] = field(default_factory=list)
+    # Whose change of which fields the write undoes.
+    undoes: str = ""
     # What is odd about the manifest, though it can be applied. Ours and the API server's.
     warnings: list[str] = field(default_factory=list)
     # The live object matches the manifest.

@@ -58,7 +58,7 @@ def _enter(output: Output, run: Run) -> None:
         entry, uid=short(uid_of(live)) if live else "", is_data=keeping.is_data(output.manifest) or entry.is_data
     )
     if output.action == Action.CREATE:
-        ledger.note(entry, job=None)
+        ledger.note(entry, job=None, admitted=output.admitted)
     elif output.action == Action.UPDATE and live and jobs.is_spent(live):
         ledger.note(entry, job=jobs.finished(output.manifest, live))
     # The next run creates the object, and can no longer read the count that an autoscaler gave it.
@@ -70,6 +70,7 @@ def _delete_for_recreation(output: Output, ref: Ref, live: Obj, stage: Stage) ->
     """The deletion requeues the resource, and that run creates the object."""
     cluster_of(stage.run, output).delete(ref, uid_of(live), version=live["metadata"]["resourceVersion"])
     stage.changed = True
+    stage.run.ledger.enter(ref).recreations += 1
     cause = "run it again" if jobs.is_job(live) else "change an immutable field"
     stage.run.add_event("Recreating", f"deleted {ref} to {cause}")
     _announce_warnings([output], stage.run)
@@ -128,6 +129,8 @@ def _announce_write(output: Output, run: Run) -> None:
         run.add_event(
             "Adopted", f"took back {output.ref} after a restore" if is_restored else f"took over {output.ref}"
         )
+    if output.undoes:
+        run.add_event("DriftUndone", f"restored {output.ref}, which had been rewritten by {output.undoes}")
     if loss := restoring.password_loss(output, run):
         run.add_event("PasswordLost", f"{loss}, so a new one was made", warning=True)
 

@@ -12,7 +12,7 @@ from ..ledger.model import Entry, content_version
 from ..objects import Obj, Ref, dig, digest, is_secret, short, uid_of
 from ..plan import Action, OnRefusal, Output
 from ..report.masking import masked_pair
-from ..rules import contention, jobs, keeping, ownership, recreating, restoring, terminating
+from ..rules import contention, jobs, keeping, ownership, recreating, restoring, shared_fields, terminating
 from ..run import Run
 from ..stage import Stage
 from . import guards, updates
@@ -60,6 +60,8 @@ def mark_applied(output: Output, live: Obj | None, stage: Stage) -> None:
         entry.uid, entry.manifest, entry.version = short(uid_of(live)), output.manifest_digest, content_version(live)
         entry.job, entry.rotations = jobs.finished(output.manifest, live), restoring.rotation_digests(live)
         entry.is_data, entry.has_history = keeping.is_data(live), keeping.has_history(live)
+        if output.action == Action.CREATE:
+            entry.admitted = shared_fields.admitted(output.body or {}, live)
     output.applied, output.body = True, None
 
 
@@ -85,7 +87,7 @@ def _compare_with_ledger(ref: Ref, output: Output, stage: Stage) -> None:
     elif live and _is_as_applied(live, output, entry):
         output.action = Action.NONE
     else:
-        output.body = _body_for(output, live, entry, stage)
+        output.body = shared_fields.recorded(_body_for(output, live, entry, stage), live)
 
 
 def _was_a_namesakes(entry: Entry, output: Output, run: Run) -> bool:
@@ -140,11 +142,20 @@ def send(output: Output, run: Run, *, dry_run: bool = False) -> _DryRun:
         return live, error
     finally:
         warnings = cluster.transport.take_warnings()
-        output.warnings += warnings if dry_run else []
+        output.warnings += [each for each in warnings if dry_run and each not in output.warnings]
 
 
 def _dry_run(output: Output, run: Run) -> _DryRun:
-    return (run.live(output), output.manifest) if output.action else send(output, run, dry_run=True)
+    if output.action:
+        return run.live(output), output.manifest
+    live, reply = send(output, run, dry_run=True)
+    if not (live and output.body):
+        return live, reply
+    admitted = (run.ledger.get(Ref.of(live)) or Entry()).admitted
+    if body := shared_fields.yielding(output.body, live, reply if isinstance(reply, dict) else None, admitted):
+        output.body, output.yields = body, True
+        return send(output, run, dry_run=True)
+    return live, reply
 
 
 def _decide(ref: Ref, output: Output, dry_run: _DryRun, stage: Stage) -> None:
@@ -159,9 +170,10 @@ def _decide(ref: Ref, output: Output, dry_run: _DryRun, stage: Stage) -> None:
         action, result, output.metadata_patch = update.action, update.result, update.metadata
     else:
         action, result = Action.CREATE, _created(ref, output, reply, stage)
+        output.admitted = shared_fields.admitted(output.body or {}, result)
     # Giving a finished Job its real TTL undoes nobody's write.
-    if action in (Action.CREATE, Action.UPDATE) and (entry := run.ledger.get(ref)) and not jobs.is_spent(live):
-        contention.count_repair(ref, output.manifest_digest, entry, run, time.time())
+    if action != Action.NONE and not output.action and not jobs.is_spent(live):
+        contention.count_repair(output, action, result, run, time.time())
     output.action = action
     if action == Action.NONE:
         return

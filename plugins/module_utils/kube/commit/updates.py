@@ -18,7 +18,7 @@ from ..errors import ApiError, ReconcileError, Terminal
 from ..objects import CONTROLLER, Obj, Ref, annotation, dig
 from ..plan import Action, Output
 from ..report.diffs import LAST_APPLIED, comparable
-from ..rules import field_sets, gate, keeping, ownership, recreating, takeover
+from ..rules import field_sets, gate, keeping, ownership, recreating, shared_fields, takeover
 from ..rules.field_sets import Path, is_ours, owned_by
 from ..stage import Stage
 
@@ -59,7 +59,7 @@ def plan_update(output: Output, body: Obj, live: Obj, reply: Obj | ReconcileErro
             raise _cannot_adopt(live, dropped, error) from error
         return _plan_after_refusal(output, body, live, error, stage)
     metadata = _metadata_patch(body, live, stage, taken if dropped or _is_adopting(live, stage) else set())
-    if comparable(result) == comparable(live) and not _must_claim(live, reply, metadata, stage):
+    if comparable(result) == comparable(live) and not _must_claim(output, live, reply, metadata, stage):
         return Update(Action.NONE, live)
     return Update(Action.UPDATE, result, metadata)
 
@@ -83,6 +83,8 @@ def _plan_after_refusal(output: Output, body: Obj, live: Obj, error: ReconcileEr
         staying = owned_by(live | {"metadata": metadata}, lambda entry: not is_ours(entry))
         return Update(Action.UPDATE, field_sets.with_fields_of(live, staying, replaced), metadata)
     _check_creation(output.manifest, error, cluster)
+    if shared_fields.is_unchanged_job(body, live):
+        return Update(Action.NONE, live)
     return _recreation(output, live, error, stage)
 
 
@@ -168,11 +170,11 @@ def _metadata_patch(body: Obj, live: Obj, stage: Stage, of_tools: set[Path], sta
     return patch | control | ({"annotations": annotations} if annotations else {})
 
 
-def _must_claim(live: Obj, reply: Obj, metadata: Obj, stage: Stage) -> bool:
+def _must_claim(output: Output, live: Obj, reply: Obj, metadata: Obj, stage: Stage) -> bool:
     """Whether an apply that changes no value is still needed, so that a field that is dropped later will go."""
     # Observe-only mode has detached the object by a patch, which is nothing to report.
     if not stage.run.resource or (stage.run.observe_only and annotation(live, CONTROLLER)):
         return False
     # Replicas that are left to others are sent, but are nothing to claim.
     before, after = (owned_by(obj, is_ours) - {_REPLICAS, ("f:spec",)} for obj in (live, reply))
-    return before != after or bool(metadata.keys() & {"managedFields", "ownerReferences"})
+    return (before != after and not output.yields) or bool(metadata.keys() & {"managedFields", "ownerReferences"})

@@ -74,6 +74,10 @@ class Entry(msgspec.Struct, array_like=True, omit_defaults=True):
     repaired_at: int = 0
     # What a workload that is being created again gets back.
     replicas: int | None = None
+    # Digests of the fields that admission changed when the object was created.
+    admitted: list[str] = []
+    # How often it has been deleted and created again for one manifest.
+    recreations: int = 0
 
     def is_for(self, live: Obj) -> bool:
         return self.uid == short(uid_of(live))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..names import ORIGIN
+from ..names import ORIGIN, WRITTEN_VALUES
 from ..objects import Obj
 
 LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
@@ -18,8 +18,8 @@ def displayed(obj: Obj | None) -> Obj:
     """An object as one side of a diff, before masking."""
     if not obj:
         return {}
-    # LAST_APPLIED repeats the whole object, a Secret's data included. ORIGIN says nothing to a reader.
-    return without_marks(comparable(obj), LAST_APPLIED, ORIGIN)
+    # LAST_APPLIED repeats the whole object, a Secret's data included. The others say nothing to a reader.
+    return without_marks(comparable(obj), LAST_APPLIED, ORIGIN, WRITTEN_VALUES)
 
 
 def without_marks(obj: Obj, *keys: str) -> Obj:

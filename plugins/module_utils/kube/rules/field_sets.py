@@ -1,7 +1,7 @@
 """Sets of fields, as `metadata.managedFields` lists them for each field manager.
 
-A path is a tuple of steps: `f:NAME` for a field of a map, `k:{JSON}` for the list item that has those keys, and
-`v:JSON` for the list item that has that value.
+A path is a tuple of steps: `f:NAME` for a field of a map, `k:{JSON}` for the list item that has those keys,
+`v:JSON` for the list item that has that value, and `i:INDEX` for the one at that place.
 """
 
 from __future__ import annotations
@@ -63,12 +63,40 @@ def with_ancestors(paths: Iterable[Path]) -> set[Path]:
     return {path[:length] for path in paths for length in range(1, len(path) + 1)}
 
 
+def leaves(paths: set[Path]) -> set[Path]:
+    """Those that have no other below them. An apply writes each of them as a whole."""
+    return paths - with_ancestors(path[:-1] for path in paths)
+
+
+def spelled(path: Path) -> str:
+    """As a person would write it, such as `spec.containers[web].image`."""
+    words = (f".{s[2:]}" if s[0] == "f" else f"[{dig(json.loads(s[2:]), 'name', default='*')}]" for s in path)
+    return "".join(words).removeprefix(".")
+
+
+def value_at(value: Any, path: Path) -> Any:
+    for step in path:
+        if (at := locate(value, step)) is None:
+            return None
+        value = value[at]
+    return value
+
+
+def put(obj: Obj, path: Path, value: Any) -> None:
+    """Replaces a value that the object has."""
+    holder = value_at(obj, path[:-1])
+    if (at := locate(holder, path[-1])) is not None:
+        holder[at] = value
+
+
 def locate(value: Any, step: str) -> str | int | None:
     """The key or the index that one step leads to, if the value has it."""
     prefix, text = step[:2], step[2:]
     if prefix == "f:":
         return text if isinstance(value, dict) and text in value else None
     wanted = json.loads(text)
+    if prefix == "i:":
+        return wanted if isinstance(value, list) and wanted < len(value) else None
 
     def matches(item: Any) -> bool:
         # A key that the manifest left out is listed with its default, which a manifest's item does not have yet.

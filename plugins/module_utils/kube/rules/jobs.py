@@ -21,6 +21,12 @@ def is_job(obj: Obj | None) -> bool:
     return (dig(obj, "apiVersion"), dig(obj, "kind")) == ("batch/v1", "Job")
 
 
+def shared_keys(manifest: Obj) -> list[str]:
+    """What a webhook or a batch queue makes of a Job's spec must neither run the Job again nor fail it."""
+    spec = manifest.get("spec")
+    return [key for key in spec if key != _TTL] if is_job(manifest) and isinstance(spec, dict) else []
+
+
 def has_ttl(obj: Obj | None) -> bool:
     return is_job(obj) and type(dig(obj, "spec", _TTL)) is int
 

@@ -11,12 +11,12 @@ from typing import Any
 
 from ..errors import NotServed, ReconcileError, Terminal, Waiting
 from ..ledger import origin
-from ..names import DELETION_POLICY, KINDS_WITH_ACCOUNT, MOVED_GROUPS, ORIGIN, RECREATE
+from ..names import DELETION_POLICY, KINDS_WITH_ACCOUNT, MOVED_GROUPS, ORIGIN, RECREATE, WRITTEN_VALUES
 from ..objects import CONTROLLER, Obj, Ref, annotation, dig, group_of, is_secret, owner_reference, owners_of, uid_of
 from ..plan import Output
 from ..reader import OutOfScope, Reader
 from ..run import Run
-from . import control_plane_fields, keeping, removed_apis, repeated_keys
+from . import control_plane_fields, keeping, removed_apis, repeated_keys, shared_fields
 
 REASON = "PreflightFailed"
 _RBAC = "rbac.authorization.k8s.io"
@@ -65,7 +65,7 @@ def check_batch(run: Run, reader: Reader) -> None:
             continue
         try:
             manifest = _checked(output, run, reader, batch)
-            output.warnings = repeated_keys.resolve(manifest)
+            output.warnings = repeated_keys.resolve(manifest) + shared_fields.warnings(manifest)
             ref = Ref.of(manifest)
             if ref.identity in taken:
                 raise Terminal(REASON, "it is defined more than once")
@@ -111,8 +111,9 @@ def _checked(output: Output, run: Run, reader: Reader, batch: list[Output]) -> O
         meta["namespace"] = scope.namespace
     for key in _SET_BY_SERVER:
         meta.pop(key, None)
-    # A template that copies a kept object's annotations must not copy its controller.
-    (meta.get("annotations") or {}).pop(CONTROLLER, None)
+    # A template that copies a kept object's annotations must not copy its controller, or our record.
+    for key in (CONTROLLER, WRITTEN_VALUES):
+        (meta.get("annotations") or {}).pop(key, None)
     _check_annotations(manifest)
     control_plane_fields.leave_out(manifest)
     if is_secret(manifest):

@@ -1,0 +1,153 @@
+"""Fields in which the live object may differ from its manifest without that being drift.
+
+A *shared* field is written at creation, and when the manifest's value changes. The object itself carries a digest of
+each value that was written, so the record cannot get out of step with the write. An *admitted* field is one that
+admission changed at creation: it stands for as long as neither the manifest nor the live value changes.
+"""
+
+from __future__ import annotations
+
+import copy
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from ..names import SHARED_FIELDS, WRITTEN_VALUES
+from ..objects import Obj, annotation, dig, digest, is_secret, uid_of
+from . import field_sets, jobs
+from .field_sets import Path, value_at
+
+# For each object, since they are stored in the ledger.
+_MOST_ADMITTED = 32
+_STEP = re.compile(r"\[([^\]]*)\]|((?:\\.|[^.\[])+)")
+_PULL_SECRETS = "imagePullSecrets"
+
+
+def recorded(body: Obj, live: Obj | None) -> Obj:
+    """The body with the record of what it writes, and with the pull secrets that a platform has added."""
+    record = {_key(path): digest(value_at(body, path))[:8] for path in shared_paths(body)}
+    if (body["apiVersion"], body["kind"]) == ("v1", "ServiceAccount"):
+        record |= dict.fromkeys(map(_key, _pull_secrets(body)), "")
+        if live and (items := _with_added_pull_secrets(body, live)):
+            body = body | {_PULL_SECRETS: items}
+    if not (record or _PULL_SECRETS in body):
+        return body
+    text = ",".join(f"{key}={value}" for key, value in sorted(record.items()))
+    annotations = dig(body, "metadata", "annotations", default={}) | {WRITTEN_VALUES: text}
+    return body | {"metadata": body["metadata"] | {"annotations": annotations}}
+
+
+def admitted(body: Obj, created: Obj) -> list[str]:
+    return list(_differences(body, created))[:_MOST_ADMITTED]
+
+
+def _differences(manifest: Obj, live: Obj) -> dict[str, Path]:
+    """Our fields that differ from the manifest, each by a digest of its path and both values."""
+    # Whoever may read the ledger and not the Secret must not be able to guess a value.
+    salt = uid_of(live) if is_secret(live) else ""
+    ours = field_sets.leaves(field_sets.owned_by(live, field_sets.is_ours))
+    pairs = ((path, value_at(manifest, path), value_at(live, path)) for path in sorted(ours) if _is_content(path))
+    return {digest([salt, *pair])[:6]: pair[0] for pair in pairs if pair[1] not in (None, {}, [], pair[2])}
+
+
+def yielding(body: Obj, live: Obj, reply: Obj | None, known_admitted: list[str]) -> Obj | None:
+    """The body with the live value of each standing field that its dry run would change. None if there is none.
+
+    `reply` is None if the dry run was refused. A field that admission turns into its live value is sent as it is.
+    """
+    differences = _differences(body, live) if known_admitted else {}
+    standing = [path for key, path in differences.items() if key in known_admitted]
+    standing += [path for path in shared_paths(body) if _is_unchanged(path, body, live)]
+    paths = [path for path in standing if reply is None or value_at(reply, path) != value_at(live, path)]
+    if not paths:
+        return None
+    # Only as far as the manifest goes, so that what others have added does not become ours.
+    owned = field_sets.leaves(field_sets.owned_by(live, lambda entry: True))
+    seen = field_sets.only(live, field_sets.as_fields(path for path in owned if value_at(body, path) is not None))
+    yielded = copy.deepcopy(body)
+    for path in paths:
+        if (value := value_at(seen, path)) is not None:
+            field_sets.put(yielded, path, value)
+    yielded = field_sets.without(yielded, (path for path in reversed(paths) if value_at(seen, path) is None))
+    return None if yielded == body else yielded
+
+
+def is_unchanged_job(body: Obj, live: Obj) -> bool:
+    return jobs.is_job(live) and annotation(live, WRITTEN_VALUES) == annotation(body, WRITTEN_VALUES)
+
+
+def warnings(manifest: Obj) -> list[str]:
+    unmatched = (text for text in _declared(manifest) if not any(_matches(manifest, _STEP.findall(text))))
+    return [f"{SHARED_FIELDS} names {text}, which the manifest does not set" for text in unmatched]
+
+
+def _declared(manifest: Obj) -> list[str]:
+    return [text for each in str(annotation(manifest, SHARED_FIELDS) or "").split(",") if (text := each.strip())]
+
+
+def shared_paths(manifest: Obj) -> list[Path]:
+    declared = (path for text in _declared(manifest) for path in _matches(manifest, _STEP.findall(text)))
+    return sorted({*filter(_is_content, declared), *(("f:spec", f"f:{key}") for key in jobs.shared_keys(manifest))})
+
+
+def _is_content(path: Path) -> bool:
+    if path[0] == "f:metadata":
+        return len(path) == 3 and path[1] in ("f:labels", "f:annotations") and "watchbill.dev/" not in path[2]
+    return path[0] not in ("f:apiVersion", "f:kind", "f:status")
+
+
+def _matches(value: Any, steps: list[tuple[str, str]], path: Path = ()) -> Iterator[Path]:
+    """A step is a key, `*`, or a list item's name or index. A key may have dots, as those of labels do."""
+    words = [in_brackets.strip("'\"") or re.sub(r"\\(.)", r"\1", plain) for in_brackets, plain in steps]
+    if not words and path[:1] == ("f:metadata",) and isinstance(value, dict):
+        yield from _matches(value, [("*", "")], path)
+    elif not words and path:
+        yield path
+    elif words and isinstance(value, dict):
+        for key, item in value.items():
+            lengths = (n for n in range(1, len(words) + 1) if ".".join(words[:n]) in (key, "*"))
+            for length in lengths:
+                yield from _matches(item, steps[length:], (*path, f"f:{key}"))
+    elif words and isinstance(value, list):
+        for index, item in enumerate(value):
+            name = dig(item, "name")
+            if words[0] in ("*", str(index), name, f"name={name}"):
+                yield from _matches(item, steps[1:], (*path, _step_to(item) if name else f"i:{index}"))
+
+
+def _step_to(item: Any) -> str:
+    return "k:" + json.dumps({"name": dig(item, "name")})
+
+
+def _key(path: Path) -> str:
+    return digest(path)[:6]
+
+
+def _record_on(obj: Obj) -> dict[str, str]:
+    return dict(each.partition("=")[::2] for each in (annotation(obj, WRITTEN_VALUES) or "").split(","))
+
+
+def _is_unchanged(path: Path, body: Obj, live: Obj) -> bool:
+    if written := _record_on(live).get(_key(path)):
+        return written == _record_on(body)[_key(path)]
+    # The field has only now been declared as shared, so the value stands if it is someone else's.
+    others = field_sets.leaves(field_sets.owned_by(live, lambda entry: not field_sets.is_ours(entry)))
+    theirs = field_sets.only(live, field_sets.as_fields(others)) if others else {}
+    return not jobs.is_job(live) and value_at(theirs, path) is not None
+
+
+def _pull_secrets(account: Obj) -> dict[Path, Any]:
+    items = account.get(_PULL_SECRETS)
+    return {(_PULL_SECRETS, _step_to(item)): item for item in items} if isinstance(items, list) else {}
+
+
+def _with_added_pull_secrets(body: Obj, live: Obj) -> list[Any]:
+    """The list is applied as a whole. It keeps its live order, which is as the platform wants it."""
+    path, wanted, record = (f"f:{_PULL_SECRETS}",), _pull_secrets(body), _record_on(live)
+    if annotation(live, WRITTEN_VALUES) is None:
+        is_theirs = path in field_sets.owned_by(live, lambda entry: not field_sets.is_ours(entry))
+        if not (wanted and is_theirs):
+            return []
+    staying = {at: item for at, item in _pull_secrets(live).items() if at in wanted or _key(at) not in record}
+    return list((staying | wanted).values()) if staying.keys() - wanted.keys() else []
