@@ -33,7 +33,7 @@ from ..module_utils.pingdom.module_base import PingdomModule
 
 
 def execute(stage: Stage) -> None:
-    if not stage.check_mode:
+    if not stage.play_checks:
         token_guard.keep_or_release(stage)
 
 

@@ -58,7 +58,9 @@ class Renderer:
             else:
                 if manifest:
                     ready_when, failed_when = entry.expressions
-                    output = Output(manifest, entry.name, entry.recreate, entry.name)
+                    output = Output(
+                        manifest, entry.name, entry.recreate, is_generated=bool(entry.plugin), group=entry.name
+                    )
                     outputs.append(replace(output, ready_when=ready_when, failed_when=failed_when))
         self._run.start_batch(outputs)
 

@@ -39,6 +39,8 @@ class Output:
     label: str = ""
     # Delete the object and create it again when the server refuses to change an immutable field.
     recreate: bool = False
+    # The controller has generated its values. Any other Secret that says so is a copy, and no data.
+    is_generated: bool = False
     # The key of its group.
     group: str = ""
     # A service account in the output's namespace to write it as, in place of the run's own identity.

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from ..kube.errors import ReconcileError
+from ..kube.ledger import origin
 from ..kube.names import MEMBER
 from ..kube.objects import Obj, Ref, annotation, controller_of, dig, uid_of
 from ..kube.reader import Reader
@@ -11,7 +12,7 @@ from ..kube.reader import Reader
 class Lineage:
     def __init__(self, template: Obj, reader: Reader) -> None:
         self._uid, self._home = uid_of(template), dig(template, "metadata", "namespace", default="")
-        self._reader = reader
+        self._template, self._reader = template, reader
         self._read_before: dict[Ref, Obj | None] = {}
 
     def leads_to_template(self, obj: Obj) -> bool:
@@ -19,6 +20,9 @@ class Lineage:
         seen, pending = set[str](), [obj] if self._uid else []
         while pending:
             current = pending.pop()
+            # A backup brings an output back without its controller.
+            if origin.mark_on(current) == origin.mark(self._template, Ref.of(current)) and not controller_of(current):
+                return True
             if (named := controller_of(current)) is None or uid_of(current) in seen:
                 continue
             if named["uid"] == self._uid:

@@ -12,7 +12,7 @@ from ..ledger.model import Entry, content_version
 from ..objects import Obj, Ref, dig, digest, is_secret, short, uid_of
 from ..plan import Action, OnRefusal, Output
 from ..report.masking import masked_pair
-from ..rules import contention, jobs, keeping, ownership, recreating, restoring, shared_fields, terminating
+from ..rules import contention, gate, jobs, keeping, ownership, recreating, restoring, shared_fields, terminating
 from ..run import Run
 from ..stage import Stage
 from . import guards, updates
@@ -79,6 +79,7 @@ def _compare_with_ledger(ref: Ref, output: Output, stage: Stage) -> None:
         return
     if live:
         ownership.check_control(live, run, reader)
+        gate.check_member(output.manifest, live, stage)
     else:
         restoring.check_creation(ref, entry, run)
     restoring.check_passwords(output, stage)
@@ -126,10 +127,10 @@ def _body_for(output: Output, live: Obj | None, entry: Entry, stage: Stage) -> O
     return jobs.with_raised_ttl(body, live) if stage.in_pipeline else body
 
 
-def send(output: Output, run: Run, *, dry_run: bool = False) -> _DryRun:
+def send(output: Output, run: Run, *, dry_run: bool = False, newer: Obj | None = None) -> _DryRun:
     """Applies the output's body, also if the object has been touched since it was read."""
     # A client of its own, so that the server's warnings are known to be about this output.
-    cluster, body, live = cluster_of(run, output), output.body or {}, run.live(output)
+    cluster, body, live = cluster_of(run, output), output.body or {}, newer or run.live(output)
 
     def attempt(checked: Obj) -> _DryRun:
         if checked is not live:
@@ -154,7 +155,7 @@ def _dry_run(output: Output, run: Run) -> _DryRun:
     admitted = (run.ledger.get(Ref.of(live)) or Entry()).admitted
     if body := shared_fields.yielding(output.body, live, reply if isinstance(reply, dict) else None, admitted):
         output.body, output.yields = body, True
-        return send(output, run, dry_run=True)
+        return send(output, run, dry_run=True, newer=live)
     return live, reply
 
 

@@ -9,9 +9,9 @@ from ..access import cluster_of
 from ..errors import ReconcileError
 from ..ledger import origin
 from ..ledger.model import key_of
-from ..objects import CONTROLLER, Ref, annotation
+from ..objects import CONTROLLER, Ref, annotation, is_deleting
 from ..plan import GroupState
-from ..rules import keeping
+from ..rules import keeping, markers
 from ..stage import Stage
 from . import records
 
@@ -46,6 +46,9 @@ def protect(stage: Stage) -> None:
                     obj["metadata"] = cluster_of(run).patch_metadata(obj, patch)["metadata"]
                     stage.reader.watch_output(ref, obj)
     if has_detached and _may_write(stage) and run.policy.finalizer:
+        # Someone may have cleaned it away. A foreground deletion takes it too, which tells that it is no orphaning.
+        if run.ledger.has_marker and not is_deleting(run.resource) and markers.is_missing(stage):
+            run.ledger.has_marker = False
         records.place_own_marker(run)
 
 

@@ -15,6 +15,7 @@ from ..access import cluster_of
 from ..client.cluster import Cluster
 from ..conditions import listed
 from ..errors import ApiError, ReconcileError, Terminal
+from ..ledger import origin
 from ..objects import CONTROLLER, Obj, Ref, annotation, dig
 from ..plan import Action, Output
 from ..report.diffs import LAST_APPLIED, comparable
@@ -58,7 +59,10 @@ def plan_update(output: Output, body: Obj, live: Obj, reply: Obj | ReconcileErro
         if error.is_invalid and _is_adopting(live, stage):
             raise _cannot_adopt(live, dropped, error) from error
         return _plan_after_refusal(output, body, live, error, stage)
-    metadata = _metadata_patch(body, live, stage, taken if dropped or _is_adopting(live, stage) else set())
+    # A backup tool owns all that it has restored, so a field that is dropped from the manifest would stay.
+    is_restored = stage.run.resource and origin.is_restored(live, stage.run.resource, stage.run.ledger)
+    regained = owned_by(reply, is_ours) if is_restored else set()
+    metadata = _metadata_patch(body, live, stage, taken if dropped or _is_adopting(live, stage) else set(), regained)
     if comparable(result) == comparable(live) and not _must_claim(output, live, reply, metadata, stage):
         return Update(Action.NONE, live)
     return Update(Action.UPDATE, result, metadata)

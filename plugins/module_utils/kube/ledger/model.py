@@ -63,7 +63,7 @@ class Entry(msgspec.Struct, array_like=True, omit_defaults=True):
     fate: Fate | None = None
     # Of a generated Secret: a digest of the `rotate` of each key that it has had.
     rotations: dict[str, str] | None = None
-    # A nested resource with finished Jobs, which a new one in its place would run again.
+    # A new one in its place would make empty claims, or run finished Jobs again.
     has_history: bool = False
     # Another resource controls the object, and this one waits to adopt it.
     awaits_adoption: bool = False
@@ -114,7 +114,7 @@ class Ledger(msgspec.Struct, omit_defaults=True):
     rules: list[Ref] = []
     # Where objects that have no entry are yet to be searched for, such as those of an upstream controller.
     searches: list[Scope] = []
-    # A digest of the template, as of the last run in which some member rendered something.
+    # A digest of the template and its sources, as of the last run that was not refused.
     template: str = ""
     has_marker: bool = False
 

@@ -5,9 +5,11 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 
+from ..formats.selectors import Selector
 from ..ledger.model import key_of
-from ..objects import Obj, Ref, dig, finalizers_of, owners_of, uid_of
+from ..objects import Obj, Ref, dig, finalizers_of, is_deleting, owners_of, uid_of
 from ..run import Mode, Run
 from . import containers, keeping
 
@@ -15,10 +17,13 @@ _NAMED_IN_SPECS = (("", "ConfigMap"), ("", "Secret"), ("", "ServiceAccount"))
 _RBAC = "rbac.authorization.k8s.io"
 
 
-def still_needed(going: list[Obj], run: Run) -> set[str]:
+def still_needed(going: list[Obj], staying: list[Obj], run: Run) -> set[str]:
     """The UIDs of those that another of them needs."""
+    return _needed(going, _used_by_finalizers(going, staying), run) - _awaited_members(going)
+
+
+def _needed(going: list[Obj], implied: set[str], run: Run) -> set[str]:
     uids = set(map(uid_of, going))
-    implied = _holding_others(going) | _used_by_finalizers(going)
     if not (run.mode == Mode.FINALIZE and run.plan.pruning.is_ordered):
         return implied
     owners = {owner["uid"] for obj in going for owner in owners_of(obj)} & uids
@@ -27,18 +32,23 @@ def still_needed(going: list[Obj], run: Run) -> set[str]:
     return next(needed for needed in choices if len(needed) < len(uids) or not needed)
 
 
-def _holding_others(going: list[Obj]) -> set[str]:
-    return {
-        uid_of(each) for each in filter(keeping.is_container, going) if any(containers.holds(each, o) for o in going)
-    }
+def _awaited_members(going: list[Obj]) -> set[str]:
+    """A template that is being deleted holds its members' data until those have gone, so they cannot wait for it."""
+    awaited = set()
+    for for_each in filter(None, (dig(obj, "spec", "forEach") for obj in going if is_deleting(obj))):
+        with suppress(ValueError):
+            selector = Selector(dig(for_each, "selector"))
+            of_kind = (obj for obj in going if obj["kind"] == dig(for_each, "kind"))
+            awaited |= {uid_of(obj) for obj in of_kind if selector.matches(dig(obj, "metadata", "labels"))}
+    return awaited
 
 
-def _used_by_finalizers(going: list[Obj]) -> set[str]:
+def _used_by_finalizers(going: list[Obj], staying: list[Obj]) -> set[str]:
     """A custom resource's finalizer may use what its spec names, its account's rights, and its own controller."""
     custom = [obj for obj in going if _is_custom(obj) and finalizers_of(obj)]
     if not custom:
         return set()
-    definitions = [obj for obj in going if keeping.kind_of(obj) == keeping.DEFINITION]
+    definitions = [obj for obj in [*going, *staying] if keeping.kind_of(obj) == keeping.DEFINITION]
     if any(containers.holds(definition, obj) for definition in definitions for obj in custom):
         return {uid_of(obj) for obj in going if not _is_custom(obj)}
     words: dict[str, set[str]] = {}

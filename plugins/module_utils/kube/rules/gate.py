@@ -9,7 +9,7 @@ import time
 from dataclasses import dataclass
 from functools import cached_property
 
-from ..errors import Problem, ReconcileError, Retry
+from ..errors import Problem, ReconcileError, Retry, Terminal
 from ..formats.durations import parse_duration
 from ..ledger.model import Entry, GroupRecord
 from ..names import DELETION_POLICY, MEMBER
@@ -40,13 +40,18 @@ class Gate:
             key: [o for o in own if not o.applied] for key, own in stage.run.plan.outputs_by_group().items()
         }
         self._is_complete, self._is_waiting = stage.run.complete, stage.run.is_waiting
+        # The UIDs of all that may go. In a preview, those of earlier turns are still there.
+        self._going: set[str] = set()
 
     def judge(self, objects: list[Obj]) -> list[Verdict]:
         verdicts = [self._guarded(obj) for obj in objects]
         self._hand_over(verdicts)
+        self._hold_members(verdicts)
         self._hold_containers(verdicts)
         going = [verdict for verdict in verdicts if verdict.fate in _GOING]
-        needed = deletion_order.still_needed([verdict.obj for verdict in going], self._run)
+        staying = [verdict.obj for verdict in verdicts if verdict.fate not in _GOING]
+        staying += filter(None, map(self._run.live, self._run.outputs))
+        needed = deletion_order.still_needed([verdict.obj for verdict in going], staying, self._run)
         for verdict in going:
             if verdict.fate == Fate.DELETE and uid_of(verdict.obj) in needed and not is_deleting(verdict.obj):
                 verdict.fate = Fate.ORDER
@@ -124,6 +129,8 @@ class Gate:
             run.ledger.has_marker and self.markers is not None
         ):
             return Fate.RELEASE, "whether the deletion was to orphan it cannot be told"
+        if is_data and not member and annotation(obj, MEMBER):
+            return Fate.RELEASE, "whether its member still exists cannot be told"
         if member and not has_gone:
             return Fate.HOLD, f"its member, {member}, still exists"
         return Fate.DELETE, f"the {run.ref.kind} was deleted"
@@ -143,7 +150,7 @@ class Gate:
         )
 
     def _is_absent(self, member: Ref) -> bool:
-        return self._stage.reader.follow(member, lambda obj: obj | {"data": None, "binaryData": None}) is None
+        return self._stage.reader.follow(member, _without_data) is None
 
     def _after_delay(self, obj: Obj, cause: str) -> tuple[Fate, str]:
         pruning = self._run.plan.pruning
@@ -176,13 +183,42 @@ class Gate:
             for verdict in (each for each in offered if Ref.of(each.obj) in awaited):
                 verdict.fate, verdict.cause = Fate.RELEASE, "another resource waits to adopt it"
 
+    def _hold_members(self, verdicts: list[Verdict]) -> None:
+        """Pruning a fleet's member would take its data along, although nobody has deleted anything."""
+        pruned = [each for each in verdicts if each.fate == Fate.DELETE and not is_deleting(each.obj)]
+        if pruned and not self._is_ending:
+            causes = markers.members_with_data([each.obj for each in pruned], self._stage)
+            for verdict in (each for each in pruned if uid_of(each.obj) in causes):
+                verdict.fate, verdict.cause = Fate.HOLD, causes[uid_of(verdict.obj)]
+
     def _hold_containers(self, verdicts: list[Verdict]) -> None:
-        going = {uid_of(verdict.obj) for verdict in verdicts if verdict.fate in _GOING}
-        for verdict in verdicts:
-            if verdict.fate != Fate.DELETE or not keeping.is_container(verdict.obj) or is_deleting(verdict.obj):
-                continue
-            if cause := containers.why_not_deletable(verdict.obj, going, self._stage):
+        """One is judged once what goes from it has gone, so that a nested resource has decided about its own."""
+        going = [verdict.obj for verdict in verdicts if verdict.fate in _GOING]
+        self._going |= set(map(uid_of, going))
+        for verdict in (each for each in verdicts if keeping.is_container(each.obj) and not is_deleting(each.obj)):
+            # A CRD that is kept still tells which controller its custom resources need.
+            is_definition = verdict.fate == Fate.RELEASE and keeping.kind_of(verdict.obj) == keeping.DEFINITION
+            if (verdict.fate == Fate.DELETE or is_definition) and any(containers.holds(verdict.obj, o) for o in going):
+                verdict.fate = Fate.ORDER
+            elif verdict.fate == Fate.DELETE and (
+                cause := containers.why_not_deletable(verdict.obj, self._going, self._stage)
+            ):
                 verdict.fate, verdict.cause = Fate.RELEASE if self._is_ending else Fate.HOLD, cause
+
+
+def check_member(manifest: Obj, live: Obj, stage: Stage) -> None:
+    """Data that passed to another member would be deleted with that one."""
+    kind, earlier = stage.run.plan.member_kind, annotation(live, MEMBER)
+    if kind and earlier not in (None, annotation(manifest, MEMBER)) and keeping.is_data(live):
+        namespace, _, name = str(earlier).rpartition("/")
+        member = kind._replace(namespace=namespace).named(name)
+        if stage.run.namespace in ("", namespace) and stage.reader.follow(member, _without_data):
+            cure = "give each member's objects names of their own, or delete it by hand"
+            raise Terminal("ClaimedByOtherMember", f"{Ref.of(live)} is data of {member}, which still exists: {cure}")
+
+
+def _without_data(obj: Obj) -> Obj:
+    return obj | {"data": None, "binaryData": None}
 
 
 def why_not_recreate(manifest: Obj, live: Obj, stage: Stage) -> str | None:
@@ -192,6 +228,7 @@ def why_not_recreate(manifest: Obj, live: Obj, stage: Stage) -> str | None:
     if keeping.is_data(live) and annotation(manifest, DELETION_POLICY) != "Delete":
         return f"it is data, so it needs the annotation {DELETION_POLICY}: Delete as well as `recreate` to be recreated"
     cause = containers.why_not_deletable(live, (), stage) if keeping.is_container(live) else None
+    cause = cause or markers.members_with_data([live], stage).get(uid_of(live))
     return cause and f"{cause}, so it is not recreated"
 
 

@@ -50,9 +50,11 @@ def _has_data(resource: Obj) -> bool:
     return any(kind in (CLAIM, _VOLUME, _SECRET, STATEFUL_SET) or "." in kind[0] for kind in kinds)
 
 
-def has_history(resource: Obj) -> bool:
-    """Whether this is one of Watchbill's resources, and knows something that a new one in its place would not."""
-    return (annotation(resource, RESTORE_RECORD) or "").startswith(f"{origin.mark(resource, Ref.of(resource))}:")
+def has_history(obj: Obj) -> bool:
+    """Whether a new one in its place would start afresh: a StatefulSet's claims, or a resource's data and Jobs."""
+    if kind_of(obj) == STATEFUL_SET:
+        return bool(dig(obj, "spec", "volumeClaimTemplates"))
+    return (annotation(obj, RESTORE_RECORD) or "").startswith(f"{origin.mark(obj, Ref.of(obj))}:")
 
 
 def must_detach(obj: Obj, run: Run) -> bool:

@@ -7,14 +7,22 @@ ControllerRevision, the kind that Kubernetes has for a controller's own records,
 
 from __future__ import annotations
 
+import json
+
 from ..errors import ApiError
-from ..objects import Obj, Ref, Scope, owner_reference, owners_of, short, uid_of
+from ..ledger import storage
+from ..names import DELETION_POLICY
+from ..objects import Obj, Ref, Scope, annotation, owner_reference, owners_of, short, uid_of
+from ..plan import Group
 from ..reader import Source
 from ..run import Run
 from ..stage import Stage
 
 KIND = "ControllerRevision"
 _RESOURCE_LABEL, _GROUP_LABEL = "watchbill.dev/marker-of", "watchbill.dev/marker-for"
+_RESOURCE = "watchbill.dev/resource"
+_MOST_SELECTED = 100
+_RECHECK_SECONDS = 600.0
 # The group id under which the resource's own marker is found.
 OWN = "resource"
 
@@ -26,25 +34,59 @@ def manifest(owner: Obj, group_id: str, run: Run) -> Obj:
     labels = {_RESOURCE_LABEL: uid_of(run.resource), _GROUP_LABEL: group_id, "velero.io/exclude-from-backup": "true"}
     metadata: Obj = {"name": f"watchbill-{short(uid_of(run.resource), 12)}-{group_id}", "labels": labels}
     metadata |= {"namespace": Ref.of(owner).namespace or "default", "ownerReferences": [reference]}
+    metadata["annotations"] = {_RESOURCE: json.dumps(run.ref)}
     about = f"If this loses its owner reference, deleting {Ref.of(owner)} keeps what was made for it."
     return {"apiVersion": "apps/v1", "kind": KIND, "metadata": metadata, "data": {"about": about}}
 
 
 def list_all(stage: Stage) -> dict[str, Obj] | None:
     """The resource's markers, by group id. None if they may not be read."""
-    source = stage.reader.acting_as(None).unwatched("a marker is stripped before its owner's deletion shows")
-    try:
-        found = of_resource(stage.run.resource, source)
-    except ApiError as error:
-        if error.code != 403:
-            raise
-        return None
-    return {obj["metadata"]["labels"].get(_GROUP_LABEL, ""): obj for obj in found}
+    found = _listed(f"{_RESOURCE_LABEL}={uid_of(stage.run.resource)}", stage)
+    return None if found is None else {obj["metadata"]["labels"].get(_GROUP_LABEL, ""): obj for obj in found}
+
+
+def is_missing(stage: Stage) -> bool:
+    return _listed(f"{_RESOURCE_LABEL}={uid_of(stage.run.resource)},{_GROUP_LABEL}={OWN}", stage) == []
 
 
 def of_resource(resource: Obj, source: Source) -> list[Obj]:
     scope = Scope("apps/v1", KIND, Ref.of(resource).namespace)
     return source.list(scope, selector=f"{_RESOURCE_LABEL}={uid_of(resource)}", metadata_only=True)
+
+
+def members_with_data(objects: list[Obj], stage: Stage) -> dict[str, str]:
+    """By UID, each of these that some template has made data for, and a sentence that says so."""
+    unmarked = (obj for obj in objects if annotation(obj, DELETION_POLICY) != "Delete")
+    uids = {Group(uid_of(obj)).id: uid_of(obj) for obj in unmarked}
+    selector = f"{_GROUP_LABEL} in ({','.join(uids)})" if len(uids) <= _MOST_SELECTED else _GROUP_LABEL
+    templates: dict[Ref, set[str]] = {}
+    for marker in (_listed(selector, stage) or ()) if uids else ():
+        if (group_id := marker["metadata"]["labels"][_GROUP_LABEL]) in uids and (
+            named := annotation(marker, _RESOURCE)
+        ):
+            templates.setdefault(Ref(*json.loads(named)), set()).add(group_id)
+    found: dict[str, str] = {}
+    for ref, group_ids in templates.items():
+        template = _source(stage).get(ref) if stage.run.namespace in ("", ref.namespace) else None
+        entries = storage.load(template).entries.values() if template else ()
+        with_data = group_ids & {entry.group for entry in entries if entry.is_data}
+        found |= {uids[group_id]: f"{ref} has made data for it, which would go with it" for group_id in with_data}
+    if found:
+        stage.run.recheck_every = stage.run.recheck_every or _RECHECK_SECONDS
+    return found
+
+
+def _source(stage: Stage) -> Source:
+    return stage.reader.acting_as(None).unwatched("a marker is stripped before its owner's deletion shows")
+
+
+def _listed(selector: str, stage: Stage) -> list[Obj] | None:
+    try:
+        return _source(stage).list(Scope("apps/v1", KIND, stage.run.namespace), selector=selector, metadata_only=True)
+    except ApiError as error:
+        if error.code != 403:
+            raise
+        return None
 
 
 def is_stripped(marker: Obj | None) -> bool:

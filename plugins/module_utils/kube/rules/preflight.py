@@ -11,7 +11,7 @@ from typing import Any
 
 from ..errors import NotServed, ReconcileError, Terminal, Waiting
 from ..ledger import origin
-from ..names import DELETION_POLICY, KINDS_WITH_ACCOUNT, MOVED_GROUPS, ORIGIN, RECREATE, WRITTEN_VALUES
+from ..names import DELETION_POLICY, KINDS_WITH_ACCOUNT, MOVED_GROUPS, ORIGIN, RECREATE, ROTATIONS, WRITTEN_VALUES
 from ..objects import CONTROLLER, Obj, Ref, annotation, dig, group_of, is_secret, owner_reference, owners_of, uid_of
 from ..plan import Output
 from ..reader import OutOfScope, Reader
@@ -111,8 +111,8 @@ def _checked(output: Output, run: Run, reader: Reader, batch: list[Output]) -> O
         meta["namespace"] = scope.namespace
     for key in _SET_BY_SERVER:
         meta.pop(key, None)
-    # A template that copies a kept object's annotations must not copy its controller, or our record.
-    for key in (CONTROLLER, WRITTEN_VALUES):
+    # A template that copies a kept object's annotations must not copy its controller, or our records.
+    for key in (CONTROLLER, WRITTEN_VALUES, *(() if output.is_generated or not run.resource else (ROTATIONS,))):
         (meta.get("annotations") or {}).pop(key, None)
     _check_annotations(manifest)
     control_plane_fields.leave_out(manifest)

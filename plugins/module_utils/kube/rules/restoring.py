@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 import json
+import re
 import time
 
-from ..errors import Terminal, Waiting
+from ..errors import ApiError, Terminal, Waiting
 from ..ledger.model import Entry
-from ..names import RECONCILE_AT, ROTATIONS, asks_for_run
-from ..objects import Obj, Ref, annotation, dig, format_time, is_deleting, parse_time, short
+from ..names import DELETION_POLICY, RECONCILE_AT, ROTATIONS, asks_for_run
+from ..objects import Obj, Ref, Scope, annotation, dig, format_time, is_controlled_by, is_deleting, parse_time, short
 from ..plan import Output
 from ..run import Run
 from ..stage import Stage
-from . import keeping
+from . import field_sets, keeping
 
 # How long after its own restore a resource waits for that of its data.
 RESTORE_SECONDS = 600
@@ -62,22 +63,68 @@ def password_loss(output: Output, run: Run) -> str | None:
 
 def check_passwords(output: Output, stage: Stage) -> None:
     """Warns of a generated value that has been lost. Raises Terminal if a volume may have been set up with it."""
-    if not (loss := password_loss(output, stage.run)):
+    run, wanted = stage.run, rotation_digests(output.manifest)
+    if live := run.live(output):
+        _refuse_dropping(live, output.manifest)
+    elif wanted and not (run.ledger.get(Ref.of(output.manifest)) or Entry()).rotations and _older_claim(stage):
+        # An earlier resource had the password. From here on, it is as if this one had lost it.
+        run.ledger.note(run.ledger.enter(Ref.of(output.manifest)), rotations=wanted, is_data=True)
+    if not (loss := password_loss(output, run)):
         return
-    if holder := _volume_holder(stage):
+    if holder := _volume_holder(stage) or _older_claim(stage):
         cure = "restore the Secret, or change the key's `rotate` to ask for a new value"
         raise Terminal("PasswordLost", f"{loss}, and {holder} may have been set up with it: {cure}")
     output.warnings.append(f"{loss}, so a new one is made")
 
 
+def _refuse_dropping(live: Obj, manifest: Obj) -> None:
+    """Each generated value is data, so no misspelt key may take it."""
+    stored, written = (dig(obj, "data", default={}) for obj in (live, manifest))
+    ungenerated = rotations_of(live).keys() - rotations_of(manifest).keys()
+    dropped = sorted(key for key in ungenerated if stored.get(key) not in (None, "", written.get(key)))
+    if dropped and keeping.is_data(live) and annotation(manifest, DELETION_POLICY) != "Delete":
+        raise Terminal(
+            "Rejected",
+            f"the generated value of {', '.join(dropped)} in {Ref.of(live)} would be lost: put the key back, remove "
+            f"it from the Secret by hand, or give the Secret the annotation {DELETION_POLICY}: Delete",
+        )
+
+
+def _objects_of(run: Run) -> list[Ref]:
+    """The plan's too: after a restore, the ledger has no names."""
+    expected = (ref for group in run.plan.groups.values() for ref in group.expected or ())
+    return sorted({*run.ledger.names.values(), *expected})
+
+
 def _volume_holder(stage: Stage) -> Ref | None:
     """One of the resource's objects that has a claim, or whose claims outlive it."""
-    ledger = stage.run.ledger
-    for key, ref in sorted(ledger.names.items()):
-        entry, kind = ledger.entries.get(key), ref.identity[:2]
+    for ref in _objects_of(stage.run):
+        entry, kind = stage.run.ledger.get(ref), ref.identity[:2]
         is_nested_data = entry and entry.is_data and "." in ref.group
-        if (kind in (keeping.CLAIM, keeping.STATEFUL_SET) or is_nested_data) and (live := stage.reader.own(ref)):
-            has_claims = kind != keeping.STATEFUL_SET or dig(live, "spec", "volumeClaimTemplates")
-            if has_claims and not is_deleting(live):
+        if entry and (kind in (keeping.CLAIM, keeping.STATEFUL_SET) or is_nested_data):
+            live = stage.reader.own(ref)
+            if live and not is_deleting(live) and (kind != keeping.STATEFUL_SET or keeping.has_history(live)):
                 return ref
     return None
+
+
+def _older_claim(stage: Stage) -> Ref | None:
+    """A claim that the resource is about to use, and that an earlier one of its name, or a StatefulSet, has left."""
+    run = stage.run
+    refs = [ref for ref in _objects_of(run) if ref.identity[:2] in (keeping.CLAIM, keeping.STATEFUL_SET)]
+    unmade = [ref for ref in refs if not (run.ledger.get(ref) or Entry()).manifest]
+    source = stage.reader.unwatched("the refusal that follows is tried again when the resource changes")
+    try:
+        claims = source.list(Scope("v1", keeping.CLAIM[1], run.namespace), metadata_only=True) if unmade else []
+    except ApiError as error:
+        if error.code != 403:
+            raise
+        return None
+
+    def is_left_for(claim: Obj, ref: Ref) -> bool:
+        if ref.kind == keeping.STATEFUL_SET[1]:
+            return bool(re.fullmatch(rf".+-{re.escape(ref.name)}-0", Ref.of(claim).name)) and not stage.reader.own(ref)
+        return Ref.of(claim) == ref and any(map(field_sets.is_ours, field_sets.entries_of(claim)))
+
+    left = (claim for claim in claims if not is_deleting(claim) and not is_controlled_by(claim, run.resource))
+    return next((Ref.of(claim) for claim in left if any(is_left_for(claim, ref) for ref in unmade)), None)

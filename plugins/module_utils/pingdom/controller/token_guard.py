@@ -27,6 +27,11 @@ def keep_or_release(stage: Stage) -> None:
     run = stage.run
     named, guarded = dig(run.spec, "tokenSecretRef", "name"), run.last_status.get(FIELD)
     try:
+        # Observe-only mode adds nothing, but it must not keep anyone from deleting a token that has leaked.
+        if run.observe_only:
+            if guarded and run.mode != Mode.FINALIZE:
+                _guard(Ref("v1", "Secret", run.namespace, guarded), stage)
+            return
         has_ended = run.mode == Mode.FINALIZE and (not run.problems or run.problems[0].reason in _TOKEN_IS_USELESS)
         if guarded and guarded != named:
             _release(guarded, stage)
@@ -53,7 +58,7 @@ def _guard(ref: Ref, stage: Stage) -> None:
         return
     if not is_deleting(secret):
         run.status[FIELD] = ref.name
-        if TOKEN_FINALIZER not in finalizers_of(secret) and not is_suspended:
+        if TOKEN_FINALIZER not in finalizers_of(secret) and not (is_suspended or run.observe_only):
             records.store_now(run, {FIELD: ref.name})
             records.set_finalizer_of_source(secret, TOKEN_FINALIZER, stage, present=True)
     elif (

@@ -49,7 +49,8 @@ def render_members(stage: Stage, variables: Obj) -> Fleet:
         members = Members(stage, fleet)
         skipping.assign_by_name(listing.result(), members.groups.values(), run)
 
-    batch = _Batch(stage, fleet, variables)
+    is_edited = run.ledger.template not in ("", template)
+    batch = _Batch(stage, fleet, variables, is_edited=is_edited)
     changed, to_retry = _sort_out(list(members.groups.values()), stage, fleet)
     batch.render(members.read(changed))
     # In random order, so that when they do not all fit, none is left out every time.
@@ -59,7 +60,7 @@ def render_members(stage: Stage, variables: Obj) -> Fleet:
         run.recheck_by(time.time() + _RETRY_SECONDS)
     if any(group.state == GroupState.BLOCKED for group in changed):
         run.recheck_by(time.time())
-    elif not batch.has_documents and run.ledger.template not in ("", template):
+    if is_edited and not batch.has_documents:
         _refuse_emptying(members, run)
     run.ledger.template = template
     plan.groups = members.groups
@@ -120,19 +121,22 @@ def _sort_out(groups: list[Group], stage: Stage, fleet: Fleet) -> tuple[list[Gro
 class _Batch:
     """The members that one run renders."""
 
-    def __init__(self, stage: Stage, fleet: Fleet, variables: Obj) -> None:
+    def __init__(self, stage: Stage, fleet: Fleet, variables: Obj, *, is_edited: bool) -> None:
         self._stage, self._fleet, self._variables = stage, fleet, variables
         self._spec = stage.run.spec
         self._outputs: dict[str, list[Output]] = {}
         self._characters = self._count = 0
         self._deadline = time.monotonic() + _SECONDS_PER_RUN
         self._is_full = self.has_documents = False
+        # After an edit nothing may be pruned until it is known that some member still renders something.
+        self._is_edited = is_edited
 
     def render(self, members: Iterator[tuple[Group, Obj]]) -> None:
         while not self._is_full and (member := next(members, None)):
             self._render_member(*member)
             is_over = self._characters > _CHARACTERS_PER_RUN or self._count >= limits.OUTPUTS
-            self._is_full = (is_over or time.monotonic() > self._deadline) and not self._stage.check_mode
+            may_stop = self.has_documents or not self._is_edited
+            self._is_full = (is_over or time.monotonic() > self._deadline) and may_stop and not self._stage.check_mode
 
     def settle_claims(self, groups: dict[str, Group]) -> list[Output]:
         """Fails each member that wants another's object. Returns the outputs of the others."""
