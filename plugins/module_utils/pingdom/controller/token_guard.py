@@ -51,19 +51,18 @@ def keep_or_release(stage: Stage) -> None:
 
 def _guard(ref: Ref, stage: Stage) -> None:
     """It is read with the resource's own rights, so that nobody can hold up a Secret that they may not read."""
+    # Neither a suspended resource nor an observed one has timers, and the first watches only outputs.
     run, is_suspended = stage.run, stage.run.mode == Mode.SUSPENDED
-    # A suspended resource watches only outputs, and has no timers.
+    is_active = not (is_suspended or run.observe_only)
     secret = stage.reader.own(ref) if is_suspended else stage.reader.get(ref)
     if secret is None:
         return
     if not is_deleting(secret):
         run.status[FIELD] = ref.name
-        if TOKEN_FINALIZER not in finalizers_of(secret) and not (is_suspended or run.observe_only):
+        if TOKEN_FINALIZER not in finalizers_of(secret) and is_active:
             records.store_now(run, {FIELD: ref.name})
             records.set_finalizer_of_source(secret, TOKEN_FINALIZER, stage, present=True)
-    elif (
-        until := parse_time(secret["metadata"]["deletionTimestamp"]) + GRACE_SECONDS
-    ) > time.time() and not is_suspended:
+    elif is_active and (until := parse_time(secret["metadata"]["deletionTimestamp"]) + GRACE_SECONDS) > time.time():
         run.recheck_by(until)
     else:
         _release(ref.name, stage)
