@@ -60,8 +60,10 @@ class Output:
     body: Obj | None = None
     # The metadata to patch before that write: field ownership, and how the object names its controller.
     metadata_patch: Obj = field(default_factory=dict)
-    # The body has others' values in fields that are shared with them, which is no reason to claim those.
-    yields: bool = False
+    # Set if the body has been given live values, for fields that are shared or that admission changed.
+    before_yielding: Obj | None = None
+    # The `fieldsV1` of what is ours, from the dry run. The k8s task's reply has no managedFields.
+    fields_written: Obj = field(default_factory=dict)
     # Digests of the fields that admission changed in the dry run of a create.
     admitted: list[str] = field(default_factory=list)
     # Whose change of which fields the write undoes.

@@ -1,18 +1,22 @@
 """What a webhook, a platform or a batch queue has changed is not drift."""
 
+import itertools
+
 import pytest
 
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.rules.contention import (
     MOST_RECREATIONS,
     MOST_REPAIRS,
 )
-from tests.kube.sync.support import annotated, container_of, job, uid, workload
+from tests.kube.sync.support import API_VERSION, annotated, container_of, job, service, uid, workload
 from tests.support.admission import MIRROR, mutating_webhook
 from tests.support.kube import config_map, secret
+from tests.support.templates import making
 
 JOB, APP, ACCOUNT = "Job/migrate", "Deployment/app", "ServiceAccount/shop"
 IMAGE = "example.invalid/app:1"
 SHARED = "watchbill.dev/shared-fields"
+SERIAL = itertools.count()
 
 
 def labelled(manifest):
@@ -168,3 +172,95 @@ def test_a_loop_of_recreations_ends(kube, widget):
     kube.patch(widget.stored, {"metadata": {"annotations": {"watchbill.dev/reconcile-at": "now"}}})
     widget.converge()
     assert kube.get("ConfigMap/out")["data"] == {"a": "ours"}
+
+
+def actions(widget, **options):
+    return {output.action for output in widget.apply(**options)["run"].outputs}
+
+
+def test_what_admission_made_stands_when_the_k8s_task_has_made_the_object(kube, operator):
+    with mutating_webhook(kube, lambda obj: obj.get("data", {}).update(a="admitted")):
+        kube.wait_ready(kube.apply(making("t", config_map("out", {"a": "ours", "b": "1"}))))
+        kube.apply(making("t", config_map("out", {"a": "ours", "b": "2"})))
+        assert kube.wait("ConfigMap/out", lambda live: live["data"]["b"] == "2")["data"]["a"] == "admitted"
+
+
+def test_a_field_that_admission_removed_stays_away(kube, widget):
+    with mutating_webhook(kube, lambda obj: obj.get("data", {}).pop("gone", None)):
+        for value in "123":
+            widget.converge(config_map("out", {"a": value, "gone": "1"}))
+            assert kube.get("ConfigMap/out")["data"] == {"a": value}
+        widget.converge(config_map("out", {"a": "3", "gone": "2"}))
+        assert kube.get("ConfigMap/out")["data"] == {"a": "3", "gone": "2"}
+
+
+def test_what_admission_made_of_an_update_stands(kube, widget):
+    with mutating_webhook(kube, operations=("UPDATE",)):
+        widget.converge(workload(container={"image": "example.invalid/app:0"}))
+        widget.converge(workload())
+        image = container_of(kube.get(APP))["image"]
+    assert image.startswith(MIRROR)
+    widget.converge(labelled(workload()))
+    assert container_of(kube.get(APP))["image"] == image
+
+
+@pytest.mark.parametrize("key", ["ours", "theirs"])
+def test_a_webhook_that_gives_a_new_value_each_time_causes_no_write(kube, widget, key):
+    def stamp(obj):
+        obj["data"][key] = str(next(SERIAL))
+
+    with mutating_webhook(kube, stamp, operations=("CREATE", "UPDATE")):
+        widget.converge(config_map("out", {"ours": "x", "plain": "x"}))
+    # Past the webhook, like a change of status.
+    kube.patch("ConfigMap/out", {"metadata": {"annotations": {"touched": "yes"}}})
+    with mutating_webhook(kube, stamp, operations=("CREATE", "UPDATE")):
+        assert actions(widget, preview=True) == actions(widget) == {"none"}
+        patch_as(kube, "person", "ConfigMap/out", {"data": {"plain": "edited"}})
+        widget.converge()
+        assert kube.get("ConfigMap/out")["data"]["plain"] == "x"
+
+
+def test_a_queues_change_stands_in_a_job_that_has_lost_its_record(kube, widget):
+    widget.apply(job(suspend=True))
+    kube.wait(JOB, lambda live: live.get("status", {}).get("conditions"))
+    stripped = {"annotations": {"watchbill.dev/written-values": None}}
+    patch_as(kube, "queue", JOB, {"metadata": stripped, "spec": {"suspend": False}})
+    widget.apply()
+    assert not kube.get(JOB)["spec"]["suspend"]
+
+
+def test_a_secrets_key_can_be_shared_as_the_manifest_spells_it(kube, widget):
+    manifest = {"apiVersion": "v1", "kind": "Secret", "metadata": {"name": "key"}, "stringData": {"token": "first"}}
+    widget.converge(annotated(manifest, {SHARED: "stringData.token"}))
+    patch_as(kube, "rotator", "Secret/key", {"data": {"token": "bmV4dA=="}})
+    widget.converge()
+    assert kube.get("Secret/key")["data"] == {"token": "bmV4dA=="}
+    assert not widget.events("ManifestWarning")
+
+
+@pytest.mark.parametrize(
+    ("first", "step"), [({"name": "b"}, "1"), ({"name": "b"}, "*"), ({}, "b")], ids=["index", "all", "beside no name"]
+)
+def test_a_shared_item_is_told_from_one_with_the_same_name_or_none(kube, widget, first, step):
+    items = [first | {"size": 1}, {"name": "b", "size": 2}]
+    manifest = {"apiVersion": API_VERSION, "kind": "Widget", "metadata": {"name": "out"}, "spec": {"items": items}}
+    widget.apply(annotated(manifest, {SHARED: f"spec.items[{step}].size"}))
+    patch_as(kube, "tuner", manifest, [{"op": "replace", "path": "/spec/items/1/size", "value": 9}])
+    widget.apply()
+    assert [item["size"] for item in kube.get(manifest)["spec"]["items"]] == [1, 9]
+
+
+def test_an_item_that_was_removed_comes_back_with_its_shared_field(kube, widget):
+    manifest = workload()
+    manifest["spec"]["template"]["spec"]["containers"].append({"name": "side", "image": IMAGE})
+    widget.converge(annotated(manifest, {SHARED: "spec.template.spec.containers[*].image"}))
+    patch_as(kube, "person", APP, [{"op": "remove", "path": "/spec/template/spec/containers/1"}])
+    assert widget.apply()["reason"] != "Rejected"
+    assert [each["image"] for each in kube.get(APP)["spec"]["template"]["spec"]["containers"]] == [IMAGE, IMAGE]
+
+
+def test_the_key_of_a_list_item_can_be_shared(kube, widget):
+    widget.converge(annotated(service(ports=[{"name": "web", "port": 80}]), {SHARED: "spec.ports[web].port"}))
+    patch_as(kube, "mesh", "Service/app", [{"op": "replace", "path": "/spec/ports/0/port", "value": 8080}])
+    assert widget.apply()["outcome"] == "ok"
+    assert [each["port"] for each in kube.get("Service/app")["spec"]["ports"]] == [8080]

@@ -12,7 +12,18 @@ from ..ledger.model import Entry, content_version
 from ..objects import Obj, Ref, dig, digest, is_secret, short, uid_of
 from ..plan import Action, OnRefusal, Output
 from ..report.masking import masked_pair
-from ..rules import contention, gate, jobs, keeping, ownership, recreating, restoring, shared_fields, terminating
+from ..rules import (
+    contention,
+    field_sets,
+    gate,
+    jobs,
+    keeping,
+    ownership,
+    recreating,
+    restoring,
+    shared_fields,
+    terminating,
+)
 from ..run import Run
 from ..stage import Stage
 from . import guards, updates
@@ -60,9 +71,9 @@ def mark_applied(output: Output, live: Obj | None, stage: Stage) -> None:
         entry.uid, entry.manifest, entry.version = short(uid_of(live)), output.manifest_digest, content_version(live)
         entry.job, entry.rotations = jobs.finished(output.manifest, live), restoring.rotation_digests(live)
         entry.is_data, entry.has_history = keeping.is_data(live), keeping.has_history(live)
-        if output.action == Action.CREATE:
-            entry.admitted = shared_fields.admitted(output.body or {}, live)
-    output.applied, output.body = True, None
+        if output.action != Action.NONE:
+            entry.admitted = shared_fields.admitted(output, live, entry.admitted)
+    output.applied, output.body, output.before_yielding, output.fields_written = True, None, None, {}
 
 
 def _compare_with_ledger(ref: Ref, output: Output, stage: Stage) -> None:
@@ -150,12 +161,23 @@ def _dry_run(output: Output, run: Run) -> _DryRun:
     if output.action:
         return run.live(output), output.manifest
     live, reply = send(output, run, dry_run=True)
+    accepted = reply if isinstance(reply, dict) else None
+    output.fields_written = shared_fields.fields_written(live, accepted)
     if not (live and output.body):
         return live, reply
-    admitted = (run.ledger.get(Ref.of(live)) or Entry()).admitted
-    if body := shared_fields.yielding(output.body, live, reply if isinstance(reply, dict) else None, admitted):
-        output.body, output.yields = body, True
-        return send(output, run, dry_run=True, newer=live)
+    entry = run.ledger.get(Ref.of(live)) or Entry()
+    standing = shared_fields.standing(output, live, entry)
+    if body := shared_fields.yielding(output.body, live, accepted, standing):
+        output.body, output.before_yielding = body, output.body
+        live, reply = send(output, run, dry_run=True, newer=live)
+    is_unchanged = live and entry.is_for(live) and entry.manifest == output.manifest_digest
+    if (
+        live
+        and is_unchanged
+        and isinstance(reply, dict)
+        and shared_fields.only_admission_differs(live, reply, standing)
+    ):
+        return live, live | {"metadata": live["metadata"] | {"managedFields": field_sets.entries_of(reply)}}
     return live, reply
 
 
@@ -171,7 +193,7 @@ def _decide(ref: Ref, output: Output, dry_run: _DryRun, stage: Stage) -> None:
         action, result, output.metadata_patch = update.action, update.result, update.metadata
     else:
         action, result = Action.CREATE, _created(ref, output, reply, stage)
-        output.admitted = shared_fields.admitted(output.body or {}, result)
+        output.admitted = shared_fields.admitted(output, result, [])
     # Giving a finished Job its real TTL undoes nobody's write.
     if action != Action.NONE and not output.action and not jobs.is_spent(live):
         contention.count_repair(output, action, result, run, time.time())

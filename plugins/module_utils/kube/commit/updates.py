@@ -16,6 +16,7 @@ from ..client.cluster import Cluster
 from ..conditions import listed
 from ..errors import ApiError, ReconcileError, Terminal
 from ..ledger import origin
+from ..ledger.model import Entry
 from ..objects import CONTROLLER, Obj, Ref, annotation, dig
 from ..plan import Action, Output
 from ..report.diffs import LAST_APPLIED, comparable
@@ -87,7 +88,7 @@ def _plan_after_refusal(output: Output, body: Obj, live: Obj, error: ReconcileEr
         staying = owned_by(live | {"metadata": metadata}, lambda entry: not is_ours(entry))
         return Update(Action.UPDATE, field_sets.with_fields_of(live, staying, replaced), metadata)
     _check_creation(output.manifest, error, cluster)
-    if shared_fields.is_unchanged_job(body, live):
+    if shared_fields.is_unchanged_job(output, live, stage.run.ledger.get(Ref.of(live)) or Entry()):
         return Update(Action.NONE, live)
     return _recreation(output, live, error, stage)
 
@@ -181,4 +182,6 @@ def _must_claim(output: Output, live: Obj, reply: Obj, metadata: Obj, stage: Sta
         return False
     # Replicas that are left to others are sent, but are nothing to claim.
     before, after = (owned_by(obj, is_ours) - {_REPLICAS, ("f:spec",)} for obj in (live, reply))
-    return (before != after and not output.yields) or bool(metadata.keys() & {"managedFields", "ownerReferences"})
+    # Nor are others' values in fields that are shared with them.
+    has_more = before != after and not output.before_yielding
+    return has_more or bool(metadata.keys() & {"managedFields", "ownerReferences"})

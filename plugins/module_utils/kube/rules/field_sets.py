@@ -147,7 +147,7 @@ def _fill(target: Any, source: Any, fields: Obj) -> None:
 def only(value: Any, fields: Obj) -> Any:
     """The part of a value that a `fieldsV1` tree covers."""
     found = {at: fields[step] for step in fields if step != "." and (at := locate(value, step)) is not None}
-    if not fields.keys() - {"."}:
+    if not (fields.keys() - {"."} and isinstance(value, dict | list)):
         return value
     if isinstance(value, list):
         return [only(item, found[at]) for at, item in enumerate(value) if at in found]

@@ -51,6 +51,10 @@ def finished(manifest: Obj, live: Obj) -> FinishedJob | None:
     return FinishedJob(_digest_of(manifest), outcome["type"], has_ttl(live), *told)
 
 
+def has_run(manifest: Obj, entry: Entry) -> bool:
+    return entry.job is not None and entry.job.manifest == _digest_of(manifest)
+
+
 def stand_in(manifest: Obj, live: Obj | None, entry: Entry | None) -> Obj | None:
     """The Job as it finished, if this very manifest has run and Kubernetes has removed it or is removing it."""
     job = entry.job if entry and not (live and not is_deleting(live)) else None
