@@ -210,6 +210,7 @@ def test_an_upgrade_keeps_all_that_it_is_not_told_to_change(sandbox, kube, home)
     home.patch("Deployment/watchbill-a", {"spec": {"replicas": 0}})
     before, new = state(), "example.invalid/watchbill:2"
 
+    assert f"installed in {home.namespace}: name that" in watchbill(sandbox, "install", f"--image={new}", status=2)
     planned = install(f"--image={new}", "--dry-run")
     assert [line for line in planned if " -> " in line] == [f"image: {IMAGE} -> {new}"]
     assert f"ValidatingAdmissionPolicy authors.{home.namespace}.watchbill.dev would be created" in planned

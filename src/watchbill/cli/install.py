@@ -84,6 +84,13 @@ def install(
     cluster = None if print_only else find_cluster(kubeconfig, context)
     earlier = installed.objects_in(cluster, namespace) if cluster else []
     present = choices.of_install(earlier, namespace)
+    is_named = click.get_current_context().get_parameter_source("namespace") != click.core.ParameterSource.DEFAULT
+    # An upgrade that forgets the namespace would start a second operator, with none of the first one's settings.
+    if cluster and not (crds_only or earlier or is_named) and (others := ", ".join(installed.installs(cluster))):
+        raise click.UsageError(
+            f"Watchbill is installed in {others}: name that with --namespace to upgrade it, "
+            f"or pass --namespace {namespace} to add another install."
+        )
     if not (crds_only or present.image) and options["image"] is None:
         raise click.UsageError("Name the operator's image with --image. `make image IMAGE=NAME` builds one.")
     wanted = _changed(choices.Choices(present.image, namespace) if reset else present, **options)
