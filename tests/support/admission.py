@@ -46,7 +46,7 @@ class _Handler(BaseHTTPRequestHandler):
 
 @contextmanager
 def mutating_webhook(kube, mutate=mirror_images, operations=("CREATE",)):
-    """`mutate` changes in place each Job, Deployment, ConfigMap, Secret and ServiceAccount that is admitted."""
+    """`mutate` changes in place each Job, CronJob, Pod, Deployment, ConfigMap, Secret and ServiceAccount."""
     directory = kube.sandbox.directory
     tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     tls.load_cert_chain(directory / "serving.crt", directory / "serving.key")
@@ -54,7 +54,7 @@ def mutating_webhook(kube, mutate=mirror_images, operations=("CREATE",)):
         server.socket = tls.wrap_socket(server.socket, server_side=True)
         server.mutate, server.operations = mutate, operations
         threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
-        resources = ["jobs", "deployments", "configmaps", "secrets", "serviceaccounts"]
+        resources = ["jobs", "deployments", "configmaps", "secrets", "serviceaccounts", "pods", "cronjobs"]
         rule = {"apiGroups": ["", "apps", "batch"], "apiVersions": ["v1"], "resources": resources}
         webhook = {
             "name": "mutating.example.invalid",

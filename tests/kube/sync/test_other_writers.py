@@ -264,3 +264,33 @@ def test_the_key_of_a_list_item_can_be_shared(kube, widget):
     patch_as(kube, "mesh", "Service/app", [{"op": "replace", "path": "/spec/ports/0/port", "value": 8080}])
     assert widget.apply()["outcome"] == "ok"
     assert [each["port"] for each in kube.get("Service/app")["spec"]["ports"]] == [8080]
+
+
+@pytest.mark.parametrize("kind", ["Pod", "CronJob"])
+def test_a_pod_stays_as_an_injector_made_it(kube, widget, kind):
+    def pod_of(obj):
+        return obj["spec"] if kind == "Pod" else obj["spec"]["jobTemplate"]["spec"]["template"]["spec"]
+
+    def inject(obj):
+        if obj["kind"] == kind:
+            [main] = pod_of(obj)["containers"]
+            del main["workingDir"], main["env"][1]
+            main["args"].append("--injected")
+            pod_of(obj)["containers"].insert(0, {"name": "side", "image": IMAGE})
+            pod_of(obj)["nodeSelector"]["pool"] = "injected"
+
+    env = [{"name": name, "value": "1"} for name in "AB"]
+    main = {"name": "main", "image": IMAGE, "workingDir": "/work", "args": ["serve"], "env": env}
+    pod = {"restartPolicy": "Never", "nodeSelector": {"zone": "a"}, "containers": [main]}
+    schedule = {"schedule": "0 0 1 1 *", "jobTemplate": {"spec": {"template": {"spec": pod}}}}
+    manifest = {"apiVersion": "v1", "spec": pod} if kind == "Pod" else {"apiVersion": "batch/v1", "spec": schedule}
+    kube.apply({"apiVersion": "v1", "kind": "ServiceAccount", "metadata": {"name": "default"}})
+    pods = []
+    with mutating_webhook(kube, inject):
+        for label in "123":
+            widget.apply(manifest | {"kind": kind, "metadata": {"name": "out", "labels": {"n": label}}})
+            live = kube.get(f"{kind}/out")
+            assert live["metadata"]["labels"]["n"] == label
+            pods.append(pod_of(live))
+    assert pods == [pods[0]] * 3
+    assert [each["name"] for each in pods[0]["containers"]] == ["side", "main"]

@@ -58,9 +58,25 @@ def _differences(manifest: Obj, live: Obj, fields: Obj) -> dict[str, Path]:
     """Those of the fields that differ from the manifest, each by a digest of its path and both values."""
     # Whoever may read the ledger and not the Secret must not be able to guess a value.
     salt = uid_of(live) if is_secret(live) else ""
-    paths = filter(_is_content, sorted(field_sets.paths_of({"fieldsV1": fields})))
+    # What has been left out of a write is no longer ours, and a refused dry run does not list it either.
+    absent = set(_absent(manifest, live))
+    written = {path for path in field_sets.paths_of({"fieldsV1": fields}) if not field_sets.is_within(path, absent)}
+    paths = filter(_is_content, sorted(written | absent))
     pairs = ((path, value_at(manifest, path), value_at(live, path)) for path in paths)
     return {digest([salt, *pair])[:6]: pair[0] for pair in pairs if pair[1] not in (None, {}, [], pair[2])}
+
+
+def _absent(wanted: Any, live: Any, path: Path = ()) -> Iterator[Path]:
+    """The values and the named list items that the live object lacks."""
+    if isinstance(wanted, dict) and (live is not None or not path[-1].startswith("k:")):
+        steps = [f"f:{key}" for key in wanted]
+    elif isinstance(wanted, list) and live is not None:
+        steps = [_step_to(item) for item in wanted if dig(item, "name")]
+    else:
+        steps = []
+        yield from [path] if live is None else []
+    for step in steps:
+        yield from _absent(value_at(wanted, (step,)), value_at(live, (step,)), (*path, step))
 
 
 def standing(output: Output, live: Obj, entry: Entry) -> list[Path]:
