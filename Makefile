@@ -10,7 +10,7 @@ UNIT = pytest -q -m "not cluster and not slow and not long and not stock_runtime
 FIRST_HALF = tests/pingdom tests/spinnaker
 export PATH := $(abspath $(VENV))/bin:$(PATH)
 
-.PHONY: help setup demo test first-lane second-lane test-long test-warm test-stock test-pod test-pingdom lint sanity unit unit-first-half unit-second-half pytest molecule chaos fuzz soak bench image dist generate pins clean
+.PHONY: help setup demo test first-lane second-lane test-long test-warm test-stock test-pod test-spinnaker test-pingdom lint sanity unit unit-first-half unit-second-half pytest molecule chaos fuzz soak bench image dist generate pins clean
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-15s %s\n", $$1, $$2 }' Makefile
@@ -59,6 +59,10 @@ test-stock: setup $(STOCK_VENV)/installed ## Run the scenarios under the ansible
 test-pod: setup ## As root, test the operator's image on a real node, or with CONTEXT=name IMAGE=name in that cluster
 	WATCHBILL_TEST_CONTEXT='$(CONTEXT)' WATCHBILL_TEST_IMAGE='$(if $(filter file,$(origin IMAGE)),,$(IMAGE))' \
 		pytest -m real_pod tests/pod
+
+test-spinnaker: setup ## Run real Spinnaker services, with CONTEXT=name in that cluster, or as root from SPINNAKER_DIST=DIR
+	WATCHBILL_TEST_CONTEXT='$(CONTEXT)' WATCHBILL_TEST_SPINNAKER_DIST='$(SPINNAKER_DIST)' \
+		pytest --verbose tests/real_spinnaker
 
 test-pingdom: setup ## Run the Pingdom contract tests on the real account of PINGDOM_API_TOKEN
 	WATCHBILL_TEST_PINGDOM=account pytest tests/pingdom/contract

@@ -73,3 +73,16 @@ jobs:
           cluster_name: watchbill
       - run: kind load docker-image --name watchbill watchbill:ci
       - run: make test-pod CONTEXT=kind-watchbill IMAGE=watchbill:ci
+
+  spinnaker:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 90
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.12"
+      - uses: helm/kind-action@v1
+        with:
+          cluster_name: watchbill
+      - run: make test-spinnaker CONTEXT=kind-watchbill

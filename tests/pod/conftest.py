@@ -5,10 +5,7 @@ WATCHBILL_TEST_IMAGE name a cluster and an image of your own. With WATCHBILL_TES
 is installed from that image and upgraded to the other.
 """
 
-import json
 import os
-import shutil
-import subprocess
 from functools import cache
 from pathlib import Path
 
@@ -16,6 +13,7 @@ import pytest
 
 pytest.register_assert_rewrite("tests.pod.installation", "tests.pod.pods")
 
+from tests.pod.clusters import users_cluster  # noqa: E402
 from tests.pod.installation import Images, crd_names  # noqa: E402
 from tests.pod.pods import kubectl  # noqa: E402
 from tools.images import operator  # noqa: E402
@@ -44,7 +42,7 @@ def sandbox(tmp_path_factory):
     if bool(CONTEXT) != bool(IMAGE):
         pytest.exit("give both CONTEXT=name and IMAGE=name, or neither", 2)
     if CONTEXT:
-        yield users_cluster(tmp_path_factory.mktemp("cluster"))
+        yield users_cluster(CONTEXT, tmp_path_factory.mktemp("cluster"))
         return
     try:
         with control.temporary(node="real") as started:
@@ -76,32 +74,6 @@ def images_for(sandbox):
         return Images(name, name)
 
     return find
-
-
-class UsersCluster(control.Sandbox):
-    """A directory that the tests' helpers can use like a sandbox's."""
-
-    def details(self):
-        return {"server": json.loads(self.kubeconfig.read_text())["clusters"][0]["cluster"]["server"]}
-
-
-def users_cluster(directory):
-    """Its kubeconfig has only that context."""
-    program = shutil.which("kubectl") or pytest.exit("kubectl is not on PATH", 2)
-    command = [program, "config", "view", f"--context={CONTEXT}", "--minify", "--flatten", "--output=json"]
-    done = subprocess.run(command, capture_output=True, text=True)
-    if done.returncode:
-        pytest.exit(done.stderr, 2)
-    cluster = UsersCluster(directory)
-    for path in (cluster.kubeconfig, cluster.operator_kubeconfig):
-        path.touch(0o600)
-        path.write_text(done.stdout)
-    cluster.kubectl.parent.mkdir()
-    cluster.kubectl.symlink_to(program)
-    ours = [*(f"crd/{name}" for name in crd_names()), "clusterrole/watchbill-operator"]
-    if found := kubectl(cluster, "get", *ours, "--ignore-not-found", "--output=name").split():
-        pytest.exit(f"these tests install Watchbill and remove its CRDs, but {CONTEXT} already has {found[0]}", 2)
-    return cluster
 
 
 def has_ansible_operator(cluster):

@@ -1,6 +1,6 @@
-"""The first Spinnaker example on a real node, with Debian's Redis and MariaDB.
+"""The first Spinnaker example on a real node, with conda-forge's Redis and Debian's MariaDB.
 
-No Spinnaker service runs here, since their images cannot be had without a registry. MariaDB's own client logs in
+No Spinnaker service runs here: `make test-spinnaker` has those. MariaDB's own client logs in
 with what each service is given, in place of the service's JDBC driver.
 """
 
@@ -14,7 +14,8 @@ import yaml
 from tests.pod.installation import Installation
 from tests.pod.pods import TIMEOUT, UNTIL_STOPPED, name_of, pod, ready_pods, shell
 from tests.support.kube import Kube, condition, eventually
-from tools.images import databases
+from tools.images import servers
+from watchbill.sandbox.real_node.image_archive import write_archive
 
 EXAMPLE = Path(__file__).parents[2] / "examples/spinnaker-minimal.yaml"
 SPINNAKER = "SpinnakerService/trial"
@@ -22,16 +23,16 @@ NO_REGISTRY = "registry.invalid/spinnaker"
 
 
 @pytest.fixture(scope="module")
-def images(real_node):
-    built = {server: databases.build(server) for server in ("redis", "mariadb")}
-    return {server: real_node.load_image(archive)[0] for server, (_, archive) in built.items()}
+def images(real_node, tmp_path_factory):
+    archive = tmp_path_factory.mktemp("images") / "servers.tar"
+    real_node.load_image(write_archive(archive, [servers.image(servers.REDIS), servers.image(servers.MARIADB)]))
+    return {"redis": servers.REDIS, "mariadb": servers.MARIADB}
 
 
 @pytest.fixture(scope="module")
 def kube(real_node, images_for, images):
     """The example's namespace, once the example has been applied with only its images changed."""
     documents = {each["kind"]: each for each in yaml.safe_load_all(EXAMPLE.read_text())}
-    documents["Deployment"]["spec"]["template"]["spec"]["containers"][0]["image"] = images["mariadb"]
     config = documents["SpinnakerService"]["spec"]["spinnakerConfig"]
     config["service-settings"] = {"redis": {"artifactId": images["redis"]}}
     installation = Installation(real_node, "install", "run", images_for("run"), replicas=1)

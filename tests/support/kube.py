@@ -33,7 +33,7 @@ BUILT_IN = {
 }
 
 
-def eventually(probe, timeout=TIMEOUT):
+def eventually(probe, timeout=TIMEOUT, longest_pause=0.2):
     """The probe's first true result. A probe may also assert: its last failure is then raised."""
     deadline, pause = time.monotonic() + timeout, 0.02
     while True:
@@ -45,7 +45,7 @@ def eventually(probe, timeout=TIMEOUT):
             if time.monotonic() > deadline:
                 raise
         time.sleep(pause)
-        pause = min(0.2, pause * 1.2)
+        pause = min(longest_pause, pause * 1.2)
 
 
 def condition(obj, kind="Ready"):

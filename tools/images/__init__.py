@@ -1,4 +1,4 @@
-"""Builds the images of `make test-pod` without a registry or a container engine. It needs root on Linux.
+"""Builds the images of `make test-pod` and `make test-spinnaker` without a registry or a container engine.
 
-Everything is cached in ~/.cache/watchbill/images, which is safe to delete.
+It needs root on Linux. Everything is cached in ~/.cache/watchbill/images, which is safe to delete.
 """

@@ -1,4 +1,4 @@
-"""The layers of a base image that stands in for python:3.12-slim-bookworm."""
+"""Layers from Debian and conda-forge, of which images are made that stand in for published ones."""
 
 import shutil
 import tarfile
@@ -10,37 +10,38 @@ from watchbill.sandbox.real_node.image_archive import add_directory
 
 _DEBIAN = (
     "--variant=minbase",
-    "--include=netbase",
     "--dpkgopt=path-exclude=/usr/share/doc/*",
     "--dpkgopt=path-exclude=/usr/share/locale/*",
     "--dpkgopt=path-exclude=/usr/share/man/*",
+    # Java's package cannot be installed without this directory.
+    "--dpkgopt=path-include=/usr/share/man/man1",
     "bookworm",
 )
-_PYTHON = ("python=3.12", "pip")
-_NOT_NEEDED = ("conda-meta", "include", "man", "share", "x86_64-conda-linux-gnu")
+_NOT_NEEDED = ("conda-meta", "include", "man", "share/doc", "share/man", "x86_64-conda-linux-gnu")
 
 
-def debian() -> Path:
-    """A minimal Debian with apt."""
+def debian(*packages: str) -> Path:
+    """A minimal Debian with apt, and these packages."""
+    arguments = (f"--include={','.join(['netbase', *packages])}", *_DEBIAN)
 
     def fill(directory: Path) -> None:
-        programs.run("mmdebstrap", "--mode=root", *_DEBIAN, directory / "layer.tar")
+        programs.run("mmdebstrap", "--mode=root", *arguments, directory / "layer.tar")
 
-    return binaries.cached("images", " ".join(_DEBIAN), fill) / "layer.tar"
+    return binaries.cached("images", " ".join(arguments), fill) / "layer.tar"
 
 
-def python() -> Path:
-    """conda-forge's CPython and pip, in /usr/local."""
+def conda(*packages: str) -> Path:
+    """Packages of conda-forge, in /usr/local."""
 
     def fill(directory: Path) -> None:
         prefix = directory / "prefix"
-        binaries.install_into(prefix, _PYTHON, runs_at=Path("/usr/local"))
+        binaries.install_into(prefix, packages, runs_at=Path("/usr/local"))
         with tarfile.open(directory / "layer.tar", "w") as layer:
             add_directory(layer, "usr")
             layer.add(prefix, "usr/local", filter=_needed)
         shutil.rmtree(prefix)
 
-    return binaries.cached("images", " ".join(_PYTHON), fill) / "layer.tar"
+    return binaries.cached("images", " ".join(packages), fill) / "layer.tar"
 
 
 def _needed(entry: tarfile.TarInfo) -> tarfile.TarInfo | None:

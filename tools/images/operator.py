@@ -20,7 +20,7 @@ def build(runtime: str, source: Path = ROOT, name: str = "") -> tuple[str, Path]
     """Returns the image's name and its archive."""
     name = name or f"localhost/watchbill:{runtime}"
     with buildah.store() as store:
-        python = store.add("localhost/python", [layers.debian(), layers.python()])
+        python = store.add("localhost/python", [layers.debian(), layers.conda("python=3.12", "pip")])
         # buildah looks up the base of every stage, also of one that the target does not need.
         stock = _stock_base(store, python) if runtime == "stock" else python
         bases = (f"--build-arg=PYTHON_IMAGE={python}", f"--build-arg=STOCK_IMAGE={stock}")
