@@ -129,3 +129,5 @@ def test_certificates_beside_another_method_need_a_port_of_their_own():
     [warning] = render(config).warnings
     assert "no certificate logs anyone in: set default.apiPort" in warning
     assert render(config, {"gate.default.apiPort": 8085}).warnings == []
+    [warning] = render(config | login("x509", enabled=False), {"gate.default.apiPort": 8085}).warnings
+    assert "every trusted certificate gets in anonymously" in warning

@@ -56,6 +56,8 @@ def test_allowed_origins_become_one_string():
     ("fields", "complaint"),
     [
         ({"config": x509(requiredRoles=["cn=admins,dc=example"])}, "has an entry with a comma"),
+        ({"config": x509(), "profiles": {"gate.x509.requiredRoles": [""]}}, "with no text"),
+        ({"config": x509(requiredRoles={"admins": True})}, "looks like a restriction"),
         (
             {"config": x509(), "profiles": {"spinnaker.x509.requiredRoles": "a", "gate.x509.requiredRoles": ["b"]}},
             "is a list in gate-local.yml, so Gate would use spinnaker-local.yml instead",

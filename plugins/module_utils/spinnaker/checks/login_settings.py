@@ -26,6 +26,13 @@ def check(methods: list[str], gate: Configured, install: Install) -> None:
     for method in methods:
         if method in _RULES:
             _RULES[method](gate, install)
+    has_api_port = listeners.port(gate.properties, "default.api-port") and listeners.main(gate.properties).tls
+    if has_api_port and methods and "x509" not in methods:
+        gate.findings.warn(
+            f"{PROFILES}.gate.default.apiPort",
+            f"opens a port on which {methods[0]} login is not asked for, so every trusted certificate gets in "
+            f"anonymously: enable {_AUTHN}.x509, or remove the port",
+        )
     if {"oauth2", "saml", "ldap", "basicform"} & set(methods) and not is_told_of_login(install):
         gate.findings.warn(
             f"{PROFILES}.gate",

@@ -11,7 +11,7 @@ from typing import Any
 import yaml
 
 from ...kube.objects import Obj
-from ..spec import files
+from ..spec import files, references
 from ..spec.catalog import CONFIG_DIRECTORY
 from ..spec.documents import decoded, encoded, nested
 from ..spec.findings import PROFILES, Findings
@@ -96,11 +96,12 @@ def _join_list(workload: Workload, name: str, spelling: str, findings: Findings)
     if not items:
         return
     path, text = f"{PROFILES}.gate.{spelling}", ",".join(items)
-    if any("," in item or (item.startswith("encrypted") and ":" in item and len(items) > 1) for item in items):
+    has_reference = len(items) > 1 and any(map(references.is_foreign, items))
+    if has_reference or any("," in item or not item.strip() for item in items):
         findings.fault(
             path,
-            f"has an entry with a comma or a secret engine's reference, in {source}, and Gate reads this list as one "
-            "string with commas: name the entry in another way",
+            f"has an entry with a comma, with no text or with another secret engine's reference, in {source}, and "
+            "Gate reads this list as one string with commas: change that entry",
         )
         return
     final_properties.add(workload, nested(spelling, text))
@@ -116,7 +117,7 @@ def _is_list(found: Property) -> bool:
 
 
 def _winning_list(gate: Properties, name: str) -> tuple[str, list[str]]:
-    """The source and the entries, whether they are written as a list or by index. None if a string wins."""
+    """The source and the entries, whether they are written as a list or by index. No entries if a string wins."""
     indexed = {int(rest): each for rest, each in gate.under(name).items() if rest.isdecimal()}
     written = [*indexed.values(), *filter(None, [gate.find(name)])]
     last = max(written, key=gate.all.index, default=None)
