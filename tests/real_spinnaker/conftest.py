@@ -33,7 +33,7 @@ from watchbill.target import find_cluster  # noqa: E402
 
 CONTEXT, DIST, KEPT = (os.environ.get(f"WATCHBILL_TEST_{name}") for name in ("CONTEXT", "SPINNAKER_DIST", "SANDBOX"))
 # The order that restarts the fewest services.
-ORDER = ("test_first_example.py", "test_databases.py", "test_login.py", "test_authorization.py")
+ORDER = ("test_first_example.py", "test_login.py", "test_databases.py", "test_production.py")
 
 
 @pytest.hookimpl(trylast=True)
@@ -100,3 +100,13 @@ def spinnaker(sandbox, tmp_path_factory):
 @pytest.fixture(scope="session")
 def ldap(spinnaker):
     serve_ldap(spinnaker)
+
+
+@pytest.fixture(scope="session")
+def application(spinnaker):
+    """An application with a pipeline, saved in the first example as it is."""
+    assert "warnings" not in spinnaker.deploy()["status"]
+    gate = spinnaker.gate()
+    name = gate.save_application()
+    gate.save_pipeline(name)
+    return name

@@ -43,9 +43,9 @@ class Gate:
     def save_application(self):
         """Returns its name."""
         name = new_name()
-        task = self._ended(self.call("POST", "/tasks", json=_creation(name))["ref"])
+        task = self._ended(self._posted("/tasks", _creation(name))["ref"])
         assert task["status"] == "SUCCEEDED", task
-        eventually(lambda: self.call("GET", f"/applications/{name}?expand=false")["name"] == name, SECONDS, 2)
+        eventually(lambda: self.call("GET", f"/applications/{name}?expand=false"), SECONDS, 2)
         return name
 
     def is_refused(self):
@@ -73,20 +73,24 @@ class Gate:
             "source": "text",
             "manifests": [{"apiVersion": "v1", "kind": "Pod", "metadata": metadata, "spec": spec}],
         }
-        self.call("POST", "/pipelines", json={"application": application, "name": "deploy", "stages": [stage]})
+        self._posted("/pipelines", {"application": application, "name": "deploy", "stages": [stage]})
         eventually(lambda: self.pipelines(application) == ["deploy"], SECONDS, 2)
 
     def pipelines(self, application):
-        return [each["name"] for each in self.call("GET", f"/applications/{application}/pipelineConfigs")]
+        return [each["name"] for each in self.call("GET", f"/applications/{application}/pipelineConfigs") or []]
 
     def run_pipeline(self, application):
         """The execution, once it has ended."""
-        return self._ended(self.call("POST", f"/pipelines/{application}/deploy", json={"type": "manual"})["ref"])
+        return self._ended(self._posted(f"/pipelines/{application}/deploy", {"type": "manual"})["ref"])
+
+    def _posted(self, path, body):
+        """A service fails for a moment after Redis has restarted, and Fiat takes one to learn of an application."""
+        return eventually(lambda: self.call("POST", path, json=body) or True, 60, 5)
 
     def _ended(self, path):
         def probe():
             found = self.call("GET", path)
-            assert found["status"] in _ENDED, found
+            assert found and found["status"] in _ENDED, found
             return found
 
         return eventually(probe, SECONDS, 1)

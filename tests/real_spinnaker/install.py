@@ -34,10 +34,6 @@ HA_SETTINGS = {
     name: {"env": _ENV}
     for name in ("clouddriver-caching", "clouddriver-ro", "clouddriver-rw", "echo-scheduler", "echo-worker")
 }
-# Only the first example starts Rosco, since no test bakes.
-WITHOUT_ROSCO = {"rosco.enabled": False}
-# With a URL that does not depend on TLS, a change of login restarts only Gate.
-BEHIND_DECK = {"security.apiSecurity.overrideBaseUrl": "/gate"}
 
 
 def kubernetes_account(name, **spec):
@@ -52,6 +48,7 @@ class Spinnaker:
         for obj in BESIDE:
             kube.apply(obj)
         kube.apply(kubernetes_account("home"))
+        kube.apply(kubernetes_account("guarded", permissions={"WRITE": ["deployers"]}))
         rbac = "rbac.authorization.k8s.io"
         role = {"apiGroup": rbac, "kind": "ClusterRole", "name": "edit"}
         binding = {"roleRef": role, "subjects": [{"kind": "ServiceAccount", "name": "default"}]}
@@ -65,6 +62,8 @@ class Spinnaker:
             "profiles": tree(profiles),
             "service-settings": merged(_SETTINGS, tree(settings)),
         }
+        # The API server takes a map that an apply has emptied for null, and refuses it.
+        changes = {key: value for key, value in changes.items() if value}
         resource["spec"] = merged(resource["spec"], {"spinnakerConfig": changes, "accounts": {"enabled": True}})
         storage = resource["spec"]["spinnakerConfig"]["config"]["persistentStorage"]
         storage["sql"] = compact(storage["sql"])
@@ -151,7 +150,29 @@ class Spinnaker:
         self.kube.apply({"apiVersion": "v1", "kind": "Service", "metadata": metadata, "spec": ports})
         return self.kube.wait(f"Pod/{name}", lambda pod: condition(pod).get("status") == "True", 600)
 
-    def assert_deployed(self, name):
-        """The pod that `Gate.save_pipeline` describes is running. It is then deleted."""
-        assert self.kube.get(f"Pod/{name}")["status"]["phase"] == "Running"
-        self.kube.delete(f"Pod/{name}")
+    def assert_deploys(self, gate, application):
+        """Runs the pipeline of `Gate.save_pipeline`, and deletes its pod again. Returns the execution's ID."""
+        execution = gate.run_pipeline(application)
+        assert execution["status"] == "SUCCEEDED", execution
+        assert self.kube.get(f"Pod/{application}")["status"]["phase"] == "Running"
+        self.kube.delete(f"Pod/{application}")
+        self.kube.wait_gone(f"Pod/{application}")
+        return execution["id"]
+
+    def assert_only_the_first_deploys(self, permitted, denied):
+        """With the account `guarded`."""
+        application = permitted.save_application()
+        permitted.save_pipeline(application, "guarded")
+
+        def is_denied_the_account():
+            """Until Fiat has synced, the user is denied the new application instead."""
+            execution = denied.run_pipeline(application)
+            if execution["status"] == "SUCCEEDED":
+                raise RuntimeError("a user without the permission has deployed")
+            errors = str([dig(stage, "context", "exception", "details") for stage in execution["stages"]])
+            assert re.search(r"(denied|not authorized).*guarded", errors), execution
+            return True
+
+        eventually(is_denied_the_account, 120, 5)
+        assert self.kube.get(f"Pod/{application}") is None
+        self.assert_deploys(permitted, application)

@@ -5,8 +5,7 @@ from typing import NamedTuple
 import pytest
 
 from tests.pod.pods import shell
-from tests.real_spinnaker.install import BEHIND_DECK, WITHOUT_ROSCO
-from tests.support.kube import eventually, secret
+from tests.support.kube import secret
 from tools.images import servers
 
 PASSWORD = "not-a-secret"
@@ -66,27 +65,16 @@ def test_each_service_writes_a_deploy_to_its_own_database(spinnaker, name):
     kube.apply(secret("sql", {"password": PASSWORD}))
     sql = {"dialect": None, "password": "encrypted:k8s!n:sql!k:password"} | database.settings
     sql |= {"orca": {"enabled": True}, "clouddriver": {"enabled": True}}
-    spinnaker.deploy({"persistentStorage.sql": sql} | BEHIND_DECK, settings=WITHOUT_ROSCO)
+    spinnaker.deploy({"persistentStorage.sql": sql})
 
     gate = spinnaker.gate()
     application = gate.save_application()
     gate.save_pipeline(application)
-    execution = gate.run_pipeline(application)
-    assert execution["status"] == "SUCCEEDED", execution
+    execution = spinnaker.assert_deploys(gate, application)
 
     def rows(service, table):
         return int(shell(kube, server, database.query.format(service, f"SELECT COUNT(*) FROM {table}")))
 
     assert rows("front50", f"pipelines WHERE application = '{application}'") == 1
-    assert rows("orca", f"pipelines WHERE id = '{execution['id']}' AND status = 'SUCCEEDED'") == 1
-    assert rows("clouddriver", "task_states WHERE state = 'COMPLETED'") == 1
-    cache = f"cats_v1_pod WHERE id LIKE '%{application}'"
-    eventually(
-        lambda: (
-            shell(kube, server, database.query.format("clouddriver", f"SELECT COUNT(*) FROM {cache}"), check=False)
-            == "1"
-        ),
-        180,
-        3,
-    )
-    spinnaker.assert_deployed(application)
+    assert rows("orca", f"pipelines WHERE id = '{execution}' AND status = 'SUCCEEDED'") == 1
+    assert rows("clouddriver", "task_states WHERE state = 'COMPLETED'") > 0

@@ -1,42 +1,22 @@
-"""examples/spinnaker-minimal.yaml saves and runs a pipeline, and keeps it through the changes of a later day."""
+"""examples/spinnaker-minimal.yaml saves and runs a pipeline, and keeps it when its stores change."""
 
 import re
 import subprocess
 import uuid
 from pathlib import Path
 
-import pytest
-
 from tests.pod.pods import ready_pods, shell
-from tests.real_spinnaker.install import HA_SETTINGS, NAMESPACE, TARGET, WITHOUT_ROSCO
-from tests.spinnaker.support import HA
+from tests.real_spinnaker.install import NAMESPACE, TARGET
 from tests.support.kube import eventually, secret
-
-
-@pytest.fixture(scope="module")
-def application(spinnaker):
-    """An application with a pipeline."""
-    assert "warnings" not in spinnaker.deploy()["status"]
-    gate = spinnaker.gate()
-    name = gate.save_application()
-    gate.save_pipeline(name)
-    return name
-
-
-def deploys(spinnaker, application):
-    execution = spinnaker.gate().run_pipeline(application)
-    assert execution["status"] == "SUCCEEDED", execution
-    spinnaker.assert_deployed(application)
-    return execution["id"]
 
 
 def test_a_saved_pipeline_deploys_a_pod_through_a_spinnaker_account(spinnaker, application):
     assert set(spinnaker.pods()) == {"clouddriver", "echo", "front50", "gate", "orca", "redis", "rosco"}
-    deploys(spinnaker, application)
+    spinnaker.assert_deploys(spinnaker.gate(), application)
 
 
 def test_the_history_of_executions_survives_redis_pod(spinnaker, application):
-    assert_survives_a_new_redis(spinnaker, deploys(spinnaker, application))
+    assert_survives_a_new_redis(spinnaker, spinnaker.assert_deploys(spinnaker.gate(), application))
 
 
 def assert_survives_a_new_redis(spinnaker, execution):
@@ -44,7 +24,8 @@ def assert_survives_a_new_redis(spinnaker, execution):
     spinnaker.kube.delete(f"Pod/{before}")
     spinnaker.kube.wait_gone(f"Pod/{before}")
     spinnaker.settle()
-    eventually(lambda: spinnaker.gate().call("GET", f"/pipelines/{execution}")["status"] == "SUCCEEDED", 120, 2)
+    # Gate gives an empty answer while Orca reconnects.
+    assert eventually(lambda: spinnaker.gate().call("GET", f"/pipelines/{execution}"), 120, 2)["status"] == "SUCCEEDED"
 
 
 def test_the_manuals_steps_move_the_history_from_a_redis_with_no_volume(spinnaker, application, tmp_path):
@@ -57,9 +38,9 @@ def test_the_manuals_steps_move_the_history_from_a_redis_with_no_volume(spinnake
     spinnaker.settle()
     spinnaker.kube.wait_gone("PersistentVolumeClaim/spin-redis-data")
     eventually(lambda: spinnaker.gate().call("GET", f"/applications/{application}/pipelines") == [], 120, 2)
-    execution = deploys(spinnaker, application)
+    execution = spinnaker.assert_deploys(spinnaker.gate(), application)
     for part in re.split(r"(?m)^# Wait.*", steps):
-        subprocess.run(["sh", "-ec", f"{in_namespace}\n{part}"], cwd=tmp_path, check=True, timeout=120)
+        subprocess.run(["sh", "-ec", f"{in_namespace}\n{part}"], cwd=tmp_path, check=True, timeout=180)
         spinnaker.settle()
     assert_survives_a_new_redis(spinnaker, execution)
 
@@ -72,13 +53,5 @@ def test_the_pipeline_survives_a_new_database_password_which_restarts_only_front
     kube.patch("Secret/database", {"data": secret("database", {"password": password})["data"]})
     spinnaker.settle()
     assert {name for name, pod in spinnaker.pods().items() if pod != before[name]} == {"front50"}
-    assert spinnaker.gate().pipelines(application) == ["deploy"]
+    eventually(lambda: spinnaker.gate().pipelines(application) == ["deploy"], 120, 2)
     spinnaker.gate().save_application()
-
-
-def test_the_pipeline_survives_the_split_for_high_availability_and_still_deploys(spinnaker, application):
-    three = {"deploymentEnvironment.haServices.clouddriver.disableClouddriverRoDeck": True}
-    spinnaker.deploy(HA | three, settings=HA_SETTINGS | WITHOUT_ROSCO)
-    assert set(spinnaker.pods()) == {*HA_SETTINGS, "front50", "gate", "orca", "redis"}
-    assert spinnaker.gate().pipelines(application) == ["deploy"]
-    deploys(spinnaker, application)

@@ -4,7 +4,6 @@ import pytest
 import requests
 
 from tests.real_spinnaker.identities import LDAP, PROVIDER, ROLE_OID, Authority
-from tests.real_spinnaker.install import BEHIND_DECK, WITHOUT_ROSCO
 
 CLIENT = {"clientId": "gate", "clientSecret": "client-secret", "scope": "openid email"}
 ENDPOINTS = {
@@ -26,7 +25,9 @@ def tls(spinnaker, authority):
 
 
 def deploy(spinnaker, security=None, gate=None):
-    spinnaker.deploy(BEHIND_DECK | {"security": security or {}}, {"gate": gate or {}}, WITHOUT_ROSCO)
+    """Every service is told Gate's URL. It is held to the default, so that TLS restarts only Gate."""
+    same_url = {"gate.overrideBaseUrl": "http://localhost:8084"}
+    spinnaker.deploy(security and {"security": security}, gate and {"gate": gate}, same_url)
 
 
 def assert_gets_in(gate, name):
@@ -122,15 +123,26 @@ def test_a_certificate_that_tls_insists_on_needs_one_of_the_roles_in_a_profile(s
         spinnaker.gate("https", verify=authority.path).is_refused()
 
 
-def test_ldap_takes_passwords_and_the_api_port_takes_certificates_beside_it(spinnaker, authority, tls, ldap):
-    def with_password(*login):
-        return spinnaker.gate("https", verify=authority.path, auth=login or None)
-
+@pytest.fixture(scope="module")
+def with_password(spinnaker, authority, tls, ldap):
+    """Turns on LDAP with certificates beside it, and makes clients that give a name and a password."""
     authn = {"ldap": LDAP, "x509": {"enabled": True, "roleOid": ROLE_OID, "requiredRoles": ["admins"]}}
     deploy(spinnaker, {"apiSecurity": {"ssl": tls | {"clientAuth": "WANT"}}, "authn": authn}, {"default.apiPort": 8085})
+    return lambda *login: spinnaker.gate("https", verify=authority.path, auth=login or None)
+
+
+def test_ldap_requires_the_password(with_password):
     assert_gets_in(with_password("alice", "alice-password"), "alice")
     assert with_password().is_refused()
     assert with_password("alice", "wrong").is_refused()
+
+
+def test_without_fiat_clouddriver_denies_an_account_to_a_user_who_may_not_write(spinnaker, with_password):
+    alice, bob = (with_password(name, f"{name}-password") for name in ("alice", "bob"))
+    spinnaker.assert_only_the_first_deploys(alice, bob)
+
+
+def test_beside_ldap_the_api_port_takes_a_certificate_that_has_the_role(spinnaker, authority, with_password):
     assert_gets_in(with_certificate(spinnaker, authority, "robot", "admins", 8085), "robot")
     assert with_certificate(spinnaker, authority, "bob", "developers", 8085).is_refused()
     with pytest.raises(requests.ConnectionError):

@@ -1,7 +1,10 @@
 # Creates POSTGRES_DB, and the superuser POSTGRES_USER with POSTGRES_PASSWORD, and runs the SQL files in
 # /docker-entrypoint-initdb.d. It starts empty each time.
 set -eu
-[ "$(id -u)" != 0 ] || exec setpriv --reuid=postgres --regid=postgres --clear-groups sh "$0"
+if [ "$(id -u)" = 0 ]; then
+    install --directory --owner=postgres /run/postgresql
+    exec setpriv --reuid=postgres --regid=postgres --clear-groups sh "$0"
+fi
 export PATH="/usr/lib/postgresql/15/bin:$PATH" PGDATA=/var/lib/postgresql/data
 echo "$POSTGRES_PASSWORD" >/tmp/password
 initdb --username="$POSTGRES_USER" --pwfile=/tmp/password --encoding=UTF8 --auth-local=trust --no-sync
