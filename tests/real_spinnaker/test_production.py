@@ -6,7 +6,7 @@ Each of these restarts every service, so they come in one change.
 import pytest
 
 from tests.real_spinnaker.identities import LDAP
-from tests.real_spinnaker.install import HA_SETTINGS, kubernetes_account
+from tests.real_spinnaker.install import HA_SETTINGS, NAMESPACE, kubernetes_account
 from tests.spinnaker.support import HA
 from tests.support.kube import eventually
 
@@ -34,9 +34,15 @@ def test_the_first_pipeline_survives_the_split_and_still_deploys(spinnaker, appl
     spinnaker.assert_deploys(users[0], application)
 
 
-def test_fiat_denies_an_account_to_a_user_who_may_only_read_and_hides_it_from_others(spinnaker, users):
-    alice, bob, carol = users
+def test_fiat_denies_a_deploy_to_a_user_who_may_only_read_the_account(spinnaker, users):
+    alice, bob, _ = users
     spinnaker.assert_only_the_first_deploys(alice, bob)
-    eventually(lambda: {each["name"] for each in bob.call("GET", "/credentials")} == {"guarded", "home"}, 120, 2)
-    assert {each["name"] for each in carol.call("GET", "/credentials")} == {"home"}
     assert spinnaker.gate().is_refused()
+
+
+def test_fiat_hides_an_accounts_objects_from_a_user_who_may_not_read_it(spinnaker, application, users):
+    _, bob, carol = users
+    spinnaker.kube.patch("Pod/people", {"metadata": {"annotations": {"moniker.spinnaker.io/application": application}}})
+    path = f"/manifests/guarded/{NAMESPACE}/pod people"
+    eventually(lambda: bob.call("GET", path)["account"] == "guarded", 120, 2)
+    assert carol.request("GET", path).status_code == 403
