@@ -36,6 +36,8 @@ def test_the_manuals_steps_move_the_history_from_a_redis_with_no_volume(spinnake
 
     spinnaker.kube.patch(TARGET, {"spec": {"redisVolume": {"enabled": False}}})
     spinnaker.settle()
+    # The claim is kept, with its data, until someone deletes it.
+    spinnaker.kube.delete("PersistentVolumeClaim/spin-redis-data")
     spinnaker.kube.wait_gone("PersistentVolumeClaim/spin-redis-data")
     eventually(lambda: spinnaker.gate().call("GET", f"/applications/{application}/pipelines") == [], 120, 2)
     execution = spinnaker.assert_deploys(spinnaker.gate(), application)
