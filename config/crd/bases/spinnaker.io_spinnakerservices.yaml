@@ -189,7 +189,7 @@ spec:
                   properties:
                     enabled:
                       description: By default a new install has a claim, and a running Redis stays as
-                        it is. A change replaces Redis's pod, and false deletes the claim.
+                        it is. A change replaces Redis's pod.
                       type: boolean
                     storageClassName:
                       description: The claim's StorageClass. By default the cluster's default.

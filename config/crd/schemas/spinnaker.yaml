@@ -95,7 +95,7 @@ spec:
       type: object
       properties:
         enabled:
-          description: By default a new install has a claim, and a running Redis stays as it is. A change replaces Redis's pod, and false deletes the claim.
+          description: By default a new install has a claim, and a running Redis stays as it is. A change replaces Redis's pod.
           type: boolean
         storageClassName: {description: The claim's StorageClass. By default the cluster's default., type: string}
         size:
