@@ -98,4 +98,4 @@ def test_status_says_what_to_do_about_a_claim_that_has_no_storage_class(kube, op
     kube.apply(install(settings=only("redis"), redisVolume={"enabled": False}))
     settled(kube, TARGET, operator)
     assert "volumes" not in kube.get("Deployment/spin-redis")["spec"]["template"]["spec"]
-    kube.wait_gone(f"PersistentVolumeClaim/{CLAIM}")
+    assert kube.names("PersistentVolumeClaim") == {CLAIM}
