@@ -230,7 +230,16 @@ def test_text_is_a_number_or_a_boolean_only_where_that_loses_nothing(engine, tem
         *both('a: "{{ js V }}"', "a: {{ V | tojson | safe }}", 'b="\n', [{"a": 'b="\n'}]),
         *both("args: {{ V }}", "args: {{ V }}", "[a, b]", [{"args": ["a", "b"]}]),
         *both("a: {{ V }}", "a: {{ V }}", ["b: c, d #e"], [{"a": ["b: c, d #e"]}]),
-        *both("{{ V }}: 1\na: 2", "{{ V }}: 1\na: 2", "a", [{"a": 2}]),
+        *both("{{ V }}: 1\na: 1", "{{ V }}: 1\na: 1", "a", [{"a": 1}]),
+        *both("a: {{ V }}", "a: {{ V }}", "[a, b]", [{"a": ["a", "b"]}]),
+        *both("a:\n- {{ V }}", "a:\n- {{ V }}", "{b: c}\n", [{"a": [{"b": "c"}]}]),
+        *both("a: {{ V }}", "a: {{ V }}", "{name}", [{"a": "{name}"}]),
+        *both("a: {{ V }}", "a: {{ V }}", "[INFO] up", [{"a": "[INFO] up"}]),
+        *both("a: [{{ V }}]", "a: [{{ V }}]", "b", [{"a": ["b"]}]),
+        *both("a: [{{ V }}]\nb: 1", "a: [{{ V }}]\nb: 1", "", [{"a": [], "b": 1}]),
+        *both('a: ["{{ V }}"]\nb: x[{{ V }}]', 'a: ["{{ V }}"]\nb: x[{{ V }}]', "c,d", [{"a": ["c,d"], "b": "x[c,d]"}]),
+        *both('a: {{ splitList "," V | toJson }}', 'a: {{ V | split(",") }}', "b,c", [{"a": ["b", "c"]}]),
+        *both("a: &x-{{ V }} 1\nb: *x-{{ V }}", "a: &x-{{ V }} 1\nb: *x-{{ V }}", "c", [{"a": 1, "b": 1}]),
         *both("a: 1\n{{ V }}: 1\nb: 1\nb: 2", "a: 1\n{{ V }}: 1\nb: 1\nb: 2", "a", [{"a": 1, "b": 2}]),
         *both("<<: {{ toJson V }}", "<<: {{ V }}", {"a": 1}, [{"a": 1}]),
         *both("a: [{{ join `, ` V }}]", "a: [{{ V | join(', ') }}]", ["x,y", "z"], [{"a": ["x,y", "z"]}]),
@@ -292,6 +301,56 @@ def test_where_the_meaning_cannot_be_kept_the_error_has_the_line_and_the_cure(en
 def test_a_printed_key_replaces_no_earlier_key(engine, template, key, root):
     with pytest.raises(RenderError, match="line 2: this printed key would replace an earlier key"):
         with_value(engine, template.replace("KEY", key), key, root)
+
+
+@pytest.mark.parametrize("root", ["config", "item"])
+@pytest.mark.parametrize(
+    ("engine", "template"),
+    [
+        *both("\n{{ V }}: other\nrole: own", "\n{{ V }}: other\nrole: own"),
+        *both("\n{{ quote V }}: other\n<<: {role: own}", "\n{{ V | tojson }}: other\n<<: {role: own}"),
+        *both("\n{{ V }}: other\n{{ dict `role` 1 | toYAML }}", "\n{{ V }}: other\n{{ {'role': 1} | to_yaml }}"),
+        *both("\n{{ V }}: other\n<<: {{ dict `role` 1 | toJson }}", "\n{{ V }}: other\n<<: {{ {'role': 1} }}"),
+    ],
+)
+def test_a_printed_key_is_not_lost_to_a_later_key(engine, template, root):
+    with pytest.raises(RenderError, match=r"line 2: this printed key would be replaced by a later key.*merge"):
+        with_value(engine, template, "role", root)
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+@pytest.mark.parametrize(
+    ("template", "value"),
+    [("[{{ V }}]", "a,b"), ("[ {{ V }} ]", '"a"'), ("{ {{ V }} }", "a: b"), ("{{ V }}", "[WARN] #1 of 2")],
+)
+def test_a_sources_text_that_could_be_text_or_yaml_is_refused(engine, template, value):
+    with pytest.raises(RenderError, match="line 2: this value could be text or YAML: put quotation marks around it"):
+        with_value(engine, f"\na: {template}", value, "config")
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_a_members_text_is_one_item_in_brackets(engine):
+    assert with_value(engine, "a: [{{ V }}]\nb: {{ V }}", "[c, d]", "item") == [{"a": ["[c, d]"], "b": "[c, d]"}]
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_a_printed_kind_decides_what_its_fields_are(engine):
+    template = "kind: {{ V.kind }}\napiVersion: {{ V.version }}\ndata: {a: {{ V.n }} }\nb: {{ V.none }}"
+    (found,) = with_value(engine, template, {"kind": "Secret", "version": "v1", "n": "3", "none": ""}, "config")
+    assert (found["data"], found["b"]) == ({"a": "3"}, None)
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_a_render_shares_nothing_with_an_earlier_one(engine):
+    for value, expected in (("a", "a"), ("3", 3), ("[b]", ["b"]), ("c", "c")):
+        (found,) = with_value(engine, "own: [1]\na: {{ V }}\nb: <{{ V }}>", value, "config")
+        assert found == {"own": [1], "a": expected, "b": f"<{value}>"}
+        found["own"].append(2)
+
+
+def test_a_block_inside_a_definition_prints_its_value_once():
+    template = '{{ define "a" }}{{ block "b" . }}{{ . }}{{ end }}{{ end }}a: {{ template "a" V }}{{ include "b" V }}'
+    assert with_value("go", template, "x", "item") == [{"a": "xx"}]
 
 
 def test_text_after_a_quoted_value_is_not_dropped():
@@ -369,6 +428,44 @@ def test_a_members_key_replaces_none_of_a_nested_templates():
     )
     with pytest.raises(RenderError, match="line 2: this printed key would replace"):
         render("go", str(made["spec"]["template"]))
+
+
+def nested(action, value, root):
+    template = "kind: ObjectTemplate\nspec:\n  template: |\n    a: {{ `{{` }} " + action + " }}"
+    (made,) = with_value("go", template, value, root)
+    return render("go", str(made["spec"]["template"]), config={"secret": "s", "key1": "k"})
+
+
+@pytest.mark.parametrize(
+    ("action", "value", "root"),
+    [
+        ("print {{ V }}", ".config.secret", "item"),
+        ("print {{ V }}", ".config.secret", "config"),
+        ("{{ V }}", "hello", "config"),
+        (".config.{{ V }}", "secret", "item"),
+        (".config.key{{ V }}", 1, "item"),
+        (".config{{ V }}", ".secret", "config"),
+    ],
+)
+def test_a_word_is_not_taken_as_a_nested_templates_code(action, value, root):
+    with pytest.raises(RenderError, match=r"line 4: this value would be run.*toJson"):
+        nested(action, value, root)
+
+
+@pytest.mark.parametrize(
+    ("action", "value", "root", "expected"),
+    [
+        ("add 1 {{ V }}", "2", "config", 3),
+        ("add 1 {{ V }}", 2, "item", 3),
+        (".config.{{ V }}", "secret", "config", "s"),
+        (".config.key{{ V }}", 1, "config", "k"),
+        ("index .config {{ toJson V }}", "key1", "item", "k"),
+        ('upper "{{ V }}"', "hello", "item", "HELLO"),
+        ("print {{ toYAML V }}", ".config.secret", "item", ".config.secret"),
+    ],
+)
+def test_literals_and_a_sources_field_names_pass_into_a_nested_action(action, value, root, expected):
+    assert nested(action, value, root) == [{"a": expected}]
 
 
 def test_nor_are_several_words_taken_as_a_nested_templates_code():

@@ -1,4 +1,7 @@
-"""Reads rendered text as YAML, and then puts each printed value in its place."""
+"""Reads rendered text as YAML, and then puts each printed value in its place.
+
+What is parsed holds no value, so it is parsed once for all the renders that take the same path through a template.
+"""
 
 from __future__ import annotations
 
@@ -7,24 +10,25 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from enum import Enum, auto
-from typing import Any, Literal, TypeAlias
+from functools import lru_cache
+from typing import Any
 
-from ..kube.formats import go_text, nesting, yaml_dialect
+from ..kube.formats import go_text, nesting, provenance, yaml_dialect
 from ..kube.formats.byte_strings import STRAY_BYTE
 from ..kube.formats.provenance import (
     TOKEN_START,
+    Layout,
     Misprinted,
     Part,
     Rendered,
     Text,
     Value,
-    captured,
     joined,
     own,
     split,
     written,
 )
-from ..kube.formats.yaml_dialect import RepeatedKey, Unread, YamlError
+from ..kube.formats.yaml_dialect import Unread, YamlError
 from . import outline
 from .errors import TEMPLATE_FIELD, RenderError
 from .outline import Placed
@@ -32,9 +36,21 @@ from .outline import Placed
 _TO_STRUCTURE = "to use text as YAML, pass it through fromYAML and toYAML (in Jinja2, from_yaml and to_yaml)"
 _CONTINUED = "the next line is indented as if it were part of this value: print the whole map or list as one value"
 _REPEATED = (
-    "this printed key would replace an earlier key of the same map: print it before the key that is to win, "
-    "or join the maps with merge (in Jinja2, combine)"
+    "this printed key {} key of the same map: leave it out, "
+    "or join the maps with merge (in Jinja2, combine) to say which is to win"
 )
+_UNCLEAR = "this value could be text or YAML: put quotation marks around it, or {}"
+_TO_ITEMS = (
+    'drop the brackets and pass it through splitList "," and toJson (in Jinja2, split(",")); '
+    "for a map, keep braces in the value"
+)
+# `{name}` is a map to YAML, but no one means it as one.
+_FLOW = re.compile(r"\s*(\[|\{(\s*\}|[^:]*:))")
+# Text that does not match is text in any field.
+_MAY_BE_MORE = re.compile(r"[\s\[{]|(?:[-0-9.o]+|(?i:true|false))\n?\Z").match
+_SIMPLY_QUOTED = re.compile(r'"[ !#-\[\]-~]*"').fullmatch
+_ONE_TOKEN = re.compile(TOKEN_START + r"(\d+)[xyz]").fullmatch
+_NOT_SIMPLE = re.compile(TOKEN_START + r"\d+[yz]").search
 _NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,18})(\.[0-9]*[1-9])?")
 _BUILT_IN_API = re.compile(r"([a-z]+/|[a-z.]+\.k8s\.io/)?v[0-9]\w*")
 _OCTAL = re.compile(r"0o?[0-7]{1,4}")
@@ -42,8 +58,18 @@ _BOOLEANS = {spelling: word == "true" for word in ("true", "false") for spelling
 _FOLDED_BREAK = re.compile(r"^(\S.*)\n(\n*)(?=\S)", re.MULTILINE)
 
 
-# words: printed words are in the text, so a key may be one. exact: each value is text wherever it stands.
-_Reading: TypeAlias = Literal["words", "tokens", "exact"]
+class _Scalar(Unread):
+    """A scalar with tokens. Later renders use it too, so it holds no value."""
+
+    __slots__ = ("layout", "only", "style", "tag")
+
+    # Its quote or block indicator, if it has one.
+    style: str | None
+    tag: str | None
+    # The number of its token, if it is plain and is that alone. Otherwise -1.
+    only: int
+    # None unless it is own text and simple values, which need only be joined.
+    layout: Layout | None
 
 
 class _Field(Enum):
@@ -58,6 +84,8 @@ class _Field(Enum):
     FILE_MODE = auto()
 
 
+# Looking up a member of an Enum is slow.
+_ANY, _BUILT_IN, _TEXT, _TEXTS = _Field.ANY, _Field.BUILT_IN, _Field.TEXT, _Field.TEXTS
 _FIELDS = (
     dict.fromkeys(("name", "namespace"), _Field.TEXT)
     | dict.fromkeys(("labels", "annotations", "matchLabels", "nodeSelector", "args", "command"), _Field.TEXTS)
@@ -71,12 +99,7 @@ _VARIABLE_FIELDS = _FIELDS | {"value": _Field.TEXT}
 def manifests(text: Rendered, may_be_empty: bool = False, field: str = TEMPLATE_FIELD) -> list[dict[str, Any]]:
     """The documents of what an engine rendered from the template in `field`."""
     try:
-        found = None
-        if not nesting.may_nest(text):
-            with suppress(RepeatedKey):
-                found = _manifests(text, "words")
-        if found is None:
-            found = _manifests(captured(text.tokens), "tokens")
+        found = _manifests(text)
     except Misprinted as error:
         raise RenderError(
             f"{field}{f', line {error.line}' if error.line else ''}: {error}", field, error.line
@@ -86,13 +109,11 @@ def manifests(text: Rendered, may_be_empty: bool = False, field: str = TEMPLATE_
     return found
 
 
-def _manifests(text: Text, reading: _Reading) -> list[dict[str, Any]]:
-    outlined = outline.of(text.parts, with_words=reading == "words")
-    has_tokens = TOKEN_START in outlined
-    may_nest = has_tokens and reading == "tokens" and nesting.may_nest(text)
+def _manifests(text: Rendered) -> list[dict[str, Any]]:
+    may_nest = nesting.may_nest(text) and TOKEN_START in text.tokens
     found = []
-    for line, node in _parsed(outlined, unique=reading == "words"):
-        document = _filled(node, _Field.ANY, reading) if has_tokens else node
+    for line, node in _parsed(outline.of(text.tokens)):
+        document = _Filler(keeps_parts=may_nest).filled(node, _ANY)
         if isinstance(document, dict):
             needs_escapes = may_nest and not _is_from_source(node)
             found.append(nesting.escaped(document) if needs_escapes else document)
@@ -106,15 +127,16 @@ def _manifests(text: Text, reading: _Reading) -> list[dict[str, Any]]:
 def load_all(text: str) -> list[Any]:
     """For `fromYAML`. The values in the text of an `include` or a macro stay exact, as they do in a manifest."""
     if type(text) is Text and any(isinstance(part, str) and part.strip() for part in text.parts):
-        return [_filled(node, _Field.ANY, "tokens") for _, node in _parsed(outline.of(split(written(text))))]
+        return [_Filler().filled(node, _ANY) for _, node in _parsed(outline.of(written(text)))]
     with suppress(ValueError):
         return [from_json(text)]
     return [value for _, value in yaml_dialect.documents(text)]
 
 
-def _parsed(text: str, *, unique: bool = False) -> list[tuple[int, Any]]:
+@provenance.remembered
+def _parsed(text: str) -> list[tuple[int, Any]]:
     try:
-        return list(yaml_dialect.documents(text, _unread_if_token if TOKEN_START in text else None, unique=unique))
+        return list(yaml_dialect.documents(text, _unread_if_token if TOKEN_START in text else None))
     except YamlError as error:
         # The parser notices a stray scalar only at the next thing that it reads.
         for line in reversed([line for line in text.split("\n")[: error.line] if line.strip()][-2:]):
@@ -128,11 +150,24 @@ def _parsed(text: str, *, unique: bool = False) -> list[tuple[int, Any]]:
 
 
 def _unread_if_token(event: Any) -> Any:
-    if TOKEN_START not in event.value:
+    text = event.value
+    if TOKEN_START not in text:
         return yaml_dialect.scalar(event)
-    scalar = Unread(event.value)
-    scalar.style, scalar.tag = event.style, event.tag
+    return (_short_scalar if len(text) < 64 else _with_tokens)(text, event.style, event.tag)
+
+
+def _with_tokens(text: str, style: str | None, tag: str | None) -> _Scalar:
+    scalar = _Scalar(text)
+    scalar.style, scalar.tag, scalar.only, scalar.layout = style, tag, -1, None
+    if not (style or tag) and (only := _ONE_TOKEN(text)):
+        scalar.only = int(only[1])
+    elif not (tag or _NOT_SIMPLE(text)):
+        scalar.layout = provenance.layout(text)
     return scalar
+
+
+# Each render numbers its tokens from 0, so templates have most such scalars in common.
+_short_scalar = lru_cache(maxsize=4096)(_with_tokens)
 
 
 def _is_from_source(node: Any) -> bool:
@@ -144,68 +179,109 @@ def _is_from_source(node: Any) -> bool:
     return isinstance(value, Placed) and value.kind == "source"
 
 
-def _filled(node: Any, field: _Field, reading: _Reading) -> Any:
-    if type(node) is str:
-        return own(node) if "{" in node else node
-    if type(node) is Unread:
-        return _scalar(node, field, reading)
-    if type(node) is dict:
-        return _map(node, field, reading)
-    if type(node) is not list:
-        return node
-    items: list[Any] = []
-    for item in node:
-        if type(item) is Unread and (value := _stand_in(item, "list")):
-            entries = _collection(value, field, is_only=len(node) == 1)
-            if isinstance(entries, str):
-                return entries
-            items += entries
-        else:
-            items.append(_filled(item, _Field.TEXT if field is _Field.TEXTS else field, reading))
-    return items
+class _Filler:
+    """Copies what was parsed, with the values put in."""
+
+    def __init__(self, *, keeps_parts: bool = True, is_exact: bool = False) -> None:
+        self._texts = provenance.texts()
+        # Whether a string must still tell the template's own text from values.
+        self._keeps_parts = keeps_parts
+        # Whether each value is text wherever it stands.
+        self._is_exact = is_exact
+
+    def filled(self, node: Any, field: _Field) -> Any:
+        if type(node) is _Scalar:
+            return self._scalar(node, field)
+        if type(node) is str:
+            return own(node) if "{" in node else node
+        if type(node) is dict:
+            return self._map(node, field)
+        return self._list(node, field) if type(node) is list else node
+
+    def _list(self, node: list[Any], field: _Field) -> Any:
+        items: list[Any] = []
+        inner = _TEXT if field is _TEXTS else field
+        for item in node:
+            if type(item) is not _Scalar:
+                items.append(self.filled(item, inner))
+            elif item.layout is None and (item.only < 0 or item[-1] != "x") and (value := _stand_in(item, "list")):
+                entries = _collection(value, field, is_only=len(node) == 1)
+                if isinstance(entries, str):
+                    return entries
+                items += entries
+            else:
+                items.append(self._scalar(item, inner))
+        return items
+
+    def _map(self, node: dict[Any, Any], field: _Field) -> Any:
+        is_data = self.filled(_text_at(node, "kind"), _TEXT) in ("ConfigMap", "Secret")
+        fields = _VARIABLE_FIELDS if field is _Field.VARIABLES else _DATA_FIELDS if is_data else _FIELDS
+        version = self.filled(_text_at(node, "apiVersion"), _TEXT)
+        is_built_in = _BUILT_IN_API.fullmatch(version) if isinstance(version, str) else field is _BUILT_IN
+        other = _BUILT_IN if is_built_in else _ANY
+        result: dict[str, Any] = {}
+        printed: dict[str, _Scalar] = {}
+        for key, item in node.items():
+            name: str = key
+            if type(key) is _Scalar and key.only >= 0 and key[-1] == "x":
+                name = str(self._texts[key.only])
+            elif type(key) is _Scalar:
+                if value := _stand_in(key, "map"):
+                    if item != 0:
+                        raise _error(value, _CONTINUED)
+                    entries = _collection(value, field, is_only=len(node) == 1)
+                    if isinstance(entries, str):
+                        return entries
+                    _update(result, entries, printed)
+                    continue
+                name = _key(self._scalar(key, _TEXT), key)
+            inner = _TEXT if field is _TEXTS else fields.get(name, other)
+            filled = self._scalar(item, inner) if type(item) is _Scalar else self.filled(item, inner)
+            if type(key) is _Scalar:
+                if name in result and result[name] != filled:
+                    raise _error(split(key)[1], _REPEATED.format("would replace an earlier"))
+                result[name], printed[name] = filled, key
+            elif key == "<<" and type(item) is _Scalar and isinstance(filled, dict):
+                _update(result, filled, printed)
+            elif key in printed:
+                _update(result, {key: filled}, printed)
+            else:
+                result[key] = filled
+        return result
+
+    def _scalar(self, scalar: _Scalar, field: _Field) -> Any:
+        if scalar.only >= 0 and not self._is_exact:
+            text = self._texts[scalar.only]
+            if scalar[-1] != "x":
+                return _whole(provenance.value_of(scalar.only), field)
+            if field is _TEXT or not _MAY_BE_MORE(text):
+                return text
+            return _whole(provenance.value_of(scalar.only), field) if _FLOW.match(text) else _typed(text, field)
+        is_plain = not (scalar.style or scalar.tag or self._is_exact)
+        if scalar.layout is None or self._keeps_parts:
+            return _composed(scalar, field, is_plain)
+        text = provenance.real_text(scalar.layout)
+        return _typed(text, field) if is_plain and _MAY_BE_MORE(text) else text
 
 
-def _map(node: dict[str, Any], field: _Field, reading: _Reading) -> Any:
-    is_data = node.get("kind") in ("ConfigMap", "Secret")
-    fields = _VARIABLE_FIELDS if field is _Field.VARIABLES else _DATA_FIELDS if is_data else _FIELDS
-    version = node.get("apiVersion")
-    is_built_in = _BUILT_IN_API.fullmatch(version) if type(version) is str else field is _Field.BUILT_IN
-    other = _Field.BUILT_IN if is_built_in else _Field.ANY
-    result: dict[str, Any] = {}
-    for key, item in node.items():
-        if type(key) is str and type(item) is str and "{" not in item and key not in result:
-            result[key] = item
-            continue
-        if type(key) is Unread and (value := _stand_in(key, "map")):
-            if item != 0:
-                raise _error(value, _CONTINUED)
-            entries = _collection(value, field, is_only=len(node) == 1)
-            if isinstance(entries, str):
-                return entries
-            result |= entries
-            continue
-        name = _key(key, reading) if type(key) is Unread else key
-        filled = _filled(item, _Field.TEXT if field is _Field.TEXTS else fields.get(name, other), reading)
-        if key == "<<" and type(item) is Unread and isinstance(filled, dict):
-            result |= filled
-            continue
-        if result.get(name, filled) != filled:
-            if type(key) is Unread:
-                raise _error(split(key)[1], _REPEATED)
-            if reading == "words":
-                raise RepeatedKey
-        result[name] = filled
-    return result
+def _text_at(node: dict[str, Any], key: str) -> str | None:
+    return value if isinstance(value := node.get(key), str) else None
 
 
-def _key(key: Unread, reading: _Reading) -> str:
-    name = _scalar(key, _Field.TEXT, reading)
+def _update(result: dict[str, Any], entries: dict[str, Any], printed: dict[str, _Scalar]) -> None:
+    for name, entry in entries.items():
+        if name in printed and result[name] != entry:
+            raise _error(split(printed[name])[1], _REPEATED.format("would be replaced by a later"))
+    result |= entries
+
+
+def _key(name: Any, key: _Scalar) -> str:
     if name is None or isinstance(name, dict | list):
         raise _error(split(key)[1], "a key cannot be null, a map or a list")
     return str(name) if isinstance(name, str) else json.dumps(name)
 
 
-def _stand_in(scalar: Unread, shape: str) -> Placed | None:
+def _stand_in(scalar: _Scalar, shape: str) -> Placed | None:
     if scalar.style or not scalar.startswith(TOKEN_START):
         return None
     _, value, *rest = split(scalar)
@@ -221,7 +297,7 @@ def _collection(value: Placed, field: _Field, is_only: bool) -> Any:
     if value.kind == "yaml":
         return _decoded(value)
     text = _checked(outline.unpadded(value), value)
-    if field is _Field.TEXT and is_only:
+    if field is _TEXT and is_only:
         return text
     if value.kind != "source":
         raise _error(value, f"a member's text cannot add keys or items: {_TO_STRUCTURE}")
@@ -235,18 +311,14 @@ def _collection(value: Placed, field: _Field, is_only: bool) -> Any:
         raise _error(value, f"this value stands alone, and is not valid YAML: {error}") from None
 
 
-def _scalar(scalar: Unread, field: _Field, reading: _Reading) -> Any:
+def _composed(scalar: _Scalar, field: _Field, is_plain: bool) -> Any:
     parts = split(scalar)
     first: Value = parts[1]
     if type(first) is Placed and first.shape == "key" and scalar.style == '"' and parts[::2] == ["", ""]:
         return _decoded(first)
-    is_plain = not (scalar.style or scalar.tag or reading == "exact")
-    if is_plain and not parts[0]:
-        if len(parts) == 3 and not parts[2]:
-            return _whole(first, field)
-        if first.kind == "yaml" and first.text[0] in '"[{':
-            cure = "put a space after the colon" if parts[2][:1] == ":" else "join the pieces, and quote the whole"
-            raise _error(first, f"more text follows this quoted value: {cure}")
+    if is_plain and not parts[0] and first.kind == "yaml" and first.text.startswith(('"', "[", "{")):
+        cure = "put a space after the colon" if parts[2][:1] == ":" else "join the pieces, and quote the whole"
+        raise _error(first, f"more text follows this quoted value: {cure}")
     text = joined(list(_inserted(parts, scalar.style)))
     _checked(text, first)
     if scalar.tag:
@@ -259,34 +331,44 @@ def _whole(value: Value, field: _Field) -> Any:
     if value.kind == "yaml":
         return _decoded(value)
     text = _checked(outline.unpadded(value), value)
-    if value.kind == "source" and field is not _Field.TEXT and text.lstrip().startswith(("[", "{")):
-        try:
-            is_alone = isinstance(value, Placed) and value.shape == "flow"
-            is_never_text = field in (_Field.TEXTS, _Field.VARIABLES)
-            return yaml_dialect.load(text) if is_alone or is_never_text else from_json(text)
-        except ValueError:
-            return text
-    return _typed(text, field)
+    shape = value.shape if type(value) is Placed else "scalar"
+    if shape == "bracketed":
+        raise _error(value, _UNCLEAR.format(_TO_ITEMS))
+    if value.kind != "source" or field is _TEXT or not _FLOW.match(text):
+        return _typed(text, field)
+    with suppress(ValueError):
+        return from_json(text)
+    try:
+        collection = yaml_dialect.load(text)
+    except YamlError:
+        return text
+    if shape != "flow" and not text.rstrip().endswith(("]", "}")):
+        raise _error(value, _UNCLEAR.format("pass it through fromYAML and toJson (in Jinja2, from_yaml)"))
+    return collection
 
 
 def _typed(text: str, field: _Field) -> Any:
     """Text becomes a number or a boolean only if that loses nothing: `3` does, but not `007`, `1.10` or `no`."""
-    if field is _Field.TEXT or len(text) > 40:
+    if field is _TEXT or len(text) > 40:
         return text
-    if not text and field is _Field.BUILT_IN:
+    if not text and field is _BUILT_IN:
         return None
     word = text.removesuffix("\n")  # As a value that was made from a file has.
-    if _NUMBER.fullmatch(word) and str(number := json.loads(word)) == word and abs(number) < 2**63:
-        return number
+    if found := _NUMBER.fullmatch(word):
+        number = float(word) if found[2] else int(word)
+        if str(number) == word and abs(number) < 2**63:
+            return number
     if field is _Field.FILE_MODE and _OCTAL.fullmatch(word):
         return int(word, 8)
     return _BOOLEANS.get(word, text)
 
 
 def _decoded(value: Value) -> Any:
+    if not value.inner and _SIMPLY_QUOTED(value.text):
+        return value.text[1:-1]
     text = _checked(outline.unpadded(value), value)
     if value.inner:
-        return _filled(_loaded(value.inner, value), _Field.ANY, "exact")
+        return _Filler(is_exact=True).filled(_loaded(value.inner, value), _ANY)
     decoded = _loaded(text, value)
     if "\\udc" in text:
         _checked(json.dumps(decoded, ensure_ascii=False), value)

@@ -6,8 +6,7 @@ import copy
 import difflib
 import re
 from bisect import bisect
-from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 import gotpl
@@ -15,7 +14,6 @@ from gotpl.compile.compiler import compile_template
 from gotpl.compile.instructions import (
     CompiledCommand,
     CompiledPipeline,
-    Instruction,
     OpCode,
     Operand,
     OperandKind,
@@ -23,6 +21,7 @@ from gotpl.compile.instructions import (
 )
 from gotpl.parse.parser import parse_template
 from gotpl.runtime import sync_vm
+from gotpl.runtime.linked import LinkedFunctionCommand, LinkedPipeline, LinkedProgram, LinkedUnaryFunction
 from gotpl.runtime.sync_vm import format_value
 from gotpl.runtime.values import is_bound_method
 from gotpl.template import _link_association, _should_use_linked
@@ -33,6 +32,8 @@ from .errors import NO_RANDOM_VALUES, TEMPLATE_FIELD, RenderError
 
 _LONGEST_QUOTE = 80
 _PRINT = "_printed"
+# gotpl's classes are frozen.
+_set = object.__setattr__
 _FUNCTIONS = go_functions.FUNCTIONS | {_PRINT: go_printing.printed}
 _SANDBOX = gotpl.SandboxPolicy.strict(
     allow_functions=_FUNCTIONS,
@@ -99,17 +100,18 @@ def render(template: str, context: dict[str, Any] | None, field: str = TEMPLATE_
 
 @lru_cache(maxsize=128)
 def _compile(template: str) -> gotpl.Template:
-    """gotpl has no hook for what an action prints, so the compiled program is changed before it is linked."""
+    """gotpl has no hook for what an action prints, so the compiled program is changed, in place for speed."""
     program = compile_template(
         parse_template(template, name="template", functions=go_functions.FUNCTIONS), source=template
     )
-    program = _traced(program, [found.start() for found in re.finditer(b"\n", template.encode())])
+    _prepare_actions(program)
     compiled = copy.copy(_prepared())
     namespace = {each.name: each for each in (*program.definitions, program)}
     linked = _link_association(program, namespace, compiled._runtime_functions)
+    _add_printing(linked, [found.start() for found in re.finditer(b"\n", template.encode())])
     fields = {"_program": program, "_namespace": namespace, "_linked_program": linked}
     for name, value in (fields | {"_use_linked": _should_use_linked(linked)}).items():
-        object.__setattr__(compiled, name, value)
+        _set(compiled, name, value)
     return compiled
 
 
@@ -119,36 +121,52 @@ def _prepared() -> gotpl.Template:
     return gotpl.Template("", functions=_FUNCTIONS, missing_key="error", sandbox=_SANDBOX)
 
 
-def _traced(program: Program, line_ends: list[int]) -> Program:
-    """Marks string literals as the template's own text, and ends each action that prints with `_printed LINE`."""
-    instructions = []
+def _prepare_actions(program: Program) -> None:
+    """Gives `{{ . }}` a pipeline, and marks string literals as the template's own text."""
     for each in program.instructions:
-        opcode, start = each.opcode, each.source_start
-        argument: Any = each.argument
-        if opcode is OpCode.WRITE_DOT:
-            opcode = OpCode.WRITE_PIPELINE
-            argument = CompiledPipeline((), False, (CompiledCommand((Operand(OperandKind.DOT),)),), start)
-        if opcode is OpCode.WRITE_PIPELINE:
-            line = Operand(OperandKind.NUMBER, str(bisect(line_ends, start) + 1))
-            printing = CompiledCommand((Operand(OperandKind.FUNCTION, _PRINT), line))
-            argument = _with_own_literals(argument, printing)
-        elif isinstance(argument, CompiledPipeline):
-            argument = _with_own_literals(argument)
-        elif getattr(argument, "pipeline", None):
-            argument = replace(argument, pipeline=_with_own_literals(argument.pipeline))
-        instructions.append(each if argument is each.argument else Instruction(opcode, argument, start))
-    definitions = tuple(_traced(definition, line_ends) for definition in program.definitions)
-    return replace(program, instructions=tuple(instructions), definitions=definitions)
+        if each.opcode is OpCode.WRITE_DOT:
+            dot = CompiledPipeline((), False, (CompiledCommand((Operand(OperandKind.DOT),)),), each.source_start)
+            _set(each, "opcode", OpCode.WRITE_PIPELINE)
+            _set(each, "argument", dot)
+        pipeline = getattr(each.argument, "pipeline", each.argument)
+        if isinstance(pipeline, CompiledPipeline):
+            _mark_literals(pipeline)
+    for definition in program.definitions:
+        _prepare_actions(definition)
 
 
-def _with_own_literals(pipeline: CompiledPipeline, *more: CompiledCommand) -> CompiledPipeline:
-    def marked(operand: Operand) -> Operand:
-        if operand.kind is OperandKind.STRING:
-            return Operand(operand.kind, provenance.own(str(operand.value)))
-        return replace(operand, pipeline=_with_own_literals(operand.pipeline)) if operand.pipeline else operand
+def _add_printing(linked: LinkedProgram, line_ends: list[int]) -> None:
+    """Ends each action that prints with `_printed LINE`, in both of the forms that gotpl runs."""
+    for each, quick in zip(linked.program.instructions, linked.write_pipelines, strict=True):
+        if each.opcode is OpCode.WRITE_PIPELINE:
+            pipeline: Any = each.argument
+            command, linked_command, function = _printing(bisect(line_ends, each.source_start) + 1)
+            _set(pipeline, "commands", (*pipeline.commands, command))
+            if isinstance(quick, LinkedPipeline):
+                _set(quick, "commands", (*quick.commands, linked_command))
+            elif quick:
+                _set(quick, "functions", (*quick.functions, function))
+    for definition in linked.definitions:
+        _add_printing(definition, line_ends)
 
-    commands = [CompiledCommand(tuple(map(marked, command.arguments))) for command in pipeline.commands]
-    return CompiledPipeline(pipeline.bindings, pipeline.is_assignment, (*commands, *more), pipeline.source_start)
+
+@lru_cache(maxsize=4096)
+def _printing(line: int) -> tuple[CompiledCommand, LinkedFunctionCommand, LinkedUnaryFunction]:
+    printed = partial(go_printing.printed, line)
+    return (
+        CompiledCommand((Operand(OperandKind.FUNCTION, _PRINT), Operand(OperandKind.NUMBER, str(line)))),
+        LinkedFunctionCommand(_PRINT, printed, None, (), True),
+        LinkedUnaryFunction(_PRINT, printed),
+    )
+
+
+def _mark_literals(pipeline: CompiledPipeline) -> None:
+    for command in pipeline.commands:
+        for operand in command.arguments:
+            if operand.kind is OperandKind.STRING:
+                _set(operand, "value", provenance.own(str(operand.value)))
+            elif operand.pipeline:
+                _mark_literals(operand.pipeline)
 
 
 def _place(error: gotpl.TemplateExecutionError, template: str) -> str:

@@ -7,6 +7,7 @@ import sys
 import traceback
 from collections.abc import Callable
 from functools import lru_cache
+from itertools import islice
 from typing import Any, NoReturn
 
 import jinja2
@@ -83,9 +84,10 @@ def run(
     pieces, room = [], limits.RENDERED_CHARACTERS
     try:
         compiled = compile_template()
-        for piece in () if context is None else compiled.generate(context):
-            pieces.append(piece)
-            if (room := room - len(piece)) < 0:
+        stream = iter(()) if context is None else compiled.generate(context)
+        while batch := list(islice(stream, 64)):
+            pieces += batch
+            if (room := room - sum(map(len, batch))) < 0:
                 raise ValueError(provenance.TOO_LONG)
         return provenance.rendered("".join(pieces))
     except (MemoryError, RecursionError):

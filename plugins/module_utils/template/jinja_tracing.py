@@ -32,11 +32,22 @@ _DECODERS = {"b64decode", "from_json", "from_yaml", "from_yaml_all"}
 
 class _Generator(CodeGenerator):
     def visit_Template(self, node: nodes.Template, frame: Frame | None = None) -> None:
-        for output in list(node.find_all(nodes.Output)):
-            output.nodes = [each if isinstance(each, nodes.TemplateData) else _printing(each) for each in output.nodes]
         for block in list(node.find_all(nodes.FilterBlock)):
             block.filter = _printing(block.filter)
-        super().visit_Template(node.set_environment(self.environment), frame)  # type: ignore[arg-type]
+            block.filter.set_environment(self.environment)
+        super().visit_Template(node, frame)
+
+    def _output_child_to_const(self, node: nodes.Expr, frame: Frame, finalize: Any) -> str:
+        if not isinstance(node, nodes.TemplateData):
+            raise nodes.Impossible
+        return node.data
+
+    def _output_child_pre(self, node: nodes.Expr, frame: Frame, finalize: Any) -> None:
+        may_escape = frame.eval_ctx.volatile or frame.eval_ctx.autoescape
+        self.write(f"environment.filters[{_PRINT!r}](context, " if may_escape else "environment.written(")
+
+    def _output_child_post(self, node: nodes.Expr, frame: Frame, finalize: Any) -> None:
+        self.write(f", {node.lineno})")
 
     def visit_CallBlock(self, node: nodes.CallBlock, frame: Frame) -> None:
         """Jinja2 would write the macro's result as it is."""
@@ -68,16 +79,24 @@ def _printing(value: nodes.Expr) -> nodes.Filter:
 # Taking the context also keeps Jinja2 from calling it while it compiles.
 @jinja2.pass_context
 def _printed(context: Context, value: Any, line: int) -> str:
-    """Anything but text prints as JSON, because YAML would misread Python's None and quotes."""
-    text = value if isinstance(value, str) else derivation.encoded(to_json(value), to_json, [value])
     if context.eval_ctx.autoescape:
-        return Markup(provenance.written(str(escape(text)), line))
-    return provenance.printed(text, line)
+        return Markup(provenance.written(str(escape(value if isinstance(value, str) else to_json(value))), line))
+    return _written(value, line)
+
+
+def _written(value: Any, line: int) -> str:
+    """Anything but text prints as JSON, because YAML would misread Python's None and quotes."""
+    if isinstance(value, str):
+        return provenance.written(value, line)
+    if type(value) is int:
+        return provenance.token(provenance.Value(str(value), "yaml", None, "", line))
+    return provenance.written(derivation.encoded(to_json(value), to_json, [value]), line)
 
 
 class TracingEnvironment(SandboxedEnvironment):
     code_generator_class = _Generator
     intercepted_binops = frozenset({"+", "%", "*"})
+    written = staticmethod(_written)
     own = staticmethod(lru_cache(maxsize=4096)(provenance.own))
 
     def __init__(self, **options: Any) -> None:

@@ -13,7 +13,7 @@ from typing import Any
 
 import yaml
 
-from ..kube.formats.provenance import WORD, Value, token
+from ..kube.formats.provenance import TOKEN_START, Value, captured, remembered, split, token
 
 # What is written before and after the token.
 SHAPES = {"map": ("", ": 0"), "list": ("- ", ""), "nothing": ("#", ""), "key": ('"', '"')}
@@ -26,30 +26,41 @@ _LINE_BREAKS = re.compile(r"(\n *)+")
 _JSON_KEY_STARTS = re.compile(r"[{,]\s*\Z")
 _DASHES = re.compile(r" *(- +)*")
 _DOCUMENT_START = re.compile(r"^---(?=\s|\Z)", re.MULTILINE)
-# The commonest results of `quote` and `toJson`. They cannot end a scalar, and reading them in place is quicker.
-_SIMPLE_YAML = re.compile(r'"[\w./:@=+-]*"|[0-9]{1,18}|true|false', re.ASCII)
-_ANCHOR_NAME = re.compile(r"[A-Za-z][\w-]*", re.ASCII)
+_ANCHOR = re.compile(rf"(?:[:-] +|[\[,] *)[&*][\w-]*{TOKEN_START}[\w-]*", re.ASCII)
+_NAME = re.compile(r"[\w-]+", re.ASCII)
+_WORDS = re.compile(r"\w[\w ./=-]*", re.ASCII)
+# What would make YAML of a value that is alone in brackets.
+_ITEMS = re.compile(r""",|:\s|\A\s*["']""")
+_OPENED, _CLOSED = re.compile(r"[\[{]\s*\Z"), re.compile(r"\s*[\]}]")
+# Any other token stays as it is. This may find too many, which only costs time.
+_NEEDS_CARE = re.compile(
+    r"""T(?=
+        \d+y                                    # Not simple.
+        | (?<!:[ ]T) \d+z (?!:[ ])              # YAML, but for a key or what follows one.
+        | \d+x \s* [\]}]                        # Last in brackets.
+        | (?<![^\sy]T) (?<![^\sy][ ]T) \d+x [ \t]* (?: [\r\n\#] | \Z | T\d+y )  # Alone on its line.
+    )(\d+).""".replace("T", TOKEN_START),
+    re.VERBOSE,
+)
+_at_those_needing_care = remembered(_NEEDS_CARE.split)
 
 
 @dataclass(slots=True)
 class Placed(Value):
-    """A value that is indented, or alone on its line."""
+    """A value that is indented, alone on its line, or alone in brackets."""
 
     shape: str = "scalar"
     # The spaces at the start of its line.
     margin: int = 0
 
 
-def of(parts: list[Any], *, with_words: bool = False) -> str:
-    """`parts` are as `provenance.split` gives them. `with_words` is quicker, but hides which keys were printed."""
-    parts = _with_whole_lines(_without_needless_values(parts, with_words))
+def of(tokens: str) -> str:
+    if "&" in tokens:
+        tokens = _ANCHOR.sub(_with_name, tokens)
+    parts = _with_whole_lines(_without_needless_values(split(tokens, _at_those_needing_care)))
     pieces, line = [parts[0]], _last_line(parts[0])
     for index in range(1, len(parts), 2):
         value, after = parts[index], parts[index + 1]
-        if value.kind == "yaml" and line.endswith(": ") and after[:1] == "\n" and _SIMPLE_YAML.fullmatch(value.text):
-            pieces += (value.text, after)
-            line = _last_line(after)
-            continue
         is_alone = (
             not line.strip(" -")
             and _DASHES.fullmatch(line)
@@ -62,13 +73,23 @@ def of(parts: list[Any], *, with_words: bool = False) -> str:
             pieces.append(_placed(value, value.text, "scalar", line))
         elif _is_json_key(value, parts[index - 1], after):
             pieces.append(_placed(value, value.text, "key", line))
-        elif line.endswith(("&", "*")) and _ANCHOR_NAME.fullmatch(value.text):
-            pieces.append(value.text)
+        elif _fills_brackets(value, parts[index - 1], after) and _ITEMS.search(value.text):
+            pieces.append(_placed(value, value.text, "bracketed", line))
         else:
             pieces.append(token(value))
         pieces.append(after)
         line = _last_line(after) if "\n" in after else f"{line[:200]}x{after}"
     return "".join(pieces)
+
+
+def _with_name(anchor: re.Match[str]) -> str:
+    """The parser must see that an alias and its anchor have one name."""
+    names = [value.text for value in split(anchor[0])[1::2]]
+    return captured(anchor[0]) if all(map(_NAME.fullmatch, names)) else anchor[0]
+
+
+def _fills_brackets(value: Value, before: str, after: str) -> bool:
+    return value.kind == "source" and bool(_CLOSED.match(after) and _OPENED.search(before[-200:]))
 
 
 def _last_line(text: str) -> str:
@@ -81,26 +102,23 @@ def _is_json_key(value: Value, before: str, after: str) -> bool:
     return is_quoted and after[:1] == ":" and not after[1:2].isspace() and bool(_JSON_KEY_STARTS.search(before[-200:]))
 
 
-def _without_needless_values(parts: list[Any], with_words: bool) -> list[Any]:
-    """An empty value needs a token only where it is a whole scalar, and a word only where it may be in a key."""
+def _without_needless_values(parts: list[Any]) -> list[Any]:
+    """An empty value needs a token only where it is a whole scalar."""
     kept: list[Any] = []
     own = [parts[0]]
     for index in range(1, len(parts), 2):
         value, after = parts[index], parts[index + 1]
-        if value.text:
-            may_be_key = not (with_words or (own[-1].endswith(": ") and after[:1] == "\n" and " " not in value.text))
-            is_needed = may_be_key or not WORD.fullmatch(value.text)
-        else:
-            is_needed = (
-                value.kind != "yaml"
-                and (after.strip(" \t") or index + 2 == len(parts))
-                and (after.startswith(": ") or _is_whole_scalar("".join(own[-200:])[-200:], after))
-            )
+        is_needed = value.text or (
+            value.kind != "yaml"
+            and not _fills_brackets(value, parts[index - 1], after)
+            and (after.strip(" \t") or index + 2 == len(parts))
+            and (after.startswith(": ") or _is_whole_scalar("".join(own[-200:])[-200:], after))
+        )
         if is_needed:
             kept += ("".join(own), value)
             own = [after]
         else:
-            own += (value.text, after)
+            own.append(after)
     return [*kept, "".join(own)]
 
 
@@ -143,6 +161,8 @@ def _is_whole_scalar(before: str, after: str) -> bool:
 
 
 def _alone(value: Value, line: str) -> str:
+    if value.pad is None and _WORDS.fullmatch(value.text):
+        return token(value)
     if value.kind != "source" or line:
         return _placed(value, value.text, _shape(value, value.text, line), line)
     # Text at the margin may hold several documents, and may bring its own indentation.

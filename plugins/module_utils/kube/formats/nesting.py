@@ -9,7 +9,7 @@ from itertools import pairwise
 from typing import Any
 
 from ..objects import dig
-from .provenance import Misprinted, Part, Text, Value, joined, parts_of
+from .provenance import Misprinted, Part, Text, Value, has_only_sources, joined, parts_of
 
 _PLACEHOLDER = re.compile(r"(!++\{).+\}", re.DOTALL)
 _MARKS = re.compile(r"(?<!!)!++\{")
@@ -19,6 +19,10 @@ _HARMLESS = {
     "yaml": re.compile(r'[\w./-]+|"[\w./-]*"', re.ASCII),
 }
 _HARMLESS_IN_ACTION = re.compile(r"[\w./-]*")
+_LITERAL = re.compile(r"-?(0|[1-9][0-9]*)(\.[0-9]+)?|true|false")
+_QUOTED_WORD = re.compile(r'"[\w./-]*"', re.ASCII)
+_FIELD = re.compile(r"\w+(\.\w+)*", re.ASCII)
+_NAME_GOES_ON = re.compile(r"[\w.$]")
 _KEY_ENDS = re.compile(r"\S*:(\s|\Z)")
 _STRING = r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|`[^`]*+`"""
 _QUOTES_CLOSED = re.compile(rf"""(?:{_STRING}|[^"'`])*+""", re.DOTALL)
@@ -135,13 +139,21 @@ def _in_text(value: Value, after_brace: bool, after: Part, engine: str) -> str:
 
 def _in_action(value: Value, action: str, engine: str) -> str:
     is_code = _QUOTES_CLOSED.fullmatch(action) and not re.match(r"\{#|\{%[-+]?\s*raw\b|\{\{-? ?/\*", action)
-    if _HARMLESS_IN_ACTION.fullmatch(value.text) or (is_code and _HARMLESS["yaml"].fullmatch(value.text)):
+    if not is_code:
+        if _HARMLESS_IN_ACTION.fullmatch(value.text):
+            return value.text
+    elif _NAME_GOES_ON.match(action[-1]) and not (value.kind == "yaml" and value.text.startswith('"')):
+        # Here the value would choose a field, which only a source may do. A printed number does not say whose it is.
+        if (value.kind == "source" or has_only_sources()) and _FIELD.fullmatch(value.text):
+            return value.text
+    elif _LITERAL.fullmatch(value.text) or (value.kind == "yaml" and _QUOTED_WORD.fullmatch(value.text)):
         return value.text
-    if value.kind == "yaml" and is_code:
+    elif value.kind == "yaml":
         return f"({_call(value, engine)} | {'from_yaml' if engine == 'jinja2' else 'fromYAML'})"
     raise Misprinted(
         "this value would be run as part of the inner template's action: pass it "
-        "through toJson (in Jinja2, to_json), with no quotation marks around it",
+        "through toJson (in Jinja2, to_json), with no quotation marks around it. "
+        "To choose a field by it, use index (in Jinja2, square brackets)",
         value.line,
     )
 

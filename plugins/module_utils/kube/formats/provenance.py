@@ -9,10 +9,11 @@ from __future__ import annotations
 
 import re
 import secrets
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Any, Literal, TypeAlias, get_args
+from functools import lru_cache
+from typing import Any, Literal, TypeAlias, TypeVar, get_args
 
 from .byte_strings import ByteString, mended
 
@@ -23,16 +24,10 @@ Kind: TypeAlias = Literal["text", "source", "yaml", "escaped"]
 
 # No value can hold a token, because none is ever shown to a template or a user. `\q` is no escape in YAML.
 TOKEN_START = f"q{secrets.token_hex(8)}x"
-_TOKEN = re.compile(TOKEN_START + r"(\d+)x")
-# Most values are names, addresses or plain words, which mean the same anywhere in YAML. Left out is what could be part
-# of a number, a boolean or null. An engine writes them between marks, which are much quicker to remove than tokens.
-WORD = re.compile(
-    r"(?![xXoO]?[0-9a-fA-F_+-]*\Z)(?!(?i:[truefalsnyoi]{1,5})\Z)(?=.{,200}\Z)"
-    r"[A-Za-z][\w./@=+-]*+(?:[ :][\w./@=+-]++)*+",
-    re.ASCII,
-)
-_MARK = "\ud800"
+# Its last letter says whether the value is simple text (x), YAML (z), or anything else (y), such as empty or indented.
+_TOKEN = re.compile(TOKEN_START + r"(\d+)[xyz]")
 MAX_CHARACTERS = 8 * 2**20
+_SHORT = 16_000
 TOO_LONG = f"the rendered text is longer than {MAX_CHARACTERS} characters"
 
 
@@ -61,14 +56,17 @@ class Value:
 
 # A `str` is the template's own text.
 Part: TypeAlias = str | Value
+# Text with tokens, split as `split` does but for any render, and the numbers of its tokens.
+Layout: TypeAlias = tuple[list[str], list[int]]
+_T = TypeVar("_T")
 
 
 class Text(ByteString):
     parts: list[Part]
 
 
-class Rendered(Text):
-    """A whole template's text. Its `parts` count printed words as the template's own, and its `tokens` do not."""
+class Rendered(ByteString):
+    """A whole template's text."""
 
     tokens: str
 
@@ -81,7 +79,9 @@ class Source(ByteString):
 class _Render:
     # The kind of a plain `str`.
     plain: Kind = "text"
-    values: list[Value] = field(default_factory=list)
+    # These two are by token number. Simple text may have only its line in `values`, which is much quicker to store.
+    texts: list[str] = field(default_factory=list)
+    values: list[Value | int] = field(default_factory=list)
 
 
 _render = _Render()
@@ -89,7 +89,7 @@ _render = _Render()
 
 def start(context: dict[str, Any]) -> dict[str, Any]:
     """Begins a render, and returns its context. In a fleet, only `config` and `environment` count as sources."""
-    _render.values = []
+    _render.texts, _render.values = [], []
     _render.plain = "text" if "item" in context else "source"
     sources = ("config", "environment") if "item" in context else ()
     return context | {name: as_source(context[name]) for name in sources if name in context}
@@ -98,12 +98,12 @@ def start(context: dict[str, Any]) -> dict[str, Any]:
 @contextmanager
 def without_sources() -> Iterator[None]:
     """For a render that trusts no variable. Ansible may begin one in the middle of another."""
-    outer = _render.plain, _render.values
-    _render.plain, _render.values = "text", []
+    outer = _render.plain, _render.texts, _render.values
+    _render.plain, _render.texts, _render.values = "text", [], []
     try:
         yield
     finally:
-        _render.plain, _render.values = outer
+        _render.plain, _render.texts, _render.values = outer
 
 
 def as_source(value: Any) -> Any:
@@ -142,21 +142,41 @@ def joined(parts: list[Part]) -> Text:
 def parts_of(text: str) -> list[Part]:
     if type(text) is Text:
         return text.parts
-    return [Value(text, _kind(text))]
+    return [Value(text, "source" if type(text) is Source else _render.plain)]
 
 
-def _kind(text: str) -> Kind:
-    return "source" if type(text) is Source else _render.plain
+def has_only_sources() -> bool:
+    return _render.plain == "source"
 
 
 def token(value: Value) -> str:
-    values = _render.values
-    values.append(value)
-    return f"{TOKEN_START}{len(values) - 1}x"
+    _render.texts.append(text := value.text)
+    _render.values.append(value)
+    if not text or value.pad is not None or type(value) is not Value or value.kind == "escaped":
+        end = "y"
+    else:
+        end = "z" if value.kind == "yaml" else "x" if text.isprintable() else "y"
+    return f"{TOKEN_START}{len(_render.texts) - 1}{end}"
+
+
+def texts() -> list[str]:
+    """The text of each of this render's values, by the number of its token."""
+    return _render.texts
+
+
+def value_of(number: int | str) -> Value:
+    value, text = _render.values[int(number)], _render.texts[int(number)]
+    if isinstance(value, Value):
+        return value
+    return Value(text, "source" if type(text) is Source else _render.plain, None, "", value)
 
 
 def written(text: str, line: int = 0) -> str:
     """What an engine writes for the text: the template's own parts, and a token for each value."""
+    if type(text) is not Text and text and text.isprintable():
+        (texts := _render.texts).append(text)
+        _render.values.append(line)
+        return f"{TOKEN_START}{len(texts) - 1}x"
     pieces = []
     for part in parts_of(text):
         if isinstance(part, str):
@@ -167,44 +187,50 @@ def written(text: str, line: int = 0) -> str:
     return "".join(pieces)
 
 
-def printed(text: str, line: int) -> str:
-    """As `written`, for the engine's output."""
-    if type(text) is Text:
-        return written(text, line)
-    if type(text) is str and WORD.fullmatch(text):
-        return f"{_MARK}{line}{_MARK}{text}{_MARK}"
-    return token(Value(text, _kind(text), None, "", line))
-
-
-def split(tokens: str) -> list[Any]:
+def split(tokens: str, at_tokens: Callable[[str], list[str]] = _TOKEN.split) -> list[Any]:
     """The parts of what `written` gave. Own text, which may be empty, is at each even place and values are between."""
-    parts: list[Any] = _TOKEN.split(tokens)
-    parts[1::2] = [_render.values[int(number)] for number in parts[1::2]]
+    parts: list[Any] = at_tokens(tokens).copy()
+    parts[1::2] = map(value_of, parts[1::2])
     return parts
+
+
+def layout(tokens: str) -> Layout:
+    parts = _TOKEN.split(tokens)
+    return parts, list(map(int, parts[1::2]))
+
+
+def real_text(layout: Layout) -> str:
+    texts = layout[0].copy()
+    texts[1::2] = map(_render.texts.__getitem__, layout[1])
+    return _within_limit(texts)
 
 
 def captured(tokens: str) -> Text:
     """The text of a `define` block or a macro."""
-    if _MARK in tokens:
-        pieces = tokens.split(_MARK)
-        words = zip(pieces[1::3], pieces[2::3], strict=True)
-        pieces[2::3] = [token(Value(word, _render.plain, None, "", int(line))) for line, word in words]
-        del pieces[1::3]
-        tokens = "".join(pieces)
     parts = split(tokens)
     texts = parts.copy()
     texts[1::2] = [value.text for value in parts[1::2]]
-    if sum(map(len, texts)) > MAX_CHARACTERS:
-        raise ValueError(TOO_LONG)
-    result = Text(mended("".join(texts)))
+    result = Text(_within_limit(texts))
     result.parts = parts
     return result
 
 
 def rendered(tokens: str) -> Rendered:
-    pieces = tokens.split(_MARK)
-    del pieces[1::3]
-    text = captured("".join(pieces))
-    result = Rendered(text)
-    result.parts, result.tokens = text.parts, tokens
+    result = Rendered(real_text(_remembered_layout(tokens)))
+    result.tokens = tokens
     return result
+
+
+def _within_limit(texts: list[str]) -> str:
+    if sum(map(len, texts)) > MAX_CHARACTERS:
+        raise ValueError(TOO_LONG)
+    return mended("".join(texts))
+
+
+def remembered(function: Callable[[str], _T]) -> Callable[[str], _T]:
+    """For work on text with tokens, which is the same from one render to the next, whatever the values are."""
+    short, long = lru_cache(maxsize=128)(function), lru_cache(maxsize=1)(function)
+    return lambda tokens: short(tokens) if len(tokens) < _SHORT else long(tokens)
+
+
+_remembered_layout = remembered(layout)

@@ -65,15 +65,10 @@ class YamlError(ValueError):
         self.column = column
 
 
-class RepeatedKey(Exception):
-    """Raised only for a caller that asks for `unique` keys."""
-
-
 class Unread(str):
-    """A scalar that a `ScalarReader` leaves for later. `style` is its quote or block indicator, if it has one."""
+    """A scalar that a `ScalarReader` leaves for later."""
 
-    style: str | None
-    tag: str | None
+    __slots__ = ()
 
 
 def load_all(text: str) -> list[Any]:
@@ -89,7 +84,7 @@ def load(text: str) -> Any:
     return found[0][1] if found else None
 
 
-def documents(text: str, read: ScalarReader | None = None, *, unique: bool = False) -> Iterator[tuple[int, Any]]:
+def documents(text: str, read: ScalarReader | None = None) -> Iterator[tuple[int, Any]]:
     """Each document, empty ones too, after the line on which it starts. `read` takes the place of `scalar`."""
     if bad := _UNPRINTABLE.search(text):
         line, column = text.count("\n", 0, bad.start()) + 1, bad.start() - text.rfind("\n", 0, bad.start())
@@ -97,7 +92,7 @@ def documents(text: str, read: ScalarReader | None = None, *, unique: bool = Fal
     try:
         # libyaml takes no subclass of str, such as Ansible's.
         yield from _Builder(iter(_LOADER(text.encode()).get_event, None), read or scalar).documents(
-            has_aliases="*" in text, unique=unique
+            has_aliases="*" in text
         )
     except yaml.MarkedYAMLError as error:
         # Without libyaml, PyYAML ends some messages with what it found.
@@ -170,13 +165,13 @@ class _Builder:
         self._anchors: dict[str, slice] = {}
         self._budget = _ALIAS_BUDGET
 
-    def documents(self, has_aliases: bool, unique: bool) -> Iterator[tuple[int, Any]]:
+    def documents(self, has_aliases: bool) -> Iterator[tuple[int, Any]]:
         for event in self._events:
             if isinstance(event, yaml.DocumentStartEvent):
                 self._seen, self._anchors = [], {}
                 events = self._expanded() if has_aliases else self._events
                 first = next(events)
-                yield first.start_mark.line + 1, _value(first, events, 0, self._read, unique)
+                yield first.start_mark.line + 1, _value(first, events, 0, self._read)
 
     def _expanded(self) -> Iterator[Any]:
         opened: list[tuple[str | None, int]] = []
@@ -205,7 +200,7 @@ class _Builder:
         return events
 
 
-def _value(event: Any, events: Iterator[Any], depth: int, read: ScalarReader, unique: bool) -> Any:
+def _value(event: Any, events: Iterator[Any], depth: int, read: ScalarReader) -> Any:
     if type(event) is yaml.ScalarEvent:
         return read(event)
     if depth >= MAX_DEPTH:
@@ -213,14 +208,12 @@ def _value(event: Any, events: Iterator[Any], depth: int, read: ScalarReader, un
     if type(event) is yaml.SequenceStartEvent:
         items = []
         while type(item := next(events)) is not yaml.SequenceEndEvent:
-            items.append(_value(item, events, depth + 1, read, unique))
+            items.append(_value(item, events, depth + 1, read))
         return items
     mapping: dict[str, Any] = {}
     while type(key := next(events)) is not yaml.MappingEndEvent:
         name = _key(key, read)
-        value = _value(next(events), events, depth + 1, read, unique)
-        if unique and name in mapping:
-            raise RepeatedKey
+        value = _value(next(events), events, depth + 1, read)
         if name != "<<" or key.style or isinstance(value, Unread):
             mapping[name] = value
             continue
