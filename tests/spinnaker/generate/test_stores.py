@@ -136,7 +136,38 @@ def in_profile(url):
         ({"jdbcUrl": "jdbc:postgresql://db/a", "dialect": "MARIADB"}, {}, "set it to POSTGRES"),
         ({}, in_profile("jdbc:postgresql://db/a"), "profiles.front50.sql.connection-pools.default.dialect is missing"),
         ({}, in_profile("jdbc:mariadb://db/a"), "use jdbc:mysql, with the dialect MARIADB"),
+        (
+            DATABASE | {"password": "a"},
+            {"front50.sql.migration.jdbcUrl": "jdbc:mariadb://db/a"},
+            "migration.jdbcUrl starts",
+        ),
     ],
 )
 def test_a_database_that_could_save_nothing_is_refused(sql, profiles, complaint):
     assert complaint in refusal(on_sql(**sql), profiles).message
+
+
+@pytest.mark.parametrize("shared", ["jdbc:mariadb://db/front50", "encrypted:s3!b:b!f:f!k:url"])
+def test_a_named_dialect_reaches_a_service_with_its_own_url_however_front50s_is_written(shared):
+    made = render(on_sql(jdbcUrl=shared, dialect="MARIADB", orca={"enabled": True, "jdbcUrl": "jdbc:mysql://db/orca"}))
+    assert pool(made, "orca")["dialect"] == "MARIADB"
+
+
+def test_a_named_dialect_reaches_a_database_that_front50s_profile_names():
+    made = render(on_sql(dialect="MARIADB"), in_profile(URL))
+    assert (made.config("front50")["sql"]["connection-pools"], made.warnings) == (
+        {"default": {"dialect": "MARIADB"}},
+        [],
+    )
+
+
+def test_a_profile_with_no_dialect_for_a_server_that_is_known_to_be_mariadb_gets_a_warning():
+    [warning] = render(on_sql(jdbcUrl=URL, dialect="MARIADB"), {"orca.sql": IN_PROFILE | {"enabled": True}}).warnings
+    assert "profiles.orca.sql.connection-pools.default.dialect is missing" in warning
+
+
+def test_a_pool_whose_dialect_is_never_read_needs_none():
+    url = {"jdbcUrl": "jdbc:postgresql://db/cache"}
+    pools = {"tasks": url, "main": url | {"default": True, "dialect": "POSTGRES"}}
+    made = render(profiles={"clouddriver.sql": {"enabled": True, "connectionPools": pools, "migration": url}})
+    assert made.warnings == []

@@ -33,9 +33,15 @@ _SWITCHES = {name: f"spinnaker.{name}.enabled" for name in (*STORES, "swift")} |
 def check(services: Configurations, install: Install, findings: Findings) -> None:
     if "front50" in services:
         _check_front50(services, install, findings)
-    for service in services.values():
-        if service.properties.is_on("sql.enabled") and service.base in sql.SERVICES:
-            _check_database(service, install, findings)
+    on_sql = [each for each in services.values() if each.base in sql.SERVICES and each.properties.is_on("sql.enabled")]
+    mariadb_servers = {
+        sql.server_of(str(each.properties.get(f"{pool}.jdbc-url")))
+        for each in on_sql
+        for pool in sql.pools(each.properties)
+        if str(each.properties.get(f"{pool}.dialect")).upper() == "MARIADB"
+    }
+    for service in on_sql:
+        _check_database(service, mariadb_servers - {""}, install, findings)
     orca = services.get("orca")
     if orca and "orca" in install.release.sql_only and not orca.properties.is_on("execution-repository.sql.enabled"):
         findings.warn(f"{CONFIG}.{sql.SECTION}.orca.enabled", f"is not true, but Orca {install.version} may need SQL")
@@ -80,16 +86,14 @@ def _check_front50(services: Configurations, install: Install, findings: Finding
         )
 
 
-def _check_database(service: Configured, install: Install, findings: Findings) -> None:
+def _check_database(service: Configured, mariadb_servers: set[str], install: Install, findings: Findings) -> None:
     properties, base = service.properties, service.base
-    pools = list(dict.fromkeys(rest.partition(".")[0] for rest in properties.under("sql.connection-pools")))
-    has_single_pool = bool(properties.under("sql.connection-pool"))
-    if pools and has_single_pool:
+    if properties.under("sql.connection-pools") and properties.under("sql.connection-pool"):
         findings.fault(
             f"{PROFILES}.{base}.sql.connectionPool",
             "is set beside sql.connectionPools, which stops the service: remove it",
         )
-    names = ["sql.connection-pool"] if has_single_pool else [f"sql.connection-pools.{p}" for p in pools or ["default"]]
+    names = sql.pools(properties)
     field = f"{CONFIG}.{sql.SECTION}.{'' if base == 'front50' else f'{base}.'}jdbcUrl"
     missing = [f"{name}.jdbc-url" for name in (*names, "sql.migration") if not properties.has(f"{name}.jdbc-url")]
     for name in missing[:1]:
@@ -98,28 +102,37 @@ def _check_database(service: Configured, install: Install, findings: Findings) -
         else:
             # Published patches turn SQL on in one file, and leave the database to another.
             findings.warn(f"{PROFILES}.{base}.sql.enabled", f"is true, but without {name} the service cannot start")
-    for name in names:
-        _check_dialect(name, service, install)
+    # Only Front50 reads a second dialect, for the database that it migrates from or to.
+    for name in names if base == "front50" and len(names) == 2 else names[:1]:
+        _check_dialect(name, service, mariadb_servers)
+    for name in (*names, "sql.migration"):
+        url = str(properties.get(f"{name}.jdbc-url"))
+        if url.startswith("jdbc:mariadb") and not dig(install.settings, base, "artifactId"):
+            findings.fault(
+                _field(name, "jdbcUrl", service),
+                "starts with jdbc:mariadb, for which Spinnaker has no driver: use jdbc:mysql, with the dialect MARIADB",
+            )
+            break
 
 
-def _check_dialect(pool: str, service: Configured, install: Install) -> None:
+def _field(pool: str, key: str, service: Configured) -> str:
+    """Where the user has set a pool's key, or would set it."""
+    source = service.properties.find(f"{pool}.{key}") or service.properties.find(f"{pool}.jdbc-url")
+    if source and source.source == f"{service.base}.yml":
+        return f"{CONFIG}.{sql.SECTION}.{'' if service.base == 'front50' else f'{service.base}.'}{key}"
+    return f"{PROFILES}.{service.base}.{pool}.{key}"
+
+
+def _check_dialect(pool: str, service: Configured, mariadb_servers: set[str]) -> None:
     """With the wrong dialect a service starts and is healthy, and every save fails."""
     url, given = str(service.properties.get(f"{pool}.jdbc-url")), service.properties.find(f"{pool}.dialect")
     implied, dialect = sql.dialect_of(url), str(service.properties.get(f"{pool}.dialect") or "MYSQL").upper()
-    source = given or service.properties.find(f"{pool}.jdbc-url")
-    if source and source.source == f"{service.base}.yml":
-        path = f"{CONFIG}.{sql.SECTION}.{'' if service.base == 'front50' else f'{service.base}.'}dialect"
-    else:
-        path = f"{PROFILES}.{service.base}.{pool}.dialect"
+    path = _field(pool, "dialect", service)
+    is_mariadb = "maria" in url.partition("?")[0].lower() or sql.server_of(url) in mariadb_servers
     if implied and dialect in ("MARIADB", "MYSQL", "POSTGRES") and (implied == "POSTGRES") != (dialect == "POSTGRES"):
         cure = "POSTGRES" if implied == "POSTGRES" else "MYSQL or MARIADB, whichever the server is"
         service.findings.fault(
             path, f"is {dialect if given else 'missing'}, which does not fit the URL: set it to {cure}"
         )
-    elif url.startswith("jdbc:mariadb") and not dig(install.settings, service.base, "artifactId"):
-        service.findings.fault(
-            path.removesuffix("dialect") + "jdbcUrl",
-            "starts with jdbc:mariadb, for which Spinnaker has no driver: use jdbc:mysql, with the dialect MARIADB",
-        )
-    elif implied == "MYSQL" and not given and "maria" in url.partition("?")[0].lower():
+    elif implied == "MYSQL" and not given and is_mariadb:
         service.findings.warn(path, "is missing, and the server looks like MariaDB: set it to MARIADB, or saves fail")

@@ -7,6 +7,7 @@ import re
 from ...kube.objects import Obj, compact, dig
 from .documents import merged, nested, picked
 from .model import Install
+from .properties import Properties
 from .user_properties import user_properties
 
 SECTION = "persistentStorage.sql"
@@ -46,7 +47,11 @@ def connection(base: str, install: Install) -> Obj:
         url, replaced = _DATABASE.subn(rf"\g<1>{base}", inherited.pop("jdbcUrl", ""))
         inherited |= {"jdbcUrl": url} if replaced else {}
         inherited["migration"] = picked(shared.get("migration", {}), "user password")
-        if dialect_of(own.get("jdbcUrl", "")) not in (None, dialect_of(shared.get("jdbcUrl", ""))):
+        implied = dialect_of(own.get("jdbcUrl", ""))
+        if implied not in (None, inherited.get("dialect")) and (implied, inherited.get("dialect")) != (
+            "MYSQL",
+            "MARIADB",
+        ):
             inherited.pop("dialect", None)  # Front50's dialect is that of another kind of server.
     return merged(inherited, own)
 
@@ -54,6 +59,21 @@ def connection(base: str, install: Install) -> Obj:
 def dialect_of(url: str) -> str | None:
     """As far as the URL tells. MariaDB is usually reached with jdbc:mysql too."""
     return next((name for start, name in _DIALECTS.items() if url.startswith(f"jdbc:{start}")), None)
+
+
+def server_of(url: str) -> str:
+    """The URL's host and port. Empty if it does not tell."""
+    match = _DATABASE.match(url)
+    return match[1].partition("://")[2].rstrip("/").removesuffix(":3306") if match else ""
+
+
+def pools(service: Properties) -> list[str]:
+    """The prefix of each connection pool. The first is the default one, whose dialect the service speaks."""
+    if service.under("sql.connection-pool"):
+        return ["sql.connection-pool"]
+    names = dict.fromkeys(rest.partition(".")[0] for rest in service.under("sql.connection-pools"))
+    found = [f"sql.connection-pools.{name}" for name in names or ["default"]]
+    return sorted(found, key=lambda pool: not service.is_on(f"{pool}.default"))
 
 
 def _for_stock_driver(account: Obj) -> Obj:
@@ -69,7 +89,11 @@ def properties(base: str, install: Install) -> Obj:
     given = connection(base, install)
     if base == "front50" and "jdbcUrl" not in given:
         # The database is in the profile. If that turns SQL on too, adding to the file would only restart Front50.
-        return {} if user_properties(base, install).find("sql.enabled") else nested("sql.enabled", True)
+        own = user_properties(base, install)
+        switch = {} if own.find("sql.enabled") else nested("sql.enabled", True)
+        pool = pools(own)[0]
+        lacks_dialect = given.get("dialect") in ("MARIADB", "POSTGRES") and not own.find(f"{pool}.dialect")
+        return merged(switch, nested(f"{pool}.dialect", given["dialect"]) if lacks_dialect else {})
     account = picked(given, _CONNECTION)
     migration = account | picked(given.get("migration", {}), _CONNECTION)
     implied = dialect_of(given.get("jdbcUrl", ""))
