@@ -81,3 +81,19 @@ def test_an_ingress_to_decks_proxy_and_a_node_port_get_a_warning_too():
     rules = ingress(("ui", "/", "spin-deck", {"name": "http"}))
     assert "exposes spin-deck (which passes /gate on to Gate)" in render(BEHIND_DECK, objects=[rules]).warnings[0]
     assert "spin-gate on the nodes' addresses" in render(**patched("{type: NodePort}")).warnings[0]
+
+
+def test_header_login_guards_nothing_on_a_public_load_balancer():
+    header = {"profiles": {"gate.header.enabled": True}}
+    assert "takes each user's name from a header" in refusal(**header, **balanced()).message
+    live = render(**header, expose=balanced()["expose"] | {"allowAnonymous": True}).objects
+    assert "has spin-gate on a public load balancer" in render(objects=live, **header, **balanced()).warnings[0]
+    assert render(objects=[ingress(("api", "/", "spin-gate", {"name": "http"}))], **header).warnings == []
+
+
+def test_a_public_deck_that_passes_gate_on_to_an_internal_load_balancer_is_refused():
+    """With TLS, Deck's proxy is given Gate's URL."""
+    tls = {"enabled": True, "sslCertificateFile": "deck.crt", "sslCertificateKeyFile": "deck.key"}
+    config = {"security.uiSecurity.ssl": tls, "security.apiSecurity.overrideBaseUrl": "http://gate.internal"}
+    fields = balanced(gate={"annotations": {AWS_SCHEME: "internal"}}) | {"files": {"deck.crt": "a", "deck.key": "b"}}
+    assert "would put spin-deck (which passes /gate on to Gate)" in refusal(config, **fields).message

@@ -17,7 +17,7 @@ from .user_properties import user_properties
 
 def read(install: Install, deployments: list[Obj], reader: Reader) -> None:
     in_config = any(is_on(install.config, f"security.authn.{name}") for name in install.at("security.authn", {}))
-    if in_config or login_methods.is_configured(user_properties("gate", install), install.release):
+    if in_config or login_methods.asks_for_proof(user_properties("gate", install), install.release):
         return
     # A service account need not be allowed to list Ingresses, and they only lead to a warning.
     with suppress(ApiError):
@@ -39,10 +39,8 @@ def read(install: Install, deployments: list[Obj], reader: Reader) -> None:
 
 
 def proxies_to_gate(deck: Obj) -> bool:
-    """Whether Deck's container passes /gate on to Gate's Service."""
-    return any(
-        each.get("name") == "API_HOST" and "//spin-gate" in str(each.get("value")) for each in deck.get("env", [])
-    )
+    """Whether Deck's container passes /gate on. By any address, since Deck also reaches an internal load balancer."""
+    return any(each.get("name") == "API_HOST" for each in deck.get("env", []))
 
 
 def _may_be_published(install: Install) -> bool:
@@ -80,4 +78,4 @@ def _has_login(gate: Obj, install: Install, reader: Reader) -> bool:
     source = reader.unwatched("a Secret of configuration is named after its content, and so does not change")
     secret = source.get(Ref("v1", "Secret", install.namespace, names[0])) if any(names) else None
     properties = Properties("gate", dig(secret, "data", default={}), container)
-    return login_methods.is_configured(properties, install.release)
+    return login_methods.asks_for_proof(properties, install.release)

@@ -36,6 +36,11 @@ def is_configured(gate: Properties, release: Release) -> bool:
     return bool(enabled(gate, release) or clients(gate) or has_legacy_client(gate))
 
 
+def asks_for_proof(gate: Properties, release: Release) -> bool:
+    """As `is_configured`, but not for header login, which takes the caller's word for who it is."""
+    return bool(set(enabled(gate, release)) - {"header"} or clients(gate) or has_legacy_client(gate))
+
+
 def claim_in(name: str) -> str:
     """The claim that a property of userInfoRequirements names, unless it is in brackets. Empty for other properties."""
     match = _REQUIRED_CLAIM.search(name)
