@@ -97,7 +97,9 @@ def transform_manifests(run: Run) -> None:
     findings.raise_faults()
     checks.check(workloads, install, findings)
     findings.raise_faults()
-    state.manifests = assembly.assemble(workloads, install, findings)
+    manifests = assembly.assemble(workloads, install, findings)
+    findings.raise_faults()
+    state.manifests = manifests
     state.unmanaged = _unmanaged_names(install)
 
 

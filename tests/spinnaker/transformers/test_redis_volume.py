@@ -1,8 +1,10 @@
 """The bundled Redis keeps its data in a claim, and a running one is never replaced to get it."""
 
+import json
+
 import pytest
 
-from tests.spinnaker.support import install, only, render, settled, simulate
+from tests.spinnaker.support import install, only, refusal, render, settled, simulate
 from tests.support.kube import condition
 
 EARLIER = {"defaultsRevision": 2}
@@ -27,7 +29,9 @@ def from_halyard(**fields):
     """A Deployment that Watchbill has not written."""
     deployment = render(redisVolume={"enabled": False}, **fields).deployment("redis")
     deployment["metadata"]["annotations"] = {}
-    deployment["spec"]["template"]["spec"]["containers"][0].pop("args", None)
+    container = deployment["spec"]["template"]["spec"]["containers"][0]
+    container.pop("args", None)
+    del container.get("volumeMounts", [])[1:]
     return deployment
 
 
@@ -65,6 +69,41 @@ def test_a_claim_that_the_user_adds_holds_the_data(path, is_running):
     made = render(settings=own_claim(path), objects=live, status=EARLIER)
     assert (claim_with_the_data(made), made.named("PersistentVolumeClaim"), made.warnings) == ("mine", {}, [])
     assert render(settings=own_claim(path), objects=made.objects, status=EARLIER).changed_since(made) == set()
+
+
+def with_arguments(*arguments):
+    patch = {"spec": {"template": {"spec": {"containers": [{"name": "redis", "args": arguments}]}}}}
+    return {"redis": {"deployment": {"patchesStrategicMerge": [json.dumps(patch)]}}}
+
+
+@pytest.mark.parametrize(
+    ("image", "patches"), [("redis:7", {}), ("valkey/valkey:8", {}), ("redis:7", with_arguments("--maxmemory", "1gb"))]
+)
+def test_a_claim_at_halyards_path_is_mounted_where_the_image_may_write(image, patches):
+    """The start script hands only /data to the server's user, and a new volume belongs to root."""
+    fields = {"settings": own_claim("/redis-master-data") | {"redis.artifactId": image}, "kustomize": patches}
+    made = render(**fields)
+    assert (claim_with_the_data(made), made.warnings) == ("mine", [])
+    assert "/redis-master-data" not in made.container("redis").get("args", [])
+    assert "but the running Redis writes to /data" in render(objects=[from_halyard(**fields)], **fields).warnings[0]
+
+
+def test_the_claim_follows_a_data_directory_of_the_users():
+    made = render(kustomize=with_arguments("--dir", "/var/lib/redis/"))
+    assert made.container("redis")["volumeMounts"] == [{"name": CLAIM, "mountPath": "/var/lib/redis"}]
+    assert made.container("redis")["workingDir"] == "/var/lib/redis"
+    own = render(settings=own_claim("/var/lib/redis"), kustomize=with_arguments("--dir", "/var/lib/redis"))
+    assert (claim_with_the_data(own), own.named("PersistentVolumeClaim"), own.warnings) == ("mine", {}, [])
+
+
+def test_bitnamis_image_gets_a_claim_that_is_asked_for_where_it_writes():
+    made = render(settings={"redis.artifactId": "bitnami/redis:7"}, redisVolume={"enabled": True})
+    assert made.container("redis")["volumeMounts"] == [{"name": CLAIM, "mountPath": "/bitnami/redis/data"}]
+    assert made.pod("redis")["securityContext"] == {"fsGroup": 1001}
+
+
+def test_two_servers_on_the_claim_are_refused():
+    assert "would have 2 replicas" in refusal({"deploymentEnvironment.customSizing.spin-redis.replicas": 2}).message
 
 
 def test_a_snapshot_on_the_users_claim_is_not_passed_over_for_an_empty_log():

@@ -42,7 +42,10 @@ def keep(redis: Workload, install: Install, findings: Findings) -> list[Obj]:
     redis.deployment["metadata"].setdefault("annotations", {})[REDIS_POD] = json.dumps(record, sort_keys=True)
     if not claim and (live or install.defaults_revision >= 3):
         redis_volume.warn_of_loss(redis, install, findings)
-    return [redis_volume.manifest(install)] if claim == REDIS_CLAIM else []
+    if claim != REDIS_CLAIM:
+        return []
+    redis_volume.check_one_server(redis, findings)
+    return [redis_volume.manifest(install)]
 
 
 def _stored_record(live: Obj) -> Obj | None:
