@@ -62,6 +62,10 @@ def test_allowed_origins_become_one_string():
             {"config": x509(), "profiles": {"spinnaker.x509.requiredRoles": "a", "gate.x509.requiredRoles": ["b"]}},
             "is a list in gate-local.yml, so Gate would use spinnaker-local.yml instead",
         ),
+        (
+            {"config": x509(), "profiles": {"gate.x509.requiredRoles": "${our.roles:}", "gate.our.roles": ["a"]}},
+            "refers to the list our.roles",
+        ),
         ({"config": oauth2(userInfoRequirements={"groups": ["a", "b"]})}, "is a list, which no user can match"),
         (
             {"config": oauth2(), "settings": {"gate.env.JAVA_OPTS": f"-D{REQUIREMENTS}.cognito:groups=a"}},

@@ -40,6 +40,18 @@ def rewrite(workload: Workload, install: Install, findings: Findings) -> None:
             directory[name] = _respelled_text(directory[name], respell)
     for name, spelling in _READ_AS_TEXT.items():
         _join_list(workload, name, spelling, findings)
+        _refuse_placeholder_for_list(final_properties.of(workload), name, spelling, findings)
+
+
+def _refuse_placeholder_for_list(gate: Properties, name: str, spelling: str, findings: Findings) -> None:
+    """A placeholder sees no list either, so Gate would take its default."""
+    found = gate.find(name)
+    for target in re.findall(r"\$\{([^${}:]+)", str(found.value)) if found else ():
+        if _winning_list(gate, target)[1]:
+            findings.fault(
+                f"{PROFILES}.gate.{spelling}",
+                f"refers to the list {target}, which a placeholder cannot read: make that one string with commas",
+            )
 
 
 def _with_brackets(install: Install, parent: str, key: str) -> str:
