@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from ..kube.errors import ApiError, NotServed
+from ..kube.errors import NotServed
 from ..kube.objects import Obj, Ref, Scope
-from ..kube.reader import OutOfScope
+from ..kube.reader import OutOfScope, list_if_allowed
 from ..kube.readiness.lookups import RunLookups
 from ..kube.stage import Stage
 from .entries import Target
@@ -38,12 +38,7 @@ class Lookups(RunLookups):
     def autoscalers_of(self, deployment: Obj) -> list[Obj]:
         """Its HorizontalPodAutoscalers, as far as the Bundle may list them."""
         source, ref = self._reader.unwatched("it is asked again at each change of the count"), Ref.of(deployment)
-        try:
-            found = source.list(Scope("autoscaling/v2", "HorizontalPodAutoscaler", ref.namespace))
-        except ApiError as error:
-            if error.code != 403:
-                raise
-            return []
+        found = list_if_allowed(source, Scope("autoscaling/v2", "HorizontalPodAutoscaler", ref.namespace))
         target = {"kind": ref.kind, "name": ref.name}
         return [each for each in found if target.items() <= each["spec"]["scaleTargetRef"].items()]
 

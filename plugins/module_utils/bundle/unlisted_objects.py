@@ -10,10 +10,10 @@ import time
 from collections.abc import Iterator
 
 from ..kube import survey
-from ..kube.errors import ApiError, NotServed
+from ..kube.errors import ApiError
 from ..kube.names import asks_for_run
-from ..kube.objects import Obj, Ref, Scope, annotation
-from ..kube.reader import Source
+from ..kube.objects import Ref, Scope, annotation
+from ..kube.reader import Source, list_if_allowed
 from ..kube.readiness.lookups import DEFINITIONS
 from ..kube.rules.keeping import orphans_outputs
 from ..kube.run import Mode
@@ -49,7 +49,7 @@ def sweep(stage: Stage, targets: list[Target]) -> bool:
         try:
             resource = source.resource(api_version, kind)
             if resource and resource.namespaced and "list" in resource.verbs:
-                for obj in _visible(source, Scope(api_version, kind, run.namespace)):
+                for obj in list_if_allowed(source, Scope(api_version, kind, run.namespace), metadata_only=True):
                     survey.enrol(obj, run)
         except ApiError:
             # A broken aggregated API must not fail every Bundle. Only an orphaning deletion has to wait for it,
@@ -74,20 +74,8 @@ def _suspected_kinds(stage: Stage) -> Iterator[tuple[str, str]]:
 
 def _opted_in(source: Source) -> Iterator[tuple[str, str]]:
     """The custom kinds that Smith could manage."""
-    for summary in _visible(source, DEFINITIONS):
+    for summary in list_if_allowed(source, DEFINITIONS, metadata_only=True):
         if annotation(summary, SUPPORT_ENABLED) == "true" and (definition := source.get(Ref.of(summary))):
             spec = definition["spec"]
             for version in [version["name"] for version in spec["versions"] if version["served"]][:1]:
                 yield f"{spec['group']}/{version}", spec["names"]["kind"]
-
-
-def _visible(source: Source, scope: Scope) -> list[Obj]:
-    """An account need not be allowed to list kinds that its Bundle does not use."""
-    try:
-        return source.list(scope, metadata_only=True)
-    except NotServed:
-        return []
-    except ApiError as error:
-        if error.code != 403:
-            raise
-        return []

@@ -30,6 +30,11 @@ class Scope(NamedTuple):
     def named(self, name: str) -> Ref:
         return Ref(*self, name)
 
+    def at(self, full_name: str) -> Ref:
+        """The object of this kind that has this `Ref.full_name`."""
+        namespace, _, name = full_name.rpartition("/")
+        return Ref(self.api_version, self.kind, namespace, name)
+
     def fields(self) -> Obj:
         """The scope as the fields of an entry in status."""
         return compact({"apiVersion": self.api_version, "kind": self.kind, "namespace": self.namespace or None})
@@ -70,8 +75,12 @@ class Ref(NamedTuple):
         """Names the object regardless of its API version."""
         return (self.group, self.kind, self.namespace, self.name)
 
+    @property
+    def full_name(self) -> str:
+        return f"{self.namespace}/{self.name}" if self.namespace else self.name
+
     def __str__(self) -> str:
-        return f"{self.kind} {self.namespace}/{self.name}" if self.namespace else f"{self.kind} {self.name}"
+        return f"{self.kind} {self.full_name}"
 
 
 def group_of(api_version: str) -> str:

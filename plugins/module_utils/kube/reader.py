@@ -297,6 +297,18 @@ class Reader:
         return str(self._run.resource.get("kind", "resource"))
 
 
+def list_if_allowed(source: Source, scope: Scope, *, metadata_only: bool = False) -> list[Obj]:
+    """Empty if the kind is not served, or may not be listed."""
+    try:
+        return source.list(scope, metadata_only=metadata_only)
+    except NotServed:
+        return []
+    except ApiError as error:
+        if error.code != 403:
+            raise
+        return []
+
+
 def read_in_bulk(source: Source, refs: Iterable[Ref]) -> Iterator[tuple[Ref, Obj | None]]:
     """Those of the objects that a list finds cheaply, or shows to be absent. The caller gets the others one by one."""
     by_scope: dict[Scope, set[str]] = {}

@@ -36,8 +36,8 @@ def assign_by_name(objects: list[Obj], groups: Iterable[Group], run: Run) -> Non
         return
     by_label = {group.label: group for group in groups}
     for obj in objects:
-        namespace, _, name = (label := annotation(obj, MEMBER) or "").rpartition("/")
-        group, member = by_label.get(label) or Group(label), kind._replace(namespace=namespace).named(name)
+        label = annotation(obj, MEMBER) or ""
+        group, member = by_label.get(label) or Group(label), kind.at(label)
         run.ledger.enter(Ref.of(obj), group)
         run.ledger.groups.setdefault(group.id, GroupRecord(member=member_digest(member), has_unapplied=True))
 

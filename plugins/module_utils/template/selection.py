@@ -41,7 +41,7 @@ class Selection:
         self.versions_seen = {}
         for obj in self._reader.scan(self.scope, self._fields.get("selector"), metadata_only=metadata_only):
             if self._fields.get("reportStatus"):
-                self.versions_seen[key_of(Ref.of(obj))] = read_set.version_of(obj)
+                self.versions_seen[Ref.of(obj).full_name] = read_set.version_of(obj)
             if chosen is not None and Ref.of(obj).namespace not in chosen:
                 continue
             # A template that selected what it causes to exist would make more of that on every run.
@@ -71,8 +71,3 @@ class Selection:
         if not resource.namespaced and self._fields["namespaceSelector"]:
             raise OutOfScope(f"{kind} is cluster-scoped, so namespaceSelector would have no effect: use selector")
         return Scope(api_version, kind)
-
-
-def key_of(ref: Ref) -> str:
-    """How an object is named among those of many namespaces."""
-    return f"{ref.namespace}/{ref.name}" if ref.namespace else ref.name

@@ -19,7 +19,7 @@ from ..kube.rules.preflight import with_cure
 from ..kube.run import Run
 from . import limits
 from .errors import SOURCE_ERROR
-from .selection import Selection, key_of
+from .selection import Selection
 
 _KEY = re.compile(r"\{\.?([^{}]+)\}|\.?([^{}]+)")
 
@@ -96,7 +96,7 @@ def _copy_items(source: Obj, field: str, selection: Selection, config: Config, r
     items, is_single = source["items"], "name" in source and not selection.spans_namespaces
     copied: dict[str, list[Any]] = {}
     for obj in selection.objects():
-        name = key_of(Ref.of(obj)) if selection.spans_namespaces else obj["metadata"]["name"]
+        name = Ref.of(obj).full_name if selection.spans_namespaces else obj["metadata"]["name"]
         try:
             copied[name] = list(_extracted(items, obj, field, "" if is_single else f" in {name}", config))
         except Terminal:

@@ -7,7 +7,7 @@ from ansible_collections.watchbill.operator.plugins.module_utils.kube.formats.se
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.ledger import inventory
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj, Ref, dig, is_controlled_by
 from ansible_collections.watchbill.operator.plugins.module_utils.template.fleet import marks
-from ansible_collections.watchbill.operator.plugins.module_utils.template.selection import NAMESPACES, key_of
+from ansible_collections.watchbill.operator.plugins.module_utils.template.selection import NAMESPACES
 from watchbill.inspection.live import is_own
 
 
@@ -32,7 +32,7 @@ def is_member(obj: Obj, template: Obj, cluster: Cluster) -> bool:
     """Without the right to read its namespace, an object counts as a member if all else matches."""
     for_each, ref = template["spec"]["forEach"], Ref.of(obj)
     home = Ref.of(template).namespace or for_each.get("namespace")
-    if marks.member_ref(key_of(ref), template) != ref._replace(api_version=for_each["apiVersion"]):
+    if marks.member_ref(ref.full_name, template) != ref._replace(api_version=for_each["apiVersion"]):
         return False
     if is_controlled_by(obj, template) or (home and ref.namespace not in ("", home)):
         return False
@@ -50,5 +50,5 @@ def outputs_of(member: Ref, template: Obj, cluster: Cluster) -> Iterator[Ref]:
     for scope in sorted({scope._replace(namespace=member.namespace) for scope in stored}):
         if cluster.resource(scope.api_version, scope.kind) and cluster.may("list", scope):
             for obj in cluster.list(scope, selector=selector, metadata_only=True):
-                if is_controlled_by(obj, template) and marks.member_key(obj) == key_of(member):
+                if is_controlled_by(obj, template) and marks.member_key(obj) == member.full_name:
                     yield Ref.of(obj)

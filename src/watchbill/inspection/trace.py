@@ -13,7 +13,6 @@ from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects im
     uid_of,
 )
 from ansible_collections.watchbill.operator.plugins.module_utils.template.fleet import marks
-from ansible_collections.watchbill.operator.plugins.module_utils.template.selection import key_of
 from watchbill import kinds
 from watchbill.errors import UserError
 from watchbill.inspection import graph, members
@@ -46,7 +45,7 @@ def _reader(resource: Obj, obj: Obj | None, ref: Ref, finder: ResourceFinder) ->
     """For a member, the template's node has that member's state and outputs."""
     node = _node(resource, "read by", ref, finder)
     if obj and members.is_fleet(resource) and members.is_member(obj, resource, finder.cluster):
-        node.relation, (node.state, node.message) = "member of", members.state_of(key_of(ref), resource)
+        node.relation, (node.state, node.message) = "member of", members.state_of(ref.full_name, resource)
         outputs = members.outputs_of(ref, resource, finder.cluster)
         node.children = [Node(_name(output, ref), "makes") for output in outputs]
     return node
@@ -72,7 +71,7 @@ def _owners(obj: Obj, finder: ResourceFinder, seen: set[str]) -> Iterator[Node]:
             node.name += f" (entry {vertex.name})"
     if members.is_fleet(owner) and (member := marks.member_ref(marks.member_key(obj), owner)):
         node.name += f" (for {_name(member, ref)})"
-        node.state, node.message = members.state_of(key_of(member), owner)
+        node.state, node.message = members.state_of(member.full_name, owner)
     node.children = list(_owners(owner, finder, seen | {named["uid"]}))
     yield node
 

@@ -73,8 +73,8 @@ def hand_to_garbage_collector(stage: Stage) -> None:
     run, orphaning = stage.run, orphans_outputs(stage.run.resource)
     if orphaning and not stage.check_mode:
         operator_of(run).delete(run.ref, uid_of(run.resource), propagation="Orphan")
-    fate = "orphans" if orphaning else "deletes"
-    message = f"the garbage collector {fate} the outputs, since the operator may not: {run.all_problems[0].message}"
+    fate = "orphans the outputs" if orphaning else "deletes the outputs that are neither data nor kept"
+    message = f"the garbage collector {fate}, since the operator may not: {run.all_problems[0].message}"
     run.add_event("LeftToGarbageCollector", message, warning=True)
 
 

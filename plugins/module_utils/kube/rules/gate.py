@@ -15,7 +15,7 @@ from ..ledger.model import Entry, GroupRecord
 from ..names import DELETION_POLICY, MEMBER
 from ..objects import Obj, Ref, annotation, controller_of, format_time, is_deleting, owners_of, parse_time, uid_of
 from ..plan import MARKED, Fate, GroupState, OnRefusal, Progress
-from ..run import Mode
+from ..run import Mode, Run
 from ..stage import Stage
 from . import containers, deletion_order, keeping, markers, pending_adoptions
 
@@ -119,8 +119,12 @@ class Gate:
         run, is_data = self._run, keeping.is_data(obj)
         member, has_gone = self._member_of(obj, entry) if is_data or not self._is_ending else (None, False)
         record = run.ledger.groups.get(entry.group)
-        if has_gone and record and record.has_marker and markers.is_stripped((self.markers or {}).get(entry.group)):
+        can_tell = has_gone and record and record.has_marker and self.markers is not None
+        if can_tell and markers.is_stripped((self.markers or {}).get(entry.group)):
             return Fate.RELEASE, f"its member, {member}, was deleted with --cascade=orphan"
+        if has_gone and is_data and not can_tell:
+            cause = f"whether its member, {member}, was deleted with --cascade=orphan cannot be told"
+            return Fate.RELEASE if self._is_ending else Fate.HOLD, cause
         if not self._is_ending:
             cause = "its member was deleted" if has_gone else "it is no longer rendered"
             return Fate.HOLD if is_data and not has_gone else Fate.DELETE, cause
@@ -137,20 +141,11 @@ class Gate:
 
     def _member_of(self, obj: Obj, entry: Entry) -> tuple[Ref | None, bool]:
         """The member that the object was made for, and whether it has gone. Unknown if its kind was edited."""
-        kind, record = self._run.plan.member_kind, self._run.ledger.groups.get(entry.group)
-        namespace, _, name = (annotation(obj, MEMBER) or "").rpartition("/")
-        if not (kind and name) or self._run.namespace not in ("", namespace):
+        member, record = _named_member(obj, self._run), self._run.ledger.groups.get(entry.group)
+        if not member or (record and not record.is_for(member)):
             return None, False
-        member = kind._replace(namespace=namespace).named(name)
-        if record and not record.is_for(member):
-            return None, False
-        is_selected = entry.group in self._groups
-        return member, not is_selected and self._stage.reader.resource(*member[:2]) is not None and self._is_absent(
-            member
-        )
-
-    def _is_absent(self, member: Ref) -> bool:
-        return self._stage.reader.follow(member, _without_data) is None
+        may_have_gone = entry.group not in self._groups and self._stage.reader.resource(*member[:2]) is not None
+        return member, may_have_gone and not _exists(member, self._stage)
 
     def _after_delay(self, obj: Obj, cause: str) -> tuple[Fate, str]:
         pruning = self._run.plan.pruning
@@ -208,17 +203,20 @@ class Gate:
 
 def check_member(manifest: Obj, live: Obj, stage: Stage) -> None:
     """Data that passed to another member would be deleted with that one."""
-    kind, earlier = stage.run.plan.member_kind, annotation(live, MEMBER)
-    if kind and earlier not in (None, annotation(manifest, MEMBER)) and keeping.is_data(live):
-        namespace, _, name = str(earlier).rpartition("/")
-        member = kind._replace(namespace=namespace).named(name)
-        if stage.run.namespace in ("", namespace) and stage.reader.follow(member, _without_data):
-            cure = "give each member's objects names of their own, or delete it by hand"
-            raise Terminal("ClaimedByOtherMember", f"{Ref.of(live)} is data of {member}, which still exists: {cure}")
+    member = _named_member(live, stage.run)
+    if member and member.full_name != annotation(manifest, MEMBER) and keeping.is_data(live) and _exists(member, stage):
+        cure = "give each member's objects names of their own, or delete it by hand"
+        raise Terminal("ClaimedByOtherMember", f"{Ref.of(live)} is data of {member}, which still exists: {cure}")
 
 
-def _without_data(obj: Obj) -> Obj:
-    return obj | {"data": None, "binaryData": None}
+def _named_member(obj: Obj, run: Run) -> Ref | None:
+    kind, full_name = run.plan.member_kind, annotation(obj, MEMBER)
+    member = kind.at(full_name) if kind and full_name else None
+    return member if member and run.namespace in ("", member.namespace) else None
+
+
+def _exists(member: Ref, stage: Stage) -> bool:
+    return stage.reader.follow(member, lambda obj: obj | {"data": None, "binaryData": None}) is not None
 
 
 def why_not_recreate(manifest: Obj, live: Obj, stage: Stage) -> str | None:

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from ..errors import ApiError, NotServed
 from ..ledger import storage
 from ..ledger.model import key_of
 from ..objects import Obj, Ref, Scope, dig, uid_of
+from ..reader import list_if_allowed
 from ..settings import template_group
 from ..stage import Stage
 
@@ -31,11 +31,5 @@ def awaited_by_others(refs: list[Ref], stage: Stage) -> set[Ref]:
 
 def _resources(scope: Scope, stage: Stage) -> list[Obj]:
     """The kind may be turned off, and an operator that is confined to namespaces may not list cluster-wide."""
-    try:
-        return stage.reader.acting_as(None).unwatched("only a request that has been made by now counts").list(scope)
-    except NotServed:
-        return []
-    except ApiError as error:
-        if error.code != 403:
-            raise
-        return []
+    source = stage.reader.acting_as(None).unwatched("only a request that has been made by now counts")
+    return list_if_allowed(source, scope)

@@ -6,11 +6,12 @@ import json
 import re
 import time
 
-from ..errors import ApiError, Terminal, Waiting
+from ..errors import Terminal, Waiting
 from ..ledger.model import Entry
 from ..names import DELETION_POLICY, RECONCILE_AT, ROTATIONS, asks_for_run
 from ..objects import Obj, Ref, Scope, annotation, dig, format_time, is_controlled_by, is_deleting, parse_time, short
 from ..plan import Output
+from ..reader import list_if_allowed
 from ..run import Run
 from ..stage import Stage
 from . import field_sets, keeping
@@ -114,12 +115,7 @@ def _older_claim(stage: Stage) -> Ref | None:
     refs = [ref for ref in _objects_of(run) if ref.identity[:2] in (keeping.CLAIM, keeping.STATEFUL_SET)]
     unmade = [ref for ref in refs if not (run.ledger.get(ref) or Entry()).manifest]
     source = stage.reader.unwatched("the refusal that follows is tried again when the resource changes")
-    try:
-        claims = source.list(Scope("v1", keeping.CLAIM[1], run.namespace), metadata_only=True) if unmade else []
-    except ApiError as error:
-        if error.code != 403:
-            raise
-        return None
+    claims = list_if_allowed(source, Scope("v1", keeping.CLAIM[1], run.namespace), metadata_only=True) if unmade else []
 
     def is_left_for(claim: Obj, ref: Ref) -> bool:
         if ref.kind == keeping.STATEFUL_SET[1]:

@@ -9,13 +9,13 @@ from ...kube.reader import Reader
 from ...kube.rules import preflight
 from ...kube.run import Output, Run
 from ..outputs import outputs_of
-from ..selection import NAMESPACES, key_of
+from ..selection import NAMESPACES
 from . import marks
 
 
 def member_outputs(documents: list[Obj], member: Ref, run: Run, reader: Reader) -> list[Output]:
     """Each manifest has its final namespace. Raises Terminal for the first one that is malformed or not allowed."""
-    outputs, key = outputs_of(documents, run), key_of(member)
+    outputs, key = outputs_of(documents, run), member.full_name
     account = _account_for(member, run) if outputs else ""
     for position, output in enumerate(outputs, 1):
         if output.problem:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ...kube.names import MEMBER
-from ...kube.objects import Obj, Ref, annotation, dig, digest
+from ...kube.objects import Obj, Ref, Scope, annotation, dig, digest
 
 # The template's name. A run lists only the objects that have it.
 TEMPLATE_LABEL = "watchbill.dev/template"
@@ -27,5 +27,5 @@ def member_key(output: Obj) -> str:
 
 def member_ref(key: str, template: Obj) -> Ref | None:
     """The member that a key stands for, if the template has `forEach`."""
-    for_each, (namespace, _, name) = dig(template, "spec", "forEach"), key.rpartition("/")
-    return Ref(for_each["apiVersion"], for_each["kind"], namespace, name) if for_each and name else None
+    for_each = dig(template, "spec", "forEach")
+    return Scope.from_fields(for_each).at(key) if for_each and key else None

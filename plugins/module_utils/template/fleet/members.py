@@ -9,7 +9,7 @@ from ...kube.objects import Obj, Ref, is_deleting, uid_of
 from ...kube.plan import Group, GroupState
 from ...kube.stage import Stage
 from .. import limits
-from ..selection import Selection, key_of
+from ..selection import Selection
 from ..sources import naming
 from .state import Fleet
 
@@ -54,7 +54,7 @@ class Members:
                 ref = Ref.of(obj)
                 # One that is being deleted is neither rendered nor counted, and keeps its outputs until it has gone.
                 state = GroupState.UNCHANGED if is_deleting(obj) else GroupState.BLOCKED
-                group = Group(uid_of(obj), key_of(ref), state, inputs=inputs_of(obj, fleet), member=ref)
+                group = Group(uid_of(obj), ref.full_name, state, inputs=inputs_of(obj, fleet), member=ref)
                 found.append((obj["metadata"].get("creationTimestamp") or "", group.label, group))
         if count > limits.MEMBERS:
             raise ValueError(
