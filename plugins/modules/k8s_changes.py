@@ -53,7 +53,7 @@ definitions:
 connection:
   description:
     - The C(kubeconfig), C(context), C(impersonate_user), C(impersonate_groups), C(proxy) and C(no_proxy) with
-      which to apply them, where set. It can hold a token.
+      which to apply them, and the task's C(environment), where set. It can hold a token.
   returned: with O(run) and RV(definitions)
   type: dict
 """

@@ -46,6 +46,14 @@ def test_the_resource_reaches_manifests_as_text_and_a_misspelt_field_prunes_noth
     assert own_annotations(out) == {"key": "{{ 6 * 6 }}"}
 
 
+def test_every_request_of_a_playbook_has_our_user_agent(kube, tmp_path):
+    kube.install_crd(open_crd("tests.watchbill.dev", "Widget"), keep=True)
+    kube.apply(WIDGET)
+    done = run_tasks(kube.sandbox, tmp_path, controller(kube, [config_map("out", {"a": "b"})]))
+    assert done.returncode == 0, done.stdout
+    assert {entry["userAgent"] for entry in kube.requests()} == {"watchbill", "watchbill/kubernetes.core"}
+
+
 def test_manifests_are_not_evaluated_for_a_resource_that_has_gone(kube, tmp_path):
     kube.install_crd(open_crd("tests.watchbill.dev", "Widget"), keep=True)
     done = run_tasks(kube.sandbox, tmp_path, controller(kube, [config_map("out", "{{ reconcile_resource.spec }}")]))

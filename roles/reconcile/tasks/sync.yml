@@ -32,6 +32,7 @@
     impersonate_groups: "{{ __reconcile.connection.impersonate_groups | default(omit) }}"
     proxy: "{{ __reconcile.connection.proxy | default(omit) }}"
     no_proxy: "{{ __reconcile.connection.no_proxy | default(omit) }}"
+  environment: "{{ __reconcile.connection.environment | default({}) }}"
   when: __reconcile.definitions is defined
   register: __reconcile_applied
   # The next task deals with whatever got no reply.

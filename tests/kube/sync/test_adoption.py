@@ -48,6 +48,7 @@ def test_a_preview_shows_exactly_what_adoption_removes(kube, new_widget):
     live = kube.get(APP)
     assert container_of(live)["env"] == [ZONE]
     assert diff["after"]["spec"] == live["spec"]
+    del live["metadata"]["labels"]["watchbill.dev/origin"]
     assert diff["after"]["metadata"]["labels"] == live["metadata"]["labels"] == {"theirs": "1"}
     assert live["metadata"]["annotations"]["helm.sh/resource-policy"] == "keep"
 

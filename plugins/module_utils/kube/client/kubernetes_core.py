@@ -7,6 +7,8 @@ rules for proxies.
 from __future__ import annotations
 
 import os
+import sys
+from pathlib import Path
 from urllib.parse import urlsplit
 
 from ..objects import Obj, compact
@@ -17,6 +19,7 @@ from .connection import NEVER_EXEMPT, Connection, proxy_for
 _USER, _GROUP = "Impersonate-User", "Impersonate-Group"
 _TRUST_FIELDS = ("certificate-authority", "certificate-authority-data", "insecure-skip-tls-verify")
 _NAME = "given-by-watchbill"
+_CLIENT_MODULE = "ansible_collections.kubernetes.core.plugins.module_utils.k8s.client"
 
 
 def task_options(cluster: Cluster) -> Obj | None:
@@ -33,8 +36,17 @@ def task_options(cluster: Cluster) -> Obj | None:
             "impersonate_groups": [value for name, value in headers if name == _GROUP],
             "proxy": proxy or None,
             "no_proxy": NEVER_EXEMPT if proxy else "*",
+            "environment": _environment_with_user_agent(),
         }
     )
+
+
+def _environment_with_user_agent() -> dict[str, str] | None:
+    """A warm worker has the module loaded, and sets the user agent itself. On a remote host the folder is absent."""
+    folder = Path(__file__).parents[4] / "roles/reconcile/files"
+    if _CLIENT_MODULE in sys.modules or not folder.is_dir():
+        return None
+    return {"PYTHONPATH": os.pathsep.join(filter(None, [str(folder), os.environ.get("PYTHONPATH")]))}
 
 
 def _source(options: Obj, connection: Connection) -> Obj | None:
