@@ -138,7 +138,9 @@ def test_what_smith_left_is_found_without_an_inventory_and_only_searched_for_onc
 
     kube.apply(config_map("gate"))
     eventually(lambda: sorted(deletes(kube)) == ["opteds/custom", "secrets/key"])
-    assert sum(request["verb"] == "list" for request in kube.requests()) == len(listed)
+    later = [request["objectRef"]["resource"] for request in kube.requests() if request["verb"] == "list"]
+    # Before pruning, the gate asks whether an object is some fleet's member.
+    assert later == [*listed, "controllerrevisions"]
     assert kube.get(stranger) == stranger
 
 
