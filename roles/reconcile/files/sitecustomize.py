@@ -4,9 +4,10 @@ import os
 import sys
 from contextlib import suppress
 from importlib import import_module
+from pathlib import Path
 
 # A credential plugin must not inherit this file, and the system's own file of this name must still run.
-_here = os.path.dirname(__file__)
+_here = str(Path(__file__).parent)
 os.environ["PYTHONPATH"] = os.environ["PYTHONPATH"].removeprefix(_here).removeprefix(os.pathsep)
 sys.path.remove(_here)
 _this = sys.modules.pop(__name__)
