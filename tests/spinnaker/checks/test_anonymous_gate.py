@@ -36,6 +36,7 @@ def running(config, **fields):
         (balanced({"service.beta.kubernetes.io/azure-load-balancer-internal": "false"}), "spin-gate"),
         (balanced({AWS_SCHEME: "internal"}, gate={"annotations": {AWS_SCHEME: "internet-facing"}}), "spin-gate"),
         (balanced(gate={"type": "ClusterIP"}) | {"profiles": {"gate.default.apiPort": 8085}}, "spin-gate-x509"),
+        (balanced() | {"config": LDAP, "profiles": {"gate.default.apiPort": 8085}}, "spin-gate-x509"),
         (balanced(gate={"type": "ClusterIP"}) | {"config": BEHIND_DECK}, "spin-deck"),
     ],
 )
