@@ -10,7 +10,7 @@ UNIT = pytest -q -m "not cluster and not slow and not long and not stock_runtime
 FIRST_HALF = tests/pingdom tests/spinnaker
 export PATH := $(abspath $(VENV))/bin:$(PATH)
 
-.PHONY: help setup demo test first-lane second-lane test-long test-warm test-stock test-pod test-spinnaker test-pingdom lint sanity unit unit-first-half unit-second-half pytest molecule chaos fuzz soak bench image dist generate pins clean
+.PHONY: help setup demo test first-lane second-lane test-long test-warm test-stock test-flux test-pod test-spinnaker test-pingdom lint sanity unit unit-first-half unit-second-half pytest molecule chaos fuzz soak bench image dist generate pins clean
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-15s %s\n", $$1, $$2 }' Makefile
@@ -55,6 +55,11 @@ test-stock: setup $(STOCK_VENV)/installed ## Run the scenarios under the ansible
 	@command -v ansible-operator >/dev/null || { echo "No ansible-operator is on PATH, so nothing was tested." \
 		"Get v1.42.3 from https://github.com/operator-framework/ansible-operator-plugins/releases" >&2; exit 1; }
 	pytest -m stock_runtime
+
+test-flux: setup ## Deliver resources with Flux's kustomize-controller, which must be on PATH
+	@command -v kustomize-controller >/dev/null || { echo "No kustomize-controller is on PATH, so nothing was tested." \
+		"It is Flux's: see https://github.com/fluxcd/kustomize-controller" >&2; exit 1; }
+	pytest -v tests/flux
 
 test-pod: setup ## As root, test the operator's image on a real node, or with CONTEXT=name IMAGE=name in that cluster
 	WATCHBILL_TEST_CONTEXT='$(CONTEXT)' WATCHBILL_TEST_IMAGE='$(if $(filter file,$(origin IMAGE)),,$(IMAGE))' \
