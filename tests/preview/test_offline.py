@@ -78,7 +78,13 @@ def test_what_is_rendered_is_what_the_operator_applies_and_pingdom_is_not_asked(
     assert pingdom.requests() == []
 
     kube.apply(as_yaml(*sources, *applied))
-    assert {obj["kind"] for obj in rendered} == {"ConfigMap", "Deployment", "Secret", "Service"}
+    assert {obj["kind"] for obj in rendered} == {
+        "ConfigMap",
+        "Deployment",
+        "PersistentVolumeClaim",
+        "Secret",
+        "Service",
+    }
     # Echo's config holds a digest of the resource's UID.
     for manifest in (obj for obj in rendered if not obj["metadata"]["name"].startswith("spin-echo-files")):
         assert kube.wait(manifest).get("data") == manifest.get("data")

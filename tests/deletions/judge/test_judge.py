@@ -13,6 +13,7 @@ import pytest
 from tests.deletions.judge import steps
 from tests.deletions.judge.oracle import Oracle
 from tests.deletions.judge.world import World
+from tests.support.admission import mutating_webhook
 from tests.support.kube import eventually
 from tests.support.operator import Operator
 
@@ -26,7 +27,9 @@ def world(seed, no_operator, sandbox, kube, tmp_path):
     # It has an administrator's rights, since it must list all that a Namespace holds before deleting one.
     operator = Operator(sandbox, tmp_path, ["--max-concurrent-reconciles=1"]).start()
     world = World(kube, operator, random.Random(int(seed)))
-    yield world
+    # It rewrites the image of each Job and Deployment at creation, which must run no Job again.
+    with mutating_webhook(kube):
+        yield world
     world.resume()
     operator.stop()
     world.clean_up()
