@@ -86,7 +86,7 @@ def test_a_workload_follows_its_sources_unless_they_follow_it():
 def still_needed(objects, entries):
     needs = [(Ref.of(each.body), Ref.of(config_map(name))) for each in entries for name in each.dependencies]
     run = Run({}, {}, Mode.FINALIZE, plan=Plan(pruning=Pruning(is_ordered=True, needs=needs)))
-    return deletion_order.still_needed(objects, run)
+    return deletion_order.still_needed(objects, [], run)
 
 
 @given(any_graph, any_graph)
