@@ -45,7 +45,7 @@ second-lane:
 		WATCHBILL_TEST_SANDBOX= pytest -m "(alone or not cluster) and not long and not stock_runtime"; } 2>&1); \
 		status=$$?; printf '\n%s\n' "$$output"; exit $$status
 
-test-long: setup ## Run the long scenarios, and a seeded part of the reliability campaign
+test-long: setup $(STOCK_VENV)/installed ## Run the long scenarios, and a seeded part of the reliability campaign
 	pytest -m "long and not stock_runtime"
 
 test-warm: setup $(CORE_VENVS:=/installed) ## Compare warm workers with ansible-runner on each supported ansible-core. Needs Python 3.12 or 3.13

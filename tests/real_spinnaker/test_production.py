@@ -30,6 +30,8 @@ def users(spinnaker, application, ldap):
 
 def test_the_first_pipeline_survives_the_split_and_still_deploys(spinnaker, application, users):
     assert set(spinnaker.pods()) == {*HA_SETTINGS, "fiat", "front50", "gate", "orca", "redis"}
+    # A new Fiat learns of the applications at its next sync, which saving one brings about.
+    users[0].save_application()
     eventually(lambda: users[0].pipelines(application) == ["deploy"], 120, 2)
     spinnaker.assert_deploys(users[0], application)
 

@@ -51,7 +51,9 @@ class Cut:
 def effects(proxy, lane):
     """How often each object was made, and which were deleted."""
     made = Counter(map(lane.masked, proxy.created[lane.namespace].elements()))
-    return made, sorted(map(lane.masked, proxy.deleted[lane.namespace]))
+    # The garbage collector may get to a deleted member's marker first.
+    deleted = (path for path in proxy.deleted[lane.namespace] if "/controllerrevisions/" not in path)
+    return made, sorted(map(lane.masked, deleted))
 
 
 def undisturbed(kind, lane, proxy, operator):
