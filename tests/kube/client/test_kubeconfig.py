@@ -300,5 +300,5 @@ def test_the_k8s_task_follows_the_same_rules(kube, no_operator, edited, plugin, 
         for entry in kube.requests()
         if (entry["verb"], entry["objectRef"].get("name")) == ("patch", "made") and "dryRun" not in entry["requestURI"]
     ]
-    assert write["userAgent"].startswith("OpenAPI-Generator")
+    assert write["userAgent"] == "watchbill/kubernetes.core"
     assert write["impersonatedUser"]["username"] == "jo"
