@@ -131,3 +131,9 @@ def test_an_edited_inventory_reaches_nothing_outside_the_namespace(kube, new_wid
     kube.delete(widget.stored)
     assert [obj["metadata"]["name"] for obj in widget.run()["run"].snapshot.surveyed.values() if obj] == []
     assert ties(other.get("ConfigMap/owned")) == ["ConfigMap"]
+
+
+def test_a_kept_object_that_someone_has_touched_is_not_written_again(kube, widget):
+    widget.converge(config_map("out", {"a": "b"}, annotations={"watchbill.dev/deletion-policy": "Orphan"}))
+    kube.patch("ConfigMap/out", {"metadata": {"labels": {"theirs": "1"}}})
+    assert [output.action for output in widget.converge()["run"].outputs] == ["none"]

@@ -15,9 +15,8 @@ from ..access import cluster_of
 from ..client.cluster import Cluster
 from ..conditions import listed
 from ..errors import ApiError, ReconcileError, Terminal
-from ..ledger import origin
 from ..ledger.model import Entry
-from ..objects import CONTROLLER, Obj, Ref, annotation, dig
+from ..objects import CONTROLLER, Obj, Ref, annotation, dig, is_controlled_by
 from ..plan import Action, Output
 from ..report.diffs import LAST_APPLIED, comparable
 from ..rules import field_sets, gate, keeping, ownership, recreating, shared_fields, takeover
@@ -61,7 +60,8 @@ def plan_update(output: Output, body: Obj, live: Obj, reply: Obj | ReconcileErro
             raise _cannot_adopt(live, dropped, error) from error
         return _plan_after_refusal(output, body, live, error, stage)
     # A backup tool owns all that it has restored, so a field that is dropped from the manifest would stay.
-    is_restored = stage.run.resource and origin.is_restored(live, stage.run.resource, stage.run.ledger)
+    resource = stage.run.resource
+    is_restored = resource and not is_controlled_by(live, resource) and ownership.is_own(live, stage.run)
     regained = owned_by(reply, is_ours) if is_restored else set()
     metadata = _metadata_patch(body, live, stage, taken if dropped or _is_adopting(live, stage) else set(), regained)
     if comparable(result) == comparable(live) and not _must_claim(output, live, reply, metadata, stage):
