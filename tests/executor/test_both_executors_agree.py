@@ -71,7 +71,7 @@ def live_a_life(kube, operator):
 
 
 def lasting(value):
-    varying = ("uid", "resourceVersion", "creationTimestamp", "time", "lastTransitionTime", "ledger")
+    varying = ("uid", "resourceVersion", "creationTimestamp", "time", "lastTransitionTime", "version", "ledger")
     if isinstance(value, dict):
         return {key: lasting(item) for key, item in value.items() if key not in (*varying, "managedFields")}
     return [lasting(item) for item in value] if isinstance(value, list) else value
