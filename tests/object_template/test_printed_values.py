@@ -321,11 +321,22 @@ def test_a_printed_key_is_not_lost_to_a_later_key(engine, template, root):
 @pytest.mark.parametrize("engine", ENGINES)
 @pytest.mark.parametrize(
     ("template", "value"),
-    [("[{{ V }}]", "a,b"), ("[ {{ V }} ]", '"a"'), ("{ {{ V }} }", "a: b"), ("{{ V }}", "[WARN] #1 of 2")],
+    [
+        ("[{{ V }}]", "a,b"),
+        ("[ {{ V }} ]", '"a"'),
+        ("{ {{ V }} }", "a: b"),
+        ("{x: 1, {{ V }} }", "a: b"),
+        ("{{ V }}", "[WARN] #1 of 2"),
+    ],
 )
 def test_a_sources_text_that_could_be_text_or_yaml_is_refused(engine, template, value):
     with pytest.raises(RenderError, match="line 2: this value could be text or YAML: put quotation marks around it"):
         with_value(engine, f"\na: {template}", value, "config")
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_a_sources_text_beside_other_items_is_one_item(engine):
+    assert with_value(engine, "a: [echo, {{ V }}]", "well, hello", "config") == [{"a": ["echo", "well, hello"]}]
 
 
 @pytest.mark.parametrize("engine", ENGINES)

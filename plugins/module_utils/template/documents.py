@@ -61,13 +61,15 @@ _FOLDED_BREAK = re.compile(r"^(\S.*)\n(\n*)(?=\S)", re.MULTILINE)
 class _Scalar(Unread):
     """A scalar with tokens. Later renders use it too, so it holds no value."""
 
-    __slots__ = ("layout", "only", "style", "tag")
+    __slots__ = ("is_simple", "layout", "only", "style", "tag")
 
     # Its quote or block indicator, if it has one.
     style: str | None
     tag: str | None
     # The number of its token, if it is plain and is that alone. Otherwise -1.
     only: int
+    # Whether that one token is of simple text.
+    is_simple: bool
     # None unless it is own text and simple values, which need only be joined.
     layout: Layout | None
 
@@ -153,16 +155,19 @@ def _unread_if_token(event: Any) -> Any:
     text = event.value
     if TOKEN_START not in text:
         return yaml_dialect.scalar(event)
-    return (_short_scalar if len(text) < 64 else _with_tokens)(text, event.style, event.tag)
+    read = _short_scalar if len(text) < 64 else _with_tokens
+    # The cache is much quicker with text as its only key.
+    return read(text, event.style, event.tag) if event.style or event.tag else read(text)
 
 
-def _with_tokens(text: str, style: str | None, tag: str | None) -> _Scalar:
+def _with_tokens(text: str, style: str | None = None, tag: str | None = None) -> _Scalar:
     scalar = _Scalar(text)
     scalar.style, scalar.tag, scalar.only, scalar.layout = style, tag, -1, None
     if not (style or tag) and (only := _ONE_TOKEN(text)):
         scalar.only = int(only[1])
     elif not (tag or _NOT_SIMPLE(text)):
         scalar.layout = provenance.layout(text)
+    scalar.is_simple = scalar.only >= 0 and text[-1] == "x"
     return scalar
 
 
@@ -204,7 +209,7 @@ class _Filler:
         for item in node:
             if type(item) is not _Scalar:
                 items.append(self.filled(item, inner))
-            elif item.layout is None and (item.only < 0 or item[-1] != "x") and (value := _stand_in(item, "list")):
+            elif item.layout is None and not item.is_simple and (value := _stand_in(item, "list")):
                 entries = _collection(value, field, is_only=len(node) == 1)
                 if isinstance(entries, str):
                     return entries
@@ -223,7 +228,7 @@ class _Filler:
         printed: dict[str, _Scalar] = {}
         for key, item in node.items():
             name: str = key
-            if type(key) is _Scalar and key.only >= 0 and key[-1] == "x":
+            if type(key) is _Scalar and key.is_simple:
                 name = str(self._texts[key.only])
             elif type(key) is _Scalar:
                 if value := _stand_in(key, "map"):
@@ -252,7 +257,7 @@ class _Filler:
     def _scalar(self, scalar: _Scalar, field: _Field) -> Any:
         if scalar.only >= 0 and not self._is_exact:
             text = self._texts[scalar.only]
-            if scalar[-1] != "x":
+            if not scalar.is_simple:
                 return _whole(provenance.value_of(scalar.only), field)
             if field is _TEXT or not _MAY_BE_MORE(text):
                 return text

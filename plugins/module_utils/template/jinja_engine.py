@@ -81,15 +81,9 @@ def render(template: str, context: dict[str, Any] | None, field: str = TEMPLATE_
 def run(
     compile_template: Callable[[], jinja2.Template], context: dict[str, Any] | None, field: str
 ) -> provenance.Rendered:
-    pieces, room = [], limits.RENDERED_CHARACTERS
     try:
         compiled = compile_template()
-        stream = iter(()) if context is None else compiled.generate(context)
-        while batch := list(islice(stream, 64)):
-            pieces += batch
-            if (room := room - sum(map(len, batch))) < 0:
-                raise ValueError(provenance.TOO_LONG)
-        return provenance.rendered("".join(pieces))
+        return provenance.rendered("" if context is None else _tokens(compiled, context))
     except (MemoryError, RecursionError):
         raise
     except jinja2.TemplateSyntaxError as error:
@@ -101,6 +95,20 @@ def run(
         line, key = lines[-1] if lines else 0, missing[1] if missing else ""
         cause = f'the map has no key "{key}"' if missing else _OUR_STRINGS.sub("str", str(error))
         raise RenderError(f"{field}{f', line {line}' if line else ''}: {cause}", field, line, key) from None
+
+
+def _tokens(template: jinja2.Template, context: dict[str, Any]) -> str:
+    """As `Template.generate`, without its second generator, which costs as much as printing does."""
+    pieces, room = [], limits.RENDERED_CHARACTERS
+    try:
+        stream = template.root_render_func(template.new_context(context))
+        while batch := list(islice(stream, 64)):
+            pieces += batch
+            if (room := room - sum(map(len, batch))) < 0:
+                raise ValueError(provenance.TOO_LONG)
+    except Exception:
+        template.environment.handle_exception()
+    return "".join(pieces)
 
 
 def _is_template(frame: Any) -> bool:

@@ -84,13 +84,16 @@ def _printed(context: Context, value: Any, line: int) -> str:
     return _written(value, line)
 
 
-def _written(value: Any, line: int) -> str:
+def _parts(value: Any) -> list[provenance.Part]:
     """Anything but text prints as JSON, because YAML would misread Python's None and quotes."""
-    if isinstance(value, str):
-        return provenance.written(value, line)
     if type(value) is int:
-        return provenance.token(provenance.Value(str(value), "yaml", None, "", line))
-    return provenance.written(derivation.encoded(to_json(value), to_json, [value]), line)
+        return [provenance.Value(str(value), "yaml")]
+    return provenance.parts_of(
+        value if isinstance(value, str) else derivation.encoded(to_json(value), to_json, [value])
+    )
+
+
+_written = provenance.writer(_parts)
 
 
 class TracingEnvironment(SandboxedEnvironment):

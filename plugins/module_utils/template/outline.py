@@ -34,12 +34,13 @@ _ITEMS = re.compile(r""",|:\s|\A\s*["']""")
 _OPENED, _CLOSED = re.compile(r"[\[{]\s*\Z"), re.compile(r"\s*[\]}]")
 # Any other token stays as it is. This may find too many, which only costs time.
 _NEEDS_CARE = re.compile(
-    r"""T(?=
-        \d+y                                    # Not simple.
-        | (?<!:[ ]T) \d+z (?!:[ ])              # YAML, but for a key or what follows one.
-        | \d+x \s* [\]}]                        # Last in brackets.
-        | (?<![^\sy]T) (?<![^\sy][ ]T) \d+x [ \t]* (?: [\r\n\#] | \Z | T\d+y )  # Alone on its line.
-    )(\d+).""".replace("T", TOKEN_START),
+    r"""T (?![0-9]++x:) (?=                     # Most are keys, or what follows one, and are passed over quickly.
+        [0-9]++ (?: y | x \s*+ [\]}] )          # Not simple, or last in brackets.
+        | (?<!:[ ]T) (?:
+            [0-9]++z (?!:[ ])                   # YAML, but for a key.
+            | (?<![^\sy]T) (?<![^\sy][ ]T) [0-9]++x [ \t]* (?: [\r\n\#] | \Z | T[0-9]++y )  # Alone on its line.
+        )
+    )([0-9]++).""".replace("T", TOKEN_START),
     re.VERBOSE,
 )
 _at_those_needing_care = remembered(_NEEDS_CARE.split)
@@ -89,7 +90,10 @@ def _with_name(anchor: re.Match[str]) -> str:
 
 
 def _fills_brackets(value: Value, before: str, after: str) -> bool:
-    return value.kind == "source" and bool(_CLOSED.match(after) and _OPENED.search(before[-200:]))
+    """Or ends a map in braces, where it could only be a key with no value."""
+    if value.kind != "source" or not (closed := _CLOSED.match(after)):
+        return False
+    return bool((_JSON_KEY_STARTS if closed[0][-1] == "}" else _OPENED).search(before[-200:]))
 
 
 def _last_line(text: str) -> str:

@@ -13,6 +13,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import lru_cache
+from string import ascii_letters
 from typing import Any, Literal, TypeAlias, TypeVar, get_args
 
 from .byte_strings import ByteString, mended
@@ -23,9 +24,12 @@ from .byte_strings import ByteString, mended
 Kind: TypeAlias = Literal["text", "source", "yaml", "escaped"]
 
 # No value can hold a token, because none is ever shown to a template or a user. `\q` is no escape in YAML.
-TOKEN_START = f"q{secrets.token_hex(8)}x"
+TOKEN_START = f"q{''.join(secrets.choice(ascii_letters) for _ in range(10))}"
 # Its last letter says whether the value is simple text (x), YAML (z), or anything else (y), such as empty or indented.
-_TOKEN = re.compile(TOKEN_START + r"(\d+)[xyz]")
+_TOKEN = re.compile(TOKEN_START + r"([0-9]++)[xyz]")
+# Looking these up is quicker than converting between numbers and digits.
+_number = lru_cache(maxsize=4096)(int)
+_SIMPLE_TOKENS = [f"{TOKEN_START}{number}x" for number in range(1000)]
 MAX_CHARACTERS = 8 * 2**20
 _SHORT = 16_000
 TOO_LONG = f"the rendered text is longer than {MAX_CHARACTERS} characters"
@@ -171,20 +175,29 @@ def value_of(number: int | str) -> Value:
     return Value(text, "source" if type(text) is Source else _render.plain, None, "", value)
 
 
-def written(text: str, line: int = 0) -> str:
-    """What an engine writes for the text: the template's own parts, and a token for each value."""
-    if type(text) is not Text and text and text.isprintable():
-        (texts := _render.texts).append(text)
-        _render.values.append(line)
-        return f"{TOKEN_START}{len(texts) - 1}x"
-    pieces = []
-    for part in parts_of(text):
-        if isinstance(part, str):
-            pieces.append(part)
-        else:
-            part.line = part.line or line
-            pieces.append(token(part))
-    return "".join(pieces)
+def writer(parts_of: Callable[[Any], list[Part]]) -> Callable[..., str]:
+    """Makes a `written` for an engine that prints more than text. Most of a render's time goes on calling it."""
+
+    def written(text: Any, line: int = 0) -> str:
+        """What an engine writes for the text: the template's own parts, and a token for each value."""
+        if (type(text) is str or type(text) is Source) and text and text.isprintable():
+            number = len(_render.texts)
+            _render.texts.append(text)
+            _render.values.append(line)
+            return _SIMPLE_TOKENS[number] if number < 1000 else f"{TOKEN_START}{number}x"
+        pieces = []
+        for part in parts_of(text):
+            if isinstance(part, str):
+                pieces.append(part)
+            else:
+                part.line = part.line or line
+                pieces.append(token(part))
+        return "".join(pieces)
+
+    return written
+
+
+written = writer(parts_of)
 
 
 def split(tokens: str, at_tokens: Callable[[str], list[str]] = _TOKEN.split) -> list[Any]:
@@ -196,7 +209,7 @@ def split(tokens: str, at_tokens: Callable[[str], list[str]] = _TOKEN.split) -> 
 
 def layout(tokens: str) -> Layout:
     parts = _TOKEN.split(tokens)
-    return parts, list(map(int, parts[1::2]))
+    return parts, list(map(_number, parts[1::2]))
 
 
 def real_text(layout: Layout) -> str:

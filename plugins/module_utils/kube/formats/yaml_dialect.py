@@ -52,6 +52,8 @@ _MISREAD = re.compile(
 # YAML reads these as line breaks and `indent` does not, so they are written as escapes.
 _OTHER_BREAKS = re.compile("[\x85\u2028\u2029]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
+# Text that has only these is spared the slower search for what is unprintable.
+_PLAIN_ASCII = bytes([10, *range(32, 127)])
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -86,7 +88,7 @@ def load(text: str) -> Any:
 
 def documents(text: str, read: ScalarReader | None = None) -> Iterator[tuple[int, Any]]:
     """Each document, empty ones too, after the line on which it starts. `read` takes the place of `scalar`."""
-    if bad := _UNPRINTABLE.search(text):
+    if text.encode(errors="surrogatepass").translate(None, _PLAIN_ASCII) and (bad := _UNPRINTABLE.search(text)):
         line, column = text.count("\n", 0, bad.start()) + 1, bad.start() - text.rfind("\n", 0, bad.start())
         raise YamlError("YAML cannot hold control characters, or bytes that are not UTF-8", line, column)
     try:
@@ -212,8 +214,11 @@ def _value(event: Any, events: Iterator[Any], depth: int, read: ScalarReader) ->
         return items
     mapping: dict[str, Any] = {}
     while type(key := next(events)) is not yaml.MappingEndEvent:
-        name = _key(key, read)
-        value = _value(next(events), events, depth + 1, read)
+        name = read(key) if type(key) is yaml.ScalarEvent else None
+        if not isinstance(name, str):
+            name = _key(name, key)
+        item = next(events)
+        value = read(item) if type(item) is yaml.ScalarEvent else _value(item, events, depth + 1, read)
         if name != "<<" or key.style or isinstance(value, Unread):
             mapping[name] = value
             continue
@@ -224,11 +229,10 @@ def _value(event: Any, events: Iterator[Any], depth: int, read: ScalarReader) ->
     return mapping
 
 
-def _key(event: Any, read: ScalarReader) -> str:
-    key = read(event) if isinstance(event, yaml.ScalarEvent) else None
+def _key(key: Any, event: Any) -> str:
     if key is None:
         raise _error_at(event.start_mark, "a key cannot be null, a map or a list; quote text that starts with { or [")
-    return key if isinstance(key, str) else _number_text(key)
+    return _number_text(key)
 
 
 def scalar(event: Any) -> Any:
