@@ -35,7 +35,7 @@ options:
   run:
     description:
       - The C(run) that the stage before returned, in the P(watchbill.operator.pingdom_check#role) role.
-      - A run holds the secrets that it read, so set C(no_log) on the task.
+      - A run holds the secrets that it read, so set C(no_log) on the task. It returns C(run) for the next stage.
     type: str
     required: true
 notes:

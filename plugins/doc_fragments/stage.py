@@ -79,7 +79,8 @@ options:
 options:
   run:
     description:
-      - The C(run) that the stage before returned. The module works only as a stage of a controller's pipeline.
+      - The C(run) that the stage before returned. The module works only as a stage of a controller's pipeline,
+        and returns C(run) for the next one.
       - A run holds the secrets that it read, so set C(no_log) on a task that returns it.
     type: str
     required: true

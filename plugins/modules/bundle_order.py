@@ -94,12 +94,7 @@ def _plugins_in_use(stage: Stage, entries: Entries) -> dict[str, plugins.Plugin]
     return {name: plugin for name, plugin in known.items() if name in names}
 
 
-MODULE = Module(
-    execute,
-    {"resources": {"type": "list", "elements": "dict"}, "plugins": {"type": "raw"}},
-    modes=(Mode.RECONCILE, Mode.FINALIZE),
-    alone_needs=["resources"],
-)
+MODULE = Module(execute, documentation=DOCUMENTATION, modes=(Mode.RECONCILE, Mode.FINALIZE), alone_needs=["resources"])
 
 if __name__ == "__main__":
     MODULE.main()

@@ -29,13 +29,6 @@ EXAMPLES = r"""
   no_log: true
 """
 
-RETURN = r"""
-run:
-  description: The run, for the next stage.
-  returned: always
-  type: str
-"""
-
 from ..module_utils.bundle.rendering import Renderer
 from ..module_utils.kube.stage import Module, Stage
 
@@ -45,7 +38,7 @@ def execute(stage: Stage) -> None:
     Renderer(stage).start_level(stage.params["level"])
 
 
-MODULE = Module(execute, {"level": {"type": "int", "required": True}}, alone_needs=None, shares_run=True)
+MODULE = Module(execute, documentation=DOCUMENTATION, alone_needs=None, shares_run=True)
 
 if __name__ == "__main__":
     MODULE.main()

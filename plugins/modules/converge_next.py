@@ -143,16 +143,7 @@ def _describe(ref: Ref, assumed: list[Obj], stage: Stage, kinds: Kinds) -> Obj:
     }
 
 
-MODULE = Module(
-    execute,
-    applying.OPTIONS
-    | {
-        "resources": {"type": "list", "elements": "dict", "default": []},
-        "progress": {"type": "str"},
-        "result": {"type": "dict", "default": {}},
-    },
-    takes_run=False,
-)
+MODULE = Module(execute, applying.OPTIONS, documentation=DOCUMENTATION, takes_run=False)
 
 if __name__ == "__main__":
     MODULE.main()

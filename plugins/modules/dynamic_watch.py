@@ -110,15 +110,7 @@ def _read(wanted: Obj, stage: Stage) -> None:
 
 
 MODULE = Module(
-    execute,
-    {
-        "state": {"type": "str", "choices": ["recorded", "stale"], "default": "recorded"},
-        "objects": {"type": "list", "elements": "dict", "default": []},
-        "record": {"type": "list", "elements": "dict", "default": []},
-        "timeout": {"type": "float", "default": 60},
-    },
-    modes=(Mode.RECONCILE, Mode.SUSPENDED, Mode.FINALIZE),
-    after_problems=True,
+    execute, documentation=DOCUMENTATION, modes=(Mode.RECONCILE, Mode.SUSPENDED, Mode.FINALIZE), after_problems=True
 )
 
 if __name__ == "__main__":

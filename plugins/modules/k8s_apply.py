@@ -87,12 +87,7 @@ def _apply_the_rest(stage: Stage) -> None:
         stage.changed |= advanced
 
 
-MODULE = Module(
-    execute,
-    batches.OPTIONS | {"applied": {"type": "dict"}},
-    alone_needs=["definitions"],
-    shares_run=True,
-)
+MODULE = Module(execute, batches.OPTIONS, documentation=DOCUMENTATION, alone_needs=["definitions"], shares_run=True)
 
 if __name__ == "__main__":
     MODULE.main()

@@ -104,12 +104,7 @@ def _take_options(stage: Stage) -> None:
 
 MODULE = Module(
     execute,
-    {
-        "owner": {"type": "dict"},
-        "kinds": {"type": "list", "elements": "dict"},
-        "keep": {"type": "list", "elements": "dict", "default": []},
-        "propagation": {"type": "str", "choices": ["Background", "Foreground"], "default": "Background"},
-    },
+    documentation=DOCUMENTATION,
     modes=(Mode.RECONCILE, Mode.FINALIZE),
     after_problems=True,
     alone_needs=["owner", "kinds"],

@@ -119,15 +119,7 @@ def _why_waiting_ended(judged: waiting.Judged, timeout: float) -> Problem | None
     )
 
 
-MODULE = Module(
-    execute,
-    {
-        "objects": {"type": "list", "elements": "dict", "required": True},
-        "wait": {"type": "bool", "default": False},
-        "wait_timeout": {"type": "float", "default": 120},
-    },
-    takes_run=False,
-)
+MODULE = Module(execute, documentation=DOCUMENTATION, takes_run=False)
 
 if __name__ == "__main__":
     MODULE.main()

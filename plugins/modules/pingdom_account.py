@@ -45,13 +45,6 @@ EXAMPLES = r"""
   no_log: true
 """
 
-RETURN = r"""
-run:
-  description: The run, for the next stage.
-  returned: always
-  type: str
-"""
-
 from ..module_utils.kube.errors import ApiError, Retry, Terminal
 from ..module_utils.kube.objects import Ref, uid_of
 from ..module_utils.kube.run import Mode
@@ -109,13 +102,7 @@ def _cluster_id(stage: Stage) -> str:
 
 MODULE = PingdomModule(
     execute,
-    {
-        "base_url": {"type": "str", "default": ""},
-        "allowed_base_urls": {"type": "list", "elements": "str", "default": []},
-        "allow_adoption": {"type": "bool", "default": False},
-        "cluster_id": {"type": "str", "default": ""},
-        "timeout": {"type": "str", "default": f"{access.DEFAULT_TIMEOUT}s"},
-    },
+    documentation=DOCUMENTATION,
     modes=(Mode.RECONCILE, Mode.FINALIZE),
     after_problems=True,
     needs_network=True,

@@ -177,10 +177,10 @@ check:
 from ..module_utils.kube.objects import Obj
 from ..module_utils.kube.run import Mode
 from ..module_utils.kube.stage import Stage
-from ..module_utils.pingdom import fields, standalone
+from ..module_utils.pingdom import standalone
 from ..module_utils.pingdom.controller import reconcile
 from ..module_utils.pingdom.controller.state import CheckState
-from ..module_utils.pingdom.module_base import API_OPTIONS, CHECK_OPTIONS, PingdomModule, client_from_options
+from ..module_utils.pingdom.module_base import API_OPTIONS, PingdomModule, client_from_options
 
 
 def execute(stage: Stage) -> Obj:
@@ -196,19 +196,10 @@ def execute(stage: Stage) -> Obj:
     return {}
 
 
-_SETTINGS = {name: {"type": type(value).__name__} for name, value in fields.DEFAULTS.items() if name != "auth"}
 MODULE = PingdomModule(
     execute,
-    API_OPTIONS
-    | _SETTINGS
-    | CHECK_OPTIONS
-    | {
-        "type": {"type": "str", "choices": list(fields.TYPES)},
-        "resolution": {"type": "int", "choices": list(fields.RESOLUTIONS)},
-        "probe_filters": {"type": "list", "elements": "str"},
-        "username": {"type": "str"},
-        "password": {"type": "str", "no_log": True},
-    },
+    API_OPTIONS | {"password": {"type": "str", "no_log": True}},
+    documentation=DOCUMENTATION,
     modes=(Mode.RECONCILE, Mode.FINALIZE),
     needs_network=True,
 )

@@ -104,14 +104,8 @@ def _checks(stage: Stage) -> list[Obj]:
 
 MODULE = PingdomModule(
     execute,
-    API_OPTIONS
-    | {
-        "id": {"type": "int"},
-        "name": {"type": "str"},
-        "tags": {"type": "list", "elements": "str", "default": []},
-        "details": {"type": "bool", "default": False},
-        "transactions": {"type": "bool", "default": False},
-    },
+    API_OPTIONS,
+    documentation=DOCUMENTATION,
     modes=(Mode.RECONCILE, Mode.FINALIZE),
     after_problems=True,
     needs_network=True,

@@ -31,13 +31,6 @@ EXAMPLES = r"""
   no_log: true
 """
 
-RETURN = r"""
-run:
-  description: The run, for the next stage.
-  returned: always
-  type: str
-"""
-
 from ..module_utils.kube.stage import Stage
 from ..module_utils.pingdom.controller import drift
 from ..module_utils.pingdom.controller.state import CheckState
@@ -50,12 +43,7 @@ def execute(stage: Stage) -> None:
     drift.look_in_list(stage, stage.run.state(CheckState), period, share)
 
 
-MODULE = PingdomModule(
-    execute,
-    {"drift_period": {"type": "str", "default": "5m"}, "drift_share": {"type": "str", "default": "10"}},
-    needs_network=True,
-    alone_needs=None,
-)
+MODULE = PingdomModule(execute, documentation=DOCUMENTATION, needs_network=True, alone_needs=None)
 
 if __name__ == "__main__":
     MODULE.main()

@@ -102,7 +102,6 @@ from ..module_utils.kube.stage import Stage
 from ..module_utils.pingdom.controller import windows
 from ..module_utils.pingdom.controller.state import CheckState
 from ..module_utils.pingdom.maintenance import standalone
-from ..module_utils.pingdom.maintenance.window import RECURRENCES
 from ..module_utils.pingdom.module_base import API_OPTIONS, PingdomModule, client_from_options
 
 
@@ -116,24 +115,8 @@ def execute(stage: Stage) -> Obj:
 
 MODULE = PingdomModule(
     execute,
-    API_OPTIONS
-    | {
-        "state": {"type": "str", "choices": ["present", "absent"], "default": "present"},
-        "description": {"type": "str", "aliases": ["name"]},
-        "id": {"type": "int"},
-        "from": {"type": "str"},
-        "to": {"type": "str"},
-        "recurrence": {
-            "type": "dict",
-            "options": {
-                "type": {"type": "str", "choices": list(RECURRENCES), "required": True},
-                "every": {"type": "int", "default": 1},
-                "until": {"type": "str", "required": True},
-            },
-        },
-        "check_ids": {"type": "list", "elements": "int", "default": []},
-        "transaction_ids": {"type": "list", "elements": "int", "default": []},
-    },
+    API_OPTIONS,
+    documentation=DOCUMENTATION,
     modes=(Mode.RECONCILE, Mode.FINALIZE),
     after_problems=True,
     needs_network=True,

@@ -2,7 +2,7 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: pingdom_render
-short_description: CheckState out the check that a Checks resource asks for
+short_description: Work out the check that a Checks resource asks for
 version_added: 0.1.0
 description:
   - Validates the spec, fills in defaults, and reads the Secrets and the Ingress that the check refers to.
@@ -18,13 +18,6 @@ EXAMPLES = r"""
     run: "{{ __reconcile.run }}"
   register: __reconcile
   no_log: true
-"""
-
-RETURN = r"""
-run:
-  description: The run, for the next stage.
-  returned: always
-  type: str
 """
 
 from ..module_utils.kube.errors import Terminal, Waiting

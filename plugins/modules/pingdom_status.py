@@ -29,13 +29,6 @@ EXAMPLES = r"""
   no_log: true
 """
 
-RETURN = r"""
-run:
-  description: The run, for the next stage.
-  returned: always
-  type: str
-"""
-
 from ..module_utils.kube.run import Mode
 from ..module_utils.kube.stage import Stage
 from ..module_utils.pingdom.controller import status
@@ -53,11 +46,7 @@ def execute(stage: Stage) -> None:
 
 
 MODULE = PingdomModule(
-    execute,
-    {"drift_period": {"type": "str", "default": "5m"}, "deletion_grace": {"type": "str", "default": "5m"}},
-    modes=(Mode.RECONCILE, Mode.FINALIZE),
-    after_problems=True,
-    alone_needs=None,
+    execute, documentation=DOCUMENTATION, modes=(Mode.RECONCILE, Mode.FINALIZE), after_problems=True, alone_needs=None
 )
 
 if __name__ == "__main__":

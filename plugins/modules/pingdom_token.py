@@ -19,13 +19,6 @@ EXAMPLES = r"""
   no_log: true
 """
 
-RETURN = r"""
-run:
-  description: The run, for the next stage.
-  returned: always
-  type: str
-"""
-
 from ..module_utils.kube.run import Mode
 from ..module_utils.kube.stage import Stage
 from ..module_utils.pingdom.controller import token_guard

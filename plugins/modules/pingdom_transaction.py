@@ -121,31 +121,14 @@ check:
 from ..module_utils.kube.objects import Obj
 from ..module_utils.kube.stage import Stage
 from ..module_utils.pingdom import fields, standalone
-from ..module_utils.pingdom.module_base import API_OPTIONS, CHECK_OPTIONS, PingdomModule, client_from_options
+from ..module_utils.pingdom.module_base import API_OPTIONS, PingdomModule, client_from_options
 
 
 def execute(stage: Stage) -> Obj:
     return standalone.ensure(stage, client_from_options(stage), fields.TRANSACTION)
 
 
-MODULE = PingdomModule(
-    execute,
-    API_OPTIONS
-    | CHECK_OPTIONS
-    | {name: {"type": type(values[0]).__name__, "choices": list(values)} for name, values in fields.CHOICES.items()}
-    | {
-        "name": {"type": "str"},
-        "steps": {
-            "type": "list",
-            "elements": "dict",
-            "options": {"fn": {"type": "str", "required": True}, "args": {"type": "dict", "required": True}},
-        },
-        "paused": {"type": "bool"},
-        "sendnotificationwhendown": {"type": "int"},
-        "custom_message": {"type": "str"},
-    },
-    takes_run=False,
-)
+MODULE = PingdomModule(execute, API_OPTIONS, documentation=DOCUMENTATION, takes_run=False)
 
 if __name__ == "__main__":
     MODULE.main()

@@ -168,26 +168,7 @@ def _read(stage: Stage) -> Obj | None:
     )
 
 
-MODULE = Module(
-    execute,
-    {
-        "api_version": {"type": "str", "required": True},
-        "kind": {"type": "str", "required": True},
-        "resource": {"type": "dict", "required": True},
-        "finalizer": {"type": "str", "required": True},
-        "definition": {"type": "dict"},
-        "assumed": {"type": "list", "elements": "dict", "default": []},
-        "component": {"type": "str", "default": "watchbill"},
-        "legacy_managers": {"type": "list", "elements": "str", "default": []},
-        "default_service_account": {"type": "str", "default": ""},
-        "operator_namespace": {"type": "str", "default": ""},
-        "allow_operator_namespace": {"type": "bool", "default": False},
-        "allow_rbac": {"type": "bool", "default": False},
-        "observe_only": {"type": "bool", "default": False},
-        "fingerprint": {"type": "str", "default": ""},
-    },
-    starts_run=True,
-)
+MODULE = Module(execute, documentation=DOCUMENTATION, starts_run=True)
 
 if __name__ == "__main__":
     MODULE.main()

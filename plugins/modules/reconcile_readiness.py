@@ -21,13 +21,6 @@ EXAMPLES = r"""
   no_log: true
 """
 
-RETURN = r"""
-run:
-  description: The run, for the next stage.
-  returned: always
-  type: str
-"""
-
 from ..module_utils.kube.readiness.batches import judge_batch
 from ..module_utils.kube.stage import Module
 

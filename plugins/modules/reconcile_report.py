@@ -129,12 +129,7 @@ def _remove_finalizer(stage: Stage) -> Obj:
 
 
 MODULE = Module(
-    execute,
-    {"fail_on_retry": {"type": "bool", "default": True}},
-    modes=tuple(Mode),
-    after_problems=True,
-    alone_needs=None,
-    ends_run=True,
+    execute, documentation=DOCUMENTATION, modes=tuple(Mode), after_problems=True, alone_needs=None, ends_run=True
 )
 
 if __name__ == "__main__":

@@ -53,7 +53,7 @@ def execute(stage: Stage) -> Obj:
     return {} if stage.in_pipeline else {"config_warnings": findings.warnings}
 
 
-MODULE = Module(execute, {"definition": {"type": "dict"}}, alone_needs=["definition"])
+MODULE = Module(execute, documentation=DOCUMENTATION, alone_needs=["definition"])
 
 if __name__ == "__main__":
     MODULE.main()

@@ -29,13 +29,6 @@ EXAMPLES = r"""
   no_log: true
 """
 
-RETURN = r"""
-run:
-  description: The run, for the next stage.
-  returned: always
-  type: str
-"""
-
 from ..module_utils.kube.stage import Module, Stage
 from ..module_utils.spinnaker.rollout import batches
 
@@ -44,9 +37,7 @@ def execute(stage: Stage) -> None:
     batches.start_batch(stage, secrets=stage.params["objects"] == "secrets")
 
 
-MODULE = Module(
-    execute, {"objects": {"type": "str", "choices": ["secrets", "workloads"], "required": True}}, alone_needs=None
-)
+MODULE = Module(execute, documentation=DOCUMENTATION, alone_needs=None)
 
 if __name__ == "__main__":
     MODULE.main()

@@ -29,10 +29,6 @@ EXAMPLES = r"""
 """
 
 RETURN = r"""
-run:
-  description: The run, for the next stage.
-  returned: always
-  type: str
 changes:
   description: Why each detector that found a change fired.
   returned: when the stage ran
@@ -55,7 +51,7 @@ def execute(stage: Stage) -> Obj:
     return {"changes": changes, "up_to_date": is_skipped}
 
 
-MODULE = Module(execute, {"templates": {"type": "path"}}, alone_needs=None)
+MODULE = Module(execute, documentation=DOCUMENTATION, alone_needs=None)
 
 if __name__ == "__main__":
     MODULE.main()

@@ -69,7 +69,7 @@ def execute(stage: Stage) -> Obj:
     return {"definitions": manifests, "config_warnings": pipeline.warnings_of(stage.run)}
 
 
-MODULE = Module(execute, pipeline.INPUT_OPTIONS | {"templates": {"type": "path"}}, alone_needs=["definition"])
+MODULE = Module(execute, documentation=DOCUMENTATION, alone_needs=["definition"])
 
 if __name__ == "__main__":
     MODULE.main()

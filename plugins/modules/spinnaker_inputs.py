@@ -57,7 +57,7 @@ def execute(stage: Stage) -> Obj:
     return {"config_warnings": pipeline.warnings_of(stage.run), "images": pipeline.install_of(stage.run).images}
 
 
-MODULE = Module(execute, pipeline.INPUT_OPTIONS, alone_needs=["definition"])
+MODULE = Module(execute, documentation=DOCUMENTATION, alone_needs=["definition"])
 
 if __name__ == "__main__":
     MODULE.main()

@@ -22,13 +22,6 @@ EXAMPLES = r"""
   no_log: true
 """
 
-RETURN = r"""
-run:
-  description: The run, for the next stage.
-  returned: always
-  type: str
-"""
-
 import time
 
 from ..module_utils.kube.stage import Module, Stage

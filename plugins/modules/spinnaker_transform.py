@@ -29,13 +29,6 @@ EXAMPLES = r"""
   no_log: true
 """
 
-RETURN = r"""
-run:
-  description: The run, for the next stage.
-  returned: always
-  type: str
-"""
-
 from ..module_utils.kube.stage import Module, Stage
 from ..module_utils.spinnaker import pipeline
 
@@ -46,7 +39,7 @@ def execute(stage: Stage) -> None:
     _STEPS[stage.params["step"]](stage.run)
 
 
-MODULE = Module(execute, {"step": {"type": "str", "choices": list(_STEPS), "required": True}}, alone_needs=None)
+MODULE = Module(execute, documentation=DOCUMENTATION, alone_needs=None)
 
 if __name__ == "__main__":
     MODULE.main()

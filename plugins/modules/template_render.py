@@ -62,7 +62,7 @@ from ..module_utils.kube.errors import Terminal
 from ..module_utils.kube.objects import Obj, dig
 from ..module_utils.kube.plan import Group, OnRefusal
 from ..module_utils.kube.stage import Module, Stage
-from ..module_utils.template import inheritance, outputs, renderer, worker
+from ..module_utils.template import inheritance, outputs, renderer
 from ..module_utils.template.errors import TEMPLATE_ERROR
 from ..module_utils.template.fleet import rendering
 from ..module_utils.template.state import TemplateState
@@ -92,16 +92,7 @@ def execute(stage: Stage) -> Obj:
     return {}
 
 
-MODULE = Module(
-    execute,
-    {
-        "template": {"type": "str"},
-        "engine": {"type": "str", "choices": list(worker.ENGINES), "default": "go"},
-        "variables": {"type": "dict", "default": {}},
-    },
-    alone_needs=["template"],
-    shares_run=True,
-)
+MODULE = Module(execute, documentation=DOCUMENTATION, alone_needs=["template"], shares_run=True)
 
 if __name__ == "__main__":
     MODULE.main()

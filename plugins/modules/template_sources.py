@@ -121,38 +121,11 @@ def execute(stage: Stage) -> Obj:
     return {"variables": {"config": config, "environment": facts}}
 
 
-_TEXT = {"type": "str", "required": True}
-
-MODULE = Module(
-    execute,
-    {
-        "sources": {
-            "type": "list",
-            "elements": "dict",
-            "options": {
-                "apiVersion": _TEXT,
-                "kind": _TEXT,
-                "name": {"type": "str"},
-                "selector": {"type": "dict"},
-                "namespace": {"type": "str"},
-                "namespaceSelector": {"type": "dict"},
-                "optional": {"type": "bool", "default": False},
-                "items": {
-                    "type": "list",
-                    "elements": "dict",
-                    "required": True,
-                    "options": {"key": _TEXT | {"no_log": False}, "destination": _TEXT, "default": {"type": "raw"}},
-                },
-            },
-            "required_one_of": [["name", "selector"]],
-            "mutually_exclusive": [["name", "selector"]],
-        },
-        "namespace": {"type": "str"},
-        "probe_environment": {"type": "bool", "default": False},
-    },
-    modes=(Mode.RECONCILE, Mode.FINALIZE),
-    alone_needs=["sources"],
-)
+MODULE = Module(execute, documentation=DOCUMENTATION, modes=(Mode.RECONCILE, Mode.FINALIZE), alone_needs=["sources"])
+# Ansible's documentation has no way to say these.
+_SOURCES = MODULE.argument_spec["sources"]
+_SOURCES["required_one_of"] = _SOURCES["mutually_exclusive"] = [["name", "selector"]]
+_SOURCES["options"]["items"]["options"]["key"]["no_log"] = False
 
 if __name__ == "__main__":
     MODULE.main()

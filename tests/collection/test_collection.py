@@ -7,6 +7,9 @@ import subprocess
 import pytest
 import yaml
 
+from ansible_collections.watchbill.operator.plugins.module_utils.pingdom import fields
+from ansible_collections.watchbill.operator.plugins.module_utils.pingdom.maintenance.window import RECURRENCES
+from ansible_collections.watchbill.operator.plugins.module_utils.template import worker
 from tests.support.operator import BIN
 from tools import generate, references
 
@@ -37,6 +40,20 @@ def test_a_modules_manual_agrees_with_its_arguments(manuals, name):
     assert all(option["description"] for option in manual["doc"]["options"].values())
     assert {"check_mode", "diff_mode"} <= set(manual["doc"]["attributes"])
     assert any(f"watchbill.operator.{name}" in task for task in yaml.load(manual["examples"], yaml.BaseLoader))
+
+
+def test_the_choices_that_modules_offer_are_those_that_the_code_takes(manuals):
+    def choices(module, option):
+        return manuals[f"watchbill.operator.{module}"]["doc"]["options"][option]["choices"]
+
+    assert choices("pingdom_check", "type") == list(fields.TYPES)
+    assert choices("pingdom_check", "resolution") == list(fields.RESOLUTIONS)
+    recurrence = manuals["watchbill.operator.pingdom_maintenance"]["doc"]["options"]["recurrence"]
+    assert recurrence["suboptions"]["type"]["choices"] == list(RECURRENCES)
+    assert choices("template_render", "engine") == list(worker.ENGINES)
+    for option, values in fields.CHOICES.items():
+        assert choices("pingdom_transaction", option) == list(values)
+    assert fields.DEFAULTS.keys() - manuals["watchbill.operator.pingdom_check"]["doc"]["options"].keys() == {"auth"}
 
 
 def test_each_module_that_the_manual_does_not_offer_says_that_it_is_internal(manuals):

@@ -104,7 +104,7 @@ def collection(root):
         module = importlib.import_module(f"{PLUGINS}.modules.{path.stem}")
         yield f"module {path.stem}"
         yield from options(module.MODULE.argument_spec, f"module {path.stem}", "option")
-        yield from options(yaml.safe_load(module.RETURN), f"module {path.stem}", "result")
+        yield from options(yaml.safe_load(getattr(module, "RETURN", "{}")), f"module {path.stem}", "result")
     for group, members in load(root / "meta/runtime.yml")["action_groups"].items():
         yield from (f"action group {group} > {member}" for member in members)
     for path in (root / "plugins/filter").glob("[a-z]*.py"):

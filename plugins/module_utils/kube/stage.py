@@ -21,6 +21,7 @@ from . import run_transfer
 from .access import cluster_of, is_offline
 from .client import connection
 from .errors import Outcome, Problem, ReconcileError, Terminal
+from .formats import yaml_dialect
 from .objects import Obj, dig
 from .reader import Reader
 from .report.masking import scrubbed_pair, scrubber_for
@@ -85,11 +86,17 @@ class Module:
     # From one such stage to the next in the same process, the run is not decoded. It is for a stage that is repeated
     # for each batch. It must store only values that decoding would return, and change no manifest that it shares.
     shares_run: bool = False
+    # The module's DOCUMENTATION, whose options need not be repeated in `options`. Those of its fragments must be.
+    documentation: str = ""
+
+    @property
+    def own_options(self) -> dict[str, Obj]:
+        return _specified(dig(yaml_dialect.load(self.documentation), "options", default={})) | self.options
 
     @cached_property
     def argument_spec(self) -> dict[str, Obj]:
         run = {"type": "str", "required": self.alone_needs is None, "no_log": True}
-        return connection.OPTIONS | ({"run": run} if self.takes_run and not self.starts_run else {}) | self.options
+        return connection.OPTIONS | ({"run": run} if self.takes_run and not self.starts_run else {}) | self.own_options
 
     def main(self) -> None:
         module = AnsibleModule(argument_spec=self.argument_spec, supports_check_mode=True)
@@ -137,6 +144,14 @@ class Module:
     def _skips(self, run: Run) -> bool:
         halted = bool(run.problems) and not self.after_problems
         return run.mode not in self.modes or halted or (self.needs_network and is_offline(run))
+
+
+def _specified(documented: Obj) -> dict[str, Obj]:
+    return {
+        name: {key: value for key, value in option.items() if key not in ("description", "version_added", "suboptions")}
+        | ({"options": _specified(option["suboptions"])} if "suboptions" in option else {})
+        for name, option in documented.items()
+    }
 
 
 def _execute(execute: Callable[[Stage], Obj | None], stage: Stage) -> Obj | None:

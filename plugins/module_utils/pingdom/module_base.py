@@ -12,14 +12,6 @@ from ..kube.stage import Module, Stage
 from .api import access
 from .api.client import Client
 
-# The options that pingdom_check and pingdom_transaction share.
-CHECK_OPTIONS: dict[str, Obj] = {
-    "state": {"type": "str", "choices": ["present", "absent"], "default": "present"},
-    "id": {"type": "int"},
-    "identity_tag": {"type": "str"},
-    **{name: {"type": "list", "elements": "int"} for name in ("userids", "teamids", "integrationids")},
-    **{name: {"type": "list", "elements": "str"} for name in ("contacts", "teams", "tags")},
-}
 API_OPTIONS: dict[str, Obj] = {
     "api_token": {"type": "str", "no_log": True},
     "base_url": {"type": "str"},
@@ -33,7 +25,7 @@ class PingdomModule(Module):
     @cached_property
     def argument_spec(self) -> dict[str, Obj]:
         run = {"run": {"type": "str", "required": self.alone_needs is None}} if self.takes_run else {}
-        return run | self.options
+        return run | self.own_options
 
 
 def client_from_options(stage: Stage) -> Client:

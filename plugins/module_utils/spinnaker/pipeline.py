@@ -18,8 +18,6 @@ from .spec.model import Install
 from .spec.services import unmanaged
 from .transformers import assembly
 
-INPUT_OPTIONS: dict[str, Obj] = {"definition": {"type": "dict"}, "image_registry": {"type": "str", "default": ""}}
-
 
 def take_definition(stage: Stage) -> None:
     """Lets a module that is used alone treat its `definition` as the run's resource."""
