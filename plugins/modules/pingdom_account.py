@@ -45,7 +45,7 @@ EXAMPLES = r"""
   no_log: true
 """
 
-from ..module_utils.kube.errors import ApiError, Retry, Terminal
+from ..module_utils.kube.errors import ApiError, Retry, Terminal, suppress_codes
 from ..module_utils.kube.objects import Ref, uid_of
 from ..module_utils.kube.run import Mode
 from ..module_utils.kube.stage import Stage
@@ -90,13 +90,10 @@ def _token(stage: Stage) -> str:
 
 def _cluster_id(stage: Stage) -> str:
     cure = "let the operator get that namespace, or set WATCHBILL_CLUSTER_ID"
-    try:
+    with suppress_codes(403):
         source = stage.reader.acting_as(None).unwatched("the UID of kube-system does not change")
         if namespace := source.get(Ref("v1", "Namespace", "", "kube-system")):
             return uid_of(namespace)
-    except ApiError as error:
-        if error.code != 403:
-            raise
     raise Retry("ClusterIDUnknown", f"the UID of kube-system names this cluster, and cannot be read: {cure}", slow=True)
 
 

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import NamedTuple, TypedDict, Unpack
@@ -145,6 +146,16 @@ class ApiError(ReconcileError):
     def says_absent(self, name: str) -> bool:
         # The message escapes an odd name, and an aggregated API may give nothing but the message.
         return self.code == 404 and (self._about == name or f'"{name}" not found' in self.detail)
+
+
+@contextmanager
+def suppress_codes(*codes: int) -> Iterator[None]:
+    """As `contextlib.suppress`, for the API server's refusals with these status codes."""
+    try:
+        yield
+    except ApiError as error:
+        if error.code not in codes:
+            raise
 
 
 def _classify(code: int, detail: str, message: str) -> Problem:

@@ -15,7 +15,7 @@ from typing import Any, Protocol
 
 from .cache import read_set
 from .client.cluster import Items, Resource
-from .errors import ApiError, NotServed, ReconcileError, Retry, Terminal
+from .errors import ApiError, NotServed, ReconcileError, Retry, Terminal, suppress_codes
 from .formats.selectors import Selector
 from .ledger.model import key_of
 from .objects import Obj, Ref, Scope, dig, is_controlled_by, is_secret, secret_values, uid_of
@@ -299,14 +299,9 @@ class Reader:
 
 def list_if_allowed(source: Source, scope: Scope, *, metadata_only: bool = False) -> list[Obj]:
     """Empty if the kind is not served, or may not be listed."""
-    try:
+    with suppress(NotServed), suppress_codes(403):
         return source.list(scope, metadata_only=metadata_only)
-    except NotServed:
-        return []
-    except ApiError as error:
-        if error.code != 403:
-            raise
-        return []
+    return []
 
 
 def read_in_bulk(source: Source, refs: Iterable[Ref]) -> Iterator[tuple[Ref, Obj | None]]:

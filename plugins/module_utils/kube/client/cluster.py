@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
 from urllib.parse import quote
 
-from ..errors import ApiError, NotServed, ReconcileError, Retry, Terminal
+from ..errors import ApiError, NotServed, ReconcileError, Retry, Terminal, suppress_codes
 from ..names import BOOKKEEPER, CATEGORY, FIELD_MANAGER
 from ..objects import Obj, Ref, Scope, compact, dig
 from . import hung_webhooks
@@ -270,11 +270,8 @@ class Cluster:
         }
 
     def _describe(self, path: str, subject: str) -> Obj | None:
-        try:
+        with suppress_codes(404):
             return self._discovery.request("GET", path, f"discover {subject}")
-        except ApiError as error:
-            if error.code != 404:
-                raise
         # A proxy with no route answers 404 in the same words, but then it does so for this path too.
         self._discovery.request("GET", "/api", f"discover {subject}")
         return None

@@ -47,7 +47,7 @@ def protect(stage: Stage) -> None:
                     stage.reader.watch_output(ref, obj)
     if has_detached and _may_write(stage) and run.policy.finalizer:
         # Someone may have cleaned it away. A foreground deletion takes it too, which tells that it is no orphaning.
-        if run.ledger.has_marker and not is_deleting(run.resource) and markers.is_missing(stage):
+        if run.ledger.has_marker and not is_deleting(run.resource) and markers.by_group(stage, markers.OWN) == {}:
             run.ledger.has_marker = False
         records.place_own_marker(run)
 

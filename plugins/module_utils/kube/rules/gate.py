@@ -63,7 +63,7 @@ class Gate:
 
     @cached_property
     def markers(self) -> dict[str, Obj] | None:
-        return markers.list_all(self._stage)
+        return markers.by_group(self._stage)
 
     @cached_property
     def is_orphaning(self) -> bool:

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import json
 
-from ..errors import ApiError
+from ..errors import suppress_codes
 from ..ledger import storage
 from ..names import DELETION_POLICY
 from ..objects import Obj, Ref, Scope, annotation, owner_reference, owners_of, short, uid_of
@@ -39,19 +39,17 @@ def manifest(owner: Obj, group_id: str, run: Run) -> Obj:
     return {"apiVersion": "apps/v1", "kind": KIND, "metadata": metadata, "data": {"about": about}}
 
 
-def list_all(stage: Stage) -> dict[str, Obj] | None:
-    """The resource's markers, by group id. None if they may not be read."""
-    found = _listed(f"{_RESOURCE_LABEL}={uid_of(stage.run.resource)}", stage)
-    return None if found is None else {obj["metadata"]["labels"].get(_GROUP_LABEL, ""): obj for obj in found}
+def of_resource(resource: Obj, source: Source, group_id: str = "") -> list[Obj]:
+    selector = f"{_RESOURCE_LABEL}={uid_of(resource)}" + (f",{_GROUP_LABEL}={group_id}" if group_id else "")
+    return _listed(selector, Ref.of(resource).namespace, source)
 
 
-def is_missing(stage: Stage) -> bool:
-    return _listed(f"{_RESOURCE_LABEL}={uid_of(stage.run.resource)},{_GROUP_LABEL}={OWN}", stage) == []
-
-
-def of_resource(resource: Obj, source: Source) -> list[Obj]:
-    scope = Scope("apps/v1", KIND, Ref.of(resource).namespace)
-    return source.list(scope, selector=f"{_RESOURCE_LABEL}={uid_of(resource)}", metadata_only=True)
+def by_group(stage: Stage, group_id: str = "") -> dict[str, Obj] | None:
+    """The resource's markers, or only one group's. None if they may not be read."""
+    with suppress_codes(403):
+        found = of_resource(stage.run.resource, source_of(stage), group_id)
+        return {obj["metadata"]["labels"].get(_GROUP_LABEL, ""): obj for obj in found}
+    return None
 
 
 def members_with_data(objects: list[Obj], stage: Stage) -> dict[str, str]:
@@ -60,14 +58,14 @@ def members_with_data(objects: list[Obj], stage: Stage) -> dict[str, str]:
     uids = {Group(uid_of(obj)).id: uid_of(obj) for obj in unmarked}
     selector = f"{_GROUP_LABEL} in ({','.join(uids)})" if len(uids) <= _MOST_SELECTED else _GROUP_LABEL
     templates: dict[Ref, set[str]] = {}
-    for marker in (_listed(selector, stage) or ()) if uids else ():
-        if (group_id := marker["metadata"]["labels"][_GROUP_LABEL]) in uids and (
-            named := annotation(marker, _RESOURCE)
-        ):
-            templates.setdefault(Ref(*json.loads(named)), set()).add(group_id)
+    with suppress_codes(403):
+        for marker in _listed(selector, stage.run.namespace, source_of(stage)) if uids else ():
+            group_id, named = marker["metadata"]["labels"][_GROUP_LABEL], annotation(marker, _RESOURCE)
+            if group_id in uids and named:
+                templates.setdefault(Ref(*json.loads(named)), set()).add(group_id)
     found: dict[str, str] = {}
     for ref, group_ids in templates.items():
-        template = _source(stage).get(ref) if stage.run.namespace in ("", ref.namespace) else None
+        template = source_of(stage).get(ref) if stage.run.namespace in ("", ref.namespace) else None
         entries = storage.load(template).entries.values() if template else ()
         with_data = group_ids & {entry.group for entry in entries if entry.is_data}
         found |= {uids[group_id]: f"{ref} has made data for it, which would go with it" for group_id in with_data}
@@ -76,17 +74,12 @@ def members_with_data(objects: list[Obj], stage: Stage) -> dict[str, str]:
     return found
 
 
-def _source(stage: Stage) -> Source:
+def source_of(stage: Stage) -> Source:
     return stage.reader.acting_as(None).unwatched("a marker is stripped before its owner's deletion shows")
 
 
-def _listed(selector: str, stage: Stage) -> list[Obj] | None:
-    try:
-        return _source(stage).list(Scope("apps/v1", KIND, stage.run.namespace), selector=selector, metadata_only=True)
-    except ApiError as error:
-        if error.code != 403:
-            raise
-        return None
+def _listed(selector: str, namespace: str, source: Source) -> list[Obj]:
+    return source.list(Scope("apps/v1", KIND, namespace), selector=selector, metadata_only=True)
 
 
 def is_stripped(marker: Obj | None) -> bool:

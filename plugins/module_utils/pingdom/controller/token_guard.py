@@ -10,7 +10,7 @@ import time
 
 from ...kube.commit import records
 from ...kube.conditions import find_or_empty
-from ...kube.errors import ApiError
+from ...kube.errors import suppress_codes
 from ...kube.names import TOKEN_FINALIZER
 from ...kube.objects import Obj, Ref, dig, finalizers_of, is_deleting, parse_time, uid_of
 from ...kube.run import Mode
@@ -26,7 +26,7 @@ def keep_or_release(stage: Stage) -> None:
     """Call it last, when the run knows whether a deletion has ended. It does nothing where it lacks the rights."""
     run = stage.run
     named, guarded = dig(run.spec, "tokenSecretRef", "name"), run.last_status.get(FIELD)
-    try:
+    with suppress_codes(403, 404):
         # Observe-only mode adds nothing, but it must not keep anyone from deleting a token that has leaked.
         if run.observe_only:
             if guarded and run.mode != Mode.FINALIZE:
@@ -44,9 +44,6 @@ def keep_or_release(stage: Stage) -> None:
             _release(named, stage)
         if named and run.mode != Mode.FINALIZE:
             _guard(Ref("v1", "Secret", run.namespace, named), stage)
-    except ApiError as error:
-        if error.code not in (403, 404):
-            raise
 
 
 def _guard(ref: Ref, stage: Stage) -> None:
