@@ -29,14 +29,18 @@ OWN = "resource"
 
 def manifest(owner: Obj, group_id: str, run: Run) -> Obj:
     """Named by UID, so that one of an earlier resource or member of the same name is ignored."""
+    name = f"watchbill-{short(uid_of(run.resource), 12)}-{group_id}"
+    labels = {_RESOURCE_LABEL: uid_of(run.resource), _GROUP_LABEL: group_id, "velero.io/exclude-from-backup": "true"}
     reference = owner_reference(owner, controller=False)
     del reference["blockOwnerDeletion"]
-    labels = {_RESOURCE_LABEL: uid_of(run.resource), _GROUP_LABEL: group_id, "velero.io/exclude-from-backup": "true"}
-    metadata: Obj = {"name": f"watchbill-{short(uid_of(run.resource), 12)}-{group_id}", "labels": labels}
-    metadata |= {"namespace": Ref.of(owner).namespace or "default", "ownerReferences": [reference]}
-    metadata["annotations"] = {_RESOURCE: json.dumps(run.ref)}
+    metadata = {"labels": labels, "annotations": {_RESOURCE: json.dumps(run.ref)}, "ownerReferences": [reference]}
+    return manifest_at(Ref("apps/v1", KIND, Ref.of(owner).namespace or "default", name), owner, metadata)
+
+
+def manifest_at(ref: Ref, owner: Obj, metadata: Obj) -> Obj:
     about = f"If this loses its owner reference, deleting {Ref.of(owner)} keeps what was made for it."
-    return {"apiVersion": "apps/v1", "kind": KIND, "metadata": metadata, "data": {"about": about}}
+    metadata = {"name": ref.name, "namespace": ref.namespace} | metadata
+    return {"apiVersion": ref.api_version, "kind": ref.kind, "metadata": metadata, "data": {"about": about}}
 
 
 def of_resource(resource: Obj, source: Source, group_id: str = "") -> list[Obj]:
