@@ -4,6 +4,8 @@ import json
 
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.names import OBSERVE_ONLY
 from tests.cli.samples import as_yaml, bundle, check, copier, entry, spinnaker
+from tests.deletions.support import claim, late_binding
+from tests.object_template.fleets import fleet, team
 from tests.spinnaker.rollout.test_takeover import RUNNING, SETTINGS, left_by_upstream
 from tests.spinnaker.support import install
 from tests.support.kube import config_map, deployment, secret
@@ -74,6 +76,16 @@ def test_a_takeover_is_previewed_with_no_operator_and_while_observing(watchbill,
     assert f"  update ConfigMap {kube.namespace}/settings\n" in output
     assert "    -  a: old\n    +  a: new\n" in output
     assert kube.writes() == []
+
+
+def test_pruning_a_fleet_does_not_show_the_data_that_its_members_hold(watchbill, operator, kube):
+    late_binding(kube)
+    kube.apply(team("red"))
+    inner = fleet(as_yaml(claim("data"), config_map("settings")))
+    inner["metadata"] |= {"name": "inner", "annotations": {"watchbill.dev/deletion-policy": "Delete"}}
+    kube.wait_ready(kube.apply(bundle("shop", entry("inner", inner))))
+    found = changes(watchbill("diff", "-", "-o", "json", stdin=as_yaml(bundle("shop")), status=1))
+    assert {name: change["action"] for name, change in found.items()} == {"inner": "delete", "settings": "delete"}
 
 
 def test_pruning_a_resource_shows_the_check_that_goes_with_it(watchbill, operator, kube, pingdom):

@@ -4,7 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.client.cluster import Cluster
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.commit import pruning
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import Outcome, ReconcileError
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.ledger import storage
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.ledger.model import key_of
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.names import ARGO_SYNC_OPTIONS, FLUX_PRUNE
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import (
     Obj,
@@ -22,10 +25,11 @@ from ansible_collections.watchbill.operator.plugins.module_utils.kube.report.mas
     scrubbed_pair,
 )
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.report.observe_only import action_of
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.rules import keeping
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.rules.field_sets import entries_of
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.rules.keeping import orphans_outputs
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.run import Mode, Run
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.stage import Stage
+from ansible_collections.watchbill.operator.plugins.module_utils.template.pruning import set_rules
 from watchbill.inspection import members, tree
 from watchbill.kinds import Kinds
 from watchbill.preview import config_files
@@ -101,7 +105,7 @@ def effect_of(preview: Preview, cluster: Cluster, kinds: Kinds) -> Effect:
                 effect.notes.append(f"the config files of {subject} are not compared: {error}")
         effect.changes.append(change)
         if action == "delete" and "apiVersion" in before and kinds.of(before):
-            effect.changes += (Change(each, "delete", {}, {}) for each in _deleted_with(before, cluster, kinds))
+            effect.changes += (Change(each, "delete", {}, {}) for each in _deleted_with(Ref.of(before), cluster, kinds))
     for each in run.leftovers or ():
         if each.fate == Fate.HOLD and each.is_news:
             effect.changes.append(Change(str(each.ref), "hold", {}, {}))
@@ -127,21 +131,24 @@ def _pruned_by_tools(run: Run) -> Iterator[str]:
             yield f"Argo CD {warning} {ARGO_SYNC_OPTIONS}: Prune=false"
 
 
-def _deleted_with(pruned: Obj, cluster: Cluster, kinds: Kinds) -> Iterator[str]:
-    """What a pruned resource has made, at any depth."""
-    resource = cluster.get(Ref.of(pruned))
+def _deleted_with(pruned: Ref, cluster: Cluster, kinds: Kinds) -> Iterator[str]:
+    """What goes with a pruned resource, at any depth: a dry run of the pruning that its deletion starts."""
+    resource = cluster.get(pruned)
     if resource is None or orphans_outputs(resource):
         return
     if check_id := dig(resource, "status", "ID"):
         yield f"Pingdom check {check_id}"
+    run = Run(resource, cluster.options, Mode.FINALIZE, ledger=storage.load(resource))
+    if members.is_fleet(resource):
+        set_rules(run)
+    pruning.prune(Stage({}, run, play_checks=True))
+    fates = {each.ref: each.fate for each in run.leftovers or ()}
     for ref in tree.outputs_of(resource, cluster):
         # The user may be allowed to see the resource and not its outputs.
-        output = cluster.get(ref) if cluster.may("get", ref.scope) else {}
-        if output is None or keeping.is_marked(output) or (output and not is_controlled_by(output, resource)):
-            continue
-        yield str(ref)
-        if output and kinds.of(output):
-            yield from _deleted_with(output, cluster, kinds)
+        if fates.get(ref) in (Fate.DELETE, Fate.COLLECT, Fate.ORDER) or key_of(ref) not in run.snapshot.surveyed:
+            yield str(ref)
+            if ref in fates and kinds.of(ref.scope.fields()):
+                yield from _deleted_with(ref, cluster, kinds)
 
 
 def _restarts_pods(before: Obj, after: Obj) -> bool:
