@@ -28,6 +28,9 @@ class Progress(StrEnum):
 class Readiness:
     progress: Progress
     message: str = ""
+    # If the message ends with a `pod_faults.Fault`: its severity, and what an Event adds to it.
+    severity: int = 0
+    detail: str = ""
 
 
 @dataclass

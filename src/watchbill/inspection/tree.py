@@ -123,14 +123,14 @@ class Tree:
     def _explain(self, node: Node, obj: Obj) -> None:
         """Adds why an object is not ready, and a child for each of its Pods that is not ready."""
         try:
-            if (cause := causes.cause_of(obj, self._cluster)) and cause not in node.message:
+            if (cause := causes.cause_of(obj, self._cluster)) and str(cause) not in node.message:
                 node.message = f"{node.message}: {cause}"
             pods = causes.pods_of(obj, self._cluster) if obj["kind"] != "Pod" else []
             unready = [(pod, fault) for pod in pods if (fault := pod_faults.fault_of(pod))]
             for pod, fault in unready[:_MAX_PODS]:
                 state = "Failed" if fault.severity == pod_faults.Severity.BROKEN else "Progressing"
                 node.children.append(
-                    Node(title(Ref.of(pod)), "runs", state, causes.explained(fault, pod, self._cluster))
+                    Node(title(Ref.of(pod)), "runs", state, str(causes.explained(fault, pod, self._cluster)))
                 )
             if len(unready) > _MAX_PODS:
                 node.children.append(Node(f"{len(unready) - _MAX_PODS} more Pods that are not ready", "runs"))

@@ -39,7 +39,7 @@ _SANDBOX_ID = re.compile(r' "[0-9a-f]{64}"')
 class KnownCauses:
     """What this run has looked up, by Ref.key."""
 
-    found: dict[str, str | None] = field(default_factory=dict)
+    found: dict[str, Fault | None] = field(default_factory=dict)
 
 
 def add_cause(output: Output, stage: Stage) -> None:
@@ -53,9 +53,9 @@ def add_cause(output: Output, stage: Stage) -> None:
         try:
             found[key] = cause_of(live, cluster_of(run))
         except ReconcileError as error:
-            found[key] = f"the cause is unknown: {error}"
-    if (cause := found.get(key)) and cause not in readiness.message:
-        output.readiness = Readiness(readiness.progress, f"{readiness.message}: {cause}")
+            found[key] = Fault(Severity.NOT_READY, f"the cause is unknown: {error}")
+    if (cause := found.get(key)) and str(cause) not in readiness.message:
+        output.readiness = Readiness(readiness.progress, f"{readiness.message}: {cause}", cause.severity, cause.detail)
 
 
 def _is_explainable(output: Output, run: Run) -> bool:
@@ -85,10 +85,11 @@ def look_again_while_stuck(run: Run) -> None:
     run.recheck_every = min(_SOON if is_young else _LATER, run.recheck_every or _LATER)
 
 
-def cause_of(obj: Obj, cluster: Cluster) -> str | None:
+def cause_of(obj: Obj, cluster: Cluster) -> Fault | None:
     ref = Ref.of(obj)
     if (ref.group, ref.kind) == _CLAIM:
-        return _latest_event(obj, cluster, _CLAIM_DELAYS)
+        delay = _latest_event(obj, cluster, _CLAIM_DELAYS)
+        return Fault(Severity.NOT_READY, delay) if delay else None
     failure = find_or_empty(obj, "ReplicaFailure")
     if failure.get("status") == "True":
         return _refusal(failure.get("message", ""))
@@ -117,10 +118,10 @@ def pods_of(obj: Obj, cluster: Cluster) -> list[Obj]:
     return current_pods(obj, first_page("apps/v1", "ReplicaSet") if pods and ref.kind == "Deployment" else [], pods)
 
 
-def explained(fault: Fault, pod: Obj, cluster: Cluster) -> str:
+def explained(fault: Fault, pod: Obj, cluster: Cluster) -> Fault:
     """A Pod's status does not say why its containers are not being created. Its Events do."""
     why = _latest_event(pod, cluster, _SETUP_FAILURES) if fault.severity == Severity.CREATING else None
-    return f"{fault.message}: {_SANDBOX_ID.sub('', why)}" if why else fault.message
+    return fault._replace(detail=_SANDBOX_ID.sub("", why or ""))
 
 
 def _latest_event(obj: Obj, cluster: Cluster, reasons: Collection[str], since: str = "") -> str | None:
@@ -128,6 +129,6 @@ def _latest_event(obj: Obj, cluster: Cluster, reasons: Collection[str], since: s
     return next((str(event.get("message")) for event in events if last_seen(event) >= since), None)
 
 
-def _refusal(message: str) -> str:
+def _refusal(message: str) -> Fault:
     plain = message.removeprefix("(combined from similar events): ").removeprefix("Error creating: ")
-    return f"a Pod cannot be created: {_REFUSED_POD.sub('', plain)}"
+    return Fault(Severity.UNSCHEDULABLE, f"a Pod cannot be created: {_REFUSED_POD.sub('', plain)}")

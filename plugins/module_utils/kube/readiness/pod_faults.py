@@ -29,6 +29,11 @@ class Severity(IntEnum):
 class Fault(NamedTuple):
     severity: Severity
     message: str
+    # Why, from an Event.
+    detail: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.message}: {self.detail}" if self.detail else self.message
 
 
 def current_pods(workload: Obj, replica_sets: list[Obj], pods: list[Obj]) -> list[Obj]:

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from ...kube.objects import Obj, dig
-from ...kube.plan import Readiness
+from ...kube.plan import Progress, Readiness
 from ...kube.readiness.pod_faults import Severity, current_pods, fault_of
-from ...kube.readiness.results import failed, in_progress, is_behind
+from ...kube.readiness.results import failed, is_behind
 from .state import ServiceSummary
 
 CREATING = "ContainerCreating"
@@ -20,7 +20,8 @@ def from_pods(deployment: Obj, replica_sets: list[Obj], pods: list[Obj]) -> Read
         return None
     if worst.severity == Severity.BROKEN:
         return failed(worst.message)
-    return in_progress(CREATING if worst.severity == Severity.CREATING else worst.message)
+    message = CREATING if worst.severity == Severity.CREATING else worst.message
+    return Readiness(Progress.IN_PROGRESS, message, worst.severity)
 
 
 def summary(deployment: Obj) -> ServiceSummary:

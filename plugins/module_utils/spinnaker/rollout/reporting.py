@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import re
-
 from ...kube.conditions import condition, find, find_or_empty
 from ...kube.errors import Outcome, ReconcileError
 from ...kube.objects import Obj, Scope, dig, format_time, is_controlled_by, parse_time, secret_values
 from ...kube.plan import Progress
+from ...kube.readiness.pod_faults import Severity
 from ...kube.report import status as shared_status
 from ...kube.report.masking import scrubber_for
 from ...kube.run import Output, Run
@@ -17,7 +16,7 @@ from ..spec.findings import capped
 from . import detectors, health, up_to_date
 from .state import ServiceSummary, SpinnakerState
 
-_STUCK = re.compile(f"{health.CREATING}|a Pod cannot be")
+_STUCK = (Severity.CREATING, Severity.UNSCHEDULABLE)
 _RECHECK_SECONDS = (2.0, 60.0)
 
 
@@ -107,7 +106,8 @@ def _report_rollout(stage: Stage, deployed: bool, now: float) -> None:
         ready = condition(
             "Ready", False, "Progressing", f"waiting for {causes[Progress.IN_PROGRESS]}{read_error}{advice}"
         )
-        if health.CREATING in ready["message"] and health.CREATING not in _last_message(run):
+        is_creating = any(each.readiness and each.readiness.severity == Severity.CREATING for each in unready)
+        if is_creating and health.CREATING not in _last_message(run):
             run.add_event("DeployInProgress", ready["message"], warning=True)
     else:
         ready = condition("Ready", True, "Reconciled", f"all {len(outputs)} services are ready")
@@ -146,23 +146,25 @@ def _read_pods(stage: Stage, unready: list[Output]) -> str:
         found, known = health.from_pods(run.live(output) or {}, replica_sets, pods), output.readiness
         if found is None or (known and known.progress == Progress.FAILED and found.progress != Progress.FAILED):
             continue
-        if known and found.message == health.CREATING:
+        if known and known.detail and found.severity == Severity.CREATING:
             # The readiness stage may have added why, such as a volume that cannot be mounted.
-            found.message += known.message.partition(health.CREATING)[2]
+            found.message += f": {known.detail}"
         output.readiness = found
     return ""
 
 
 def _causes(unready: list[Output], progress: Progress) -> str:
     found = [
-        (output.manifest["metadata"]["name"], output.readiness.message)
+        (output.manifest["metadata"]["name"], output.readiness)
         for output in unready
         if output.readiness and output.readiness.progress == progress
     ]
     if progress == Progress.FAILED:
-        return "; ".join(f"{name}: {message}" for name, message in found)
+        return "; ".join(f"{name}: {why.message}" for name, why in found)
     # With several services, only a cause that is more than a slow start is worth the room.
-    return ", ".join(f"{name} ({why})" if len(found) == 1 or _STUCK.search(why) else name for name, why in found)
+    return ", ".join(
+        f"{name} ({why.message})" if len(found) == 1 or why.severity in _STUCK else name for name, why in found
+    )
 
 
 def _state(causes: dict[Progress, str], has_pods: bool) -> str:
