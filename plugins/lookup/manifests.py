@@ -113,7 +113,7 @@ def _manifests(environment: jinja2.Environment, path: Path) -> list[Any]:
     try:
         with provenance.without_sources():
             text = jinja_engine.run(lambda: environment.from_string(path.read_text("utf-8-sig")), {}, path.name)
-            return list(_plain(documents.manifests(text, may_be_empty=True, field=path.name)))
+            return list(_plain(documents.manifests(text, field=path.name)))
     except RenderError as error:
         raise AnsibleLookupError(str(error) if error.field else f"{path.name}: {error}") from None
 

@@ -74,7 +74,7 @@ POSITIONS = {
 
 
 def render(engine, template, **context):
-    return documents.manifests(ENGINES[engine].render(template, context), may_be_empty=True)
+    return documents.manifests(ENGINES[engine].render(template, context))
 
 
 def with_value(engine, template, value, root):

@@ -97,6 +97,14 @@ class NotServed(Terminal):
         super().__init__("KindNotServed", f"the cluster does not serve {scope.kind} in {scope.api_version}")
 
 
+class NothingRendered(Terminal):
+    """A mistake in a template must not prune every output, so having none has to be said."""
+
+    def __init__(self, finding: str, reason: str = "NothingRendered", **details: Unpack[Details]) -> None:
+        cure = "correct it, or if that is meant, render an empty List: {apiVersion: v1, kind: List, items: []}"
+        super().__init__(reason, f"{finding}, which would prune every output: {cure}", **details)
+
+
 class Waiting(ReconcileError):
     """Not a failure. The resource is requeued when something that it read changes."""
 

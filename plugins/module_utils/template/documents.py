@@ -98,17 +98,14 @@ _DATA_FIELDS = _FIELDS | dict.fromkeys(("data", "stringData", "binaryData"), _Fi
 _VARIABLE_FIELDS = _FIELDS | {"value": _Field.TEXT}
 
 
-def manifests(text: Rendered, may_be_empty: bool = False, field: str = TEMPLATE_FIELD) -> list[dict[str, Any]]:
+def manifests(text: Rendered, field: str = TEMPLATE_FIELD) -> list[dict[str, Any]]:
     """The documents of what an engine rendered from the template in `field`."""
     try:
-        found = _manifests(text)
+        return _manifests(text)
     except Misprinted as error:
         raise RenderError(
             f"{field}{f', line {error.line}' if error.line else ''}: {error}", field, error.line
         ) from None
-    if not found and not may_be_empty:
-        raise RenderError("the template rendered nothing: to have no outputs, render {kind: List, items: []}")
-    return found
 
 
 def _manifests(text: Rendered) -> list[dict[str, Any]]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..kube.errors import Missing, Retry, Terminal
+from ..kube.errors import Missing, NothingRendered, Retry, Terminal
 from ..kube.limited.parent import Crashed, LimitedProcess, OutOfCpuTime, OutOfMemory
 from ..kube.objects import Obj
 from . import limits, worker
@@ -15,7 +15,7 @@ def render(
     template: str, engine: str, context: Obj | None, *, may_be_empty: bool = False, field: str = TEMPLATE_FIELD
 ) -> list[Obj]:
     """The documents that the template yields. With no context, only its syntax is checked. Raises Terminal or Retry."""
-    request = worker.Request(template=template, engine=engine, context=context, may_be_empty=may_be_empty, field=field)
+    request = worker.Request(template=template, engine=engine, context=context, field=field)
     try:
         result: worker.Result = _process.ask(request, limits.CPU_SECONDS, limits.WALL_SECONDS).result
     except OutOfCpuTime:
@@ -40,4 +40,6 @@ def render(
         raise Terminal(
             TEMPLATE_ERROR, result["error"], field=field, line=line, missing=missing, is_in_spec=context is None
         )
+    if not (result["documents"] or may_be_empty or context is None):
+        raise NothingRendered("the template rendered nothing", TEMPLATE_ERROR)
     return result["documents"]

@@ -21,7 +21,6 @@ class Request(TypedDict):
     template: str
     engine: str
     context: dict[str, Any] | None
-    may_be_empty: bool
     field: str
 
 
@@ -46,8 +45,7 @@ def _prepare(request: Request) -> child.Work:
     def work() -> Result:
         try:
             text = render(request["template"], request["context"], request["field"])
-            may_be_empty = request["may_be_empty"] or request["context"] is None
-            return Result(documents=documents.manifests(text, may_be_empty, request["field"]))
+            return Result(documents=documents.manifests(text, request["field"]))
         except RenderError as error:
             return Result(error=str(error), field=error.field, line=error.line, missing_key=error.missing_key)
         except RecursionError:

@@ -6,7 +6,7 @@ import time
 
 from .. import survey
 from ..access import cluster_of
-from ..errors import Outcome, Problem, ReconcileError, Terminal, Waiting
+from ..errors import NothingRendered, Outcome, Problem, ReconcileError, Waiting
 from ..ledger import origin
 from ..ledger.model import content_version, key_of
 from ..names import MEMBER, ORIGIN
@@ -64,8 +64,7 @@ def _refuse_empty_plan(run: Run) -> None:
     is_empty = run.complete and not (run.outputs or run.plan.may_be_empty or run.plan.groups.keys() - {""})
     made = sum(bool(entry.uid) and not entry.fate for entry in run.ledger.entries.values())
     if run.mode == Mode.RECONCILE and is_empty and made:
-        cure = "if that is meant, render an empty List: {apiVersion: v1, kind: List, items: []}"
-        raise Terminal("NothingRendered", f"nothing was rendered, which would prune every output: {cure}")
+        raise NothingRendered("nothing was rendered")
 
 
 def _cancel_delays(stage: Stage) -> None:

@@ -13,7 +13,7 @@ from pathlib import Path
 import msgspec
 
 from ...kube import skipping
-from ...kube.errors import ReconcileError, Terminal
+from ...kube.errors import NothingRendered, ReconcileError, Terminal
 from ...kube.formats.folders import folder_digest
 from ...kube.ledger.model import key_of
 from ...kube.names import RECONCILE_AT
@@ -88,12 +88,7 @@ def _refuse_emptying(members: Members, run: Run) -> None:
     """After a change to the template or a source, no member has rendered anything."""
     rendered = {group.id for group in members.groups.values() if group.state == GroupState.RENDERED}
     if any(entry.group in rendered and not entry.fate for entry in run.ledger.entries.values()):
-        raise Terminal(
-            TEMPLATE_ERROR,
-            "spec.template renders nothing for any member, which would prune every output: correct it, or if that is "
-            "meant, render an empty List: {apiVersion: v1, kind: List, items: []}",
-            field="spec.template",
-        )
+        raise NothingRendered("spec.template renders nothing for any member", TEMPLATE_ERROR, field="spec.template")
 
 
 def _sort_out(groups: list[Group], stage: Stage, fleet: Fleet) -> tuple[list[Group], list[Group]]:
