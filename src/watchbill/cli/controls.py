@@ -3,7 +3,6 @@
 import time
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -111,32 +110,23 @@ def _mark(section: str, marks: dict[str, str | None], state: str, selection: dic
             click.echo(f"Error: {error}", err=True)
             failures += 1
             continue
-        _report(resource, state, "")
+        report(resource, state, "")
         for warning in controls.overruled(resource, section, marks):
             click.echo(f"Warning: {warning}", err=True)
     if failures:
         raise SystemExit(2)
 
 
-def _select(
-    words: tuple[str, ...],
-    every: bool,
-    kubeconfig: str | None,
-    context: str | None,
-    namespace: str | None,
-    all_namespaces: bool,
-    selector: str,
-    watches_file: Path | None,
-) -> tuple["Cluster", list["Obj"], bool]:
+def _select(words: tuple[str, ...], every: bool, selector: str, **location: Any) -> tuple["Cluster", list["Obj"], bool]:
     """The cluster, the resources, and whether the user named them one by one."""
     from watchbill.inspection.live import targets
 
     are_named = bool(targets(words))
     if are_named == bool(every or selector):
         raise click.UsageError("Name resources as KIND/NAME, or else choose them with --all or --selector.")
-    finder = finder_for(kubeconfig, context, namespace, all_namespaces, watches_file)
+    finder = finder_for(**location)
     if not (resources := finder.select(words, selector)):
-        raise UserError("no resource matches" + ("" if all_namespaces else f" in {finder.namespace}"))
+        raise UserError("no resource matches" + ("" if finder.all_namespaces else f" in {finder.namespace}"))
     return finder.cluster, resources, are_named
 
 
@@ -159,18 +149,18 @@ def _follow(requests: list["Obj"], cluster: "Cluster", timeout: float | None) ->
 
     if timeout is None:
         for request in requests:
-            _report(request, "Pending", "a run has been asked for")
+            report(request, "Pending", "a run has been asked for")
         return
     deadline = time.time() + timeout
     results = []
     with out.progress("Waiting for the operator") as describe:
         for position, request in enumerate(requests, 1):
             describe(f"Waiting for {request['kind']} {request['metadata']['name']} ({position} of {len(requests)})")
-            results.append(controls.follow(request, cluster, deadline, partial(_report, request)))
+            results.append(controls.follow(request, cluster, deadline, partial(report, request)))
     raise SystemExit(int(not all(results)))
 
 
-def _report(resource: "Obj", state: str, message: str) -> None:
+def report(resource: "Obj", state: str, message: str) -> None:
     from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Ref
 
     click.echo(": ".join(filter(None, [str(Ref.of(resource)), out.state(state), out.one_line(message)])))

@@ -1,8 +1,7 @@
 import difflib
 from collections import Counter
 from collections.abc import Iterator
-from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -21,17 +20,7 @@ _COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 @selection_options
 @watches_option
 @output_option("text", "json", "yaml")
-def diff(
-    paths: tuple[str, ...],
-    filenames: tuple[str, ...],
-    kubeconfig: str | None,
-    context: str | None,
-    namespace: str | None,
-    all_namespaces: bool,
-    selector: str,
-    watches_file: Path | None,
-    output: str,
-) -> None:
+def diff(paths: tuple[str, ...], filenames: tuple[str, ...], selector: str, output: str, **location: Any) -> None:
     """Show what would change in the cluster and in Pingdom. It writes nothing.
 
     With PATHs, for the files as if they were applied. With none, for every live resource, or those of --namespace.
@@ -39,7 +28,9 @@ def diff(
     """
     from watchbill.preview import changes, online
 
-    finder = finder_for(kubeconfig, context, namespace, all_namespaces or not namespace, watches_file)
+    namespace = location["namespace"]
+    location["all_namespaces"] |= not namespace
+    finder = finder_for(**location)
     if not (paths or filenames):
         with out.progress("Previewing the resources"):
             previews = online.of_stored(finder.select([], selector), finder)

@@ -2,6 +2,7 @@
 
 import time
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -25,21 +26,12 @@ _AGES = (("d", 86400), ("h", 3600), ("m", 60))
 @selection_options
 @watches_option
 @output_option("text", "json", "yaml", "name")
-def get(
-    words: tuple[str, ...],
-    kubeconfig: str | None,
-    context: str | None,
-    namespace: str | None,
-    all_namespaces: bool,
-    selector: str,
-    watches_file: Path | None,
-    output: str,
-) -> None:
+def get(words: tuple[str, ...], selector: str, output: str, **location: Any) -> None:
     """List resources of every kind, and whether each is ready."""
     from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Ref, parse_time
     from watchbill.inspection import live
 
-    finder = finder_for(kubeconfig, context, namespace, all_namespaces, watches_file)
+    finder = finder_for(**location)
     resources = finder.select(words, selector)
     if output in ("json", "yaml"):
         for resource in resources:
@@ -47,7 +39,9 @@ def get(
         is_one = len(live.targets(words)) == 1
         out.data(resources[0] if is_one else {"apiVersion": "v1", "kind": "List", "items": resources}, output)
     elif not resources:
-        click.echo("No resources found" + ("" if all_namespaces else f" in {finder.namespace}: try -A"), err=True)
+        click.echo(
+            "No resources found" + ("" if finder.all_namespaces else f" in {finder.namespace}: try -A"), err=True
+        )
     elif output == "name":
         click.echo("\n".join(f"{ref.kind.lower()}.{ref.group}/{ref.name}" for ref in map(Ref.of, resources)))
     else:
@@ -56,7 +50,7 @@ def get(
             ref, (state, message) = Ref.of(resource), live.state_with_uptime(resource)
             age = _age(time.time() - parse_time(resource["metadata"]["creationTimestamp"]))
             rows.append([ref.namespace, live.title(ref), out.state(state), age, out.one_line(message)])
-        first = 0 if all_namespaces else 1
+        first = 0 if finder.all_namespaces else 1
         out.table([row[first:] for row in rows], header[first:])
 
 
@@ -71,18 +65,11 @@ def _age(seconds: float) -> str:
 @location_options
 @watches_option
 @output_option("text", "json", "yaml")
-def tree(
-    words: tuple[str, ...],
-    kubeconfig: str | None,
-    context: str | None,
-    namespace: str | None,
-    watches_file: Path | None,
-    output: str,
-) -> None:
+def tree(words: tuple[str, ...], output: str, **location: Any) -> None:
     """Show one resource's sources and objects, and what blocks what."""
     from watchbill.inspection.tree import Tree
 
-    finder = finder_for(kubeconfig, context, namespace, watches_file=watches_file)
+    finder = finder_for(**location)
     out.tree(Tree(finder.cluster, finder.kinds).of(finder.one(words)), output)
 
 
@@ -91,21 +78,14 @@ def tree(
 @location_options
 @watches_option
 @output_option("text", "json", "yaml")
-def trace(
-    words: tuple[str, ...],
-    kubeconfig: str | None,
-    context: str | None,
-    namespace: str | None,
-    watches_file: Path | None,
-    output: str,
-) -> None:
+def trace(words: tuple[str, ...], output: str, **location: Any) -> None:
     """Show which resource made an object of any kind, and which ones read it."""
     from watchbill.inspection.live import targets
     from watchbill.inspection.trace import of
 
     if len(named := targets(words)) != 1:
         raise UserError("name one object, as KIND/NAME")
-    root, hidden = of(*named[0], finder_for(kubeconfig, context, namespace, watches_file=watches_file))
+    root, hidden = of(*named[0], finder_for(**location))
     out.tree(root, output)
     if hidden:
         click.echo(f"You may not list {', '.join(hidden)}, so readers of those kinds are not shown", err=True)
@@ -116,14 +96,7 @@ def trace(
 @click.option("-f", "--filename", type=click.Path(allow_dash=True, readable=False), help="The same as PATH.")
 @location_options
 @output_option("mermaid", "dot", "json", "yaml")
-def graph(
-    words: tuple[str, ...],
-    filename: str | None,
-    kubeconfig: str | None,
-    context: str | None,
-    namespace: str | None,
-    output: str,
-) -> None:
+def graph(words: tuple[str, ...], filename: str | None, output: str, **location: Any) -> None:
     """Draw a Bundle's graph.
 
     With a PATH, of the Bundle in those files, or the one called NAME. With only NAME or bundle/NAME, of the live
@@ -134,7 +107,7 @@ def graph(
     if not filename and words and _is_path(words[0]):
         filename, words = words[0], words[1:]
     if filename:
-        given = files.read([filename], namespace)
+        given = files.read([filename], location["namespace"])
         files.stop_at_errors(given)
         bundles = [each.manifest for each in given.resources if graphs.is_bundle(each.manifest)]
         chosen = [each for each in bundles if not words or each["metadata"]["name"] == words[-1].rpartition("/")[2]]
@@ -146,7 +119,7 @@ def graph(
         raise click.UsageError("Name a file, or a live Bundle.")
     else:
         is_bare = len(words) == 1 and "/" not in words[0]
-        bundle = finder_for(kubeconfig, context, namespace).one(["bundle", *words] if is_bare else words)
+        bundle = finder_for(**location).one(["bundle", *words] if is_bare else words)
         if not graphs.is_bundle(bundle):
             raise UserError(f"only a Bundle has a graph: for a {bundle['kind']}, use `watchbill tree`")
     vertices = graphs.vertices(bundle)
@@ -164,7 +137,7 @@ def _is_path(word: str) -> bool:
 @click.command()
 @location_options
 @output_option("text", "json", "yaml")
-def check(kubeconfig: str | None, context: str | None, namespace: str | None, output: str) -> None:
+def check(output: str, **location: Any) -> None:
     """Check the cluster, CRDs, permissions and collections, and look for what other controllers left.
 
     It also lists Pingdom checks that have this cluster's tag and no resource. Exits with 1 if something has failed.
@@ -172,7 +145,7 @@ def check(kubeconfig: str | None, context: str | None, namespace: str | None, ou
     from watchbill.inspection import diagnostics
 
     with out.progress("Checking the cluster"):
-        results = list(diagnostics.run_checks(finder_for(kubeconfig, context, namespace)))
+        results = list(diagnostics.run_checks(finder_for(**location)))
     if output == "text":
         out.table([[out.state(result.state), result.topic, out.one_line(result.message)] for result in results])
     else:

@@ -76,16 +76,17 @@ def finder_for(
     kubeconfig: str | None,
     context: str | None,
     namespace: str | None,
-    everywhere: bool = False,
+    all_namespaces: bool = False,
     watches_file: Path | None = None,
 ) -> "ResourceFinder":
+    """A command passes these options on as they are, as `**location`."""
     from watchbill.inspection.live import ResourceFinder
     from watchbill.kinds import Kinds
     from watchbill.target import find_cluster
 
     kinds, cluster = Kinds(watches_file), find_cluster(kubeconfig, context)
     kinds.use_cluster(cluster)
-    return ResourceFinder(cluster, namespace, everywhere, kinds)
+    return ResourceFinder(cluster, namespace, all_namespaces, kinds)
 
 
 def complete_target(ctx: click.Context, _param: click.Parameter, typed: str) -> list[str]:

@@ -2,11 +2,12 @@
 
 import math
 import time
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from watchbill.cli import output as out
+from watchbill.cli.controls import report
 from watchbill.cli.options import DURATION, finder_for, location_options, targets_argument
 from watchbill.errors import UserError
 
@@ -26,14 +27,7 @@ _LOOK_SECONDS = 0.25
 @click.option("--wait/--no-wait", default=True, help="Whether to wait until Pingdom has the change.")
 @click.option("--timeout", type=DURATION, default="5m", help="How long to wait.")
 def pause(
-    words: tuple[str, ...],
-    kubeconfig: str | None,
-    context: str | None,
-    namespace: str | None,
-    duration: float | None,
-    end: bool,
-    wait: bool,
-    timeout: float,
+    words: tuple[str, ...], duration: float | None, end: bool, wait: bool, timeout: float, **location: Any
 ) -> None:
     """Silence Pingdom checks for a while, as for a release.
 
@@ -51,7 +45,7 @@ def pause(
         raise click.UsageError("--for must be from 10s to 720h.")
     if not targets(words):
         raise click.UsageError("Name each check, as checks/NAME.")
-    finder = finder_for(kubeconfig, context, namespace)
+    finder = finder_for(**location)
     resources = finder.select(words)
     for resource in resources:
         _require_pausable(resource)
@@ -62,7 +56,7 @@ def pause(
         requests.append(controls.request(finder.cluster.patch(Ref.of(resource), patch), finder.cluster))
     if not wait:
         for request in requests:
-            _tell(request, "Pending", f"a pause until {until} has been asked for" if until else "the pause is ending")
+            report(request, "Pending", f"a pause until {until} has been asked for" if until else "the pause is ending")
         return
     deadline = time.time() + timeout
     with out.progress("Waiting for the operator"):
@@ -94,19 +88,13 @@ def _confirm(request: "Obj", until: str | None, cluster: "Cluster", deadline: fl
         answered = status.get(ACKNOWLEDGEMENTS[RECONCILE_AT]) == annotation(resource, RECONCILE_AT)
         ends = next((entry.get("to", "") for entry in status.get("maintenance", []) if entry["name"] == PAUSE), None)
         if answered and ends == until:
-            _tell(request, "Paused" if until else "OK", f"no alerts until {until}" if until else "it is not paused")
+            report(request, "Paused" if until else "OK", f"no alerts until {until}" if until else "it is not paused")
             return True
         may_pass = status.get("outcome") == "retry" and dig(find(resource, "Ready"), "reason") != "PingdomForbidden"
         if (answered and not may_pass) or time.time() > deadline:
             cause = state_of(resource)[1] if answered else "no operator has answered: see `watchbill check`"
-            _tell(request, "Failed", f"Pingdom does not have the change yet: {cause}")
+            report(request, "Failed", f"Pingdom does not have the change yet: {cause}")
             return False
         time.sleep(_LOOK_SECONDS)
-    _tell(request, "Missing", "it has been deleted")
+    report(request, "Missing", "it has been deleted")
     return False
-
-
-def _tell(resource: "Obj", state: str, message: str) -> None:
-    from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Ref
-
-    click.echo(f"{Ref.of(resource)}: {out.state(state)}: {out.one_line(message)}")
