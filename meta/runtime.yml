@@ -17,6 +17,7 @@ action_groups:
     - k8s_readiness
     - reconcile_begin
     - reconcile_readiness
+    - reconcile_render
     - reconcile_report
     - spinnaker_account
     - spinnaker_batch

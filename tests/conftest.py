@@ -58,6 +58,7 @@ LONG_TESTS = (
     "tests/executor/test_both_executors_agree.py::test_the_same_resources",
     "tests/install/test_install_and_uninstall.py::test_uninstalling_keeps_every_workload",
     "tests/migration/test_new_version.py",
+    "tests/own_controller/test_init.py::test_a_project_of_two_kinds",
     "tests/pingdom/test_drift_at_scale.py::test_settled_checks_cost",
     "tests/reliability/test_bad_network.py",
     "tests/reliability/test_crash_points.py",

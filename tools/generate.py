@@ -1,4 +1,4 @@
-"""Writes the files that follow from others: CRDs, watches.yaml, meta/runtime.yml and the charts' files.
+"""Writes the files that follow from others: CRDs, watches.yaml, meta/runtime.yml, the charts' files and an example.
 
 Each file in config/crd/schemas describes kinds, one in each YAML document, or a list of those that share anchors:
 
@@ -11,9 +11,12 @@ Each file in config/crd/schemas describes kinds, one in each YAML document, or a
 
 import json
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import yaml
+
+from watchbill.scaffold import writing
 
 ROOT = Path(__file__).resolve().parent.parent
 SCHEMAS = ROOT / "config/crd/schemas"
@@ -122,6 +125,13 @@ def chart_files(bases: dict[str, dict[str, Any]]) -> dict[Path, str]:
     return {ROOT / f"charts/{name}.json": json.dumps(content) + "\n" for name, content in contents.items()}
 
 
+def example_controller() -> dict[Path, str]:
+    """What `watchbill init` writes into an empty folder."""
+    with TemporaryDirectory() as empty:
+        written = writing.contents(Path(empty), writing.names_for("example.com/v1", "WebApp", sample="shop"))
+    return {ROOT / "examples/own-controller" / path: text for path, text in written.items()}
+
+
 def generated() -> dict[Path, str]:
     shared = yaml.safe_load((SCHEMAS / "_shared.yaml").read_text())
     documents = [each for path in sorted(SCHEMAS.glob("[a-z]*.yaml")) for each in yaml.safe_load_all(path.read_text())]
@@ -133,7 +143,7 @@ def generated() -> dict[Path, str]:
         "resources": sorted(bases),
     }
     files = {ROOT / "config/crd" / name: as_yaml(base, "config/crd/schemas") for name, base in bases.items()}
-    files |= chart_files(bases)
+    files |= chart_files(bases) | example_controller()
     return files | {
         ROOT / "config/crd/kustomization.yaml": as_yaml(kustomization, "config/crd/schemas"),
         ROOT / "watches.yaml": as_yaml([watch(kind) for kind in kinds], "config/crd/schemas"),

@@ -2,10 +2,10 @@
 - group: example.com
   version: v1
   kind: WebApp
-  role: example.webapp.webapp
+  role: webapp
   finalizer:
     name: example.com/cleanup
-    role: example.webapp.webapp
+    role: webapp
   # The reconcile role writes status and decides what to watch, so the host must do neither.
   manageStatus: false
   watchDependentResources: false

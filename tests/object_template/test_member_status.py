@@ -64,9 +64,10 @@ def test_a_second_template_leaves_the_status_to_the_first(kube, operator, gadget
 
 def test_a_fault_in_reporting_is_named(kube, operator, gadget, reporting):
     member = gadget(port=80)
-    kube.apply(fleet(SERVICE, for_each=reporting | {"statusTemplate": "url: {{ outputs.Ingress }}"}))
+    kube.apply(fleet(SERVICE, for_each=reporting | {"statusTemplate": "url: {{ outputs.Ingress }}\n" + ADDRESS}))
     message = kube.wait_unready(member, "TemplateError")
     assert message == 'spec.forEach.statusTemplate, line 1: the map has no key "Ingress"'
+    assert kube.get(member)["status"]["address"] == kube.get("Service/web")["spec"]["clusterIP"]
 
     kube.apply(fleet(SERVICE, for_each=reporting | {"statusTemplate": "{}"}))
     kube.wait_ready(member)

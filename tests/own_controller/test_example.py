@@ -1,4 +1,4 @@
-"""examples/own-controller, installed as its page says, under each host and with the commands."""
+"""examples/own-controller as its page says, under each host and with the commands."""
 
 import json
 import subprocess
@@ -9,7 +9,7 @@ import yaml
 
 from tests.cli.samples import as_yaml, bundle, entry, resource
 from tests.support import shipped, stock
-from tests.support.kube import condition
+from tests.support.kube import condition, config_map
 from tests.support.operator import BIN, sandbox_environment
 
 EXAMPLE = Path(__file__).parents[2] / "examples/own-controller"
@@ -24,26 +24,17 @@ def web_app(name="shop", **spec):
     return resource("example.com/v1", "WebApp", name, {"image": "example.invalid/app:1"} | spec)
 
 
-@pytest.fixture(scope="module")
-def installed(tmp_path_factory):
-    """The environment in which Ansible finds the example's collection."""
-    folder = tmp_path_factory.mktemp("collections")
-    command = [BIN / "ansible-galaxy", "collection", "install", "--no-deps", "--offline", "-p", folder, EXAMPLE]
-    subprocess.run(command, check=True, stdin=subprocess.DEVNULL, capture_output=True)
-    return {"ANSIBLE_COLLECTIONS_PATH": str(folder)}
-
-
 @pytest.fixture
 def served(kube, sandbox, as_shipped):
     kube.install_crd(CRD, keep=True)
-    role = yaml.safe_load((EXAMPLE / "config/rbac/role.yaml").read_text())
+    role = yaml.safe_load((EXAMPLE / "config/rbac/webapp.yaml").read_text())
     shipped.grant(shipped.admin(sandbox), role["metadata"]["name"], role["rules"])
 
 
-def test_validate_and_render_use_the_crd_beside_the_watches_file(offline, installed):
+def test_validate_and_render_use_the_crd_beside_the_watches_file(offline):
     parent = bundle("parent", entry("app", web_app("child", env=ENV)))
     parent["spec"]["serviceAccountName"] = "deployer"
-    text = offline("render", WATCHES, "-o", "json", "-", stdin=as_yaml(SHOP, parent), env=installed).stdout
+    text = offline("render", WATCHES, "-o", "json", "-", stdin=as_yaml(SHOP, parent)).stdout
     made = {f"{obj['kind']}/{obj['metadata']['name']}": obj for obj in json.loads(text)["items"]}
     assert made.keys() == {
         *("ConfigMap/shop", "Deployment/shop", "Service/shop"),
@@ -53,25 +44,33 @@ def test_validate_and_render_use_the_crd_beside_the_watches_file(offline, instal
     assert made["ConfigMap/child"]["data"] == ENV
     assert made["WebApp/child"]["spec"]["serviceAccountName"] == "deployer"
 
-    said = offline("validate", WATCHES, "-", stdin=as_yaml(web_app(replics=2)), env=installed, status=1).stdout
+    said = offline("validate", WATCHES, "-", stdin=as_yaml(web_app(replics=2)), status=1).stdout
     assert said.startswith("<stdin>:7: error: WebApp shop: spec.replics is not a known field: did you mean replicas?")
 
 
-def test_the_operator_keeps_its_objects_and_the_commands_show_them(kube, served, start_operator, installed, watchbill):
-    start_operator(WATCHES, env=installed)
+def test_the_operator_keeps_its_objects_and_the_commands_show_them(kube, served, start_operator, watchbill):
+    start_operator(WATCHES)
     kube.wait_ready(kube.apply(web_app(port=8080, env=ENV)))
     assert kube.get("ConfigMap/shop")["data"] == ENV
     assert "WebApp/shop   Ready" in watchbill("get", WATCHES).stdout
     assert "makes Service/shop" in watchbill("tree", WATCHES, "webapps/shop").stdout
     assert "--watches-file" in watchbill("tree", "webapps/shop", status=2).stderr
 
-    edited = web_app(env={"A": "b"})
-    said = watchbill("diff", WATCHES, "-", stdin=as_yaml(edited), env=installed, status=1).stdout
+    reported = kube.get(web_app())["status"]
+    assert (reported["readyReplicas"], reported["address"]) == (1, kube.get("Service/shop")["spec"]["clusterIP"])
+
+    kube.apply(config_map("shared", {"A": "overridden"}))
+    edited = web_app(env={"A": "b"}, defaultsFrom="shared")
+    said = watchbill("diff", WATCHES, "-", stdin=as_yaml(edited), status=1).stdout
     assert said.endswith("2 to update, 1 to delete, pods of 1 workload to restart\n")
     kube.apply(edited)
     kube.wait_gone("Service/shop")
     kube.delete("ConfigMap/shop")
     kube.wait("ConfigMap/shop", lambda obj: obj["data"] == {"A": "b"})
+
+    assert "address" not in kube.wait_ready(edited)["status"]
+    kube.apply(config_map("shared", {"REGION": "north"}))
+    kube.wait("ConfigMap/shop", lambda obj: obj["data"] == {"A": "b", "REGION": "north"})
 
     kube.delete(edited)
     kube.wait_gone(edited)
@@ -79,7 +78,7 @@ def test_the_operator_keeps_its_objects_and_the_commands_show_them(kube, served,
 
 
 @pytest.mark.parametrize("ansible", ["current", "2.18"])
-def test_converge_reconciles_it(kube, served, no_operator, installed, tmp_path, ansible):
+def test_converge_reconciles_it(kube, served, no_operator, tmp_path, ansible):
     (tmp_path / "app.yaml").write_text(as_yaml(web_app(replicas=0, env=ENV)))
     variables = {
         "manifests": str(tmp_path / "app.yaml"),
@@ -89,7 +88,7 @@ def test_converge_reconciles_it(kube, served, no_operator, installed, tmp_path, 
     programs = BIN if ansible == "current" else stock.programs()
     done = subprocess.run(
         [programs / "ansible-playbook", "watchbill.operator.converge", "-e", json.dumps(variables)],
-        env=sandbox_environment(kube.sandbox, **installed),
+        env=sandbox_environment(kube.sandbox),
         stdin=subprocess.DEVNULL,
         capture_output=True,
         text=True,

@@ -26,6 +26,8 @@ ORIGIN = "watchbill.dev/origin"
 # On an output: the paths that others may change, and digests of the values that we last gave such fields.
 SHARED_FIELDS = "watchbill.dev/shared-fields"
 WRITTEN_VALUES = "watchbill.dev/written-values"
+# On a custom resource that is an output: the service account that made it, which it may not get round.
+PARENT_ACCOUNT = "watchbill.dev/parent-account"
 # On a resource: the part of its ledger that must survive a backup.
 RESTORE_RECORD = "watchbill.dev/restore-record"
 # When an output was first found to be unwanted. A delay counts from then.

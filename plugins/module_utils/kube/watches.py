@@ -174,7 +174,7 @@ def _entries(written: list[Any], source: Path) -> list[Entry]:
         kind = dig(options, "kind")
         location = f"{source}, entry {position}" + (f" ({kind})" if kind else "")
         try:
-            entry = _entry(options, location)
+            entry = _entry(options, location, source.parent)
         except ValueError as error:
             raise InvalidWatches(f"{location}: {error}") from error
         if any(other.scope == entry.scope for other in entries):
@@ -183,7 +183,7 @@ def _entries(written: list[Any], source: Path) -> list[Entry]:
     return entries
 
 
-def _entry(written: Any, location: str) -> Entry:
+def _entry(written: Any, location: str, folder: Path) -> Entry:
     if not isinstance(written, dict):
         raise ValueError("it must be a map")
     options = {name: value for name, value in written.items() if value is not None}
@@ -191,7 +191,7 @@ def _entry(written: Any, location: str) -> Entry:
     for name in ("version", "kind"):
         if not options.get(name):
             raise ValueError(f"{name} is missing")
-    handler = Handler(options.get("role"), options.get("playbook"), options.get("vars", {}))
+    handler = Handler(_role(options, folder), options.get("playbook"), options.get("vars", {}))
     if not (handler.role or handler.playbook):
         raise ValueError("it needs a role or a playbook")
     finalizer = options.get("finalizer", {})
@@ -199,9 +199,18 @@ def _entry(written: Any, location: str) -> Entry:
     if "finalizer" in options and not finalizer.get("name"):
         raise ValueError("finalizer.name is missing")
     chosen = finalizer if finalizer.get("role") or finalizer.get("playbook") else options
-    finalizing = Handler(chosen.get("role"), chosen.get("playbook"), handler.variables | (finalizer.get("vars") or {}))
+    finalizing = Handler(
+        _role(chosen, folder), chosen.get("playbook"), handler.variables | (finalizer.get("vars") or {})
+    )
     scope = Scope("/".join(filter(None, (options.get("group"), options["version"]))), options["kind"])
     return Entry(scope, handler, finalizer.get("name"), finalizing, options, location)
+
+
+def _role(options: Obj, folder: Path) -> str | None:
+    """A role that ansible-operator would not find from this working directory may be beside the watches file."""
+    role: str | None = options.get("role")
+    is_beside = role and (folder / "roles" / role).is_dir() and not find_role(role)
+    return str((folder / "roles" / str(role)).absolute()) if is_beside else role
 
 
 def _paths(variable: str) -> list[str]:

@@ -21,7 +21,7 @@ from .jinja_filters import FILTERS, TESTS, to_json
 from .jinja_tracing import TracingEnvironment
 
 _OUR_STRINGS = re.compile(r"(?<=')[\w.]*\b(Text|Source)(?='| object')|(?<=got a )(Text|Source)$")
-_WITH_ATTRIBUTES = (str, dict, list, tuple, LoopContext, Namespace, Cycler)
+_WITH_ATTRIBUTES = (str, dict, list, tuple, LoopContext, Namespace, Cycler, jinja2.Undefined)
 
 
 class _Sandbox(TracingEnvironment):

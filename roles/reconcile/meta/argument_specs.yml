@@ -1,5 +1,10 @@
 ---
 argument_specs:
+  main:
+    short_description: Reconcile one resource from the role's templates
+    description:
+      - Runs C(begin), C(render), C(sync), C(status) and C(finish), and takes the variables of them all.
+      - Import those one by one to put tasks of your own between them.
   begin:
     short_description: Start a run on one resource
     description:
@@ -67,6 +72,13 @@ argument_specs:
         description: Stands for the operator's version and settings. C(watchbill run) sets it.
         type: str
         default: ""
+  render:
+    short_description: Read the sources and render the manifests
+    description:
+      - The manifests go to the next C(sync). It takes two variables, which it checks itself.
+      - C(reconcile_templates) lists the role's C(.j2) files.
+      - C(reconcile_sources) maps a key to an object's C(apiVersion), C(kind), and C(name) or C(selector), and may add
+        C(namespace) and C(optional). Templates see it as C(sources.KEY), and a change to it reconciles the resource.
   sync:
     short_description: Bring one batch of manifests into the cluster
     description: Preflight, change detection, apply and readiness.
@@ -77,6 +89,11 @@ argument_specs:
           - It is not evaluated for a resource that is suspended, being deleted or gone.
         type: list
         elements: dict
+  status:
+    short_description: Render fields for the resource's status
+    description:
+      - Renders the file that C(reconcile_status_template) names, if any. It also sees C(outputs), the live outputs by
+        kind and then by name. Of a Secret it sees only the name.
   finish:
     short_description: Prune, record the read set, and report
     description: Leaves C(outcome), C(reason) and C(msg) in C(reconcile_result).

@@ -12,6 +12,7 @@ from watchbill.cli.controls import label, observe, reconcile, resume, suspend
 from watchbill.cli.diff import diff
 from watchbill.cli.files import render, validate
 from watchbill.cli.importing import import_
+from watchbill.cli.init import init
 from watchbill.cli.inspection import check, get, graph, trace, tree
 from watchbill.cli.install import install
 from watchbill.cli.pause import pause
@@ -21,7 +22,7 @@ from watchbill.cli.uninstall import uninstall
 from watchbill.errors import UserError
 
 _SECTIONS = {
-    "Before you apply": (validate, render, diff, import_),
+    "Before you apply": (validate, render, diff, import_, init),
     "Inspect resources": (get, tree, graph, trace, check),
     "Reconcile and suspend": (reconcile, suspend, resume, observe, label, pause),
     "Install and run the operator": (install, uninstall, run, stock, watch),

@@ -2,6 +2,7 @@
 
 import logging
 import time
+from contextlib import suppress
 
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.client.cluster import Cluster
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.commit import events
@@ -89,7 +90,7 @@ class Reconciler:
             self._metrics.raise_counters(key, dig(result.report, "watchbill_counters", default=[]))
             if result.failures:
                 if result.report is None:
-                    self._report_failed_run(after, before, result)
+                    self._report_failed_run(key, after, before, result)
                 status_is_new = after.get("status") != before.get("status")
                 least = max(result.retry_after, pause_after_failure(seconds))
                 delay = self._tracker.retry(key, after, status_is_new=status_is_new, at_least=least)
@@ -107,19 +108,21 @@ class Reconciler:
             extra={"fields": fields},
         )
 
-    def _report_failed_run(self, after: Obj, before: Obj, result: Result) -> None:
-        """Writes status for a run that ended before its own report, if the CRD has the shared status fields."""
-        if dig(after, "status", "observedGeneration") is None:
+    def _report_failed_run(self, key: Key, after: Obj, before: Obj, result: Result) -> None:
+        """Writes status for a run that ended before its own report, unless status is the role's own business."""
+        if dig(after, "status", "observedGeneration") is None and not key.watch.target.names_reconcile_role():
             return
         problem = Retry("RunFailed", "; ".join(result.failures)).problem
-        run = Run(before | {"status": after["status"]}, self._cluster.options, problems=[problem])
+        run = Run(before | {"status": after.get("status", {})}, self._cluster.options, problems=[problem])
         run.observe_only = is_observed_only(before)
         old, new = run.last_status, status.compose(run, time.time())
         if new != old:
-            write_status(run, self._cluster, new)
+            # The CRD may have no status subresource. The Event is then all that tells of the failure.
+            with suppress(Retry):
+                write_status(run, self._cluster, new)
+                after["status"] = new
             events.announce_ready(run, old, new)
             events.emit(run)
-            after["status"] = new
 
 
 def _status_was_replaced(before: Obj, after: Obj, result: Result) -> bool:

@@ -34,6 +34,11 @@ class Target:
     path: Path
     is_role: bool
 
+    def names_reconcile_role(self) -> bool:
+        """By its text, since a role that fails may not even parse."""
+        files = self.path.glob("tasks/**/*") if self.is_role else [self.path]
+        return any(b"watchbill.operator.reconcile" in path.read_bytes() for path in files if path.is_file())
+
 
 @dataclass(frozen=True, eq=False)
 class Watch:

@@ -4,7 +4,7 @@ kind: WebApp
 metadata:
   name: shop
 spec:
-  image: registry.example.com/shop:1.4
-  port: 8080
+  image: nginx:1.27
+  port: 80
   env:
     GREETING: Welcome

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from ..access import operator_of
 from ..client.cluster import Cluster
 from ..client.file_cluster import stand_in_uid
-from ..errors import ApiError, Terminal
-from ..names import is_suspended
-from ..objects import Obj, Ref, dig, finalizers_of, is_deleting, uid_of
+from ..errors import ApiError, Retry, Terminal
+from ..names import CATEGORY, PARENT_ACCOUNT, is_suspended
+from ..objects import Obj, Ref, annotation, dig, finalizers_of, is_deleting, uid_of
 from ..rules.keeping import orphans_outputs
 from ..run import Mode
 from ..stage import Stage
@@ -31,6 +31,14 @@ class Tenancy:
 
     def check(self, resource: Obj) -> None:
         """Without an account, a resource in the operator's namespace could read the operator's own credentials."""
+        # Anyone who may write the resource can write this annotation, so it only refuses, and never grants.
+        if (parents := annotation(resource, PARENT_ACCOUNT)) and parents != self.account_for(resource):
+            raise Retry(
+                "AccountRequired",
+                f"it was made as the service account {parents}, and must run as that: give its manifest "
+                f"spec.serviceAccountName: {parents}, and its CRD that field and the category {CATEGORY}",
+                slow=True,
+            )
         at_home = self.operator_namespace and dig(resource, "metadata", "namespace") == self.operator_namespace
         if at_home and not self.account_for(resource) and not self.allow_operator_namespace:
             raise Terminal(

@@ -28,6 +28,10 @@ _BUILT_IN_GROUPS = frozenset(
 )
 
 
+def is_custom_group(group: str) -> bool:
+    return "." in group and group not in _BUILT_IN_GROUPS
+
+
 class Lookups(Protocol):
     now: float
 
@@ -83,7 +87,7 @@ class RunLookups:
     def definition_of(self, obj: Obj) -> Obj | None:
         """The parts of a custom resource's CRD that bear on readiness. Built-in kinds and our own have none."""
         group, kind = group_of(obj["apiVersion"]), obj["kind"]
-        if "." not in group or group in _BUILT_IN_GROUPS or (group, kind) in KINDS_WITH_ACCOUNT:
+        if not is_custom_group(group) or (group, kind) in KINDS_WITH_ACCOUNT:
             return None
         resource = self.cluster_reader.resource(obj["apiVersion"], kind)
         return self.rule_at(DEFINITIONS.named(f"{resource.plural}.{group}")) if resource else None

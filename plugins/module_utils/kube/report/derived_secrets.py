@@ -10,7 +10,7 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -54,14 +54,22 @@ _BEFORE_ACTION = re.compile(r"""(?<![^\s"'])([^\s"'{]+?)(?:\{\{|\{%|!\{)""")
 
 @dataclass
 class SecretExposure:
-    """A run's state. Set where a Secret has reached the run through another resource's output."""
+    """A run's state."""
 
+    # A Secret has reached the run through another resource's output, or may have through a role's variable.
     inherited: bool = False
+    # The templates of a role that has no other manifests. Their text is trusted as the spec's is.
+    role_text: list[str] = field(default_factory=list)
+
+
+def _exposure(run: Run) -> SecretExposure:
+    """It adds no state to a run that has none."""
+    return run.state(SecretExposure) if SecretExposure.__name__ in run.states else SecretExposure()
 
 
 def has_read_secret(run: Run) -> bool:
     """The last run counts too, since the live objects still hold what it rendered."""
-    return bool(run.states.get(SecretExposure.__name__) and run.state(SecretExposure).inherited) or any(
+    return _exposure(run).inherited or any(
         entry["kind"] == "Secret"
         and entry["apiVersion"] == "v1"
         and not entry.get("output")
@@ -76,7 +84,7 @@ class DerivedSecrets:
 
     def __init__(self, run: Run) -> None:
         self._run = run
-        self._renders_spec = run.resource.get("kind") in _KINDS_THAT_RENDER_THEIR_SPEC
+        self._renders_spec = run.resource.get("kind") in _KINDS_THAT_RENDER_THEIR_SPEC or bool(_exposure(run).role_text)
 
     def in_message(self, message: str) -> set[str]:
         """The pieces of a message to hide. Names of fields and the wording of rules are not among them."""
@@ -138,7 +146,8 @@ class DerivedSecrets:
         unready = dig(self._run.status, "members", "unready", default=[])
         labels = (*(group.label for group in self._run.plan.groups.values()), *(o.label for o in self._run.outputs))
         members = [*labels, *(each["name"] for each in unready)]
-        written = "\n".join([*_scalars(self._run.resource.get("spec"), with_keys=True), _ALWAYS_PUBLIC])
+        spec = _scalars(self._run.resource.get("spec"), with_keys=True)
+        written = "\n".join([*spec, *_exposure(self._run).role_text, _ALWAYS_PUBLIC])
         # A template written as JSON has its line breaks and quotes escaped.
         unescaped = written.replace("\\n", "\n").replace('\\"', '"') if "\\" in written else ""
         return "\n".join(

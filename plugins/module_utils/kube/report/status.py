@@ -24,6 +24,10 @@ from ..run import Mode, Run
 from . import leftovers, observe_only
 from .masking import Scrubber, scrubber_for
 
+SHARED_FIELDS = frozenset(
+    {"conditions", "fingerprint", "inventory", "jobs", "ledger", "observed", "observedGeneration", "outcome"}
+    | {"recheckAt", "recheckEvery", "recreating", "repairs", *ACKNOWLEDGEMENTS.values()}
+)
 _SHARED_CONDITIONS = ("Reconciling", "Stalled", "Suspended", "Watched", HELD_CONDITION, OBSERVE_ONLY_CONDITION)
 _MOST_NAMED = 5
 _SLOW_RETRY = (5.0, 300.0)

@@ -11,10 +11,20 @@ from typing import Any
 
 from ..errors import NotServed, ReconcileError, Terminal, Waiting
 from ..ledger import origin
-from ..names import DELETION_POLICY, KINDS_WITH_ACCOUNT, MOVED_GROUPS, ORIGIN, RECREATE, ROTATIONS, WRITTEN_VALUES
+from ..names import (
+    DELETION_POLICY,
+    KINDS_WITH_ACCOUNT,
+    MOVED_GROUPS,
+    ORIGIN,
+    PARENT_ACCOUNT,
+    RECREATE,
+    ROTATIONS,
+    WRITTEN_VALUES,
+)
 from ..objects import CONTROLLER, Obj, Ref, annotation, dig, group_of, is_secret, owner_reference, owners_of, uid_of
 from ..plan import Output
 from ..reader import OutOfScope, Reader
+from ..readiness.lookups import is_custom_group
 from ..run import Run
 from . import control_plane_fields, keeping, removed_apis, repeated_keys, shared_fields
 
@@ -112,7 +122,12 @@ def _checked(output: Output, run: Run, reader: Reader, batch: list[Output]) -> O
     for key in _SET_BY_SERVER:
         meta.pop(key, None)
     # A template that copies a kept object's annotations must not copy its controller, or our records.
-    for key in (CONTROLLER, WRITTEN_VALUES, *(() if output.is_generated or not run.resource else (ROTATIONS,))):
+    for key in (
+        CONTROLLER,
+        PARENT_ACCOUNT,
+        WRITTEN_VALUES,
+        *(() if output.is_generated or not run.resource else (ROTATIONS,)),
+    ):
         (meta.get("annotations") or {}).pop(key, None)
     _check_annotations(manifest)
     control_plane_fields.leave_out(manifest)
@@ -217,6 +232,10 @@ def _check_tenancy(manifest: Obj, account: str, run: Run, reader: Reader) -> Non
         if not isinstance(spec, dict) or spec.get("serviceAccountName") not in (None, "", account):
             raise OutOfScope(f"it runs as its parent's account, {account}: remove its spec.serviceAccountName")
         spec["serviceAccountName"] = account
+    elif account and is_custom_group(ref.group):
+        # Its CRD may only lack the category. If the reconcile role does run for it, that refuses any other identity.
+        meta = manifest["metadata"]
+        meta["annotations"] = dig(meta, "annotations", default={}) | {PARENT_ACCOUNT: account}
 
 
 def _add_controller(manifest: Obj, owner: Obj) -> None:

@@ -21,7 +21,7 @@ from ...kube.objects import Obj, Ref, annotation, dig, digest, is_secret
 from ...kube.plan import Group, GroupState, OnRefusal, Output, Progress
 from ...kube.run import Run
 from ...kube.stage import Stage
-from .. import limits, renderer
+from .. import limits, renderer, status_fields
 from ..errors import TEMPLATE_ERROR
 from . import claims, confinement, marks, status_template
 from .members import Members, inputs_of
@@ -162,7 +162,7 @@ class _Batch:
             self._fleet.objects[group.key] = obj
             self._characters += len(json.dumps(obj))
         try:
-            variables = self._variables | {"item": status_template.as_item(obj)}
+            variables = self._variables | {"item": status_fields.as_item(obj)}
             documents = renderer.render(
                 self._spec["template"], self._spec.get("engine", "go"), variables, may_be_empty=True
             )

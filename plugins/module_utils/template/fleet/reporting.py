@@ -55,12 +55,14 @@ def _status_fields(group: Group, outputs: list[Output], fleet: Fleet, variables:
     if group.problem or not all(output.applied for output in outputs):
         return None
     try:
-        return status_template.rendered_fields(fleet.objects[group.key], outputs, variables, stage.run)
+        fields, errors = status_template.rendered_fields(fleet.objects[group.key], outputs, variables, stage.run)
+        problem = errors[0].problem if errors else None
     except ReconcileError as error:
-        # Until the outputs are ready, the fields that it reads may not be there yet.
-        if progress_of(group, outputs) == Progress.READY:
-            group.problem = error.problem
-        return None
+        fields, problem = None, error.problem
+    # Until the outputs are ready, the fields that it reads may not be there yet.
+    if problem and progress_of(group, outputs) == Progress.READY:
+        group.problem = problem
+    return fields
 
 
 def _write_status(

@@ -2,20 +2,17 @@
 
 from __future__ import annotations
 
+from functools import lru_cache, partial
+
 from ...kube.commit.member_status import RESERVED
 from ...kube.errors import ReconcileError, Terminal
-from ...kube.objects import Obj, Ref, compact, is_secret
+from ...kube.objects import Obj
 from ...kube.plan import Output
 from ...kube.run import Run
-from .. import renderer
+from .. import renderer, status_fields
 from ..errors import TEMPLATE_ERROR
 
 _FIELD = "spec.forEach.statusTemplate"
-
-
-def as_item(obj: Obj) -> Obj:
-    """An object as a template sees it: whole, but without managedFields."""
-    return obj | {"metadata": {key: value for key, value in obj["metadata"].items() if key != "managedFields"}}
 
 
 def check(run: Run) -> None:
@@ -25,29 +22,32 @@ def check(run: Run) -> None:
             raise Terminal(
                 TEMPLATE_ERROR, f"{_FIELD} is written only with reportStatus: true: set that too", field=_FIELD
             )
-        _render(run, None)
+        _render(run.spec.get("engine", "go"), None, run.spec["forEach"]["statusTemplate"])
 
 
-def rendered_fields(member: Obj, outputs: list[Output], variables: Obj, run: Run) -> Obj:
-    """What `statusTemplate` makes of the member's live outputs. Raises ReconcileError."""
+def rendered_fields(member: Obj, outputs: list[Output], variables: Obj, run: Run) -> tuple[Obj | None, list[Terminal]]:
+    """What `statusTemplate` makes of the member's live outputs, and the errors of the fields that are left out."""
     if "statusTemplate" not in run.spec["forEach"]:
-        return {}
-    live: dict[str, Obj] = {}
-    for obj in filter(None, map(run.live, outputs)):
-        # More people can read a member's status than a Secret.
-        shown = (
-            {"apiVersion": "v1", "kind": "Secret", "metadata": {"name": Ref.of(obj).name}} if is_secret(obj) else obj
-        )
-        live.setdefault(obj["kind"], {})[Ref.of(obj).name] = as_item(shown)
-    documents = _render(run, variables | {"item": as_item(member), "outputs": live})
-    fields = compact({key: value for document in documents for key, value in document.items()})
-    if reserved := [key for key in RESERVED if key in fields]:
+        return {}, []
+    engine = run.spec.get("engine", "go")
+    seen = variables | {"item": status_fields.as_item(member), "outputs": status_fields.live_outputs(outputs, run)}
+    fields, errors = status_fields.render(
+        run.spec["forEach"]["statusTemplate"], partial(_render, engine, seen), partial(_compiles, engine)
+    )
+    if reserved := [key for key in RESERVED if key in (fields or ())]:
         raise Terminal(TEMPLATE_ERROR, f"{_FIELD} may not set {reserved[0]}, which the operator writes", field=_FIELD)
-    return fields
+    return fields, errors
 
 
-def _render(run: Run, variables: Obj | None) -> list[Obj]:
-    text, engine = run.spec["forEach"]["statusTemplate"], run.spec.get("engine", "go")
+@lru_cache(maxsize=128)
+def _compiles(engine: str, text: str) -> bool:
+    try:
+        return not _render(engine, None, text)
+    except Terminal:
+        return False
+
+
+def _render(engine: str, variables: Obj | None, text: str) -> list[Obj]:
     try:
         return renderer.render(text, engine, variables, may_be_empty=True, field=_FIELD)
     except ReconcileError as error:

@@ -49,6 +49,9 @@ spec:
                   type: object
                   additionalProperties: {type: string}
                   default: {}
+                defaultsFrom:
+                  description: The name of a ConfigMap with more environment variables. Those of env win.
+                  type: string
                 # The reconcile role acts on these four fields by itself.
                 serviceAccountName:
                   description: The service account whose rights are used to write the objects.
@@ -64,7 +67,7 @@ spec:
                   description: Take over objects of the same names that have no controller.
                   type: boolean
             status:
-              description: Written by the reconcile role.
+              description: Written by the reconcile role, which needs it to take any field.
               type: object
               x-kubernetes-preserve-unknown-fields: true
               # So that `kubectl wait` and GitOps tools do not take a new WebApp for ready.

@@ -3,11 +3,11 @@
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
-  name: watchbill-webapps
+  name: watchbill-webapps.example.com
   labels:
     watchbill.dev/aggregate-to-operator: "true"
 rules:
-  # The last verbs let a Bundle or a template make WebApps.
+  # The last verbs let a Bundle or a template make resources of this kind.
   - apiGroups: [example.com]
     resources: [webapps]
     verbs: [get, list, watch, patch, update, create, delete]

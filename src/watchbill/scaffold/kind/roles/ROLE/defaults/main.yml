@@ -1,0 +1,3 @@
+---
+# Templates see the role's variables. `vars` in the kind's entry of watches.yaml overrides them.
+${role}_service_port: 80
