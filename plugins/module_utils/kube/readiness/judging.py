@@ -10,7 +10,7 @@ from collections.abc import Callable
 from ..objects import Obj, group_of, is_deleting
 from ..plan import Readiness
 from . import built_in, custom, workloads
-from .lookups import Lookups, NoLookups
+from .lookups import Lookups
 from .results import BEHIND, READY, RetriableFailure, in_progress, is_behind
 
 __all__ = ["READY", "judge", "judge_or_raise"]
@@ -50,6 +50,6 @@ def judge_or_raise(obj: Obj, lookups: Lookups) -> Readiness:
 def judge(obj: Obj, lookups: Lookups | None = None) -> Readiness:
     """For a caller that does not retry: a failure that may pass counts as in progress."""
     try:
-        return judge_or_raise(obj, lookups or NoLookups())
+        return judge_or_raise(obj, lookups or Lookups())
     except RetriableFailure as failure:
         return in_progress(str(failure))

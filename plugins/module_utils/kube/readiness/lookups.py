@@ -5,8 +5,8 @@ from __future__ import annotations
 import time
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Protocol
 
+from ..client import built_in_kinds
 from ..errors import ReconcileError
 from ..names import KINDS_WITH_ACCOUNT
 from ..objects import Obj, Ref, Scope, dig, group_of
@@ -18,31 +18,14 @@ DEFINITIONS = Scope("apiextensions.k8s.io/v1", "CustomResourceDefinition")
 _STORAGE_CLASSES = Scope("storage.k8s.io/v1", "StorageClass")
 READY_PATH = "smith.atlassian.com/CrReadyWhenFieldPath"
 READY_VALUE = "smith.atlassian.com/CrReadyWhenFieldValue"
-_BUILT_IN_GROUPS = frozenset(
-    f"{name}.k8s.io"
-    for name in (
-        *("admissionregistration", "apiextensions", "apiregistration", "certificates", "coordination", "discovery"),
-        *("events", "flowcontrol.apiserver", "networking", "node", "rbac.authorization", "resource", "scheduling"),
-        "storage",
-    )
-)
 
 
 def is_custom_group(group: str) -> bool:
-    return "." in group and group not in _BUILT_IN_GROUPS
+    return "." in group and group not in built_in_kinds.GROUPS
 
 
-class Lookups(Protocol):
-    now: float
-
-    def definition_of(self, obj: Obj) -> Obj | None: ...
-    def storage_class(self, name: str) -> Obj | None: ...
-    def has_secret(self, namespace: str, name: str) -> bool: ...
-    def recheck_by(self, moment: float) -> None: ...
-
-
-class NoLookups:
-    """For a caller that has only the object."""
+class Lookups:
+    """Finds nothing, for a caller that has only the object."""
 
     def __init__(self) -> None:
         self.now = time.time()
@@ -67,14 +50,14 @@ class RulesUsed:
     refs: set[Ref] = field(default_factory=set)
 
 
-class RunLookups:
+class RunLookups(Lookups):
     """Reads through the run, so that a change to what was read reconciles the resource again.
 
     It goes without a rule that it may not read, since a playbook's user often has rights in one namespace only.
     """
 
     def __init__(self, stage: Stage) -> None:
-        self.now = time.time()
+        super().__init__()
         self._stage = stage
         self._forbidden: set[Ref] = set()
 

@@ -45,13 +45,8 @@ class _TooManyIterations(Invalid):
     pass
 
 
-def check(expression: str) -> None:
-    """Raises Invalid for a fault that shows without an object."""
-    _compile(expression)
-
-
 def evaluate(expression: str, obj: dict[str, Any]) -> bool:
-    program = _compile(expression)
+    program = compiled(expression)
     try:
         return _run(program, obj)
     except _TooManyIterations:
@@ -69,7 +64,8 @@ def evaluate(expression: str, obj: dict[str, Any]) -> bool:
 
 
 @lru_cache(maxsize=256)
-def _compile(expression: str) -> cel.Expression:
+def compiled(expression: str) -> cel.Expression:
+    """Raises Invalid for a fault that shows without an object."""
     try:
         program = _ENVIRONMENT.compile(expression)
     except RuntimeError as error:

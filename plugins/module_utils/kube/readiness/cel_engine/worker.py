@@ -33,7 +33,7 @@ def _prepare(request: Request) -> child.Work:
     def work() -> Result:
         try:
             if request["obj"] is None:
-                evaluation.check(request["expression"])
+                evaluation.compiled(request["expression"])
                 return Result()
             return Result(value=evaluation.evaluate(request["expression"], request["obj"]))
         except evaluation.NotYet as reason:
