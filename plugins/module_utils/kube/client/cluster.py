@@ -93,14 +93,7 @@ class Cluster:
         learnt = self.transport.connection.learnt
         if not learnt.get((verb, scope)):
             attributes = {"verb": verb, "group": scope.group, "resource": self._served(scope).plural}
-            review = {
-                "apiVersion": "authorization.k8s.io/v1",
-                "kind": "SelfSubjectAccessReview",
-                "spec": {"resourceAttributes": attributes | {"namespace": scope.namespace}},
-            }
-            path = "/apis/authorization.k8s.io/v1/selfsubjectaccessreviews"
-            reply = self.transport.request("POST", path, "check permissions", body=review)
-            learnt[verb, scope] = dig(reply, "status", "allowed", default=False)
+            learnt[verb, scope] = self.transport.may(attributes | {"namespace": scope.namespace}, "check permissions")
         return bool(learnt[verb, scope])
 
     def get(self, ref: Ref) -> Obj | None:

@@ -84,15 +84,16 @@ class Transport:
         """Impersonation does not nest: the server would ask only whether the underlying credentials may do it."""
         *_, namespace, name = ["", *account.split(":")]
         attributes = {"verb": "impersonate", "resource": "serviceaccounts", "namespace": namespace, "name": name}
-        review = {
-            "apiVersion": "authorization.k8s.io/v1",
-            "kind": "SelfSubjectAccessReview",
-            "spec": {"resourceAttributes": attributes},
-        }
-        path, doing = "/apis/authorization.k8s.io/v1/selfsubjectaccessreviews", f"act as {account}"
-        if not dig(Transport(self._options, None).request("POST", path, doing, body=review), "status", "allowed"):
+        if not Transport(self._options, None).may(attributes, doing := f"act as {account}"):
             refusal = f'User "{chosen}" cannot impersonate resource "serviceaccounts" in API group ""'
             raise ApiError(403, f'{refusal} in the namespace "{namespace}"', doing)
+
+    def may(self, attributes: Obj, doing: str) -> bool:
+        """Whether RBAC allows this identity a request with these `resourceAttributes`."""
+        kind = {"apiVersion": "authorization.k8s.io/v1", "kind": "SelfSubjectAccessReview"}
+        path = "/apis/authorization.k8s.io/v1/selfsubjectaccessreviews"
+        reply = self.request("POST", path, doing, body=kind | {"spec": {"resourceAttributes": attributes}})
+        return bool(dig(reply, "status", "allowed"))
 
     def request(self, method: str, path: str, doing: str, *, most_bytes: int | None = None, **details: Any) -> Obj:
         """The reply's JSON. `doing` completes "cannot ..." in the error."""
