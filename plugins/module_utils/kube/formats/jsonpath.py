@@ -5,9 +5,10 @@ Where kubectl walks a map in random order, this walks it by key. Errors quote th
 
 from __future__ import annotations
 
+import itertools
 import operator
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from typing import Any, TypeAlias
@@ -15,7 +16,7 @@ from typing import Any, TypeAlias
 from . import go_text
 
 # A step maps the matches so far to the next ones.
-_Step: TypeAlias = Callable[[list[Any], "_Walk"], list[Any]]
+_Step: TypeAlias = Callable[[list[Any], "_Walk"], Iterable[Any]]
 
 # Unions and descents multiply matches, so a short path could otherwise fill the memory.
 _MOST_MATCHES = 1_000_000
@@ -212,7 +213,9 @@ def _filter_step(text: str) -> _Step:
 
 def _follow(steps: list[_Step], values: list[Any], walk: _Walk) -> list[Any]:
     for step in steps:
-        values = step(values, walk)
+        values = list(itertools.islice(step(values, walk), _MOST_MATCHES + 1))
+        if len(values) > _MOST_MATCHES:
+            raise JsonPathError(f"the path matches more than {_MOST_MATCHES} values")
         walk.spend(1 + len(values))
     return values
 
@@ -236,29 +239,21 @@ def _children(value: Any) -> list[Any]:
     return value if isinstance(value, list) else []
 
 
-def _wildcard(values: list[Any], _walk: _Walk) -> list[Any]:
-    found: list[Any] = []
-    for value in values:
-        found += _children(value)
-        _check_size(found)
-    return found
+def _wildcard(values: list[Any], _walk: _Walk) -> Iterator[Any]:
+    return (child for value in values for child in _children(value))
 
 
-def _descend(values: list[Any], _walk: _Walk) -> list[Any]:
-    found: list[Any] = []
+def _descend(values: list[Any], _walk: _Walk) -> Iterator[Any]:
     pending = values[::-1]
     while pending:
         value = pending.pop()
         if value and isinstance(value, dict | list | str):
-            found.append(value)
-            _check_size(found)
+            yield value
             if not isinstance(value, str):
                 pending += _children(value)[::-1]
-    return found
 
 
-def _slice(text: str, start: int, stop: int | None, step: int | None, values: list[Any], _walk: _Walk) -> list[Any]:
-    found: list[Any] = []
+def _slice(text: str, start: int, stop: int | None, step: int | None, values: list[Any], _walk: _Walk) -> Iterator[Any]:
     for value in values:
         if value is None:
             continue
@@ -270,28 +265,19 @@ def _slice(text: str, start: int, stop: int | None, step: int | None, values: li
             break  # kubectl also stops at the first empty list.
         if not 0 <= first < last <= size:
             raise OutOfRange(f"[{text}] is out of range for a list of {size}")
-        found += value[first:last:step]
-        _check_size(found)
-    return found
+        yield from value[first:last:step]
 
 
-def _union(branches: list[list[_Step]], values: list[Any], walk: _Walk) -> list[Any]:
-    found: list[Any] = []
-    for steps in branches:
-        found += _follow(steps, values, walk)
-        _check_size(found)
-    return found
+def _union(branches: list[list[_Step]], values: list[Any], walk: _Walk) -> Iterator[Any]:
+    return (match for steps in branches for match in _follow(steps, values, walk))
 
 
-def _filter(holds: Callable[[Any, _Walk], bool], values: list[Any], walk: _Walk) -> list[Any]:
-    found: list[Any] = []
+def _filter(holds: Callable[[Any, _Walk], bool], values: list[Any], walk: _Walk) -> Iterator[Any]:
     for value in values:
         if not isinstance(value, list):
             raise JsonPathError(f"a filter needs a list, and found {_type_of(value)}")
         walk.spend(len(value))
-        found += [item for item in value if holds(item, walk)]
-        _check_size(found)
-    return found
+        yield from (item for item in value if holds(item, walk))
 
 
 def _exists(steps: list[_Step], item: Any, walk: _Walk) -> bool:
@@ -322,11 +308,6 @@ def _compare(left: list[_Step], sign: str, right: list[_Step], item: Any, walk: 
 
 def _type_of(value: Any) -> str:
     return next((name for kind, name in _TYPES.items() if isinstance(value, kind)), "null")
-
-
-def _check_size(found: list[Any]) -> None:
-    if len(found) > _MOST_MATCHES:
-        raise JsonPathError(f"the path matches more than {_MOST_MATCHES} values")
 
 
 def _print(actions: list[_Action], data: Any, walk: _Walk) -> Iterator[str]:
