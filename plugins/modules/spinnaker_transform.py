@@ -6,8 +6,8 @@ short_description: Run the transformers of a Spinnaker install
 version_added: 0.1.0
 description:
   - The transformers bring in exposure, accounts, secret references, users' patches and global settings.
-  - Their config steps run in order before M(watchbill.operator.spinnaker_generate), and their manifest steps in
-    reverse order after it. Each Secret is then named after its content.
+  - Their config steps run before M(watchbill.operator.spinnaker_generate), and their manifest steps after it.
+    Each Secret is then named after its content.
 extends_documentation_fragment:
   - watchbill.operator.stage
   - watchbill.operator.stage.connection

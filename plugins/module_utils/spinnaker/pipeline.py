@@ -30,7 +30,7 @@ def take_definition(stage: Stage) -> None:
 def read_inputs(stage: Stage) -> None:
     run, findings = stage.run, Findings(warned=stage.run.state(WarnedFields))
     state = run.state(SpinnakerState)
-    install, images, _ = inputs.gather(run.resource, stage.reader, stage.params["image_registry"], findings)
+    install, images = inputs.gather(run.resource, stage.reader, stage.params["image_registry"], findings)
     previous = upgrades.upgraded_from(run.resource, install)
     upgrades.check(previous, install, findings)
     state.warnings = findings.warnings

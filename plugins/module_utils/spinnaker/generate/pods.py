@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from ...kube.objects import Obj, compact, dig
+from ..spec.documents import env_list
 from ..spec.model import Install, volume_name
 from ..spec.services import Service, Services
 from . import deck, wiring
@@ -60,18 +61,12 @@ def container(service: Service, within: Service, env: Obj, mounts: list[Obj], in
         "name": service.name,
         "image": install.images[service.name],
         "port": service.port,
-        "env": _env_list(env),
+        "env": env_list(env),
         "probes": _probes(service, install),
         "resources": {key: size[key] for key in ("requests", "limits") if size.get(key)},
         "mounts": mounts + own_mounts,
         "pre_stop": ["bash", SHUTDOWN_SCRIPT] if service.name == "orca" else None,
     }
-
-
-def _env_list(env: Obj | list[Obj]) -> list[Obj]:
-    if isinstance(env, list):
-        return env
-    return [{"name": name} | (value if isinstance(value, dict) else {"value": value}) for name, value in env.items()]
 
 
 def health_path(service: Service) -> str:
@@ -108,7 +103,7 @@ def sidecars(service: Service, install: Install) -> list[Obj]:
         sources += [(name, "emptyDir", given)] if given.get("mountPath") else []
         derived = {
             "name": name,
-            "env": _env_list(given.get("env", {})),
+            "env": env_list(given.get("env", {})),
             "mounts": [_mount(source, place) for source, _, place in sources],
             "volumes": [_volume(source, kind) for source, kind, _ in sources],
             "shared": [_mount(name, given)] if given.get("mountPath") else [],

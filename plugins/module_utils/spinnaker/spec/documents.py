@@ -63,6 +63,12 @@ def merged(*layers: Obj, join_lists: bool = False) -> Obj:
     return result
 
 
+def env_list(env: Obj | list[Obj]) -> list[Obj]:
+    if isinstance(env, list):
+        return env
+    return [{"name": name} | (value if isinstance(value, dict) else {"value": value}) for name, value in env.items()]
+
+
 def picked(section: Obj, names: str) -> Obj:
     return {name: section[name] for name in names.split() if name in section}
 

@@ -185,6 +185,10 @@ def profile_files(install: Install) -> Obj:
     return found
 
 
+def is_routed(name: str, services: list[str]) -> bool:
+    return any(route(name, service) for service in services)
+
+
 def route(name: str, service: str) -> str | None:
     """Where a service's container sees a profile file, if it does."""
     base = SERVICES[service].base

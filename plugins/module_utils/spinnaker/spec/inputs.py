@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import NamedTuple
 
 from ...kube.errors import Missing, Terminal
 from ...kube.objects import Obj, Ref, Scope, controller_of, dig, is_deleting
@@ -25,16 +24,8 @@ from .model import Install
 from .user_secrets import UserSecrets
 
 
-class Gathered(NamedTuple):
-    install: Install
-    # For status to remember.
-    images: dict[str, str]
-    # The namespace's Spinnaker Deployments, whoever controls them.
-    deployments: list[Obj]
-
-
-def gather(resource: Obj, reader: Reader, registry: str, findings: Findings) -> Gathered:
-    """The install can be generated only if there is no fault."""
+def gather(resource: Obj, reader: Reader, registry: str, findings: Findings) -> tuple[Install, dict[str, str]]:
+    """The install, which can be generated only if there is no fault, and the images for status to remember."""
     install = validation.read_spec(resource, findings)
     _check_alone(resource, install.namespace, reader)
     effective = replace(install, settings=services.with_global_settings(install.settings))
@@ -68,7 +59,7 @@ def gather(resource: Obj, reader: Reader, registry: str, findings: Findings) -> 
         registry=dig(resource, "spec", "imageRegistry") or registry,
     )
     install.images = images.choose(effective, resolved, sources, findings)
-    return Gathered(install, sources.known, deployments)
+    return install, sources.known
 
 
 def _check_alone(resource: Obj, namespace: str, reader: Reader) -> None:

@@ -59,6 +59,11 @@ def resolve(install: Install) -> Services:
     return {name: _service(name, install) for name in SERVICES}
 
 
+def running_names(services: Services) -> list[str]:
+    """The names of those that have a container. The monitoring daemon's is in the others' pods."""
+    return [name for name, service in services.items() if service.deployed or (name == MONITOR and service.enabled)]
+
+
 def is_monitored(service: Service, services: Services) -> bool:
     return service.jvm and services[MONITOR].enabled and service.settings.get("monitored", True)
 

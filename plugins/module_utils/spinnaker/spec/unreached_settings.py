@@ -11,7 +11,7 @@ from .catalog import MONITOR, SERVICES, is_on
 from .findings import CONFIG, PROFILES, SETTINGS, Findings
 from .model import Install
 from .properties import flattened
-from .services import Services
+from .services import Services, running_names
 from .unused_settings import says_nothing
 
 # The settings that shape a service's own objects. The others give its address, which an external one has too.
@@ -20,9 +20,8 @@ _PLACEMENTS = ("affinity", "hostAliases", "initContainers", "sidecars", "tolerat
 
 
 def check(install: Install, services: Services, findings: Findings) -> None:
-    running = [name for name, service in services.items() if service.deployed or (name == MONITOR and service.enabled)]
     for rule in (_service_settings, _by_service_name, _profiles, _files):
-        for path, text in rule(install, running):
+        for path, text in rule(install, running_names(services)):
             findings.warn(path, text)
 
 
@@ -80,10 +79,6 @@ def _by_service_name(install: Install, running: list[str]) -> Iterator[tuple[str
             yield f"{CONFIG}.repository.{name}", "needs Igor, which is not deployed: set service-settings.igor.enabled"
 
 
-def _is_mounted(name: str, services: list[str]) -> bool:
-    return any(files.route(name, service) for service in services)
-
-
 def _profiles(install: Install, running: list[str]) -> Iterator[tuple[str, str]]:
     for key, profile in install.profiles.items():
         name = MONITOR if key == "spinnaker-monitoring" else key
@@ -99,16 +94,16 @@ def _files(install: Install, running: list[str]) -> Iterator[tuple[str, str]]:
     named = files.named_entries(install)
     for path in install.files:
         field, name = files.entry_field(path), path.removeprefix("profiles/")
-        if path in named or path == files.BASE_IMAGES_FILE or (name != path and _is_mounted(name, running)):
+        if path in named or path == files.BASE_IMAGES_FILE or (name != path and files.is_routed(name, running)):
             continue
         if posixpath.dirname(path) == "service-settings" and path.endswith(".yml"):
             if posixpath.basename(path).removesuffix(".yml") not in (*SERVICES, "spinnaker"):
                 yield field, "matches no service"
-        elif name == path and _is_mounted(name, list(SERVICES)):
+        elif name == path and files.is_routed(name, list(SERVICES)):
             yield field, f"is mounted nowhere: name it profiles__{path.replace('/', '__')}"
         elif name == path:
             yield field, "is mounted nowhere: name it in a file field of config, such as kubeconfigFile"
-        elif _is_mounted(name, list(SERVICES)):
+        elif files.is_routed(name, list(SERVICES)):
             yield field, "is mounted nowhere, since its service is not deployed"
         else:
             yield field, "matches no service, so it is mounted nowhere: start its name with the service's"

@@ -10,7 +10,7 @@ from ...kube.formats.yaml_dialect import YamlError, load_all
 from ...kube.objects import Obj, dig
 from . import files
 from .catalog import SERVICES
-from .documents import nested, texts
+from .documents import env_list, nested, texts
 from .model import Install
 from .properties import Properties
 
@@ -34,8 +34,7 @@ def user_container(service: str, install: Install) -> Obj:
     shares_settings = SERVICES[service].jvm and SERVICES[service].base == service
     given = dig(install.settings, "spinnaker", "env", default={}) if shares_settings else {}
     given = given | dig(install.settings, service, "env", default={})
-    env = [{"name": name} | (value if isinstance(value, dict) else {"value": value}) for name, value in given.items()]
-    container: Obj = {"env": env, "args": []}
+    container: Obj = {"env": env_list(given), "args": []}
     for _, holder, key in texts(dig(install.kustomize, service, "deployment")):
         for field, items in _patched(service, holder[key]):
             container[field] += [item for item in items if field == "args" or isinstance(item, dict)]

@@ -10,11 +10,11 @@ from urllib.parse import urlsplit
 from ...kube.formats.yaml_dialect import YamlError, load, load_all
 from ...kube.objects import Obj, dig, uid_of
 from . import aws, files, misplaced, references, schema, upgrades
-from .catalog import MONITOR, SECURITY_SECTIONS, SERVICES, X509, is_on
+from .catalog import SECURITY_SECTIONS, SERVICES, X509, is_on
 from .documents import decoded, merged, texts
 from .findings import CONFIG, FILES, PROFILES, SETTINGS, Findings
 from .model import Install
-from .services import Services, given_url, is_path
+from .services import Services, given_url, is_path, running_names
 from .shapes import ANY, MapOf, conform, suggestion
 
 PROFILE_KEYS = (
@@ -223,14 +223,13 @@ def _check_foreign_references(install: Install, services: Services, findings: Fi
 
 def reference_texts(install: Install, services: Services) -> Iterator[tuple[str, str]]:
     """The path and text of all that may be a reference: in `config`, and in what reaches a service that is deployed."""
-    running = [name for name, service in services.items() if service.deployed or (name == MONITOR and service.enabled)]
-
-    def is_mounted(name: str) -> bool:
-        return any(files.route(name, service) for service in running)
+    running = running_names(services)
 
     sections = {CONFIG: install.config}
     sections |= {
-        f"{PROFILES}.{key}": value for key, value in install.profiles.items() if is_mounted(f"{key}-local.yml")
+        f"{PROFILES}.{key}": value
+        for key, value in install.profiles.items()
+        if files.is_routed(f"{key}-local.yml", running)
     }
     for name, settings in install.settings.items():
         # Every service's address is in spinnaker.yml, whether it is deployed or not.
@@ -242,7 +241,9 @@ def reference_texts(install: Install, services: Services) -> Iterator[tuple[str,
     documents = [
         (files.entry_field(path), decoded(content))
         for path, content in install.files.items()
-        if path.startswith("profiles/") and files.is_yaml(path) and is_mounted(path.removeprefix("profiles/"))
+        if path.startswith("profiles/")
+        and files.is_yaml(path)
+        and files.is_routed(path.removeprefix("profiles/"), running)
     ]
     patches = {name: dig(install.kustomize, name, "deployment") for name in running}
     documents += [(path, holder[key]) for path, holder, key in texts(patches, "spec.kustomize")]

@@ -1,50 +1,38 @@
-"""The steps around generation. Config steps run in this order before it, and manifest steps in reverse after it."""
+"""The steps around generation. Some change the configuration before it, and the others the manifests after it."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import NamedTuple
-
 from ..spec.findings import Findings
 from ..spec.model import Install, Workload
-from . import accounts, defaults, expose, oauth2, patches, ports, probes, secrets, spring_forms
-
-
-class Transformer(NamedTuple):
-    name: str
-    config: Callable[[Install], None] | None = None
-    manifest: Callable[[Workload, Install, Findings], None] | None = None
-
-
-# Users' patches are the first manifest step, so they see what was generated, and the other steps see their result.
-TRANSFORMERS = (
-    Transformer("owner", manifest=defaults.label_as_managed),
-    Transformer("named ports", manifest=ports.name_first_port),
-    Transformer("probes", manifest=probes.follow_health_endpoint),
-    Transformer("target", config=defaults.target_namespace),
-    Transformer("expose as Service", expose.use_load_balancer_urls, expose.publish_service),
-    Transformer("expose as Ingress", expose.use_ingress_urls, expose.probe_below_path),
-    Transformer("server port", manifest=ports.follow_server_port),
-    Transformer("x509", manifest=expose.add_x509_service),
-    Transformer("accounts", manifest=accounts.add_accounts),
-    Transformer("spring forms", manifest=spring_forms.rewrite),
-    Transformer("secrets", secrets.prepare_references, secrets.resolve_references),
-    Transformer("stats", manifest=defaults.report_deployment_method),
-    Transformer("oauth2", manifest=oauth2.translate),
-    Transformer("patches", manifest=patches.apply_patches),
-    Transformer("defaults", config=defaults.stop_archaius_polling),
-    Transformer("global settings", config=defaults.spread_global_settings),
-)
+from ..spec.services import with_global_settings
+from . import accounts, defaults, expose, oauth2, patching, ports, probes, secrets, spring_forms
 
 
 def transform_config(install: Install) -> None:
-    for transformer in TRANSFORMERS:
-        if transformer.config:
-            transformer.config(install)
+    defaults.target_namespace(install)
+    expose.use_load_balancer_urls(install)
+    expose.use_ingress_urls(install)
+    secrets.prepare_references(install)
+    defaults.stop_archaius_polling(install)
+    install.settings = with_global_settings(install.settings)
 
 
 def transform_manifests(workloads: list[Workload], install: Install, findings: Findings) -> None:
-    for transformer in reversed(TRANSFORMERS):
+    # Users' patches are first, so they see what was generated, and the other steps see their result.
+    for step in (
+        patching.apply_patches,
+        oauth2.translate,
+        defaults.report_deployment_method,
+        secrets.resolve_references,
+        spring_forms.rewrite,
+        accounts.add_accounts,
+        expose.add_x509_service,
+        ports.follow_server_port,
+        expose.probe_below_path,
+        expose.publish_service,
+        probes.follow_health_endpoint,
+        ports.name_first_port,
+        defaults.label_as_managed,
+    ):
         for workload in workloads:
-            if transformer.manifest:
-                transformer.manifest(workload, install, findings)
+            step(workload, install, findings)

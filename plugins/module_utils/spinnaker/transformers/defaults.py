@@ -6,7 +6,6 @@ from ..spec.catalog import CONFIG_DIRECTORY, JVM_BASES, SERVICES
 from ..spec.documents import merged, nested
 from ..spec.findings import Findings
 from ..spec.model import Install, Workload
-from ..spec.services import with_global_settings
 
 _POLLING = "archaius.fixedDelayPollingScheduler"
 _NEVER = 2**31 - 1
@@ -36,7 +35,3 @@ def stop_archaius_polling(install: Install) -> None:
         if install.profile_value(name, _POLLING) is None:
             never = nested(_POLLING, {"delayMills": _NEVER, "initialDelayMills": _NEVER})
             install.profiles[name] = merged(never, install.profiles.get(name, {}))
-
-
-def spread_global_settings(install: Install) -> None:
-    install.settings = with_global_settings(install.settings)

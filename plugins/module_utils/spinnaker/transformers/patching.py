@@ -14,6 +14,7 @@ from ...kube.formats.yaml_dialect import YamlError, load_all
 from ...kube.objects import Obj, dig
 from ..spec import schema
 from ..spec.findings import Findings
+from ..spec.model import Install, Workload
 from ..spec.shapes import conform
 from . import strategic
 
@@ -21,6 +22,13 @@ REASON = "PatchFailed"
 _NEEDS = {"add": "value", "copy": "from", "move": "from", "remove": "path", "replace": "value", "test": "value"}
 # A copy can double the object. The API server would store nothing as large as this.
 _MAX_BYTES = 3 * 2**20
+
+
+def apply_patches(workload: Workload, install: Install, findings: Findings) -> None:
+    path = f"spec.kustomize.{workload.name}"
+    deployment, service = (dig(install.kustomize, workload.name, key, default={}) for key in ("deployment", "service"))
+    workload.deployment = apply_all(workload.deployment, deployment, f"{path}.deployment", findings)
+    workload.services[0] = apply_all(workload.services[0], service, f"{path}.service", findings)
 
 
 def apply_all(manifest: Obj, patches: Obj, path: str, findings: Findings) -> Obj:
