@@ -13,7 +13,9 @@ from tests.support import helm
 from tests.support.kube import Kube, eventually
 from tests.support.shipped import watchbill
 from watchbill.install import installer
+from watchbill.sandbox.real_node.network import NODE_ADDRESS, PINGDOM_PORT
 
+PINGDOM_IN_PODS = f"http://{NODE_ADDRESS}:{PINGDOM_PORT}/api/3.1"
 PODS = "app.kubernetes.io/name=watchbill"
 
 
@@ -34,7 +36,7 @@ class Installation:
         self.home = Kube(cluster, f"watchbill-test-{uuid.uuid4().hex[:8]}")
         enforce_restricted(self.home)
         # Never the default, which is the real Pingdom.
-        pingdom = cluster.pingdom_url_in_pods if cluster.node == "real" else "http://127.0.0.1:1/api/3.1"
+        pingdom = PINGDOM_IN_PODS if cluster.node == "real" else "http://127.0.0.1:1/api/3.1"
         self._settings = {"PINGDOM_BASE_URL": pingdom}
 
     def install(self, image, **settings):

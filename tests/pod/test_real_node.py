@@ -4,6 +4,7 @@ import gzip
 import json
 import subprocess
 import uuid
+from contextlib import closing
 
 import psutil
 import pytest
@@ -18,6 +19,7 @@ from watchbill.sandbox.control import Sandbox
 from watchbill.sandbox.real_node import namespaces
 from watchbill.sandbox.real_node.configuration import BUSYBOX_IMAGE
 from watchbill.sandbox.real_node.image_archive import Image, write_archive
+from watchbill.sandbox.real_node.network import Relay
 
 
 @pytest.fixture
@@ -56,14 +58,15 @@ def test_services_dns_and_volumes_work(kube, real_node):
     kube.wait_gone("Pod/web", TIMEOUT)
     serve(kube, "second")
     assert_serves(kube, "first")
-    with real_node.forward(service["spec"]["clusterIP"], 80) as port, requests.Session() as session:
+    relay = Relay.into_node(int(real_node.details()["init_pid"]), (service["spec"]["clusterIP"], 80))
+    with closing(relay), requests.Session() as session:
         session.trust_env = False
-        assert session.get(f"http://127.0.0.1:{port}", timeout=60).text == "first\n"
+        assert session.get(f"http://127.0.0.1:{relay.port}", timeout=60).text == "first\n"
 
 
 def test_the_node_has_no_route_out(real_node):
     def ip(*arguments):
-        command = [*real_node.in_node_network(), "ip", "-json", *arguments]
+        command = ["nsenter", f"--target={real_node.details()['init_pid']}", "--net", "--", "ip", "-json", *arguments]
         return json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
 
     assert {route["dst"] for route in ip("route")} == {"10.88.0.0/24", "10.96.0.0/16"}

@@ -8,7 +8,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import AbstractContextManager, closing, contextmanager, nullcontext, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -18,7 +18,6 @@ import psutil
 from watchbill.errors import UserError
 from watchbill.sandbox import binaries
 from watchbill.sandbox.real_node import images, namespaces, programs
-from watchbill.sandbox.real_node.network import NODE_ADDRESS, PINGDOM_PORT, Relay
 from watchbill.waiting import wait_for
 
 # Only a directory that has this file is a sandbox, and may be deleted.
@@ -133,21 +132,6 @@ class Sandbox:
     def load_image(self, archive: Path) -> list[str]:
         """Imports an archive such as `docker save` writes into the real node, and returns its images' names."""
         return images.load(archive, namespaces.enter_command(self.directory, self._init_pid()), programs.find())
-
-    @contextmanager
-    def forward(self, address: str, port: int) -> Iterator[int]:
-        """A port on 127.0.0.1 that leads to a Service's cluster IP, or a pod's IP, on the real node."""
-        with closing(Relay.into_node(self._init_pid(), (address, port))) as relay:
-            yield relay.port
-
-    def in_node_network(self) -> list[str]:
-        """The start of a command line that runs a program of the host in the real node's network namespace."""
-        return ["nsenter", f"--target={self._init_pid()}", "--net", "--"]
-
-    @property
-    def pingdom_url_in_pods(self) -> str:
-        """The PINGDOM_BASE_URL that leads from a pod on the real node to the stand-in."""
-        return f"http://{NODE_ADDRESS}:{PINGDOM_PORT}/api/3.1"
 
     def down(self) -> bool:
         """Stops the sandbox and deletes its directory. Returns whether there was one."""
