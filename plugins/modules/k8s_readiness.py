@@ -24,7 +24,7 @@ options:
     elements: dict
   wait:
     description:
-      - Without O(run), watch the objects until all are ready. The task fails when one has failed, or at the timeout.
+      - Watch the objects until all are ready. The task fails when one has failed, or at the timeout.
       - In check mode it does not wait.
     type: bool
     default: false
@@ -63,11 +63,11 @@ EXAMPLES = r"""
 RETURN = r"""
 ready:
   description: Whether every object is ready.
-  returned: without O(run)
+  returned: success
   type: bool
 objects:
   description: Each object's C(name), its C(progress) (V(ready), V(in-progress) or V(failed)) and a C(message).
-  returned: without O(run)
+  returned: success
   type: list
   elements: dict
   sample: [{name: Deployment shop/web, progress: in-progress, message: 1 of 2 replicas are available}]
