@@ -72,6 +72,12 @@ options:
     description: Stands for the operator's version and settings. It is stored in status.
     type: str
     default: ""
+  selector:
+    description:
+      - The operator's label selector. Under an operator, a resource that does not match it is left alone.
+      - Outputs that are themselves Watchbill resources get those labels of the resource that it names.
+    type: str
+    default: ""
 """
 
 EXAMPLES = r"""
@@ -102,8 +108,11 @@ import os
 from ..module_utils.kube.access import operator_of
 from ..module_utils.kube.client import connection
 from ..module_utils.kube.commit import lifecycle, protection, records
+from ..module_utils.kube.errors import Retry
+from ..module_utils.kube.formats.selectors import Selector, parse_selector
 from ..module_utils.kube.ledger import storage
-from ..module_utils.kube.objects import Obj, Ref, finalizers_of
+from ..module_utils.kube.names import SHARD
+from ..module_utils.kube.objects import Obj, Ref, dig, finalizers_of, is_deleting
 from ..module_utils.kube.rules.keeping import is_stopped
 from ..module_utils.kube.run import Mode, Policy
 from ..module_utils.kube.settings import is_observed_only
@@ -157,6 +166,8 @@ def _read(stage: Stage) -> Obj | None:
     resource = operator_of(stage.run).get(ref)
     if stage.check_mode and params["definition"]:
         resource = lifecycle.as_if_stored(params["definition"], ref, resource)
+    if resource and not _is_served(resource, stage):
+        return None
     stage.run.observe_only = params["observe_only"] or is_observed_only(resource or {})
     if resource is None or finalizer in finalizers_of(resource) or lifecycle.mode_of(resource, finalizer) == Mode.GONE:
         return resource
@@ -166,6 +177,19 @@ def _read(stage: Stage) -> Obj | None:
         if stage.check_mode
         else lifecycle.set_finalizer(operator_of(stage.run), resource, finalizer, present=True)
     )
+
+
+def _is_served(resource: Obj, stage: Stage) -> bool:
+    """ansible-operator goes on with a resource's periodic runs and retries after it has left the selector."""
+    selector, labels = parse_selector(stage.params["selector"]), dig(resource, "metadata", "labels", default={})
+    keys = {SHARD, *(term["key"] for term in selector["matchExpressions"])}
+    stage.run.policy.shard_labels = {key: value for key, value in labels.items() if key in keys}
+    if not stage.run.policy.hosted or Selector(selector).matches(labels):
+        return True
+    if is_deleting(resource):
+        # After a run that succeeds, that runtime would remove the finalizer.
+        raise Retry("NotServed", f"{Ref.of(resource)} is left to the operator whose selector it matches")
+    return False
 
 
 MODULE = Module(execute, documentation=DOCUMENTATION, starts_run=True)

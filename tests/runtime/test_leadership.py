@@ -68,10 +68,14 @@ def test_each_shard_has_a_lease_and_resources_of_its_own(kube, replica):
     leases = kube.client.list(Ref("coordination.k8s.io/v1", "Lease", kube.namespace, "").scope)
     assert len({lease["spec"]["holderIdentity"] for lease in leases}) == 2
 
-    kube.patch("ObjectTemplate/plain", {"metadata": {"labels": {"shard": "red"}}})
-    kube.reconcile("ObjectTemplate/plain")
-    eventually(lambda: "plain" in names_run(kube, red))
-    assert len(rest.runs(kube.namespace)) == 1
+    kube.wait_ready(kube.apply(object_template("plain", object_template("child", config_map("leaf")))))
+    rest.settle()
+    runs = rest.runs(kube.namespace)
+    kube.patch("ObjectTemplate/plain", {"metadata": {"labels": {"shard": "red", "other": "label"}}})
+    eventually(lambda: names_run(kube, red) == {"labelled", "plain", "child"})
+    assert kube.get("ObjectTemplate/child")["metadata"]["labels"].keys() & {"shard", "other"} == {"shard"}
+    assert "shard" not in kube.get("ConfigMap/leaf")["metadata"]["labels"]
+    assert rest.runs(kube.namespace) == runs
 
 
 def test_a_released_lease_passes_on_without_waiting_out_its_duration(kube):

@@ -134,6 +134,48 @@ def test_a_check_outlasts_errors_and_is_corrected_on_a_timer(kube, start_stock):
     eventually(lambda: pingdom.only_check()["resolution"] == 15)
 
 
+def test_idle_checks_cost_no_write_and_no_list(kube, start_stock):
+    runtime, sidecar = start_stock(env={"WATCHBILL_PINGDOM_DRIFT_PERIOD": "2s"})
+    fleet.pingdom_account(kube)
+    kube.wait_ready(kube.apply(object_template("parent", checks())), timeout=120)
+
+    def after_runs(count):
+        target = runtime.runs("Checks") + count
+        eventually(lambda: runtime.runs("Checks") >= target, timeout=120)
+        lists = [
+            each for each in kube.requests() if (each["verb"], each["objectRef"]["resource"]) == ("list", "checks")
+        ]
+        return kube.writes(), lists, sidecar.records("woke")
+
+    assert after_runs(2) == after_runs(3)
+
+
+def test_a_resource_that_leaves_the_shard_is_left_alone_until_it_is_back(kube, start_stock):
+    runtime, _ = start_stock(env={"WATCHBILL_LABEL_SELECTOR": "!shard"})
+    template = object_template("t", config_map("out", {"value": "ours"}))
+    template["metadata"]["annotations"] = {"ansible.sdk.operatorframework.io/reconcile-period": "1s"}
+    kube.wait_ready(kube.apply(template))
+
+    def move(shard):
+        kube.patch(template, {"metadata": {"labels": {"shard": shard}}})
+
+    def wait_for_runs():
+        target = runtime.runs("ObjectTemplate") + 2
+        eventually(lambda: runtime.runs("ObjectTemplate") >= target, timeout=120)
+
+    move("other")
+    wait_for_runs()
+    kube.patch("ConfigMap/out", {"data": {"value": "mine"}})
+    wait_for_runs()
+    assert kube.get("ConfigMap/out")["data"] == {"value": "mine"}
+    kube.delete(template)
+    wait_for_runs()
+    assert kube.get(template)["metadata"]["finalizers"]
+    move(None)
+    kube.wait_gone(template)
+    assert kube.get("ConfigMap/out") is None
+
+
 def test_spinnaker_follows_a_secret_and_drift(kube, start_stock):
     start_stock()
     slack = {"notifications.slack": {"enabled": True, "botName": "bot", "token": "encrypted:k8s!n:chat!k:token"}}

@@ -1457,6 +1457,22 @@ spec:
                         description: The label selector that chooses a group's members.
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
+                      namespaces:
+                        description: The only namespaces in which a group has members.
+                        type: array
+                        items:
+                          type: string
+                      fields:
+                        description: The only fields that were used, each as a path of keys. A change
+                          to any other starts no run.
+                        type: array
+                        items:
+                          type: array
+                          items:
+                            type: string
+                      digest:
+                        description: A digest of those fields' values. A Secret has none.
+                        type: string
                       controller:
                         description: The UID of the controller that a group's members have.
                         type: string

@@ -61,6 +61,15 @@ status:
           description: The label selector that chooses a group's members.
           type: object
           x-kubernetes-preserve-unknown-fields: true
+        namespaces:
+          description: The only namespaces in which a group has members.
+          type: array
+          items: {type: string}
+        fields:
+          description: The only fields that were used, each as a path of keys. A change to any other starts no run.
+          type: array
+          items: {type: array, items: {type: string}}
+        digest: {description: A digest of those fields' values. A Secret has none., type: string}
         controller: {description: The UID of the controller that a group's members have., type: string}
         version: {description: "The version that was seen, or absent, or not-served.", type: string}
         output: {description: Set for an object that the resource writes., type: boolean}

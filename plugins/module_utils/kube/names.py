@@ -12,6 +12,7 @@ SUSPEND = "watchbill.dev/suspend"
 RECONCILE_AT = "watchbill.dev/reconcile-at"
 WAKE = "watchbill.dev/wake"
 OBSERVE_ONLY = "watchbill.dev/observe-only"
+SHARD = "watchbill.dev/shard"
 RECREATE = "watchbill.dev/recreate"
 DELETION_POLICY = "watchbill.dev/deletion-policy"
 # The annotations that keep an output, each with the value that says so.

@@ -14,6 +14,7 @@ from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 from .cache import read_set
+from .cache.read_set import Fields, ReadEntry
 from .client.cluster import Items, Resource
 from .errors import ApiError, NotServed, ReconcileError, Retry, Terminal, suppress_codes
 from .formats.selectors import Selector
@@ -116,10 +117,16 @@ class Reader:
         self._record(read_set.object_entry(ref, self._snapshot.objects.get(ref.key) if is_pretended else obj))
         return obj
 
-    def read_once(self, ref: Ref) -> Obj | None:
-        """As `get`, but the object is not kept. Pass whatever is copied from it to `keep_secrets_in`."""
+    def read_once(self, ref: Ref, fields: Fields | None = None) -> Obj | None:
+        """As `get`, but the object is not kept. Pass whatever is copied from it to `keep_secrets_in`.
+
+        With `fields`, which are all that the caller may use, a change to the rest of the object requeues nothing.
+        """
         obj = self._snapshot.current(ref) if self._snapshot.has(ref) else self._fetch(ref)
-        self._record(read_set.object_entry(ref, obj))
+        entry = read_set.object_entry(ref, obj)
+        if obj and (fields := self._all_fields(entry, fields)) is not None:
+            entry = read_set.narrowed(entry, fields, [read_set.part_of(obj, fields)])
+        self._record(entry)
         return self._as_source(obj)
 
     def own(self, ref: Ref) -> Obj | None:
@@ -145,29 +152,47 @@ class Reader:
         """For an object that `scan` gave, and that the resource's outputs are made from."""
         self._snapshot.sources.add(uid_of(obj))
 
-    def scan(self, scope: Scope, selector: Obj | None = None, *, metadata_only: bool = False) -> Iterator[Obj]:
+    def scan(
+        self,
+        scope: Scope,
+        selector: Obj | None = None,
+        *,
+        namespaces: Collection[str] | None = None,
+        fields: Fields | None = None,
+        metadata_only: bool = False,
+    ) -> Iterator[Obj]:
         """As `select`, but in no order and with one page in memory at a time.
 
         If the iterator is not exhausted, the group joins the read set as it is at the end of the run, so pass the
         object that was the reason to stop to `watch`. Pass whatever is copied from an object to `keep_secrets_in`. With
-        `metadata_only`, objects may still be whole.
+        `metadata_only`, objects may still be whole. `fields` is as for `read_once`.
         """
-        chosen, assumed, versions = Selector(selector), self._snapshot.assumed, []
-        metadata_only = metadata_only and not read_set.needs_whole_objects(scope)
-        self._record(read_set.unfinished_entry(scope, selector))
+        entry, versions, parts = read_set.unfinished_entry(scope, selector, namespaces), [], []
+        fields = self._all_fields(entry, fields)
+        metadata_only = metadata_only and fields is None and not read_set.needs_whole_objects(scope)
+        self._record(entry)
+        for obj in self._matching(scope, Selector(selector), metadata_only):
+            is_wanted = namespaces is None or Ref.of(obj).namespace in namespaces
+            if is_wanted or "namespaces" not in entry:
+                versions.append(read_set.version_of(obj))
+                parts += [] if fields is None else [read_set.part_of(obj, fields)]
+            if is_wanted:
+                yield obj
+        entry = entry | {"version": read_set.group_version(versions)}
+        self._record(entry if fields is None else read_set.narrowed(entry, fields, parts))
+
+    def _matching(self, scope: Scope, selector: Selector, metadata_only: bool) -> Iterator[Obj]:
+        assumed = self._snapshot.assumed
         with self._reading():
-            for page, _ in self._source.pages(scope, selector=str(chosen), metadata_only=metadata_only):
+            for page, _ in self._source.pages(scope, selector=str(selector), metadata_only=metadata_only):
                 for obj in page:
                     if not (assumed and Ref.of(obj).key in assumed):
                         self._count_read(obj)
-                        versions.append(read_set.version_of(obj))
                         yield obj
         for obj in assumed.values():
             place = Ref.of(obj).scope
-            if scope in (place, place._replace(namespace="")) and chosen.matches(obj["metadata"].get("labels")):
-                versions.append(read_set.version_of(obj))
+            if scope in (place, place._replace(namespace="")) and selector.matches(obj["metadata"].get("labels")):
                 yield obj
-        self._record(read_set.group_entry(scope, selector, versions))
 
     def prefetch(self, refs: Iterable[Ref]) -> None:
         """Makes reading many objects cheaper. It changes no result."""
@@ -218,12 +243,22 @@ class Reader:
         if not is_pretended:
             self.watch_output(ref, reply)
 
-    def _record(self, entry: read_set.ReadEntry) -> None:
+    def _all_fields(self, entry: ReadEntry, fields: Fields | None) -> Fields | None:
+        """Those fields, and the ones that the run has used of the same objects before. None for the whole."""
+        earlier = self._snapshot.reads.get(read_set.key_of(entry))
+        if fields is None or (earlier and "fields" not in earlier):
+            return None
+        paths = sorted(set(map(tuple, fields + (earlier["fields"] if earlier else []))))
+        return [list(path) for path in paths] if all(paths) and len(paths) <= read_set.MAX_FIELDS else None
+
+    def _record(self, entry: ReadEntry) -> None:
         key = read_set.key_of(entry)
         earlier = self._snapshot.reads.get(key)
-        # The first version of an input counts: if the run then changes that input, it has to run again.
-        if entry.get("output") or earlier is None or earlier["version"] == read_set.UNFINISHED:
+        if entry.get("output") or earlier is None or earlier["version"] in (read_set.UNFINISHED, entry["version"]):
             self._snapshot.reads[key] = entry
+        else:
+            # The first version of an input counts: if the run then changes that input, it has to run again.
+            self._snapshot.reads[key] = read_set.widened(earlier)
 
     def _as_source(self, obj: Obj | None) -> Obj | None:
         if obj:

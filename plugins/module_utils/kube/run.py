@@ -70,6 +70,8 @@ class Policy:
     # Whether an operator started the run, and so will watch what it read.
     hosted: bool = False
     fingerprint: str = ""
+    # The resource's labels that decide which operator serves it.
+    shard_labels: dict[str, str] = field(default_factory=dict)
 
 
 # With slots, setting a field that does not exist is an error, and not a wish that is silently ignored.

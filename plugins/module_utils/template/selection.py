@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from functools import cached_property
 
 from ..kube.cache import read_set
 from ..kube.errors import NotServed
@@ -27,31 +28,47 @@ class Selection:
     def spans_namespaces(self) -> bool:
         return "namespaceSelector" in self._fields
 
-    def objects(self, *, metadata_only: bool = False, is_known: Callable[[Obj], bool] | None = None) -> Iterator[Obj]:
+    @property
+    def entry(self) -> read_set.ReadEntry:
+        """The read set's entry for the objects that a selector matches, without a version."""
+        return read_set.unfinished_entry(self.scope, self._fields.get("selector"), self._chosen)
+
+    def objects(
+        self,
+        *,
+        used: read_set.Fields | None = None,
+        metadata_only: bool = False,
+        is_known: Callable[[Obj], bool] | None = None,
+    ) -> Iterator[Obj]:
         """One at a time, in no order. Raises ValueError for a malformed selector.
 
-        `is_known` tells the objects that an earlier run selected, whose lineage need not be followed again.
+        `used` has the only fields that matter. `is_known` tells the objects that an earlier run selected, whose lineage
+        need not be followed again.
         """
+        reader, selector = self._reader, self._fields.get("selector")
         if "name" in self._fields:
-            namespaces = sorted(self._namespaces()) if self.spans_namespaces else [self.scope.namespace]
+            namespaces = sorted(self._namespaces) if self.spans_namespaces else [self.scope.namespace]
             refs = (self.scope._replace(namespace=namespace).named(self._fields["name"]) for namespace in namespaces)
-            yield from filter(None, map(self._reader.read_once, refs))
+            yield from filter(None, (reader.read_once(ref, used) for ref in refs))
             return
-        chosen = self._namespaces() if self._fields.get("namespaceSelector") else None
         self.versions_seen = {}
-        for obj in self._reader.scan(self.scope, self._fields.get("selector"), metadata_only=metadata_only):
+        for obj in reader.scan(self.scope, selector, namespaces=self._chosen, fields=used, metadata_only=metadata_only):
             if self._fields.get("reportStatus"):
                 self.versions_seen[Ref.of(obj).full_name] = read_set.version_of(obj)
-            if chosen is not None and Ref.of(obj).namespace not in chosen:
-                continue
             # A template that selected what it causes to exist would make more of that on every run.
             is_checked = is_known and is_known(obj) and not is_controlled_by(obj, self._template)
             if is_checked or not self._lineage.leads_to_template(obj):
                 self._reader.use_as_source(obj)
                 yield obj
 
+    @property
+    def _chosen(self) -> set[str] | None:
+        """None stands for all namespaces."""
+        return self._namespaces if self._fields.get("namespaceSelector") else None
+
+    @cached_property
     def _namespaces(self) -> set[str]:
-        found = self._reader.scan(NAMESPACES, self._fields["namespaceSelector"], metadata_only=True)
+        found = self._reader.scan(NAMESPACES, self._fields["namespaceSelector"], fields=[["metadata", "name"]])
         return {obj["metadata"]["name"] for obj in found}
 
     def _locate(self) -> Scope:

@@ -24,6 +24,20 @@ from .selection import Selection
 _KEY = re.compile(r"\{\.?([^{}]+)\}|\.?([^{}]+)")
 
 
+def _expression(key: str) -> str:
+    if not (path := _KEY.fullmatch(key)):
+        raise ValueError("it must be a JSONPath such as .data.name, in one pair of braces at most")
+    return f".{path[1] or path[2]}"
+
+
+def _fields_used(items: list[Obj]) -> list[list[str]] | None:
+    """None if a key is malformed, which copying it reports."""
+    try:
+        return [jsonpath.leading_keys(_expression(item["key"])) for item in items]
+    except ValueError:
+        return None
+
+
 class Config:
     """Values, copied to their destinations. Methods raise ValueError for an item that is at fault."""
 
@@ -33,10 +47,7 @@ class Config:
 
     def extract(self, key: str, obj: Obj) -> Any:
         """A copy of the key's match if there is exactly one, and otherwise a list of the matches."""
-        path = _KEY.fullmatch(key)
-        if not path:
-            raise ValueError("it must be a JSONPath such as .data.name, in one pair of braces at most")
-        matches = [self.copy(match) for match in jsonpath.find(f".{path[1] or path[2]}", obj)]
+        matches = [self.copy(match) for match in jsonpath.find(_expression(key), obj)]
         return matches[0] if len(matches) == 1 else matches
 
     def extract_item(self, item: Obj, obj: Obj) -> Any:
@@ -95,12 +106,13 @@ def _locate_all(sources: list[Obj], run: Run, reader: Reader) -> list[Selection]
 def _copy_items(source: Obj, field: str, selection: Selection, config: Config, reader: Reader) -> None:
     items, is_single = source["items"], "name" in source and not selection.spans_namespaces
     copied: dict[str, list[Any]] = {}
-    for obj in selection.objects():
+    for obj in selection.objects(used=_fields_used(items)):
         name = Ref.of(obj).full_name if selection.spans_namespaces else obj["metadata"]["name"]
         try:
             copied[name] = list(_extracted(items, obj, field, "" if is_single else f" in {name}", config))
         except Terminal:
-            reader.watch(Ref.of(obj), obj)
+            if "name" not in source:
+                reader.watch(Ref.of(obj), obj)
             raise
         reader.keep_secrets_in(copied[name], obj)
     if not copied and not source.get("optional"):

@@ -6,6 +6,7 @@ reconcile_operator_namespace: "{{ lookup('ansible.builtin.env', 'WATCHBILL_OPERA
 reconcile_allow_operator_namespace: "{{ lookup('ansible.builtin.env', 'WATCHBILL_ALLOW_OPERATOR_NAMESPACE') or false }}"
 reconcile_allow_rbac: "{{ lookup('ansible.builtin.env', 'WATCHBILL_ALLOW_RBAC') or false }}"
 reconcile_observe_only: "{{ lookup('ansible.builtin.env', 'WATCHBILL_OBSERVE_ONLY') or false }}"
+reconcile_selector: "{{ lookup('ansible.builtin.env', 'WATCHBILL_LABEL_SELECTOR') }}"
 reconcile_component: watchbill
 reconcile_legacy_managers: []
 reconcile_definition: {}

@@ -68,6 +68,9 @@ argument_specs:
       reconcile_observe_only:
         description: Change nothing, and report what would change. By default E(WATCHBILL_OBSERVE_ONLY).
         type: bool
+      reconcile_selector:
+        description: The operator's label selector. By default E(WATCHBILL_LABEL_SELECTOR).
+        type: str
       reconcile_fingerprint:
         description: Stands for the operator's version and settings. C(watchbill run) sets it.
         type: str

@@ -16,6 +16,7 @@
     allow_operator_namespace: "{{ reconcile_allow_operator_namespace }}"
     allow_rbac: "{{ reconcile_allow_rbac }}"
     observe_only: "{{ reconcile_observe_only }}"
+    selector: "{{ reconcile_selector | string }}"
     fingerprint: "{{ reconcile_fingerprint | string }}"
   register: __reconcile
   no_log: true

@@ -70,13 +70,19 @@ def watch(**shared: Any) -> None:
 
     It watches what each resource last read, and keeps its timers. It runs no role.
     """
+    from watchbill.runtime import fingerprint
     from watchbill.runtime.cache.waker import Waker
     from watchbill.runtime.host import Host
 
     setup = host_options.set_up("watch", shared)
-    host = Host(setup, workers=_WAKERS, period=0, fingerprint=lambda watch: None)
+    host = Host(
+        setup,
+        workers=_WAKERS,
+        period=0,
+        fingerprint=lambda watch: fingerprint.of_shard(watch.selector),
+        notices_moves=True,
+    )
     waker = Waker(setup.cluster, host.tracker, host.queue)
-    host.tracker.on_gone.append(waker.forget)
     host.serve(waker.reconcile, stuck_after=600)
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.cache import read_set
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.cache.read_set import ReadEntry
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.cache.read_set import Member, ReadEntry
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.client import connection
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.client.cluster import Cluster
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.conditions import find, find_or_empty
@@ -21,7 +21,6 @@ from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects im
     Obj,
     Ref,
     Scope,
-    controller_of,
     dig,
     is_deleting,
 )
@@ -151,12 +150,11 @@ def read_set_of(resource: Obj) -> list[ReadEntry]:
 
 def reads(entries: Sequence[ReadEntry], obj: Obj) -> bool:
     """Whether a read set has the object among its inputs."""
-    ref, controller = Ref.of(obj), dig(controller_of(obj), "uid")
+    ref = Ref.of(obj)
     for entry in entries:
         scope = Scope.from_fields(entry)
         if entry.get("output") or "controller" in entry or (scope.group, scope.kind) != (ref.group, ref.kind):
             continue
-        is_there = scope.namespace in ("", ref.namespace) and entry.get("name", ref.name) == ref.name
-        if is_there and read_set.membership(entry)(obj["metadata"].get("labels"), controller):
+        if entry.get("name", ref.name) == ref.name and read_set.membership(entry)(ref.namespace, Member.of(obj)):
             return True
     return False

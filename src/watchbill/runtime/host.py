@@ -42,7 +42,9 @@ class Setup:
 
 
 class Host:
-    def __init__(self, setup: Setup, *, workers: int, period: float, fingerprint: Fingerprints) -> None:
+    def __init__(
+        self, setup: Setup, *, workers: int, period: float, fingerprint: Fingerprints, notices_moves: bool = False
+    ) -> None:
         self._setup = setup
         self._workers = workers
         self.metrics = Metrics(setup.watches, workers, setup.lease)
@@ -56,6 +58,7 @@ class Host:
             namespaces=watched_namespaces(),
             period=period,
             fingerprint=fingerprint,
+            notices_moves=notices_moves,
         )
         self.tracker.on_gone.append(self.metrics.forget)
         self.metrics.observe(self.tracker, self.queue)
@@ -137,7 +140,7 @@ class Host:
     def _reconcile(self, reconcile: Reconcile, key: Key, request: Request) -> None:
         try:
             resource = self._read(key)
-            if resource is not None and self.tracker.is_known(key):
+            if resource is not None and self.tracker.is_known(key) and key.watch.serves(resource):
                 reconcile(key, resource, request)
         except NotServed:
             return  # The resource has gone with its CRD.

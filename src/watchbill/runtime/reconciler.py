@@ -79,12 +79,13 @@ class Reconciler:
                 self._run(key, current, request)
 
     def _run(self, key: Key, before: Obj, request: Request) -> None:
-        started = time.monotonic()
+        started, changed = time.monotonic(), self._tracker.engine.changed_input(key)
         result = self._executor.run(self._jobs.job_for(key.watch, before, self._fingerprint(key.watch) or ""))
         seconds = time.monotonic() - started
 
         after = self._tracker.seen_in_run(key, dig(result.report, "resource_version")) or self._cluster.get(key.ref)
         fields: Obj = key.fields() | {"trigger": request.reason, "seconds": round(seconds, 3)} | log_fields(result)
+        fields |= {"input": changed} if changed else {}
         if after is not None and uid_of(after) == uid_of(before):
             self._tracker.note_speed(key, slow=seconds > SLOW_RUN_SECONDS or bool(result.retry_after))
             self._metrics.raise_counters(key, dig(result.report, "watchbill_counters", default=[]))

@@ -14,12 +14,12 @@ import yaml
 
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.client.cluster import Cluster
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.client.connection import in_pod
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj, dig
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.settings import watched_namespaces
 from watchbill import collection
 from watchbill.errors import UserError
 from watchbill.executor.base import NO_HIDDEN_EVENTS
-from watchbill.runtime import stock_cleanup
+from watchbill.runtime import fingerprint, stock_cleanup
 from watchbill.runtime.watches import api_version_of, read_entries
 from watchbill.target import find_cluster
 from watchbill.warm_runner import command as warm_runner
@@ -50,6 +50,8 @@ def become_ansible_operator(
     entries = read_entries(watches_file or collection.watches_file(), label_selector)
     cluster = find_cluster(None, None)
     entries = usable_entries(entries, cluster)
+    for variables in (entry["vars"] for entry in entries if dig(entry, "vars", "reconcile_selector")):
+        variables["reconcile_fingerprint"] = fingerprint.of_shard(variables["reconcile_selector"])
     if in_pod():
         stock_cleanup.clear_after_restart(stock_cleanup.TMP)
     with tempfile.NamedTemporaryFile("w", prefix="watches-", suffix=".yaml", delete=False) as filtered:

@@ -3,14 +3,20 @@
 An option that ansible-operator honours and these hosts do not is refused, never ignored.
 """
 
+import os
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 
 from ansible_collections.watchbill.operator.plugins.module_utils.kube import watches
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.formats.durations import parse_duration
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.formats.selectors import Selector
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj, Scope
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.formats.durations import (
+    format_duration,
+    parse_duration,
+)
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.formats.selectors import Selector, parse_selector
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj, Scope, dig
 from watchbill.errors import UserError
 
 # Options that must be false, each with its default under ansible-operator and the reason.
@@ -53,6 +59,13 @@ class Watch:
     watch_annotations: bool = False
     selector: str = ""
 
+    def serves(self, resource: Obj) -> bool:
+        return self._selector.matches(dig(resource, "metadata", "labels"))
+
+    @cached_property
+    def _selector(self) -> Selector:
+        return Selector(parse_selector(self.selector))
+
     @property
     def name(self) -> str:
         """As controller-runtime's metrics label it."""
@@ -60,7 +73,7 @@ class Watch:
 
 
 def read_entries(path: Path, label_selector: str = "") -> list[Obj]:
-    """The enabled entries as they are written, for passing on to ansible-operator."""
+    """The enabled entries, for passing on to ansible-operator."""
     return [entry.options for entry in _read(path, label_selector)]
 
 
@@ -80,9 +93,28 @@ def load(path: Path, label_selector: str = "") -> list[Watch]:
 
 def _read(path: Path, label_selector: str) -> list[watches.Entry]:
     try:
-        return watches.read(path, label_selector)
+        return [_covering_drift(_with_selector(entry)) for entry in watches.read(path, label_selector)]
     except watches.InvalidWatches as error:
         raise UserError(str(error)) from error
+
+
+def _with_selector(entry: watches.Entry) -> watches.Entry:
+    """Tells the role which resources the operator serves. The host reports a selector that is malformed."""
+    with suppress(ValueError):
+        if selector := str(Selector(entry.options.get("selector"))):
+            handler = replace(entry.handler, variables=entry.handler.variables | {"reconcile_selector": selector})
+            return replace(entry, handler=handler, options=entry.options | {"vars": handler.variables})
+    return entry
+
+
+def _covering_drift(entry: watches.Entry) -> watches.Entry:
+    """ansible-operator then starts the periodic runs of Checks by itself, where a wake would cost two writes."""
+    with suppress(ValueError):
+        drift = parse_duration(os.environ.get("WATCHBILL_PINGDOM_DRIFT_PERIOD") or "5m")
+        period = parse_duration(str(entry.options.get("reconcilePeriod", "0")))
+        if entry.handler.role == "watchbill.operator.pingdom_check" and 1 <= drift < period:
+            return replace(entry, options=entry.options | {"reconcilePeriod": format_duration(drift)})
+    return entry
 
 
 def _watch(entry: watches.Entry) -> Watch:

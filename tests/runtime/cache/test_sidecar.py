@@ -9,6 +9,7 @@ from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects im
 from tests.support.kube import config_map, eventually
 from tests.support.operator import Operator
 from tests.support.templates import object_template
+from watchbill.runtime.cache.tracker import PERIOD_ANNOTATION
 from watchbill.runtime.stock import usable_entries
 
 WAKE = "watchbill.dev/wake"
@@ -16,7 +17,8 @@ WAKE = "watchbill.dev/wake"
 
 @pytest.fixture
 def sidecar(no_operator, sandbox, kube, tmp_path):
-    started = Operator(sandbox, tmp_path, env={"WATCH_NAMESPACE": kube.namespace}, command="watch").start()
+    settings = {"WATCH_NAMESPACE": kube.namespace, "WATCHBILL_LABEL_SELECTOR": "!shard"}
+    started = Operator(sandbox, tmp_path, env=settings, command="watch").start()
     yield started
     started.stop()
 
@@ -29,10 +31,10 @@ def answer(kube, name, **status):
     kube.set_status(resource, {"outcome": "ok", "observedGeneration": 1, "observed": entries} | echo | status)
 
 
-def settled(kube, name, **status):
+def settled(kube, name, annotations=None, **status):
     kube.apply(config_map(name))
     template = object_template(name, config_map("output"))
-    template["metadata"]["finalizers"] = ["package-operator.run/cached"]
+    template["metadata"] |= {"finalizers": ["package-operator.run/cached"], "annotations": annotations or {}}
     kube.apply(template)
     answer(kube, name, **status)
 
@@ -60,6 +62,29 @@ def test_it_wakes_for_inputs_and_timers_and_keeps_one_wake_outstanding(kube, sid
     eventually(lambda: wake_of(kube, "changed") != first)
     assert wake_of(kube, "untouched") is None
     assert kube.get("ConfigMap/output") is None
+    assert sidecar.records("woke", name="changed")[0]["input"] == f"ConfigMap {kube.namespace}/changed"
+
+
+def test_it_wakes_only_where_the_runtime_has_no_run_coming(kube, sidecar):
+    """The sidecar serves `!shard`. The runtime takes a change of labels or of status for no event."""
+    kube.apply(object_template("waiting", config_map("output")))
+    settled(kube, "wiped")
+    settled(kube, "periodic", recheckEvery="1s", annotations={PERIOD_ANNOTATION: "1s"})
+    settled(kube, "more-often", recheckEvery="1s")
+    kube.apply(
+        object_template("moved", config_map("output")) | {"metadata": {"name": "moved", "labels": {"shard": "a"}}}
+    )
+    sidecar.settle()
+
+    kube.patch("ObjectTemplate/moved", {"metadata": {"labels": {"shard": None}}})
+    kube.set_status("ObjectTemplate/wiped", {"outcome": None})
+    eventually(lambda: sum(each["objectRef"].get("name") == "periodic" for each in kube.requests()) >= 4)
+    eventually(lambda: len(sidecar.records("woke")) >= 3)
+    assert sorted((each["name"], each["trigger"]) for each in sidecar.records("woke")) == [
+        ("more-often", "timer"),
+        ("moved", "moved in"),
+        ("wiped", "status changed"),
+    ]
 
 
 def test_the_stock_runtime_is_given_only_kinds_that_are_served(kube):

@@ -96,6 +96,6 @@ def test_a_secret_in_a_last_applied_annotation_is_not_kept(kube):
     with engine_for(kube.cluster) as (engine, _):
         engine.track("owner", record(obj))
         in_state(engine, State.WATCHING)
-        kept = repr([kind.objects for kind in engine._kinds.values()])
+        kept = repr([kind.index.objects for kind in engine._kinds.values()])
     assert "'kept': 'label'" in kept
     assert "tell-no-one" not in kept

@@ -15,9 +15,10 @@ from typing import NamedTuple
 
 from ..client.cluster import Cluster
 from ..errors import ReconcileError
-from ..objects import Obj, Scope, controller_of, dig, uid_of
+from ..objects import Obj, Ref, Scope
 from . import read_set
 from .discovery import Discovery
+from .index import Bucket, Index, Place, bucket_of
 from .list_watch import POLL_SECONDS, ListWatch, State
 from .read_set import Member, ReadEntry
 
@@ -29,40 +30,54 @@ _RETRY_SECONDS = 2.0
 # Each kind takes at most one of them, so an aggregated API that hangs delays no other kind.
 _CONFIRMING_THREADS = 4
 
-# A namespace and a name. A group has no name.
-_Place = tuple[str, str]
 
-
-def _place_of(obj: Obj) -> _Place:
+def _place_of(obj: Obj) -> Place:
     return obj["metadata"].get("namespace", ""), obj["metadata"]["name"]
-
-
-def _as_member(obj: Obj) -> Member:
-    meta = obj["metadata"]
-    version = read_set.stored_version(uid_of(obj), meta.get("resourceVersion", ""))
-    return Member(version, meta.get("labels"), dig(controller_of(obj), "uid"))
 
 
 class _Subscription:
     """One entry of one owner's read set."""
 
-    __slots__ = ("entry", "kind", "owner", "was_current")
+    __slots__ = ("bucket", "digest", "entry", "kind", "last_changed", "owner", "version", "was_current")
 
     def __init__(self, owner: Hashable, entry: ReadEntry, kind: _Kind) -> None:
         self.owner, self.entry, self.kind = owner, entry, kind
+        self.bucket = None if "name" in entry else bucket_of(entry)
+        # The latest version that is known to have the entry's fields as they were read, and a digest of those.
+        self.version, self.digest = entry["version"], entry.get("digest")
         # The watch has agreed with the entry, so it is not behind, and a later difference is a real change.
         self.was_current = False
+        self.last_changed: Place | None = None
 
     @property
-    def place(self) -> _Place:
-        return self.entry.get("namespace", ""), self.entry.get("name", "")
+    def place(self) -> Place | Bucket:
+        return self.bucket or (self.entry.get("namespace", ""), self.entry["name"])
 
-    def has_member(self, *states: Member | None) -> bool:
+    @property
+    def lacks_digest(self) -> bool:
+        """Status has none of a Secret's fields, so it is taken from the Secret while that has the entry's version."""
+        return "fields" in self.entry and self.digest is None
+
+    @property
+    def subject(self) -> str:
+        scope = Scope.from_fields(self.entry)
+        place = self.last_changed or ("name" in self.entry and (scope.namespace, self.entry["name"]))
+        return str(Ref(scope.api_version, scope.kind, *place) if place else scope)
+
+    def has_member(self, namespace: str, *states: Member | None) -> bool:
         try:
             is_member = read_set.membership(self.entry)
         except ValueError:
             return True
-        return any(is_member(state.labels, state.controller_uid) for state in states if state)
+        return any(is_member(namespace, state) for state in states if state)
+
+    def stands(self, version: str, digests: dict[str, str]) -> bool:
+        """Whether what the owner read is still so, given what the server has now."""
+        digest = digests.get(repr(self.entry.get("fields")))
+        if version != self.version and (digest is None or digest != self.digest):
+            return False
+        self.version, self.digest = version, digest
+        return True
 
 
 _Suspect = Callable[[Iterable[_Subscription]], None]
@@ -103,9 +118,9 @@ class _Kind:
         self, scope: Scope, cluster: Cluster, discovery: Discovery, lock: threading.Condition, suspect: _Suspect
     ) -> None:
         self.watch = ListWatch(cluster, scope, self, metadata_only=True, discovery=discovery)
-        self.subscriptions: dict[_Place, set[_Subscription]] = {}
-        # By namespace and name. None until the kind has been listed.
-        self.objects: dict[str, dict[str, Member]] | None = None
+        self.subscriptions: dict[Place | Bucket, set[_Subscription]] = {}
+        self.index = Index()
+        self.is_listed = False
         self.suspects = _Suspects()
         self.confirming = False
         self.unserved = False
@@ -114,59 +129,54 @@ class _Kind:
         self._suspect = suspect
 
     def differing(self, subscriptions: list[_Subscription]) -> list[_Subscription]:
-        """Of subscriptions to the same object or group, those that the watch does not show to be current."""
+        """Of subscriptions to the same object or group, those that the server has to be asked about."""
         try:
-            version = self._version_for(subscriptions[0].entry)
+            version = self._version_for(subscriptions[0])
         except ValueError:
             return subscriptions
         for each in subscriptions:
-            each.was_current |= version == each.entry["version"]
-        return [each for each in subscriptions if self.polled or version not in (None, each.entry["version"])]
+            each.was_current |= version == each.version
+        if self.polled:
+            return subscriptions
+        return [each for each in subscriptions if version and (version != each.version or each.lacks_digest)]
 
-    def _version_for(self, entry: ReadEntry) -> str | None:
-        """The entry's version as far as the watch knows."""
+    def _version_for(self, subscription: _Subscription) -> str | None:
+        """As far as the watch knows."""
+        entry = subscription.entry
         if self.unserved:
             return read_set.NOT_SERVED
-        if self.objects is None:
+        if not self.is_listed:
             return None
-        namespace = entry.get("namespace", "")
-        if "name" in entry:
-            known = self.objects.get(namespace, {}).get(entry["name"])
+        if subscription.bucket is None:
+            known = self.index.objects.get((entry.get("namespace", ""), entry["name"]))
             return known.version if known else read_set.ABSENT
-        spaces = [self.objects.get(namespace, {})] if namespace else self.objects.values()
-        is_member = read_set.membership(entry)
-        return read_set.group_version(
-            each.version for space in spaces for each in space.values() if is_member(each.labels, each.controller_uid)
-        )
+        is_member, candidates = read_set.membership(entry), self.index.members(subscription.bucket)
+        return read_set.group_version(each.version for namespace, each in candidates if is_member(namespace, each))
 
     def listed(self, objects: Iterator[Obj]) -> None:
-        fresh: dict[str, dict[str, Member]] = {}
-        for obj in objects:
-            namespace, name = _place_of(obj)
-            fresh.setdefault(namespace, {})[name] = _as_member(obj)
+        fresh = {_place_of(obj): Member.of(obj) for obj in objects}
         with self._lock:
-            self.objects, self.unserved, self.polled = fresh, False, False
+            self.index.replace_all(fresh)
+            self.is_listed, self.unserved, self.polled = True, False, False
             self.suspect_all()
 
     def changed(self, obj: Obj, *, deleted: bool) -> None:
-        namespace, name = _place_of(obj)
+        place, after = _place_of(obj), None if deleted else Member.of(obj)
         with self._lock:
-            if self.objects is None:
+            before = self.index.objects.get(place)
+            if not self.is_listed or after == before:
                 return
-            space = self.objects.setdefault(namespace, {})
-            before, after = space.pop(name, None), _as_member(obj)
-            if not deleted:
-                space[name] = after
-            elif not space:
-                del self.objects[namespace]
-            self._suspect(self.subscriptions.get((namespace, name), ()))
-            for place in {(namespace, ""), ("", "")}:
-                self._suspect([group for group in self.subscriptions.get(place, ()) if group.has_member(before, after)])
+            groups = (each for key in self.index.replace(place, after) for each in self.subscriptions.get(key, ()))
+            touched = [each for each in groups if each.has_member(place[0], before, after)]
+            for each in touched:
+                each.last_changed = place
+            self._suspect([*self.subscriptions.get(place, ()), *touched])
 
     def unavailable(self, state: State) -> None:
         with self._lock:
             was_unserved = self.unserved
-            self.objects, self.unserved, self.polled = None, state == State.NOT_SERVED, state != State.NOT_SERVED
+            self.index.replace_all({})
+            self.is_listed, self.unserved, self.polled = False, state == State.NOT_SERVED, state != State.NOT_SERVED
             if not (was_unserved and self.unserved):
                 self.suspect_all()
 
@@ -174,7 +184,7 @@ class _Kind:
         for subscriptions in self.subscriptions.values():
             # A new list may be older than what the watch had seen.
             for each in subscriptions:
-                each.was_current = False
+                each.was_current, each.last_changed = False, None
             self._suspect(subscriptions)
 
 
@@ -198,8 +208,8 @@ class Engine:
         self._with_suspects: dict[_Kind, None] = {}
         self._over_limit: dict[_Kind, None] = {}
         self._owners: dict[Hashable, list[_Subscription]] = {}
-        # Owners that have been told already, or are running now.
-        self._muted: set[Hashable] = set()
+        # Owners that have been told already, each with what had changed, and those that are running now.
+        self._muted: dict[Hashable, str] = {}
         # Suspects that the server could not be asked about.
         self._unconfirmed: set[_Subscription] = set()
         self._retry_at = 0.0
@@ -212,6 +222,10 @@ class Engine:
         """Replaces the owner's read set. A change since the entries were read counts, however long ago."""
         with self._lock:
             subscriptions = [self._subscribe(owner, entry) for entry in entries]
+            learnt = {repr(each.entry): each for each in self._owners.get(owner, ()) if each.digest}
+            for each in subscriptions if learnt else ():
+                if earlier := learnt.get(repr(each.entry)):
+                    each.version, each.digest = earlier.version, earlier.digest
             self.release(owner)
             if subscriptions:
                 self._owners[owner] = subscriptions
@@ -221,17 +235,23 @@ class Engine:
         """Keeps the owner's watches, but does not call `on_stale` for it until its next read set is tracked."""
         with self._lock:
             if owner in self._owners:
-                self._muted.add(owner)
+                self._muted.setdefault(owner, "")
+
+    def changed_input(self, owner: Hashable) -> str:
+        """The object or group that made the owner's read set stale. Empty if none has."""
+        return self._muted.get(owner, "")
 
     def release(self, owner: Hashable) -> None:
         with self._lock:
-            self._muted.discard(owner)
+            self._muted.pop(owner, None)
             for subscription in self._owners.pop(owner, []):
                 kind = subscription.kind
                 self._unconfirmed.discard(subscription)
                 kind.subscriptions[subscription.place].discard(subscription)
                 if not kind.subscriptions[subscription.place]:
                     del kind.subscriptions[subscription.place]
+                if subscription.bucket:
+                    kind.index.release(subscription.bucket)
                 if not kind.subscriptions:
                     self._kinds.pop(kind.watch.scope).watch.stop()
                     self._over_limit.pop(kind, None)
@@ -239,15 +259,13 @@ class Engine:
 
     def stats(self) -> list[WatchStats]:
         with self._lock:
-            return [
-                WatchStats(scope, kind.watch.state, sum(map(len, (kind.objects or {}).values())))
-                for scope, kind in self._kinds.items()
-            ]
+            return [WatchStats(scope, kind.watch.state, len(kind.index.objects)) for scope, kind in self._kinds.items()]
 
     def caught_up(self) -> bool:
         """Whether every read set has been compared with the cluster."""
         with self._lock:
-            return not any(kind.suspects or kind.watch.state == State.STARTING for kind in self._kinds.values())
+            kinds = self._kinds.values()
+            return not any(kind.suspects or kind.confirming or kind.watch.state == State.STARTING for kind in kinds)
 
     def stop(self) -> None:
         with self._lock:
@@ -269,6 +287,8 @@ class Engine:
             self._kinds[scope] = kind
         subscription = _Subscription(owner, entry, kind)
         kind.subscriptions.setdefault(subscription.place, set()).add(subscription)
+        if subscription.bucket:
+            kind.index.use(subscription.bucket)
         return subscription
 
     def _start(self, kind: _Kind) -> None:
@@ -296,7 +316,7 @@ class Engine:
             with self._lock:
                 suspects[0].kind.confirming = False
                 self._lock.notify()
-                owners = dict.fromkeys(each.owner for each in stale if self._is_current(each))
+                owners = {each.owner: each.subject for each in stale if self._is_current(each)}
                 self._muted.update(owners)
             for owner in owners:
                 self._on_stale(owner)
@@ -336,12 +356,12 @@ class Engine:
         return min((moment - now for waiting, moment in timers if waiting), default=None)
 
     def _stale_among(self, suspects: list[_Subscription]) -> list[_Subscription]:
-        # Listing a large group again would delay its owner. Only the server knows the version of one of our own kinds.
-        is_group, scope = "name" not in suspects[0].entry, suspects[0].kind.watch.scope
-        if is_group and all(each.was_current for each in suspects) and not read_set.needs_whole_objects(scope):
+        selections = [each.entry["fields"] for each in suspects if "fields" in each.entry]
+        # Listing a large group again would delay its owner.
+        if suspects[0].bucket and not selections and all(each.was_current for each in suspects):
             return suspects
         try:
-            version = read_set.current_version(suspects[0].entry, self._cluster)
+            version, digests = read_set.look(suspects[0].entry, self._cluster, selections)
         except ReconcileError as error:
             if error.problem.reason == "InvalidName":
                 return suspects
@@ -351,7 +371,7 @@ class Engine:
             # Anyone who may edit status can make an entry malformed. The next run rewrites it.
             log.warning("cannot follow an entry of status.observed", extra={"fields": {"error": str(error)}})
             return suspects
-        return [each for each in suspects if each.entry["version"] != version]
+        return [each for each in suspects if not each.stands(version, digests)]
 
     def _could_not_confirm(self, suspects: list[_Subscription], error: ReconcileError) -> None:
         log.debug("cannot confirm a change", extra={"fields": {"error": str(error)}})

@@ -63,7 +63,7 @@ class ListWatch:
         self.on_served: Callable[[], None] = self.start
         self._cluster = cluster
         self._listener = listener
-        self._metadata_only = metadata_only
+        self._needs_only_metadata = self._metadata_only = metadata_only
         self._selector = selector
         self._discovery = discovery or Discovery(cluster)
         self._version: str | None = None
@@ -116,6 +116,8 @@ class ListWatch:
         resource = self._cluster.resource(self.scope.api_version, self.scope.kind, fresh=True)
         if resource is None:
             raise NotServed(self.scope)
+        # Only its status shows whether one of our own resources has changed in more than its bookkeeping.
+        self._metadata_only = self._needs_only_metadata and not resource.is_watchbill
         versions = []
 
         def objects() -> Iterator[Obj]:

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from ..objects import Ref, Scope
-from .read_set import MAX_KINDS, NOT_SERVED, ReadEntry
+from .read_set import MAX_FIELDS, MAX_KINDS, NOT_SERVED, ReadEntry
 
 # What the operator reads for a namespaced resource outside its namespace. First, by group and kind, the cluster-scoped
 # descriptions that a Bundle's objects are judged by.
@@ -49,7 +49,15 @@ def _is_well_formed(entry: object) -> bool:
         isinstance(entry, dict)
         and all(isinstance(entry.get(key), str) for key in ("apiVersion", "kind", "version"))
         and all(isinstance(entry.get(key, ""), str) for key in ("namespace", "name", "controller"))
+        and _is_texts(entry.get("namespaces", []))
+        and isinstance(fields := entry.get("fields", []), list)
+        and len(fields) <= MAX_FIELDS
+        and all(map(_is_texts, fields))
     )
+
+
+def _is_texts(value: object) -> bool:
+    return isinstance(value, list) and all(isinstance(each, str) for each in value)
 
 
 def _is_shared(entry: ReadEntry, home: str) -> bool:

@@ -1,19 +1,20 @@
 """The read set: the objects that a run read or wrote, stored as `status.observed`.
 
 An entry names one object (`name`) or a group of them (`selector`, `controller`, or neither for a whole kind in
-a namespace). Its `version` is compared only for equality.
+a namespace). Its `version` is compared only for equality. An entry with `fields` stays current under a new version, for
+as long as those fields keep their values.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import NamedTuple, NotRequired, TypedDict, cast
 
 from ..client.cluster import Cluster
 from ..errors import NotServed
 from ..formats.selectors import Selector
-from ..names import ACKNOWLEDGEMENTS, WAKE
-from ..objects import Obj, Ref, Scope, compact, controller_of, dig, digest, uid_of
+from ..names import ACKNOWLEDGEMENTS, ORIGIN, WAKE
+from ..objects import Obj, Ref, Scope, annotation, compact, controller_of, dig, digest, is_secret, uid_of
 
 ABSENT = "absent"
 NOT_SERVED = "not-served"
@@ -23,6 +24,11 @@ UNFINISHED = "unfinished"
 MAX_ENTRIES = 600
 # Each kind costs a watch, or a place in the search for kinds that are not served yet.
 MAX_KINDS = 100
+# An entry lists at most this many. Past that it is about the whole object, or about all namespaces.
+MAX_FIELDS, MAX_NAMESPACES = 50, 2000
+
+# Paths of map keys.
+Fields = list[list[str]]
 
 _BOOKKEEPING = frozenset({"observed", "inventory", "ledger", "recheckAt", "fingerprint", *ACKNOWLEDGEMENTS.values()})
 
@@ -35,9 +41,14 @@ class ReadEntry(TypedDict):
     namespace: NotRequired[str]
     name: NotRequired[str]
     selector: NotRequired[Obj]
+    # Of a group with no `namespace`: the only ones whose objects count.
+    namespaces: NotRequired[list[str]]
     # The UID of the controller of a group's members. Until the read set is stored, also that of a named output.
     controller: NotRequired[str]
     version: str
+    # All that the run used of the objects, and a digest of that. A Secret has none: a short value could be guessed.
+    fields: NotRequired[Fields]
+    digest: NotRequired[str]
     # The resource writes this object.
     output: NotRequired[bool]
 
@@ -95,8 +106,31 @@ def group_entry(scope: Scope, selector: Obj | None, member_versions: Iterable[st
     return _entry(scope, group_version(member_versions), selector=selector or None)
 
 
-def unfinished_entry(scope: Scope, selector: Obj | None) -> ReadEntry:
-    return _entry(scope, UNFINISHED, selector=selector or None)
+def unfinished_entry(scope: Scope, selector: Obj | None, namespaces: Collection[str] | None = None) -> ReadEntry:
+    listed = None if namespaces is None or len(namespaces) > MAX_NAMESPACES else sorted(namespaces)
+    return _entry(scope, UNFINISHED, selector=selector or None, namespaces=listed)
+
+
+def part_of(obj: Obj, fields: Fields) -> str:
+    """A digest of those fields, and of what decides whether the object counts as a source at all."""
+    values: list[object] = [uid_of(obj), dig(controller_of(obj), "uid"), annotation(obj, ORIGIN)]
+    for path in fields:
+        value, rest = obj, list(path)
+        while rest and isinstance(value, dict) and rest[0] in value:
+            value = value[rest.pop(0)]
+        values.append([len(rest), {} if rest and isinstance(value, dict) else value])
+    return digest(values)
+
+
+def narrowed(entry: ReadEntry, fields: Fields, parts: Iterable[str]) -> ReadEntry:
+    """The entry, for a run that used only those fields. `parts` has `part_of` each object."""
+    entry = entry | {"fields": fields}
+    return entry if is_secret(dict(entry)) else entry | {"digest": group_version(parts)}
+
+
+def widened(entry: ReadEntry) -> ReadEntry:
+    """The entry, about the whole of its objects."""
+    return cast(ReadEntry, {key: value for key, value in entry.items() if key not in ("fields", "digest")})
 
 
 def unserved_entry(scope: Scope) -> ReadEntry:
@@ -107,37 +141,13 @@ def key_of(entry: ReadEntry) -> str:
     """Equal for two entries about the same object or group, if both are inputs or both are outputs."""
     controller = "" if "name" in entry else entry.get("controller", "")
     selector = digest(entry["selector"]) if "selector" in entry else controller
+    selector += digest(entry["namespaces"]) if "namespaces" in entry else ""
     purpose = "output" if entry.get("output") else ""
     return "|".join([*Scope.from_fields(entry), entry.get("name", ""), selector, purpose])
 
 
 def is_about_outputs(entry: ReadEntry) -> bool:
     return bool(entry.get("output")) or "controller" in entry
-
-
-def membership(entry: ReadEntry) -> Callable[[Mapping[str, str] | None, str | None], bool]:
-    """A test of whether an object with these labels and this controller's UID belongs to a group's entry."""
-    selector, controller = Selector(entry.get("selector")), entry.get("controller")
-    return lambda labels, controller_uid: controller in (None, controller_uid) and selector.matches(labels)
-
-
-def current_version(entry: ReadEntry, cluster: Cluster) -> str:
-    """The entry's version as the API server has it now. Raises ValueError for an entry that no run would write."""
-    scope = Scope.from_fields(entry)
-    try:
-        resource = cluster.resource(scope.api_version, scope.kind)
-        if resource is None:
-            return NOT_SERVED
-        if entry["version"] == NOT_SERVED:
-            return ABSENT if cluster.resource(scope.api_version, scope.kind, fresh=True) else NOT_SERVED
-        # The server would ignore the namespace, and answer about an object outside it.
-        if scope.namespace and not resource.namespaced:
-            raise ValueError(f"{scope.kind} is cluster-scoped, but the entry names a namespace")
-        if "name" in entry:
-            return version_of(cluster.get(scope.named(entry["name"])))
-        return group_version(member.version for member in _members(entry, cluster).values())
-    except NotServed:
-        return NOT_SERVED
 
 
 class Member(NamedTuple):
@@ -147,18 +157,63 @@ class Member(NamedTuple):
     labels: dict[str, str] | None
     controller_uid: str | None
 
+    @classmethod
+    def of(cls, obj: Obj) -> Member:
+        return cls(version_of(obj), obj["metadata"].get("labels"), dig(controller_of(obj), "uid"))
 
-def _members(entry: ReadEntry, cluster: Cluster) -> dict[tuple[str, str], Member]:
-    """A group's objects, by namespace and name."""
-    scope, selector, members = Scope.from_fields(entry), str(Selector(entry.get("selector"))), {}
-    for page, _ in cluster.pages(scope, selector=selector, metadata_only=not needs_whole_objects(scope)):
-        for obj in page:
-            meta, controller = obj["metadata"], dig(controller_of(obj), "uid")
-            if entry.get("controller", controller) == controller:
-                members[meta.get("namespace", ""), meta["name"]] = Member(
-                    version_of(obj), meta.get("labels"), controller
-                )
-    return members
+
+def membership(entry: ReadEntry) -> Callable[[str, Member], bool]:
+    """A test of whether an object in that namespace belongs to a group's entry. Raises ValueError."""
+    selector, controller = Selector(entry.get("selector")), entry.get("controller")
+    homes = {entry["namespace"]} if entry.get("namespace") else entry.get("namespaces")
+    namespaces = None if homes is None else set(homes)
+    return lambda namespace, member: (
+        (namespaces is None or namespace in namespaces)
+        and controller in (None, member.controller_uid)
+        and selector.matches(member.labels)
+    )
+
+
+def current_version(entry: ReadEntry, cluster: Cluster) -> str:
+    """The version that the API server has now, or the entry's own if its fields are the same. Raises as `look` does."""
+    version, digests = look(entry, cluster, [entry["fields"]] if "fields" in entry and "digest" in entry else [])
+    return entry["version"] if entry.get("digest") in digests.values() else version
+
+
+def look(entry: ReadEntry, cluster: Cluster, selections: Iterable[Fields]) -> tuple[str, dict[str, str]]:
+    """The entry's present version, and by the `repr` of each selection of fields, the digest of their values.
+
+    Raises ValueError for an entry that no run would write.
+    """
+    scope, distinct = Scope.from_fields(entry), {repr(fields): fields for fields in selections}
+    versions, parts = [], {key: list[str]() for key in distinct}
+    try:
+        resource = cluster.resource(scope.api_version, scope.kind)
+        if resource is None:
+            return NOT_SERVED, {}
+        if entry["version"] == NOT_SERVED:
+            return ABSENT if cluster.resource(scope.api_version, scope.kind, fresh=True) else NOT_SERVED, {}
+        # The server would ignore the namespace, and answer about an object outside it.
+        if scope.namespace and not resource.namespaced:
+            raise ValueError(f"{scope.kind} is cluster-scoped, but the entry names a namespace")
+        for obj in _objects(entry, cluster, whole=bool(distinct)):
+            versions.append(version_of(obj))
+            for key, fields in distinct.items():
+                parts[key].append(part_of(obj, fields))
+    except NotServed:
+        return NOT_SERVED, {}
+    version = next(iter(versions), ABSENT) if "name" in entry else group_version(versions)
+    return version, {key: group_version(found) for key, found in parts.items()}
+
+
+def _objects(entry: ReadEntry, cluster: Cluster, *, whole: bool = False) -> Iterator[Obj]:
+    scope, selector = Scope.from_fields(entry), str(Selector(entry.get("selector")))
+    if "name" in entry:
+        yield from filter(None, [cluster.get(scope.named(entry["name"]))])
+        return
+    is_member = membership(entry)
+    for page, _ in cluster.pages(scope, selector=selector, metadata_only=not (whole or needs_whole_objects(scope))):
+        yield from (obj for obj in page if is_member(Ref.of(obj).namespace, Member.of(obj)))
 
 
 def collapse(entries: list[ReadEntry], owner_uid: str, cluster: Cluster, *, home: str = "") -> list[ReadEntry]:
@@ -183,19 +238,14 @@ def collapse(entries: list[ReadEntry], owner_uid: str, cluster: Cluster, *, home
 
 def _covering(group: ReadEntry, parts: list[ReadEntry], cluster: Cluster) -> ReadEntry:
     """The group, with a version that is out of date if any of its parts has changed since the run read it."""
-    members = _members(group, cluster)
+    members = {Ref.of(obj)[2:]: Member.of(obj) for obj in _objects(group, cluster)}
     versions = {place: member.version for place, member in members.items()}
     for part in parts:
-        namespace = part.get("namespace", "")
         if "name" in part:
-            versions[namespace, part["name"]] = part["version"]
+            versions[part.get("namespace", ""), part["name"]] = part["version"]
             continue
         is_member = membership(part)
-        selected = (
-            member.version
-            for (home, _), member in members.items()
-            if namespace in ("", home) and is_member(member.labels, member.controller_uid)
-        )
+        selected = (member.version for (home, _), member in members.items() if is_member(home, member))
         if group_version(selected) != part["version"]:
             return group | {"version": part["version"] + "-changed"}
     return group | {"version": group_version(version for version in versions.values() if version != ABSENT)}

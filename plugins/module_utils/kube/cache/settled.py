@@ -65,14 +65,20 @@ def deadline_of(resource: Obj) -> float | None:
         return 0.0
 
 
+def recheck_period(resource: Obj) -> float | None:
+    """The seconds in `status.recheckEvery`: 0 for none, and None if it is malformed."""
+    try:
+        return parse_duration(str(dig(resource, "status", "recheckEvery") or "0s"))
+    except ValueError:
+        return None
+
+
 def next_recheck(resource: Obj, now: float, *, shortest_period: float = 0.0) -> float | None:
     """The Unix time of the next run that the resource has asked for."""
     if is_suspended(resource) and not is_deleting(resource):
         return None
     moments = [] if (deadline := deadline_of(resource)) is None else [deadline]
-    try:
-        period = parse_duration(str(dig(resource, "status", "recheckEvery") or "0s"))
-    except ValueError:
+    if (period := recheck_period(resource)) is None:
         return now  # A run rewrites it.
     if period > 0:
         period = max(period, shortest_period)

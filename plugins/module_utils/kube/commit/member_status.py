@@ -59,10 +59,9 @@ def withdraw(member: Obj, message: str, stage: Stage) -> None:
             current = cluster_of(stage.run).get(ref) or {}
 
 
-def note_writes(scope: Scope, selector: Obj | None, versions: list[str], run: Run) -> None:
+def note_writes(members: read_set.ReadEntry, versions: list[str], run: Run) -> None:
     """Puts the versions that the writes left in the read set, so that they start no run."""
-    entry = read_set.group_entry(scope, selector, versions)
-    run.snapshot.reads[read_set.key_of(entry)] = entry
+    run.snapshot.reads[read_set.key_of(members)] = members | {"version": read_set.group_version(versions)}
 
 
 def _apply(member: Obj, status: Obj, stage: Stage) -> Obj | None:

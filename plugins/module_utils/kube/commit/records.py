@@ -11,7 +11,7 @@ from ..errors import ApiError
 from ..ledger import storage
 from ..ledger.model import key_of
 from ..names import RESTORE_RECORD
-from ..objects import Obj, Ref, annotation, compact, is_deleting, uid_of
+from ..objects import Obj, Ref, annotation, compact, dig, is_deleting, uid_of
 from ..plan import GroupState
 from ..rules import markers
 from ..run import Run
@@ -40,6 +40,8 @@ def store_before_writing(run: Run) -> None:
             for ref in group.expected or ():
                 if run.snapshot.has(ref) and run.snapshot.current(ref) is None and not run.ledger.get(ref):
                     run.ledger.enter(ref, group)
+        # After a crash the resource must run, even if its inputs have gone back to what status.observed says.
+        dig(run.resource, "status", default={}).pop("fingerprint", None)
         store_ledger(run)
 
 

@@ -11,6 +11,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
+from itertools import takewhile
 from typing import Any, TypeAlias
 
 from . import go_text
@@ -68,6 +69,12 @@ class OutOfRange(JsonPathError):
 def find(expression: str, data: Any, *, allow_missing: bool = False) -> list[Any]:
     """The matches of one expression without braces, such as `.a.b[0]` or `$.a`."""
     return _follow(_parse_expression(expression), [data], _Walk(allow_missing))
+
+
+def leading_keys(expression: str) -> list[str]:
+    """The map keys that the path starts with. Nothing outside the value there can change its matches."""
+    steps = takewhile(lambda step: getattr(step, "func", None) is _field, _parse_expression(expression))
+    return [step.args[0] for step in steps if isinstance(step, partial)]
 
 
 def render(template: str, data: Any, *, allow_missing: bool = True) -> str:

@@ -12,7 +12,7 @@ from ..cache.read_set import ReadEntry
 from ..client.cluster import Cluster
 from ..errors import ReconcileError
 from ..ledger.model import key_of
-from ..objects import Ref, Scope, uid_of
+from ..objects import Ref, Scope, digest, uid_of
 from ..reader import read_in_bulk
 from ..run import Mode, Run
 from ..settings import watched_namespaces
@@ -28,7 +28,14 @@ def build(run: Run, operator: Cluster) -> list[ReadEntry]:
     entries += _as_of_now([entry for entry in reads.values() if entry["version"] == read_set.UNFINISHED], run, cluster)
     if run.leftovers is None:
         stored = filterfalse(read_set.is_about_outputs, settled.stored_read_set(run.resource))
-        earlier = [entry for entry in stored if read_set.key_of(entry) not in reads]
+        # The namespaces that a selection spans change, and each set of them would add an entry.
+        superseded = {Scope.from_fields(entry) for entry in reads.values() if "namespaces" in entry}
+        earlier = [
+            read_set.widened(entry)
+            for entry in stored
+            if read_set.key_of(entry) not in reads
+            and not ("namespaces" in entry and Scope.from_fields(entry) in superseded)
+        ]
         # Those of a suspended resource are not watched.
         entries += earlier if run.mode == Mode.SUSPENDED else _as_of_now(earlier, run, cluster)
     entries = read_set.in_order(permitted(without_secret_names(_with_labelled(entries, run), run), run.namespace))
@@ -37,7 +44,13 @@ def build(run: Run, operator: Cluster) -> list[ReadEntry]:
     for entry in entries:
         if "name" in entry:
             entry.pop("controller", None)
-    return entries
+    # A new version alone is not worth a write, where the fields that were used are the same.
+    same = {_without_version(entry): entry for entry in settled.stored_read_set(run.resource) if "digest" in entry}
+    return [same.get(_without_version(entry), entry) if "digest" in entry else entry for entry in entries]
+
+
+def _without_version(entry: ReadEntry) -> str:
+    return digest(entry | {"version": ""})
 
 
 def _with_labelled(entries: list[ReadEntry], run: Run) -> list[ReadEntry]:

@@ -136,6 +136,8 @@ def _checked(output: Output, run: Run, reader: Reader, batch: list[Output]) -> O
     if run.resource:
         _check_tenancy(manifest, output.account or run.account, run, reader)
         _add_controller(manifest, run.resource)
+        if run.policy.shard_labels and (resource := reader.resource(api_version, kind)) and resource.is_watchbill:
+            meta["labels"] = run.policy.shard_labels | dig(meta, "labels", default={})
         section = origin.section_of(manifest)
         meta[section] = dig(meta, section, default={}) | {ORIGIN: origin.mark(run.resource, Ref.of(manifest))}
     return manifest

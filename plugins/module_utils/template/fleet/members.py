@@ -46,7 +46,7 @@ class Members:
 
     def _list(self, fleet: Fleet) -> None:
         run, scope, found, count = self._stage.run, self._selection.scope, [], 0
-        entry = read_set.selection_entry(scope, self._fields.get("selector"), [])
+        entry = self._selection.entry
         is_also_a_source = read_set.key_of(entry) in run.snapshot.reads
         for obj in self._selection.objects(metadata_only=True, is_known=self._has_record):
             # The rest is still counted, so that the read set is complete and the template runs when enough have gone.
@@ -63,7 +63,7 @@ class Members:
             )
         self.groups = {group.key: group for *_, group in sorted(found, key=lambda each: each[:2])}
         if self._fields.get("reportStatus"):
-            fleet.scope, fleet.versions = scope, {} if is_also_a_source else self._selection.versions_seen
+            fleet.selection, fleet.versions = entry, {} if is_also_a_source else self._selection.versions_seen
 
     def _has_record(self, member: Obj) -> bool:
         return Group(uid_of(member)).id in self._stage.run.ledger.groups

@@ -25,14 +25,14 @@ def report(stage: Stage, fleet: Fleet, variables: Obj) -> Condition:
     run, outputs = stage.run, stage.run.plan.outputs_by_group()
     attempted = (GroupState.RENDERED, GroupState.FAILED)
     members = [(group, outputs[key]) for key, group in run.plan.groups.items() if group.state in attempted]
-    if fleet.scope and not stage.check_mode:
+    if fleet.selection and not stage.check_mode:
         fields = [_status_fields(group, own, fleet, variables, stage) for group, own in members]
         scrubber = scrubber_for(run)
         for (group, own), rendered in zip(members, fields, strict=True):
             _write_status(group, own, rendered, fleet, scrubber, stage)
         _withdraw_from_former_members(stage)
         if fleet.versions:
-            member_status.note_writes(fleet.scope, run.spec["forEach"].get("selector"), [*fleet.versions.values()], run)
+            member_status.note_writes(fleet.selection, [*fleet.versions.values()], run)
     ready = summary.describe(stage, fleet, members)
     for group, own in members:
         parts: list[Group | Output] = [group, *own]

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from ...kube.objects import Obj, Scope
+from ...kube.cache.read_set import ReadEntry
+from ...kube.objects import Obj
 from ...kube.plan import Progress
 
 # In the order in which status lists members.
@@ -32,5 +33,5 @@ class Fleet:
     # With `reportStatus`: each member that was rendered, by its group's key.
     objects: dict[str, Obj] = field(default_factory=dict)
     # Also the list of members, and the version of each object in it, so that the read set can include those writes.
-    scope: Scope | None = None
+    selection: ReadEntry | None = None
     versions: dict[str, str] = field(default_factory=dict)

@@ -38,7 +38,7 @@ log = logging.getLogger("watchbill")
 PERIOD_ANNOTATION = "ansible.sdk.operatorframework.io/reconcile-period"
 # Neither that annotation nor status.recheckEvery can ask for reconciles more often than this.
 SHORTEST_PERIOD = 1.0
-INPUT_CHANGED, THROTTLED, TIMER = "input changed", "input keeps changing", "timer"
+INPUT_CHANGED, THROTTLED, TIMER, MOVED_IN = "input changed", "input keeps changing", "timer", "moved in"
 # Status can be edited, and these are kept in memory for every resource.
 _MOST_CONDITIONS = 100
 # Stands for the digest of a status that a run wrote, and that was replaced before it could be read back.
@@ -136,6 +136,10 @@ class _Known:
     latest: Obj | None = None
     # The resourceVersion of a resource that needs its first finalizer, until anything changes.
     new_version: str = ""
+    # As they were when it was last found settled.
+    followed: _Triggers | None = None
+    # It may have come to match the selector by a change of labels, which ansible-operator takes for no event.
+    has_moved_in: bool = False
     limiter: RequeueLimiter = field(default_factory=RequeueLimiter)
 
 
@@ -153,7 +157,10 @@ class Tracker:
         namespaces: list[str],
         period: float,
         fingerprint: Fingerprints,
+        notices_moves: bool = False,
     ) -> None:
+        """With `notices_moves` it watches past the selectors, to tell a new resource from one that has moved in."""
+        self.notices_moves = notices_moves
         self._queue = queue
         self._period = period
         self._fingerprint = fingerprint
@@ -199,6 +206,19 @@ class Tracker:
     def has_stale_read_set(self, key: Key) -> bool:
         known = self._known.get(key)
         return known is not None and bool(known.stale_read_set)
+
+    def is_as_followed(self, key: Key, resource: Obj) -> bool:
+        """Whether nothing that asks for a run has changed since the resource was last settled."""
+        known = self._known.get(key)
+        return known is not None and known.followed == _Triggers.of(resource, key.watch)
+
+    def has_moved_in(self, key: Key) -> bool:
+        known = self._known.get(key)
+        return known is not None and known.has_moved_in
+
+    def note_woken(self, key: Key) -> None:
+        if known := self._known.get(key):
+            known.has_moved_in, known.failures = False, 0
 
     def has_foreign_status(self, key: Key, resource: Obj) -> bool:
         """Whether its status is no longer what the last run left."""
@@ -255,7 +275,7 @@ class Tracker:
         """Sets the watches and timers of a resource that has just run well, or has no need to."""
         with self._lock:
             if known := self._known.get(key):
-                known.failures = 0
+                known.failures, known.followed = 0, _Triggers.of(resource, key.watch)
                 self._track(key, known, resource)
                 now = time.time()
                 if (moment := settled.next_recheck(resource, now, shortest_period=SHORTEST_PERIOD)) is not None:
@@ -295,7 +315,7 @@ class Tracker:
                 for tell in self.on_gone:
                     tell(key)
 
-    def saw(self, key: Key, resource: Obj, *, listed: bool) -> None:
+    def saw(self, key: Key, resource: Obj, *, listed: bool, was_outside: bool = False) -> None:
         triggers = _Triggers.of(resource, key.watch)
         with self._lock:
             known = self._known.get(key)
@@ -306,7 +326,7 @@ class Tracker:
                 known.new_version, known.latest = "", resource if known.running else None
             if known is None:
                 known = self._known[key] = _Known(triggers)
-                self._on_first_sight(key, resource, listed)
+                self._on_first_sight(key, resource, listed, was_outside)
             elif request := triggers.since(known.triggers):
                 self._queue.add(key, request)
             elif self._status_was_rewritten(key, known, resource):
@@ -322,9 +342,12 @@ class Tracker:
                 if key not in present:
                     self.forget(key)
 
-    def _on_first_sight(self, key: Key, resource: Obj, listed: bool) -> None:
+    def _on_first_sight(self, key: Key, resource: Obj, listed: bool, was_outside: bool) -> None:
         reason = self.why_unsettled(key, resource)
-        if reason is None:
+        if was_outside or (self.notices_moves and key.watch.selector and listed and reason):
+            self._known[key].has_moved_in = True
+            self._queue.add(key, Request(MOVED_IN))
+        elif reason is None:
             self.follow(key, resource)
         elif reason == "retry" and (settled.deadline_of(resource) or 0) > time.time():
             # A restart must not cut short a wait that a rate limit asked for.
@@ -362,7 +385,9 @@ class _Listener:
         self._tracker, self._watch, self._namespace = tracker, watch, namespace
         scope = watch.scope._replace(namespace=namespace)
         discovery = tracker.engine.discovery
-        self.source = ListWatch(cluster, scope, self, metadata_only=False, selector=watch.selector, discovery=discovery)
+        selector = "" if tracker.notices_moves else watch.selector
+        self.source = ListWatch(cluster, scope, self, metadata_only=False, selector=selector, discovery=discovery)
+        self._outside: set[Key] = set()
 
     def listed(self, objects: Iterator[Obj]) -> None:
         present = set()
@@ -370,10 +395,12 @@ class _Listener:
             if key := self._key(resource):
                 present.add(key)
                 self._pass_on(key, resource, listed=True)
+        self._outside &= present
         self._tracker.forget_others(self._watch, self._namespace, present)
 
     def changed(self, obj: Obj, *, deleted: bool) -> None:
         if (key := self._key(obj)) and deleted:
+            self._outside.discard(key)
             self._tracker.forget(key)
         elif key:
             self._pass_on(key, obj, listed=False)
@@ -384,8 +411,13 @@ class _Listener:
 
     def _pass_on(self, key: Key, resource: Obj, *, listed: bool) -> None:
         """One malformed resource must not end the list or the watch that all resources of its kind depend on."""
+        if not self._watch.serves(resource):
+            self._outside.add(key)
+            self._tracker.forget(key)
+            return
         try:
-            self._tracker.saw(key, resource, listed=listed)
+            self._tracker.saw(key, resource, listed=listed, was_outside=key in self._outside)
+            self._outside.discard(key)
         except Exception as error:
             log.error("cannot read a resource's status", extra={"fields": key.fields()}, exc_info=error)
             self._tracker.requeue(key, "status changed")

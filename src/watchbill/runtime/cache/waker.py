@@ -1,24 +1,25 @@
 """`watchbill watch`: requeues a resource in ansible-operator, by changing the annotation `watchbill.dev/wake`.
 
-A run in progress cannot be seen from here, so the annotation is not changed again until `status.lastHandledWake`
-repeats its value, or a timeout passes.
+That runtime loses no event, and retries a run that fails. So a resource whose spec or annotations have changed has a
+run on its way, however long the runtime's queue is, and is left alone until status shows that run.
 """
 
 import logging
 import time
 from datetime import UTC, datetime
 
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.cache import settled
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.client.cluster import Cluster
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.names import ACKNOWLEDGEMENTS, WAKE
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj, annotation, dig, uid_of
-from watchbill.runtime.cache.tracker import INPUT_CHANGED, THROTTLED, TIMER, Key, Tracker
-from watchbill.runtime.cache.warnings import warn_of_throttling
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.names import WAKE, asks_for_run
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj, compact, uid_of
+from watchbill.runtime.cache.tracker import INPUT_CHANGED, MOVED_IN, THROTTLED, TIMER, Key, Tracker, period_of
+from watchbill.runtime.cache.warnings import StatusContention, warn_of_throttling
 from watchbill.runtime.workqueue import Request, WorkQueue
 
 log = logging.getLogger("watchbill")
 
-_FIRST_TIMEOUT, _LONGEST_TIMEOUT = 30.0, 600.0
-# ansible-operator reconciles for these reasons by itself. It misses only one that has just come to match its selector.
+_LOOK_AGAIN_SECONDS = 60.0
+# ansible-operator reconciles for these reasons by itself.
 _RUNTIME_SEES = ("new", "edited", "asked", "suspension changed")
 
 
@@ -27,33 +28,36 @@ class Waker:
         self._cluster = cluster
         self._tracker = tracker
         self._queue = queue
-        # For each resource with a run on its way: when to stop waiting for it, and how long that wait was.
-        self._expected: dict[Key, tuple[float, float]] = {}
+        self._contention = StatusContention(cluster)
 
     def reconcile(self, key: Key, resource: Obj, request: Request) -> None:
-        now = time.monotonic()
-        unanswered = annotation(resource, WAKE) not in (None, dig(resource, "status", ACKNOWLEDGEMENTS[WAKE]))
-        if unanswered or self._tracker.why_unsettled(key, resource) in _RUNTIME_SEES:
-            deadline, timeout = self._expected.setdefault(key, (now + _FIRST_TIMEOUT, _FIRST_TIMEOUT))
-            if now >= deadline:
-                self._wake(key, resource, "unanswered", min(_LONGEST_TIMEOUT, timeout * 2))
-            else:
-                self._queue.add_after(key, Request("unanswered"), deadline - now)
-        elif request.reason in (INPUT_CHANGED, THROTTLED, TIMER):
+        tracker = self._tracker
+        if tracker.has_moved_in(key):
+            self._wake(key, resource, MOVED_IN)
+        elif asks_for_run(resource, WAKE) or tracker.why_unsettled(key, resource) in _RUNTIME_SEES:
+            if not tracker.is_as_followed(key, resource):
+                self._queue.add_after(key, Request("waiting"), _LOOK_AGAIN_SECONDS)
+            # The run has been, and another writer has taken its answer out of status.
+            elif not self._contention.is_contested(key, resource):
+                self._wake(key, resource, "status changed")
+        elif request.reason in (INPUT_CHANGED, THROTTLED) or (request.reason == TIMER and _needs_timer(key, resource)):
             if request.reason == THROTTLED:
                 warn_of_throttling(self._cluster, key, resource)
-            self._wake(key, resource, request.reason, _FIRST_TIMEOUT)
+            self._wake(key, resource, request.reason)
         else:
-            self._expected.pop(key, None)
-            self._tracker.follow(key, resource)
+            tracker.follow(key, resource)
 
-    def forget(self, key: Key) -> None:
-        self._expected.pop(key, None)
-
-    def _wake(self, key: Key, resource: Obj, why: str, timeout: float) -> None:
+    def _wake(self, key: Key, resource: Obj, why: str) -> None:
+        changed = self._tracker.engine.changed_input(key)
         self._tracker.engine.mute(key)
         value = datetime.now(UTC).isoformat(timespec="microseconds").replace("+00:00", "Z")
         self._cluster.patch(key.ref, {"metadata": {"uid": uid_of(resource), "annotations": {WAKE: value}}})
-        self._expected[key] = (time.monotonic() + timeout, timeout)
-        self._queue.add_after(key, Request("unanswered"), timeout)
-        log.info("woke", extra={"fields": key.fields() | {"trigger": why}})
+        self._tracker.note_woken(key)
+        log.info("woke", extra={"fields": key.fields() | compact({"trigger": why, "input": changed or None})})
+
+
+def _needs_timer(key: Key, resource: Obj) -> bool:
+    """False for periodic work that the runtime's own period covers, which costs no write."""
+    deadline, own_period = settled.deadline_of(resource), period_of(resource, key.watch.period)
+    is_covered = 0 < own_period <= (settled.recheck_period(resource) or 0)
+    return not is_covered or (deadline is not None and deadline <= time.time())
