@@ -37,3 +37,11 @@ def test_the_servers_own_refusals_are_classed(kube, fields, expected):
         kube.cluster.apply(config_map("c", namespace=kube.namespace) | fields)
     problem = raised.value.problem
     assert (problem.outcome, problem.reason, problem.slow) == expected
+
+
+@pytest.mark.parametrize(
+    "dump", ['{"spec":{"containers":[{"args":["a: b"],"name":"%s"}]}}', 'core.PodTemplateSpec{Name:"%s", Spec:nil}']
+)
+def test_a_refusal_keeps_each_field_and_rule_and_leaves_out_the_dump_of_the_object(dump):
+    told = "Job.batch is invalid: [spec.template: Invalid value: %s: field is immutable, spec.x: Required value]"
+    assert str(ApiError(422, told % (dump % ("x" * 200)), "apply it")) == f"cannot apply it: {told % '{...}'}"

@@ -130,6 +130,18 @@ _VERBS_USED_TOGETHER = (("get", "list", "watch"), ("create", "patch", "delete"))
 
 # A complaint about a type quotes the value in Go's syntax, which masking would miss, so that part is cut.
 _WRONG_TYPE = re.compile(r"(expected string)?, got &\S*\{.*")
+# A refusal can print a whole struct, as Go or as JSON, or a diff of two, or every rule of a role.
+_DUMPED_VALUE = re.compile(
+    r"(?<=Invalid value: )(?:[\w.*&\[\]]*\{.*?\}|\[.*?\])(?=: [a-z`][^{}]*?(?:\]?$|, [\w.\[\]]+: [A-Z]))", re.DOTALL
+)
+_DUMPED_LINES = re.compile(
+    r"(?:(?<=not currently held):|(?<=\)))\n(?:\{APIGroups|\{NonResource|@@|\s+core\.Pod).*", re.DOTALL
+)
+_LONGEST_VALUE = 120
+
+
+def _without_dumps(detail: str) -> str:
+    return _DUMPED_VALUE.sub(lambda v: v[0] if len(v[0]) <= _LONGEST_VALUE else "{...}", _DUMPED_LINES.sub("", detail))
 
 
 class ApiError(ReconcileError):
@@ -144,7 +156,7 @@ class ApiError(ReconcileError):
         # For an invalid object, the complaint about each field.
         self.causes = causes
         self._about = about
-        super().__init__(_classify(code, detail, f"cannot {doing}: {detail}"))
+        super().__init__(_classify(code, detail, f"cannot {doing}: {_without_dumps(detail)}"))
 
     @property
     def is_invalid(self) -> bool:
@@ -172,16 +184,18 @@ def _classify(code: int, detail: str, message: str) -> Problem:
         return Problem(Outcome.RETRY, "Conflict", message)
     by_policy = "denied the request" in detail or "denied request" in detail
     if code == 403 or by_policy:
-        return Problem(Outcome.RETRY, "Forbidden", message + _rule_to_add(detail), slow=True)
+        return Problem(Outcome.RETRY, "Forbidden", _right_to_add(detail) + message, slow=True)
     if code in (400, 405, 406, 410, 413, 415, 422) or any(text in detail for text in _BAD_MANIFEST):
-        cure = ": correct the field's spelling, or remove it" if _UNKNOWN_FIELD.search(detail) else ""
-        return Problem(Outcome.TERMINAL, "Rejected", message + cure)
+        cure = "correct the field's spelling, or remove it: " if _UNKNOWN_FIELD.search(detail) else ""
+        return Problem(Outcome.TERMINAL, "Rejected", cure + message)
     return Problem(Outcome.RETRY, "ApiError", message, slow=code == 404)
 
 
-def _rule_to_add(detail: str) -> str:
+def _right_to_add(detail: str) -> str:
+    if "RBAC permissions not currently held" in detail:
+        return "give the account the verbs escalate and bind on that role, or the role's own rules: "
     if not (refused := _NO_RULE.search(detail)):
         return ""
     verb, resource, group = refused.groups()
     verbs = ", ".join(next((verbs for verbs in _VERBS_USED_TOGETHER if verb in verbs), (verb,)))
-    return f': give that user the rule {{apiGroups: ["{group}"], resources: ["{resource}"], verbs: [{verbs}]}}'
+    return f'give the account the rule {{apiGroups: ["{group}"], resources: ["{resource}"], verbs: [{verbs}]}}: '

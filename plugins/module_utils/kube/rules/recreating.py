@@ -39,13 +39,13 @@ def refusal(output: Output, live: Obj, cause: Problem, obstacle: str | None) -> 
     """Why the object may not be recreated, with the cure. None if it may. `obstacle` is what the gate says."""
     cost = _cost_of(live)
     if obstacle:
-        cure = f"{obstacle}, which {cost}: undo the change, or delete it by hand"
+        cure = f"undo the change, or delete it by hand, which {cost} ({obstacle})"
     elif output.recreate or annotation(output.manifest, RECREATE) == "true" or jobs.is_spent(live):
         return None
     else:
         setting = "recreate: true on its entry" if output.label else f'the annotation {RECREATE}: "true" on it'
-        cure = f"to delete it and create it again, which {cost}, set {setting}"
-    return replace(cause, message=f"{cause.message}; {cure}")
+        cure = f"set {setting} to delete it and create it again, which {cost}"
+    return replace(cause, message=f"{cure}: {cause.message}")
 
 
 def _cost_of(live: Obj) -> str:
