@@ -160,8 +160,9 @@ def test_the_rules_of_an_aggregated_role_are_left_to_the_control_plane(kube):
     [
         ("", {}, False),
         ("Cg==", {}, False),
-        ("b2xk", {"cert-manager.io/inject-ca-from": "a/b"}, False),
-        ("b2xk", {}, True),
+        ("b2xk", {}, False),
+        ("b2xk" * 100, {"cert-manager.io/inject-ca-from": "a/b"}, False),
+        ("b2xk" * 100, {}, True),
     ],
 )
 def test_a_ca_bundle_that_is_injected_is_not_applied(bundle, annotations, stays):

@@ -12,8 +12,8 @@ _CA_INJECTORS = (
     "cert-manager.io/inject-ca-from-secret",
     "service.beta.openshift.io/inject-cabundle",
 )
-# Nothing, and the base64 of a newline, which kubebuilder's manifests had.
-_NO_CA = (None, "", "Cg==")
+# No certificate is shorter. Manifests have placeholders such as the base64 of a newline.
+SHORTEST_CA = 100
 _FILLED_IF_EMPTY = {
     ("", "PersistentVolumeClaim"): (("spec", "volumeName"),),
     ("", "Service"): (("spec", "clusterIP"), ("spec", "clusterIPs")),
@@ -34,7 +34,7 @@ def leave_out(manifest: Obj) -> None:
             holder.pop(field, None)
     is_injected = any(annotation(manifest, key) not in (None, "false") for key in _CA_INJECTORS)
     for holder in _holders_of_ca_bundles(manifest, kind):
-        if isinstance(holder, dict) and (is_injected or holder.get("caBundle") in _NO_CA):
+        if isinstance(holder, dict) and (is_injected or len(str(holder.get("caBundle"))) < SHORTEST_CA):
             holder.pop("caBundle", None)
 
 
