@@ -13,6 +13,19 @@
   snakeCaseParameters: false
   watchAnnotationsChanges: true
   watchDependentResources: false
+- group: watchbill.dev
+  version: v1alpha1
+  kind: ClusterBundle
+  role: watchbill.operator.bundle
+  finalizer:
+    name: smith.atlassian.com/deleteResources
+    role: watchbill.operator.bundle
+  reconcilePeriod: 10m
+  manageStatus: false
+  markUnsafe: true
+  snakeCaseParameters: false
+  watchAnnotationsChanges: true
+  watchDependentResources: false
 - group: package-operator.run
   version: v1alpha1
   kind: ObjectTemplate

@@ -58,7 +58,7 @@ def with_properties(schema: dict[str, Any], shared: dict[str, Any]) -> dict[str,
 
 
 def crd(kind: dict[str, Any], shared: dict[str, Any]) -> dict[str, Any]:
-    spec = shared["spec"] | (shared["namespacedSpec"] if kind["scope"] == "Namespaced" else {})
+    spec = shared["spec"] | shared["namespacedSpec" if kind["scope"] == "Namespaced" else "clusterSpec"]
     schema = {
         "description": kind["description"],
         "type": "object",

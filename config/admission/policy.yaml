@@ -12,6 +12,7 @@ spec:
     resourceRules:
       - {apiGroups: [package-operator.run], resources: [clusterobjecttemplates], apiVersions: ["*"], operations: [CREATE, UPDATE]}
       - {apiGroups: [package-operator.run], resources: [objecttemplates], apiVersions: ["*"], operations: [CREATE, UPDATE]}
+      - {apiGroups: [watchbill.dev], resources: [clusterbundles], apiVersions: ["*"], operations: [CREATE, UPDATE]}
       - {apiGroups: [watchbill.dev], resources: [clusterobjecttemplates], apiVersions: ["*"], operations: [CREATE, UPDATE]}
       - {apiGroups: [watchbill.dev], resources: [objecttemplates], apiVersions: ["*"], operations: [CREATE, UPDATE]}
       - {apiGroups: [pingdom.k8s], resources: [checks], apiVersions: ["*"], operations: [CREATE, UPDATE]}
@@ -25,10 +26,16 @@ spec:
     # WATCHBILL_DEFAULT_SERVICE_ACCOUNT. `watchbill install` and the chart fill it in.
     - name: defaultAccount
       expression: '""'
-    - name: ns
+    - name: home
       expression: request.?namespace.orValue('')
+    # The account's namespace. Empty, which means all, for a cluster-scoped resource that has no account.
+    - name: ns
+      expression: "variables.home != '' ? variables.home : string(object.?spec.?serviceAccount.?namespace.orValue(''))"
     - name: named
-      expression: string(object.?spec.?serviceAccountName.orValue(''))
+      expression: >-
+        string(variables.home != '' ? object.?spec.?serviceAccountName.orValue('') : object.?spec.?serviceAccount.?name.orValue(''))
+    - name: field
+      expression: "variables.home != '' ? 'spec.serviceAccountName' : 'spec.serviceAccount'"
     # Empty for a resource that runs as the operator.
     - name: account
       expression: "variables.ns == '' ? '' : variables.named != '' ? variables.named : variables.defaultAccount"
@@ -86,22 +93,22 @@ spec:
     - expression: variables.account == '' || variables.isAccount || variables.actsAsAccount || variables.runsPods
       reason: Forbidden
       messageExpression: >-
-        'it would run as the service account ' + variables.account + ', which you may not use: name another in
-        spec.serviceAccountName, or ask for the verb impersonate on that account'
+        'it would run as the service account ' + variables.account + ', which you may not use: name another in ' +
+        variables.field + ', or ask for the verb impersonate on that account'
     - expression: variables.account != '' || variables.reads
       reason: Forbidden
-      message: >-
-        it would run as the operator, and could read Secrets or ConfigMaps that you may not: set spec.serviceAccountName
-        to an account that you may use, or ask for the ClusterRole edit
+      messageExpression: >-
+        'it would run as the operator, and could read Secrets or ConfigMaps that you may not: set ' + variables.field +
+        ' to an account that you may use, or ask for the ClusterRole edit'
     - expression: >-
         variables.account != '' || variables.onlyReads || (
         variables.makesSecrets && variables.changesSecrets && variables.changesDeployments && variables.makesData &&
         variables.makesServices && variables.makesWorkloads && variables.makesDaemonSets && variables.makesJobs &&
         variables.makesNetworking && variables.makesScaling)
       reason: Forbidden
-      message: >-
-        it would run as the operator, and could make objects that you may not: set spec.serviceAccountName to an account
-        that you may use, or ask for the ClusterRole edit
+      messageExpression: >-
+        'it would run as the operator, and could make objects that you may not: set ' + variables.field +
+        ' to an account that you may use, or ask for the ClusterRole edit'
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding

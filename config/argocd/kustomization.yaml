@@ -15,5 +15,6 @@ configMapGenerator:
       - resource.customizations.health.smith.atlassian.com_Bundle=health.lua
       - resource.customizations.health.spinnaker.io_SpinnakerAccount=health.lua
       - resource.customizations.health.spinnaker.io_SpinnakerService=health.lua
+      - resource.customizations.health.watchbill.dev_ClusterBundle=health.lua
       - resource.customizations.health.watchbill.dev_ClusterObjectTemplate=health.lua
       - resource.customizations.health.watchbill.dev_ObjectTemplate=health.lua

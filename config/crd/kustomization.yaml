@@ -9,3 +9,4 @@ resources:
   - bases/smith.atlassian.com_bundles.yaml
   - bases/spinnaker.io_spinnakeraccounts.yaml
   - bases/spinnaker.io_spinnakerservices.yaml
+  - bases/watchbill.dev_clusterbundles.yaml

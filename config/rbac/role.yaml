@@ -19,7 +19,7 @@ metadata:
 rules:
   # Patches carry finalizers and wake-ups. One resource can also be the output of another.
   - apiGroups: &groups [package-operator.run, pingdom.k8s, smith.atlassian.com, spinnaker.io, watchbill.dev]
-    resources: [bundles, checks, clusterobjecttemplates, objecttemplates, spinnakeraccounts, spinnakerservices]
+    resources: [bundles, checks, clusterbundles, clusterobjecttemplates, objecttemplates, spinnakeraccounts, spinnakerservices]
     verbs: [get, list, watch, create, update, patch, delete]
   # Some clusters ask for `finalizers` before an owner reference may block its owner's deletion.
   - apiGroups: *groups
@@ -28,6 +28,8 @@ rules:
       - bundles/status
       - checks/finalizers
       - checks/status
+      - clusterbundles/finalizers
+      - clusterbundles/status
       - clusterobjecttemplates/finalizers
       - clusterobjecttemplates/status
       - objecttemplates/finalizers
@@ -44,7 +46,7 @@ rules:
   - apiGroups: [apps]
     resources: [controllerrevisions]
     verbs: [list, create, delete]
-  # For spec.serviceAccountName. Users and groups cannot be impersonated.
+  # For spec.serviceAccountName and spec.serviceAccount. Users and groups cannot be impersonated.
   - apiGroups: [""]
     resources: [serviceaccounts]
     verbs: [impersonate]
@@ -94,7 +96,17 @@ rules:
     verbs: [list]
   # To notice drift in those that a resource makes with its own account.
   - apiGroups: [rbac.authorization.k8s.io]
-    resources: [rolebindings, roles]
+    resources: [clusterrolebindings, clusterroles, rolebindings, roles]
+    verbs: *read
+  - apiGroups: [admissionregistration.k8s.io]
+    resources:
+      - mutatingwebhookconfigurations
+      - validatingadmissionpolicies
+      - validatingadmissionpolicybindings
+      - validatingwebhookconfigurations
+    verbs: *read
+  - apiGroups: [apiregistration.k8s.io]
+    resources: [apiservices]
     verbs: *read
 ---
 # Facts about the cluster. An operator that is confined to one namespace reads these too.

@@ -8,7 +8,7 @@ description:
   - Refuses duplicate names, references to unknown entries, cycles, two entries for one object, more than 1000
     entries, and chains of more than 100.
   - Groups the entries into levels. Those of one level can be applied together once the levels before are done.
-  - It reads and changes nothing in the cluster.
+  - It adds the entries of a Bundle's parts, and changes nothing in the cluster.
 extends_documentation_fragment:
   - watchbill.operator.stage
   - watchbill.operator.stage.connection
@@ -57,8 +57,9 @@ depth:
   sample: 2
 """
 
-from ..module_utils.bundle import planning, plugins, rendering
+from ..module_utils.bundle import parts, planning, plugins, rendering
 from ..module_utils.bundle.entries import entries_of
+from ..module_utils.bundle.lookups import Lookups
 from ..module_utils.bundle.state import Entries
 from ..module_utils.kube.errors import Terminal
 from ..module_utils.kube.objects import Obj
@@ -68,15 +69,20 @@ from ..module_utils.kube.stage import Module, Stage
 
 def execute(stage: Stage) -> Obj:
     if not stage.in_pipeline:
-        plan = planning.plan(entries_of(stage.params), plugins.registered(stage.params["plugins"]))
+        given = entries_of(stage.params)
+        plan = planning.plan(given, planning.targets_of(given, plugins.registered(stage.params["plugins"])))
         return {"order": plan.order, "levels": plan.levels, "depth": len(plan.levels)}
-    entries = Entries(stage.run)
+    parts.join(stage)
+    entries, lookups = Entries(stage.run), Lookups(stage)
     used = _plugins_in_use(stage, entries)
     entries.state.plugins = used
-    entries.state.targets = planning.targets_of(entries.all, used)
+    entries.state.targets = {
+        name: lookups.scoped(each) for name, each in planning.targets_of(entries.all, used).items()
+    }
     if stage.run.mode == Mode.FINALIZE:
         return {}
-    levels = planning.plan(entries.all, used).levels
+    limit = planning.MAX_ENTRIES_WITH_PARTS if stage.run.spec.get("parts") else planning.MAX_ENTRIES
+    levels = planning.plan(entries.all, entries.state.targets, limit).levels
     entries.state.levels = levels
     rendering.plan_groups(stage)
     return {"depth": len(levels)}

@@ -75,11 +75,13 @@ import time
 
 from ..module_utils.kube.access import cluster_of, operator_of
 from ..module_utils.kube.cache.waiting import until_stale
-from ..module_utils.kube.errors import Terminal
+from ..module_utils.kube.errors import Outcome, Terminal
 from ..module_utils.kube.objects import Obj
 from ..module_utils.kube.report import read_set_builder
 from ..module_utils.kube.run import Mode
 from ..module_utils.kube.stage import Module, Stage
+
+_SETTLED_SECONDS, _UNSETTLED_SECONDS = 120.0, 10.0
 
 
 def execute(stage: Stage) -> Obj:
@@ -93,6 +95,10 @@ def execute(stage: Stage) -> Obj:
     run.read_set = read_set_builder.build(run, operator_of(run))
     if run.policy.hosted and run.mode != Mode.SUSPENDED:
         run.unwatchable = read_set_builder.missing_rules(run.read_set, operator_of(run))
+    # The operator may not even poll what only a ClusterBundle's account can read, so the account looks in its place.
+    if run.unwatchable and run.account and not run.namespace:
+        period = _SETTLED_SECONDS if run.outcome == Outcome.OK else _UNSETTLED_SECONDS
+        run.recheck_every = min(run.recheck_every or period, period)
     return {} if stage.in_pipeline else {"record": run.read_set}
 
 

@@ -5,7 +5,6 @@ import hashlib
 import pytest
 
 from ansible_collections.watchbill.operator.plugins.module_utils.bundle.manifests import complete
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import Terminal
 from tests.bundle.support import SMITH, annotations, manifest, pod_annotations
 from tests.support.kube import config_map, deployment, secret
 
@@ -44,14 +43,22 @@ def test_the_hash_takes_containers_then_init_containers_and_env_from_then_env():
     assert pod_annotations(completed(with_pod(pod, **{HASH: "mine"}))) == {HASH: sha(expected)}
 
 
-@pytest.mark.parametrize(("name", "key"), [("absent", "x"), ("key", "absent")])
-def test_a_missing_source_or_key_fails_unless_optional(name, key):
-    def pod(**more):
-        return with_pod({"containers": [{"env": [variable("secretKeyRef", name, key, **more)]}]})
-
-    with pytest.raises(Terminal, match="absent"):
-        completed(pod())
-    assert pod_annotations(completed(pod(optional=True))) == {HASH: sha(b"")}
+@pytest.mark.parametrize(
+    ("pod", "arrival_rolls"),
+    [
+        ({"containers": [{"env": [variable("secretKeyRef", "late", "x")]}]}, False),
+        ({"containers": [{"env": [variable("secretKeyRef", "late", "x", optional=True)]}]}, True),
+        ({"volumes": [{"secret": {"secretName": "late"}}, {"configMap": {"name": "never"}}]}, False),
+    ],
+)
+@pytest.mark.parametrize("at_first", [None, secret("late", {})])
+def test_a_sources_arrival_rolls_only_pods_that_would_not_get_it(monkeypatch, pod, arrival_rolls, at_first):
+    versions = [None]
+    for source in (at_first, secret("late", {"x": "1"}), secret("late", {"x": "1"}), secret("late", {"x": "2"})):
+        monkeypatch.setitem(SOURCES, ("Secret", "late"), source)
+        versions.append(completed(with_pod(pod), versions[-1]))
+    created, arrived, again, changed = map(pod_annotations, versions[1:])
+    assert (created != arrived, arrived != again, again != changed) == (arrival_rolls, False, True)
 
 
 def test_only_mounted_keys_count_and_a_volume_may_come_later():

@@ -112,15 +112,21 @@ def test_a_dropped_service_account_goes(kube):
 def test_sources_outside_the_bundle_are_awaited_and_followed(kube):
     kube.apply(config_map("map", {"a": "b"}))
     kube.apply(bundle(entry(workload(env_from=FROM_BOTH, replicas=0))))
-    assert "Secret key, which does not exist" in message(wait_states(kube, web="TerminalError"), "web")
-    assert kube.get(WEB) is None
+    kube.wait_ready(BUNDLE)
+    created = kube.get(WEB)
 
     kube.apply(secret("key", {"x": "b"}))
-    seen = [pod_annotations(kube.wait(WEB))[HASH]]
-    assert seen == [MAP_THEN_SECRET]
+    followed = kube.wait(WEB, lambda obj: annotations(obj).get("watchbill.dev/env-baseline") == MAP_THEN_SECRET)
+    assert followed["spec"] == created["spec"]
+    seen = [pod_annotations(created)[HASH]]
     for changed in (config_map("map", {"a": "c"}), secret("key", {"x": "c"})):
         kube.apply(changed)
         seen.append(pod_annotations(kube.wait(WEB, lambda obj: pod_annotations(obj)[HASH] not in seen))[HASH])
+
+    # New pods could not start, so those that run are left alone.
+    kube.delete("Secret/key")
+    assert message(wait_states(kube, web="TerminalError"), "web").startswith("create Secret key")
+    assert pod_annotations(kube.get(WEB))[HASH] == seen[-1]
 
 
 def test_editing_a_workload_and_its_unreferenced_source_rolls_it_once(kube):

@@ -121,6 +121,23 @@ def test_a_cluster_template_needs_those_rights_in_every_namespace(kube, enforce)
     assert allowed(kube, user, template)
 
 
+@pytest.mark.parametrize("kind", ["ClusterBundle", "ClusterObjectTemplate"])
+def test_a_cluster_scoped_resource_needs_the_right_to_use_its_account(kube, enforce, kind):
+    def running_as(**spec):
+        if kind == "ClusterBundle":
+            return resource("watchbill.dev/v1alpha1", kind, kube.namespace, {"resources": []} | spec)
+        return making(kube.namespace, kind=kind, **spec)
+
+    enforce()
+    user, account = uuid.uuid4().hex, {"namespace": kube.namespace, "name": "deployer"}
+    writes = {"apiGroups": ["*"], "resources": [f"{kind.lower()}s"], "verbs": ["*"]}
+    grant(kube, user, rules=[writes], everywhere=True)
+    grant(kube, user, rules=[{"apiGroups": [""], "resources": ["serviceaccounts"], "verbs": ["impersonate"]}])
+    assert allowed(kube, user, running_as(serviceAccount=account))
+    assert "which you may not use" in answer(kube, user, running_as(serviceAccount=account | {"namespace": "default"}))
+    assert "set spec.serviceAccount to" in answer(kube, user, running_as())
+
+
 def test_existing_and_nested_resources_and_changes_to_metadata_keep_working(kube, enforce, operator):
     kube.wait_ready(kube.apply(AS_OPERATOR))
     author = enforce()

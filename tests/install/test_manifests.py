@@ -86,7 +86,9 @@ def test_the_install_is_the_default_kustomization_with_a_checksum_for_its_hash()
     expected = documents(plain.replace(hashed, "watchbill-settings"))
     # kustomize cannot know the group of the template kinds, so its policy has both.
     rules = expected[POLICY]["spec"]["matchConstraints"]["resourceRules"]
-    rules[:] = [rule for rule in rules if rule["apiGroups"] != ["watchbill.dev"]]
+    rules[:] = [
+        rule for rule in rules if rule["apiGroups"] != ["watchbill.dev"] or "clusterbundles" in rule["resources"]
+    ]
     assert installed == expected
     assert by_name(operator_manifests.kustomize("crd")) == printed("--crds-only")
 

@@ -94,7 +94,7 @@ def rendered(offline):
 def test_correct_resources_get_only_warnings_that_name_what_is_unknown(rendered):
     said = [line for line in rendered[0].stderr.splitlines() if "Spinnaker" not in line or "Secret" in line]
     assert [line for line in said if "a stand-in" not in line or ": warning: " not in line] == []
-    for unknown in ("Secret db", "Deployment operator", "Secret vault", "Ingress absent", "Secret mail", '"small"'):
+    for unknown in ("Secret db", "Deployment operator", "Ingress absent", "Secret mail", '"small"'):
         assert f"{unknown} is not in the files, so a stand-in is used" in rendered[0].stderr
     assert "ConfigMap decoded is not" not in rendered[0].stderr
 

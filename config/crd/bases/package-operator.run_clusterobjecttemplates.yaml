@@ -351,6 +351,24 @@ spec:
                   description: Take over wanted objects that already exist, if they have no controller
                     or their controller has gone.
                   type: boolean
+                serviceAccount:
+                  description: The service account whose rights are used for everything but this resource's
+                    own status, finalizer and Events. Without one, the operator's are.
+                  type: object
+                  required:
+                    - namespace
+                    - name
+                  properties:
+                    namespace:
+                      description: The account's namespace.
+                      type: string
+                      maxLength: 63
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                    name:
+                      description: The account's name.
+                      type: string
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
             status:
               type: object
               description: What the last run found.

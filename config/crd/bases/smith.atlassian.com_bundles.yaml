@@ -66,11 +66,31 @@ spec:
               description: The objects and how they depend on each other.
               required:
                 - resources
+              x-kubernetes-validations:
+                - rule: '!(has(self.parts) && has(self.partOf))'
+                  message: a part cannot have parts
               properties:
                 interpolate:
                   description: Lets !{name} stand inside a longer string. The text !{ itself is then written
                     !!{.
                   type: boolean
+                parts:
+                  description: Resources of this kind, and in this namespace, whose entries are applied
+                    with those here.
+                  type: array
+                  maxItems: 20
+                  items:
+                    type: string
+                    minLength: 1
+                    maxLength: 253
+                partOf:
+                  description: Makes this a part, which only holds entries for the resource of this name.
+                  type: string
+                  minLength: 1
+                revision:
+                  description: Any text. Nothing is applied or pruned until the resource and all its parts
+                    have the same.
+                  type: string
                 resources:
                   description: The entries, one for each object. Their references decide the order.
                   type: array
@@ -127,6 +147,9 @@ spec:
                               description: Wait for the field to appear, where its absence would be an
                                 error.
                               type: boolean
+                            ready:
+                              description: If false, the other entry need only have been applied.
+                              type: boolean
                       readyWhen:
                         description: A CEL test of the live object, self, that replaces the rule for its
                           kind.
@@ -150,7 +173,8 @@ spec:
                             message: must have exactly one of object, plugin and reference
                         properties:
                           object:
-                            description: A manifest of any namespaced kind. Its values may be placeholders.
+                            description: A manifest. Only a ClusterBundle takes a cluster-scoped kind.
+                              Its values may be placeholders.
                             type: object
                             required:
                               - apiVersion
@@ -167,7 +191,8 @@ spec:
                                 type: string
                                 minLength: 1
                               metadata:
-                                description: The object's metadata. Its namespace is the Bundle's.
+                                description: The object's metadata. In a ClusterBundle, a namespaced object
+                                  needs its namespace.
                                 type: object
                                 x-kubernetes-preserve-unknown-fields: true
                                 properties:
@@ -176,7 +201,7 @@ spec:
                                     type: string
                                     minLength: 1
                                     maxLength: 253
-                                    pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?([.:][a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                                    pattern: ^[^/%{}\s]+$
                                   labels:
                                     description: The object's labels. They cannot be placeholders.
                                     type: object
@@ -235,13 +260,16 @@ spec:
                                 minLength: 1
                                 maxLength: 253
                                 pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                              namespace:
+                                description: The object's namespace, in a ClusterBundle. A Bundle may
+                                  name only its own.
+                                type: string
                               spec:
                                 description: The plugin's input. Its values may be placeholders.
                                 type: object
                                 x-kubernetes-preserve-unknown-fields: true
                           reference:
-                            description: An object in this namespace that the Bundle waits for and reads,
-                              and never changes.
+                            description: An object that the Bundle waits for and reads, and never changes.
                             type: object
                             required:
                               - apiVersion
@@ -261,7 +289,11 @@ spec:
                                 type: string
                                 minLength: 1
                                 maxLength: 253
-                                pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?([.:][a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                                pattern: ^[^/%{}\s]+$
+                              namespace:
+                                description: The object's namespace, in a ClusterBundle. A Bundle may
+                                  name only its own.
+                                type: string
                 suspend:
                   description: Stops writes and timers, but not deletion. The annotation watchbill.dev/suspend
                     does the same, and is not reverted by a GitOps tool.

@@ -22,6 +22,24 @@ namespacedSpec:
     type: string
     maxLength: 253
     pattern: ^([a-z0-9]([-.a-z0-9]*[a-z0-9])?)?$
+clusterSpec:
+  serviceAccount:
+    description: >-
+      The service account whose rights are used for everything but this resource's own status, finalizer and Events.
+      Without one, the operator's are.
+    type: object
+    required: [namespace, name]
+    properties:
+      namespace:
+        description: The account's namespace.
+        type: string
+        maxLength: 63
+        pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+      name:
+        description: The account's name.
+        type: string
+        maxLength: 253
+        pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
 status:
   observedGeneration:
     description: The generation of the spec that the last run read.

@@ -94,7 +94,7 @@ def _chosen(spec: Obj, noun: str, candidates: list[Obj]) -> Obj:
 
 
 def _part_of(binding: Obj, target: Target, read: Read) -> Obj:
-    found = read(target) if target.name else None
+    found = read(target._replace(namespace=Target.of(binding).namespace)) if target.name else None
     if found is None:
         message = f"{Target.of(binding)} is ready, but its {target} does not exist"
         raise Terminal("SourceMissing", message, missing=Missing(target.kind, target.name))

@@ -22,6 +22,10 @@ class Source(NamedTuple):
     keys: tuple[str, ...] | None = None
     optional: bool = False
 
+    @property
+    def label(self) -> str:
+        return "/".join((self.kind, self.name, *(self.keys or ())))
+
 
 def content_of(obj: Obj) -> dict[str, bytes]:
     """The values of a ConfigMap or a Secret, decoded."""
@@ -36,14 +40,12 @@ def checksum(sources: Iterable[Source], read: Read) -> str:
     for source in sources:
         obj = read(Target("v1", source.kind, source.name))
         if obj is None and not source.optional:
-            message = f"it needs {source.kind} {source.name}, which does not exist: create it"
+            message = f"create {source.kind} {source.name}, which does not exist and which it needs"
             raise Terminal("SourceMissing", message, missing=Missing(source.kind, source.name))
         content = content_of(obj) if obj else {}
         for key in sorted(content if source.keys is None else source.keys):
             if key in content:
                 total.update(b"\0".join([key.encode(), content[key], b""]))
             elif not source.optional:
-                raise Terminal(
-                    "SourceMissing", f'it needs the key "{key}" of {source.kind} {source.name}: add it there'
-                )
+                raise Terminal("SourceMissing", f'add the key "{key}", which it needs, to {source.kind} {source.name}')
     return total.hexdigest()

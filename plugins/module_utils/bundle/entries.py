@@ -14,24 +14,26 @@ FORMS = ("object", "plugin", "reference")
 
 
 class Target(NamedTuple):
-    """The kind and name of an entry's object."""
+    """An entry's object. A Bundle's own namespace, which a ClusterBundle lacks, comes before the one here."""
 
     api_version: str
     kind: str
     name: str
+    namespace: str = ""
 
     @classmethod
     def of(cls, obj: Obj) -> Target:
-        return cls(text_at(obj, "apiVersion"), text_at(obj, "kind"), text_at(obj, "metadata", "name"))
+        names = (text_at(obj, "metadata", key) for key in ("name", "namespace"))
+        return cls(text_at(obj, "apiVersion"), text_at(obj, "kind"), *names)
 
     @property
-    def identity(self) -> tuple[str, str, str]:
+    def identity(self) -> tuple[str, str, str, str]:
         """Names the object regardless of its API version, even if its kind has moved to another group."""
         group = group_of(self.api_version)
-        return MOVED_GROUPS.get((group, self.kind), group), self.kind, self.name
+        return MOVED_GROUPS.get((group, self.kind), group), self.kind, self.name, self.namespace
 
     def within(self, namespace: str) -> Ref:
-        return Ref(self.api_version, self.kind, namespace, self.name)
+        return Ref(self.api_version, self.kind, namespace or self.namespace, self.name)
 
     def __str__(self) -> str:
         return f"{self.kind} {self.name}"
@@ -44,6 +46,7 @@ class Reference(NamedTuple):
     modifier: str = ""
     example: Any = None
     wait: bool = False
+    ready: bool = True
 
 
 @dataclass
@@ -86,6 +89,7 @@ class Entry:
                 text_at(given, "modifier"),
                 given.get("example"),
                 given.get("wait") is True,
+                given.get("ready") is not False,
             )
             for given in maps_at(self.fields, "references")
         ]

@@ -20,7 +20,9 @@ from .state import Entries
 def set_rules(stage: Stage) -> None:
     run, entries = stage.run, Entries(stage.run)
     targets = entries.state.targets
-    run.plan.pruning = Pruning("Foreground", delay_annotation=DELETION_DELAY, stamp=DELETION_STAMP, is_ordered=True)
+    # The garbage collector takes up to 30 s to learn of a new CRD, and a ClusterBundle's objects own no other entries'.
+    propagation = "Foreground" if run.namespace else "Background"
+    run.plan.pruning = Pruning(propagation, delay_annotation=DELETION_DELAY, stamp=DELETION_STAMP, is_ordered=True)
     if run.mode == Mode.FINALIZE:
         refs = {name: target.within(run.namespace) for name, target in targets.items()}
         edges = ((entry.name, name) for entry in entries.all for name in entry.dependencies)
@@ -28,7 +30,10 @@ def set_rules(stage: Stage) -> None:
     else:
         run.partial = not all(entries.is_ready(entry.name) for entry in entries.all)
         run.plan.may_be_empty = "resources" in run.spec
-    is_swept = unlisted_objects.sweep(stage, list(targets.values()))
+        # A Bundle that is made a part by mistake must not lose its objects.
+        run.partial |= bool(run.spec.get("partOf") and run.ledger.entries)
+    # Smith had no ClusterBundle, so one has no objects that its ledger lacks.
+    is_swept = run.namespace and unlisted_objects.sweep(stage, list(targets.values()))
     run.status["sweptGeneration"] = run.resource["metadata"]["generation"] if is_swept else None
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 
 from ..kube.errors import Terminal
-from ..kube.objects import Obj, annotation, dig, owner_reference, uid_of
+from ..kube.objects import Obj, Ref, annotation, dig, owner_reference, uid_of
 from ..kube.rules import jobs, keeping
 from ..kube.rules.preflight import flatten
 from . import catalog, workloads
@@ -51,10 +51,9 @@ def set_owners(manifest: Obj, bundle: Obj, dependencies: Iterable[Obj]) -> None:
         raise _invalid("metadata.ownerReferences must be a list of maps")
     if any(owner.get("controller") for owner in given):
         raise _invalid("metadata.ownerReferences names a controller, which is the Bundle: remove controller: true")
-    added = [
-        owner_reference(bundle, controller=True),
-        *(owner_reference(dependency, controller=False) for dependency in dependencies if _may_own(dependency)),
-    ]
+    # An owner must be in its dependent's namespace, which in a ClusterBundle many are not.
+    owners = filter(_may_own, dependencies if Ref.of(bundle).namespace else ())
+    added = [owner_reference(bundle, controller=True), *(owner_reference(each, controller=False) for each in owners)]
     uids = [owner["uid"] for owner in added]
     kept = [owner | {"blockOwnerDeletion": True} for owner in given if owner.get("uid") not in uids]
     manifest["metadata"]["ownerReferences"] = kept + added

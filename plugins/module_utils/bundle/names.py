@@ -11,6 +11,8 @@ EVENT_RESOURCE = "smith.atlassian.com/ResourceName"
 MOUNT_HASH = "watchbill.dev/mount-hash"
 MOUNT_BASELINE = "watchbill.dev/mount-baseline"
 ENV_BASELINE = "watchbill.dev/env-baseline"
+MOUNT_AWAITED = "watchbill.dev/mount-awaited"
+ENV_AWAITED = "watchbill.dev/env-awaited"
 DISABLED = "disabled"
 
 SMITH_MANAGER = "smith"

@@ -33,6 +33,15 @@ def substitute(value: Any, values: Mapping[str, Any], *, interpolate: bool = Fal
         raise _invalid(field, f"a reference's text would be run as part of a template's action: {cure}") from None
 
 
+def as_literal(value: Any) -> Any:
+    """What `substitute` turns into this very value, without `interpolate`."""
+    if isinstance(value, dict):
+        return {key: as_literal(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [as_literal(item) for item in value]
+    return f"!{{={value}}}" if isinstance(value, str) and _SMITH.fullmatch(value) else value
+
+
 def _plain(value: Any) -> Any:
     if isinstance(value, dict):
         return {key: _plain(item) for key, item in value.items()}

@@ -14,6 +14,7 @@ from .plugins import Plugin
 from .shapes import text_at
 
 MAX_ENTRIES = 1000
+MAX_ENTRIES_WITH_PARTS = 5000
 MAX_DEPTH = 100
 _MOST_FAULTS = 10
 
@@ -21,26 +22,27 @@ _MOST_FAULTS = 10
 class Plan(NamedTuple):
     order: list[str]
     levels: list[list[str]]
-    # An entry is missing here when its object's kind or name is unknown, as with an unknown plugin.
-    targets: dict[str, Target]
 
 
 def targets_of(entries: list[Entry], plugins: Mapping[str, Plugin]) -> dict[str, Target]:
+    """An entry is missing here when its object's kind or name is unknown, as with an unknown plugin."""
     targets = {}
     for entry in entries:
+        namespace = text_at(entry.body, "namespace")
         if entry.form == "object":
             targets[entry.name] = Target.of(entry.body)
         elif entry.form == "reference":
-            targets[entry.name] = Target(*(text_at(entry.body, key) for key in ("apiVersion", "kind", "name")))
+            targets[entry.name] = Target(
+                *(text_at(entry.body, key) for key in ("apiVersion", "kind", "name", "namespace"))
+            )
         elif plugin := plugins.get(entry.plugin or ""):
-            targets[entry.name] = Target(plugin.api_version, plugin.kind, text_at(entry.body, "objectName"))
+            targets[entry.name] = Target(plugin.api_version, plugin.kind, text_at(entry.body, "objectName"), namespace)
     return targets
 
 
-def plan(entries: list[Entry], plugins: Mapping[str, Plugin]) -> Plan:
-    if len(entries) > MAX_ENTRIES:
-        raise _invalid(f"it has {len(entries)} entries, and the limit is {MAX_ENTRIES}: split the Bundle")
-    targets = targets_of(entries, plugins)
+def plan(entries: list[Entry], targets: dict[str, Target], limit: int = MAX_ENTRIES) -> Plan:
+    if len(entries) > limit:
+        raise _invalid(f"it has {len(entries)} entries, and the limit is {limit}: split the Bundle")
     positions = {entry.name: index for index, entry in reversed(list(enumerate(entries)))}
     if faults := _bad_names(entries) | _shared_objects(targets):
         parts = tuple(_invalid(text, positions[name]).problem for text, name in faults.items())
@@ -56,7 +58,7 @@ def plan(entries: list[Entry], plugins: Mapping[str, Plugin]) -> Plan:
             f"and the limit is {MAX_DEPTH}: shorten it",
             positions[levels[-1][0]],
         )
-    return Plan(graph.depth_first(edges), _sources_first(entries, targets) or levels, targets)
+    return Plan(graph.depth_first(edges), _sources_first(entries, targets) or levels)
 
 
 def _invalid(message: str, position: int | None = None, parts: tuple[Problem, ...] = ()) -> Terminal:
@@ -76,7 +78,7 @@ def _bad_names(entries: list[Entry]) -> dict[str, str]:
 
 
 def _shared_objects(targets: dict[str, Target]) -> dict[str, str]:
-    first: dict[tuple[str, str, str], str] = {}
+    first: dict[tuple[str, ...], str] = {}
     return {
         f'"{owner}" and "{name}" are both {target}: remove one, or rename its object': owner
         for name, target in targets.items()
@@ -93,7 +95,7 @@ def _sources_first(entries: list[Entry], targets: dict[str, Target]) -> list[lis
     edges = {}
     for entry in entries:
         sources = workloads.sources_of(entry.body) if entry.form == "object" else []
-        named = (owners.get(("", source.kind, source.name)) for source in sources)
+        named = (owners.get(("", source.kind, source.name, targets[entry.name].namespace)) for source in sources)
         edges[entry.name] = [*entry.dependencies, *filter(None, named)]
     try:
         levels = graph.levels(edges)

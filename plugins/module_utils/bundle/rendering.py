@@ -14,11 +14,12 @@ from ..kube.rules import ownership
 from ..kube.rules.preflight import with_cure
 from ..kube.run import Output
 from ..kube.stage import Stage
-from . import catalog, manifests, placeholders, plugins, references, workloads
+from . import catalog, hooks, manifests, placeholders, plugins, references, workloads
+from .checksums import Read
 from .entries import Entry, Target
 from .lookups import Lookups
 from .names import BINDING, INSTANCE
-from .shapes import kind_of, quoted
+from .shapes import kind_of, put, quoted, text_at
 from .state import Entries
 
 
@@ -68,10 +69,11 @@ class Renderer:
         """Raises Waiting when the entry is blocked."""
         target = self._target_of(entry)
         self._validate_early(entry, target)
-        if unready := [name for name in entry.dependencies if not self._entries.is_ready(name)]:
-            raise Waiting("DependenciesNotReady", f"Not ready: {quoted(unready)}")
+        if unready := [each.resource for each in entry.references if not self._entries.meets(each)]:
+            raise Waiting("DependenciesNotReady", f"Not ready: {quoted(dict.fromkeys(unready))}")
+        read = self._lookups.reader_beside(target)
         dependencies = {name: self._entries.live(name) for name in entry.dependencies}
-        values = references.resolve(entry.references, dependencies, self._lookups.read)
+        values = references.resolve(entry.references, dependencies, read)
         if entry.form == "reference":
             self._observe(entry, target)
             return None
@@ -83,14 +85,17 @@ class Renderer:
         if plugin := self._entries.state.plugins.get(entry.plugin or ""):
             spec = self._plugin_spec(entry, values)
             plugin.check(spec)
-            given = {name: self._for_plugin(obj) for name, obj in dependencies.items()}
-            request = {"spec": spec, "namespace": self._run.namespace, "actual": controlled, "dependencies": given}
+            given = {name: _for_plugin(obj, read) for name, obj in dependencies.items()}
+            namespace = self._run.namespace or target.namespace
+            request = {"spec": spec, "namespace": namespace, "actual": controlled, "dependencies": given}
             request |= {"existing": live, "preview": self._is_preview}
             manifest = plugins.produce(plugin, request, target.name)
+            if "namespace" in entry.body:
+                put(manifest, entry.body["namespace"], "metadata", "namespace")
         else:
             manifest = self._manifest(entry, target, values)
         live = live and workloads.without_count_by_hand(manifest, live, self._lookups.autoscalers_of)
-        manifests.complete(manifest, live, self._lookups.read, recreate=entry.recreate)
+        manifests.complete(manifest, live, read, recreate=entry.recreate)
         managed = (obj for name, obj in dependencies.items() if self._entries.by_name[name].form != "reference")
         manifests.set_owners(manifest, self._run.resource, managed)
         return manifest
@@ -105,6 +110,9 @@ class Renderer:
 
     def _validate_early(self, entry: Entry, target: Target) -> None:
         """Runs the checks that need no values from dependencies, so that mistakes show while an entry is blocked."""
+        if occasion := hooks.other_occasion(entry.body):
+            message = f"remove this entry: it is a {occasion} hook, and a Bundle would create it at once"
+            raise Terminal("InvalidManifest", message, field="spec.object.metadata.annotations")
         for field, expression in zip(("readyWhen", "failedWhen"), entry.expressions, strict=True):
             if expression:
                 cel.check(field, expression, self._run.state(cel.CelUsage))
@@ -127,20 +135,16 @@ class Renderer:
     def _manifest(self, entry: Entry, target: Target, values: Obj) -> Obj:
         manifest: Obj = self._substituted(entry.body, values, "spec.object")
         # Pruning and the check for duplicates rely on knowing each entry's object before any reference is read.
-        if Target.of(manifest) != target:
+        if Target.of(manifest)[:3] != target[:3]:
             raise Terminal("InvalidManifest", "apiVersion, kind and metadata.name cannot hold placeholders")
+        if target.namespace not in ("", Target.of(manifest).namespace):
+            raise Terminal("InvalidManifest", "in a ClusterBundle, metadata.namespace cannot hold placeholders")
         return manifest
-
-    def _for_plugin(self, obj: Obj) -> Obj:
-        if kind_of(obj) != BINDING:
-            return {"actual": obj, "outputs": [], "auxiliary": []}
-        read = self._lookups.read
-        return {"actual": obj, "outputs": [catalog.secret_of(obj, read)], "auxiliary": [catalog.instance_of(obj, read)]}
 
     def _observe(self, entry: Entry, target: Target) -> None:
         """Judges an object that the Bundle only reads."""
         try:
-            obj = self._reader.get(self._reader.locate(target.api_version, target.kind).named(target.name))
+            obj = self._reader.get(self._lookups.locate(target._replace(namespace=text_at(entry.body, "namespace"))))
         except NotServed as error:
             raise Terminal(error.problem.reason, with_cure(error, self._reader)) from None
         if obj is None:
@@ -149,6 +153,12 @@ class Renderer:
         if judged.progress != Progress.READY:
             outcome = Outcome.TERMINAL if judged.progress == Progress.FAILED else Outcome.WAITING
             raise _unready(outcome, judged.message)
+
+
+def _for_plugin(obj: Obj, read: Read) -> Obj:
+    if kind_of(obj) != BINDING:
+        return {"actual": obj, "outputs": [], "auxiliary": []}
+    return {"actual": obj, "outputs": [catalog.secret_of(obj, read)], "auxiliary": [catalog.instance_of(obj, read)]}
 
 
 def _unready(outcome: Outcome, message: str, missing: Missing | None = None) -> ReconcileError:

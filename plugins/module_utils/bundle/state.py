@@ -10,7 +10,7 @@ from ..kube.errors import Outcome, Problem
 from ..kube.objects import Obj
 from ..kube.plan import GroupState, Progress, Readiness
 from ..kube.run import Run
-from .entries import Entry, Target, entries_of
+from .entries import Entry, Reference, Target, entries_of
 from .plugins import Plugin
 
 
@@ -66,7 +66,9 @@ class Entries:
         return [self.by_name[name] for name in self.state.levels[index]]
 
     def live(self, name: str) -> Obj:
-        """The object of an entry that is ready."""
+        """The object of an entry that has been applied, or is ready."""
+        if (output := self._outputs.get(name)) and output.ref:
+            return self._run.live(output) or {}
         if (target := self.state.targets.get(name)) is None:
             return {}
         return self._run.live_at(target.within(self._run.namespace)) or {}
@@ -81,6 +83,10 @@ class Entries:
         if output is None:
             return EntryResult(EntryState.READY)
         return EntryResult.of_readiness(output.readiness) if output.readiness else None
+
+    def meets(self, reference: Reference) -> bool:
+        output = self._outputs.get(reference.resource)
+        return self.is_ready(reference.resource) or bool(not reference.ready and output and output.applied)
 
     def is_ready(self, name: str) -> bool:
         return self.result(name) == EntryResult(EntryState.READY)

@@ -80,6 +80,10 @@ def bundle_conditions(run: Run, entries: Entries) -> list[Condition]:
 def _readiness(run: Run, results: dict[str, EntryResult]) -> Condition:
     if run.mode == Mode.FINALIZE:
         return condition("Ready", False, "Deleting", _some([problem.message for problem in run.problems]))
+    if run.problems:
+        return condition("Ready", False, "Progressing", _some([problem.message for problem in run.problems]))
+    if whole := run.spec.get("partOf"):
+        return condition("Ready", True, "Part", f"it only holds entries for {whole}")
     unready = {name: result for name, result in results.items() if result.state != EntryState.READY}
     at_work = {name: result for name, result in unready.items() if result.state == EntryState.IN_PROGRESS}
     return (

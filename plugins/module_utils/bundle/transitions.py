@@ -48,7 +48,7 @@ def _labels(condition: Condition) -> dict[str, str]:
 
 
 def _add_event(run: Run, condition: Condition, entry: str | None) -> None:
-    kind, subject = condition["type"], "the Bundle" if entry is None else f'"{entry}"'
+    kind, subject = condition["type"], f"the {run.ref.kind}" if entry is None else f'"{entry}"'
     run.add_event(
         ("Bundle" if entry is None else "Resource") + kind,
         condition.get("message") or f"{subject} {_PLAIN[kind]}",

@@ -4,19 +4,22 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 from ..kube.ledger import origin
 from ..kube.objects import Obj, annotation, dig, owners_of
 from ..kube.rules.field_sets import entries_of, paths_of, without
 from ..kube.rules.shared_fields import shared_paths
-from .checksums import Read, Source, checksum
+from .checksums import Read, Source, checksum, content_of
 from .entries import Target
 from .names import (
     DEPLOYMENT,
     DISABLED,
+    ENV_AWAITED,
     ENV_BASELINE,
     ENV_HASH,
     LAST_APPLIED_REPLICAS,
+    MOUNT_AWAITED,
     MOUNT_BASELINE,
     MOUNT_HASH,
     WORKLOADS,
@@ -28,10 +31,25 @@ _PEOPLES_TOOLS = re.compile(r"kubectl(-(?!create).+)?|oc|k9s|dashboard|headlamp.
 _REPLICAS = ("f:spec", "f:replicas")
 
 
+class _Use(NamedTuple):
+    """One way in which pods use ConfigMaps and Secrets, and its annotations."""
+
+    sources: Callable[[Obj | None], Iterator[Source]]
+    # Whether pods are going to get this source with no restart, once its object is more than it is now.
+    waits_for: Callable[[Source, Obj | None], bool]
+    on_pods: str
+    baseline: str
+    awaited: str
+
+
 def sources_of(manifest: Obj) -> list[Source]:
     """Every ConfigMap and Secret that a workload names. Other kinds have none."""
-    pod = dig(manifest, "spec", "template", "spec")
-    return [*_env_sources(pod), *_mounted_sources(pod)] if Target.of(manifest).identity[:2] in WORKLOADS else []
+    is_workload = Target.of(manifest).identity[:2] in WORKLOADS
+    return sources_of_pod(dig(manifest, "spec", "template", "spec")) if is_workload else []
+
+
+def sources_of_pod(pod: Obj | None) -> list[Source]:
+    return [*_env_sources(pod), *_mounted_sources(pod)]
 
 
 def adapt(manifest: Obj, live: Obj | None, read: Read) -> None:
@@ -46,18 +64,32 @@ def adapt(manifest: Obj, live: Obj | None, read: Read) -> None:
         pod["serviceAccountName"] = pod["serviceAccount"] = account
     if annotation(template, ENV_HASH) == DISABLED:
         return
-    _follow(manifest, live, checksum(_env_sources(pod), read), ENV_HASH, ENV_BASELINE)
-    if annotation(template, MOUNT_HASH) != DISABLED and (mounted := list(_mounted_sources(pod))):
-        _follow(manifest, live, checksum(mounted, read), MOUNT_HASH, MOUNT_BASELINE)
+    _follow(manifest, live, _ENV, read)
+    if annotation(template, MOUNT_HASH) != DISABLED and any(_mounted_sources(pod)):
+        _follow(manifest, live, _MOUNTS, read)
 
 
-def _follow(manifest: Obj, live: Obj | None, current: str, on_pods: str, on_workload: str) -> None:
-    """Pods that already run without the checksum get it only once it changes, so that a takeover restarts nothing."""
-    undisturbed = live and annotation(dig(live, "spec", "template"), on_pods) is None
-    if undisturbed and annotation(live, on_workload) in (None, current):
-        annotate(manifest, on_workload, current)
-    else:
-        annotate(manifest["spec"]["template"], on_pods, current)
+def _follow(manifest: Obj, live: Obj | None, use: _Use, read: Read) -> None:
+    """Only a change to what the pods have rolls them. A takeover does not, nor does a source that they have waited for.
+
+    In those cases the pod template keeps its checksum, or lack of one, and the workload has the current one.
+    """
+    sources, used = (list(use.sources(dig(each, "spec", "template", "spec"))) for each in (manifest, live))
+    on_pods = annotation(dig(live, "spec", "template"), use.on_pods)
+    known = annotation(live, use.baseline) or on_pods
+    listed = (annotation(live, use.awaited) or "").split()
+    to_come = [each for each in sources if each.label in listed or not (known and each in used)]
+    awaited = [each for each in to_come if use.waits_for(each, read(Target("v1", each.kind, each.name)))]
+    present = [each for each in sources if each not in awaited]
+    current = checksum(present, read)
+    if not live or known not in (None, current, checksum((s for s in present if s.label not in listed), read)):
+        on_pods = current
+    if on_pods:
+        annotate(manifest["spec"]["template"], use.on_pods, on_pods)
+    if on_pods != current:
+        annotate(manifest, use.baseline, current)
+    if awaited:
+        annotate(manifest, use.awaited, " ".join(sorted({each.label for each in awaited})))
 
 
 def _choose_replicas(manifest: Obj, live: Obj | None) -> None:
@@ -115,3 +147,17 @@ def _mounted_sources(pod: Obj | None) -> Iterator[Source]:
                 if name := text_at(holder, field, "secretName") or text_at(holder, field, "name"):
                     keys = tuple(text_at(item, "key") for item in maps_at(holder, field, "items"))
                     yield Source(kind, name, keys or None, optional=True)
+
+
+def _blocks_start(source: Source, obj: Obj | None) -> bool:
+    """A container starts without an optional variable, and then needs a restart to get it."""
+    return not source.optional and (obj is None or not content_of(obj).keys() >= set(source.keys or ()))
+
+
+def _has_no_files(source: Source, obj: Obj | None) -> bool:
+    content = content_of(obj) if obj else {}
+    return not any(map(content.get, source.keys or content))
+
+
+_ENV = _Use(_env_sources, _blocks_start, ENV_HASH, ENV_BASELINE, ENV_AWAITED)
+_MOUNTS = _Use(_mounted_sources, _has_no_files, MOUNT_HASH, MOUNT_BASELINE, MOUNT_AWAITED)

@@ -67,6 +67,11 @@ KINDS_WITH_ACCOUNT = frozenset(
     }
 )
 
+# The cluster-scoped ones, which have spec.serviceAccount.
+CLUSTER_KINDS = frozenset(
+    {("watchbill.dev", "ClusterBundle"), *((g, "ClusterObjectTemplate") for g in TEMPLATE_GROUPS)}
+)
+
 # Kinds that left their group, by their old group and kind.
 MOVED_GROUPS = {
     ("extensions", "DaemonSet"): "apps",

@@ -138,8 +138,12 @@ class Run:
         return dict(dig(self.resource, "status", default={}))
 
     @property
+    def account_namespace(self) -> str:
+        return self.namespace or str(dig(self.resource, "spec", "serviceAccount", "namespace", default=""))
+
+    @property
     def user(self) -> str | None:
-        return f"system:serviceaccount:{self.namespace}:{self.account}" if self.account else None
+        return f"system:serviceaccount:{self.account_namespace}:{self.account}" if self.account else None
 
     @property
     def outputs(self) -> list[Output]:

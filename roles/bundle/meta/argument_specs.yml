@@ -1,11 +1,11 @@
 ---
 argument_specs:
   main:
-    short_description: Reconcile one Bundle
+    short_description: Reconcile one Bundle or ClusterBundle
     description: It also takes the variables of the reconcile role.
     options:
       ansible_operator_meta:
-        description: The Bundle's C(name) and C(namespace). Both operator runtimes set it.
+        description: The resource's C(name), and a Bundle's C(namespace). Both operator runtimes set it.
         type: dict
         required: true
       bundle_plugins:

@@ -5,8 +5,9 @@
     tasks_from: begin
     rolespec_validate: false
   vars:
-    reconcile_api_version: smith.atlassian.com/v1
-    reconcile_kind: Bundle
+    reconcile_api_version: >-
+      {{ 'smith.atlassian.com/v1' if ansible_operator_meta.namespace | default('') else 'watchbill.dev/v1alpha1' }}
+    reconcile_kind: "{{ 'Bundle' if ansible_operator_meta.namespace | default('') else 'ClusterBundle' }}"
     reconcile_finalizer: smith.atlassian.com/deleteResources
     reconcile_component: smith
     reconcile_legacy_managers: [smith]

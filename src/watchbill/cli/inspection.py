@@ -99,8 +99,8 @@ def trace(words: tuple[str, ...], output: str, **location: Any) -> None:
 def graph(words: tuple[str, ...], filename: str | None, output: str, **location: Any) -> None:
     """Draw a Bundle's graph.
 
-    With a PATH, of the Bundle in those files, or the one called NAME. With only NAME or bundle/NAME, of the live
-    Bundle, coloured by state. An arrow points to the entry that waits.
+    With a PATH, of the Bundle in those files, or the one called NAME. With only NAME, bundle/NAME or
+    clusterbundle/NAME, of the live one, coloured by state. An arrow points to the entry that waits.
     """
     from watchbill.inspection import graph as graphs
 

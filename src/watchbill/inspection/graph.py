@@ -11,6 +11,7 @@ from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects im
 # An entry's state for each of its conditions, in order of precedence.
 _STATES = {"Error": "Failed", "Blocked": "Blocked", "InProgress": "Progressing", "Ready": "Ready"}
 _COLOURS = {"Ready": "#c8e6c9", "Progressing": "#fff3b0", "Blocked": "#e0e0e0", "Failed": "#ffcdd2"}
+_BUNDLES = (("smith.atlassian.com", "Bundle"), ("watchbill.dev", "ClusterBundle"))
 _MISSING = "no such entry"
 
 
@@ -35,7 +36,7 @@ class Vertex:
 
 
 def is_bundle(obj: Obj) -> bool:
-    return (group_of(obj["apiVersion"]), obj["kind"]) == ("smith.atlassian.com", "Bundle")
+    return (group_of(obj["apiVersion"]), obj["kind"]) in _BUNDLES
 
 
 def vertices(bundle: Obj) -> list[Vertex]:
@@ -54,6 +55,8 @@ def vertices(bundle: Obj) -> list[Vertex]:
         found.append(vertex)
     names = {vertex.name for vertex in found}
     unknown = dict.fromkeys(name for vertex in found for name in vertex.needs if name not in names)
+    if dig(bundle, "spec", "parts") or dig(bundle, "spec", "partOf"):
+        return found + [Vertex(name, None, [], message="in another part") for name in unknown]
     return found + [Vertex(name, None, [], state="Failed", message=_MISSING) for name in unknown]
 
 

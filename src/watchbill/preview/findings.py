@@ -1,13 +1,16 @@
 """Turns what previewed runs found into errors and warnings, each with its file and line."""
 
+import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ansible_collections.watchbill.operator.plugins.module_utils.bundle import generate_secret
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.access import is_offline
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.client import built_in_kinds
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import Outcome, Problem, ReconcileError
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj, Ref, dig
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.report.masking import scrubber_for
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.rules.preflight import rbac_advice
 from ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.spec.findings import WarnedFields
 from ansible_collections.watchbill.operator.plugins.module_utils.template import renderer
 from ansible_collections.watchbill.operator.plugins.module_utils.template.errors import TEMPLATE_ERROR
@@ -123,6 +126,12 @@ def _warnings(preview: Preview, outputs: OutputSchemas) -> Iterator[_Note]:
         yield from (
             _Note(*each, label=_entry_name(each[0], resource)) for each in expressions.pitfalls(resource, outputs)
         )
+    run = preview.run
+    has_rbac = any(
+        each.ref and each.ref.group == "rbac.authorization.k8s.io" and not each.account for each in run.outputs
+    )
+    if has_rbac and not run.account and is_offline(run) and "WATCHBILL_ALLOW_RBAC" not in os.environ:
+        yield _Note(("spec",), rbac_advice(run))
     paths = preview.run.state(WarnedFields).paths
     for text in preview.run.status.get("warnings") or []:
         yield _Note(field_of(resource, paths.get(text, "")), text)

@@ -34,7 +34,9 @@ def against_cluster(environment: dict[str, str]) -> Iterator[Worker]:
 def against_files() -> Iterator[Worker]:
     with _scratch() as directory:
         host = {"K8S_AUTH_HOST": f"{settings.FILES_SCHEME}{directory / OBJECTS_FILE}"}
-        with _worker(directory, settings.environment_without_cluster() | host) as worker:
+        # What the administrator allows is not in the files. A warning says where it matters.
+        lenient = {"WATCHBILL_ALLOW_RBAC": "true"}
+        with _worker(directory, lenient | settings.environment_without_cluster() | host) as worker:
             yield worker
 
 

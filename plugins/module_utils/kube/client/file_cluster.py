@@ -32,7 +32,9 @@ class Discovery:
         self._known = dict(built_in_kinds.KINDS)
         # The kinds whose CRD has the category `watchbill`.
         self.watchbill_kinds: set[tuple[str, str]] = set()
-        for spec in (obj.get("spec") for obj in objects if obj["kind"] == "CustomResourceDefinition"):
+        lists = (dig(obj, "spec", "resources") for obj in objects if obj["kind"] == "ClusterBundle")
+        bundled = [dig(entry, "spec", "object") for each in lists if isinstance(each, list) for entry in each]
+        for spec in (dig(obj, "spec") for obj in objects + bundled if dig(obj, "kind") == "CustomResourceDefinition"):
             versions, categories = dig(spec, "versions"), dig(spec, "names", "categories")
             for version in versions if isinstance(versions, list) else []:
                 defined = (f"{dig(spec, 'group')}/{dig(version, 'name')}", str(dig(spec, "names", "kind")))

@@ -7,7 +7,7 @@ import time
 
 from .. import survey
 from ..access import cluster_of, user_of
-from ..errors import ApiError, Outcome, ReconcileError, Waiting
+from ..errors import ApiError, Outcome, ReconcileError, Retry, Waiting
 from ..ledger.model import Entry, content_version
 from ..objects import Obj, Ref, dig, digest, is_secret, short, uid_of
 from ..plan import Action, OnRefusal, Output
@@ -211,6 +211,9 @@ def _created(ref: Ref, output: Output, reply: Obj | ReconcileError, stage: Stage
     if not isinstance(reply, ReconcileError):
         return reply
     if (needed := _awaited(reply, stage.run)) is None:
+        if not stage.run.namespace and f'namespaces "{ref.namespace}" not found' in reply.problem.message:
+            stage.reader.watch(Ref("v1", "Namespace", "", ref.namespace), None)
+            raise Retry("ApiError", f"create the namespace {ref.namespace}: {reply}", slow=True)
         raise reply
     if stage.check_mode:
         return output.manifest
@@ -222,7 +225,8 @@ def _awaited(error: ReconcileError, run: Run) -> Ref | None:
     """An object that this batch is about to create, if its absence is why the server refused."""
     if not isinstance(error, ApiError) or " not found" not in error.detail:
         return None
-    for ref in map(Ref.of, run.snapshot.assumed.values()):
+    # In a preview, what earlier batches would have created is not there either.
+    for ref in map(Ref.of, filter(None, [*run.snapshot.assumed.values(), *run.snapshot.pretended.values()])):
         if ref.kind == "Namespace" and f'namespaces "{ref.name}" not found' in error.detail:
             return ref
     for output in run.plan.current_batch():

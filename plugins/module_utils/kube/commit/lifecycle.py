@@ -9,7 +9,7 @@ from ..access import operator_of
 from ..client.cluster import Cluster
 from ..client.file_cluster import stand_in_uid
 from ..errors import ApiError, Retry, Terminal
-from ..names import CATEGORY, PARENT_ACCOUNT, is_suspended
+from ..names import CATEGORY, CLUSTER_KINDS, PARENT_ACCOUNT, is_suspended
 from ..objects import Obj, Ref, annotation, dig, finalizers_of, is_deleting, uid_of
 from ..rules.keeping import orphans_outputs
 from ..run import Mode
@@ -26,7 +26,8 @@ class Tenancy:
 
     def account_for(self, resource: Obj) -> str:
         if not dig(resource, "metadata", "namespace"):
-            return ""
+            is_ours = Ref.of(resource).identity[:2] in CLUSTER_KINDS
+            return str(dig(resource, "spec", "serviceAccount", "name", default="")) if is_ours else ""
         return str(dig(resource, "spec", "serviceAccountName") or self.default_account)
 
     def check(self, resource: Obj) -> None:
@@ -69,9 +70,9 @@ def may_end_without_rights(stage: Stage) -> bool:
     if not run.account:
         return False
     with suppress(ApiError):
-        if is_deleting(operator_of(run).get(Ref("v1", "Namespace", "", run.namespace)) or {}):
+        if is_deleting(operator_of(run).get(Ref("v1", "Namespace", "", run.account_namespace)) or {}):
             return True
-        account = Ref("v1", "ServiceAccount", run.namespace, run.account)
+        account = Ref("v1", "ServiceAccount", run.account_namespace, run.account)
         return has_outputs and "Deleting" not in reasons and operator_of(run).get(account) is None
     return False
 

@@ -50,7 +50,7 @@ def escaped(node: Any) -> Any:
             if not isinstance(child, str):
                 escaped(child)
     if isinstance(node, dict) and isinstance(spec := node.get("spec"), dict):
-        if node.get("kind") == "Bundle" and isinstance(spec.get("resources"), list):
+        if node.get("kind") in ("Bundle", "ClusterBundle") and isinstance(spec.get("resources"), list):
             escape = _for_interpolation if spec.get("interpolate") is True else _for_whole_values
             for entry in spec["resources"]:
                 _escape(dig(entry, "spec"), "object", escape)

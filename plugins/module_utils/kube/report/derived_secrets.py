@@ -26,7 +26,7 @@ _SHORTEST_PART = 4
 _LONGEST_WORD = 12
 
 # All of their manifests' text is in the spec. Other kinds' manifests are mostly the text of a role.
-_KINDS_THAT_RENDER_THEIR_SPEC = ("Bundle", "ClusterObjectTemplate", "ObjectTemplate")
+_KINDS_THAT_RENDER_THEIR_SPEC = ("Bundle", "ClusterBundle", "ClusterObjectTemplate", "ObjectTemplate")
 _ENGINE_REASONS = ("InternalError", "TemplateError")
 # Watchbill's own label has the value "True".
 _ALWAYS_PUBLIC = "True False true false"

@@ -15,6 +15,7 @@ def awaited_by_others(refs: list[Ref], stage: Stage) -> set[Ref]:
     templates, namespace = f"{template_group()}/v1alpha1", stage.run.namespace
     scopes = (
         Scope("smith.atlassian.com/v1", "Bundle", namespace),
+        Scope("watchbill.dev/v1alpha1", "ClusterBundle"),
         Scope(templates, "ObjectTemplate", namespace),
         Scope(templates, "ClusterObjectTemplate"),
     )

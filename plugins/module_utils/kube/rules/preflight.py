@@ -12,6 +12,7 @@ from typing import Any
 from ..errors import NotServed, ReconcileError, Terminal, Waiting
 from ..ledger import origin
 from ..names import (
+    CLUSTER_KINDS,
     DELETION_POLICY,
     KINDS_WITH_ACCOUNT,
     MOVED_GROUPS,
@@ -22,7 +23,7 @@ from ..names import (
     WRITTEN_VALUES,
 )
 from ..objects import CONTROLLER, Obj, Ref, annotation, dig, group_of, is_secret, owner_reference, owners_of, uid_of
-from ..plan import Output
+from ..plan import Action, Output
 from ..reader import OutOfScope, Reader
 from ..readiness.lookups import is_custom_group
 from ..run import Run
@@ -30,7 +31,7 @@ from . import control_plane_fields, keeping, removed_apis, repeated_keys, shared
 
 REASON = "PreflightFailed"
 _RBAC = "rbac.authorization.k8s.io"
-_SET_BY_SERVER = (
+SET_BY_SERVER = (
     "creationTimestamp",
     "deletionGracePeriodSeconds",
     "deletionTimestamp",
@@ -119,7 +120,7 @@ def _checked(output: Output, run: Run, reader: Reader, batch: list[Output]) -> O
         raise _explain_unserved(error, manifest, run, reader, batch) from error
     if scope.namespace:
         meta["namespace"] = scope.namespace
-    for key in _SET_BY_SERVER:
+    for key in SET_BY_SERVER:
         meta.pop(key, None)
     # A template that copies a kept object's annotations must not copy its controller, or our records.
     for key in (
@@ -134,7 +135,7 @@ def _checked(output: Output, run: Run, reader: Reader, batch: list[Output]) -> O
     if is_secret(manifest):
         fold_secret(manifest)
     if run.resource:
-        _check_tenancy(manifest, output.account or run.account, run, reader)
+        _check_tenancy(manifest, output, run, reader)
         _add_controller(manifest, run.resource)
         if run.policy.shard_labels and (resource := reader.resource(api_version, kind)) and resource.is_watchbill:
             meta["labels"] = run.policy.shard_labels | dig(meta, "labels", default={})
@@ -180,7 +181,8 @@ def check_shape(manifest: Any) -> None:
 
 def _explain_unserved(error: NotServed, manifest: Obj, run: Run, reader: Reader, batch: list[Output]) -> ReconcileError:
     group, kind = group_of(manifest["apiVersion"]), manifest["kind"]
-    if any(_kind_defined_by(other.manifest) == (group, kind) for other in batch):
+    just_written = (other for other in run.outputs if other.action in (Action.CREATE, Action.UPDATE))
+    if any(_kind_defined_by(other.manifest) == (group, kind) for other in (*batch, *just_written)):
         return Waiting("Progressing", "waiting for its CustomResourceDefinition")
     return Terminal(REASON, with_cure(error, reader))
 
@@ -218,26 +220,37 @@ def _from_base64(value: str) -> bytes:
     return base64.b64decode(value.replace("\r", "").replace("\n", ""), validate=True)
 
 
-def _check_tenancy(manifest: Obj, account: str, run: Run, reader: Reader) -> None:
-    ref = Ref.of(manifest)
+def _check_tenancy(manifest: Obj, output: Output, run: Run, reader: Reader) -> None:
+    ref, account = Ref.of(manifest), output.account or run.account
     if ref.identity == run.ref.identity:
         raise Terminal(REASON, "a resource cannot be its own output")
     if ref.group == _RBAC and not account and not run.policy.allow_rbac:
-        cure = "set spec.serviceAccountName, or " if run.namespace else ""
-        raise OutOfScope(
-            f"RBAC objects could hand on the operator's own rights: {cure}"
-            "have the administrator set WATCHBILL_ALLOW_RBAC=true"
-        )
+        raise OutOfScope(rbac_advice(run))
     resource = reader.resource(ref.api_version, ref.kind)
-    if account and ((ref.group, ref.kind) in KINDS_WITH_ACCOUNT or (resource and resource.is_watchbill)):
-        spec = manifest["spec"] = dig(manifest, "spec", default={})
-        if not isinstance(spec, dict) or spec.get("serviceAccountName") not in (None, "", account):
-            raise OutOfScope(f"it runs as its parent's account, {account}: remove its spec.serviceAccountName")
-        spec["serviceAccountName"] = account
-    elif account and is_custom_group(ref.group):
+    is_resource = (ref.group, ref.kind) in KINDS_WITH_ACCOUNT or (resource and resource.is_watchbill)
+    # One in another namespace cannot have the account. The admission policy judges it as that account's write.
+    shares_account = account and (output.account or ref.namespace == run.account_namespace)
+    if account and (ref.group, ref.kind) in CLUSTER_KINDS:
+        _inherit(manifest, "serviceAccount", run.spec.get("serviceAccount"), account)
+    elif shares_account and is_resource:
+        _inherit(manifest, "serviceAccountName", account, account)
+    elif shares_account and is_custom_group(ref.group):
         # Its CRD may only lack the category. If the reconcile role does run for it, that refuses any other identity.
         meta = manifest["metadata"]
         meta["annotations"] = dig(meta, "annotations", default={}) | {PARENT_ACCOUNT: account}
+
+
+def rbac_advice(run: Run) -> str:
+    field = "serviceAccountName" if run.namespace else "serviceAccount"
+    cure = f"set spec.{field}, or have the administrator set WATCHBILL_ALLOW_RBAC=true"
+    return f"{cure}: RBAC objects could hand on the operator's own rights"
+
+
+def _inherit(manifest: Obj, field: str, value: Any, account: str) -> None:
+    spec = manifest["spec"] = dig(manifest, "spec", default={})
+    if not isinstance(spec, dict) or spec.get(field) not in (None, "", value):
+        raise OutOfScope(f"it runs as its parent's account, {account}: remove its spec.{field}")
+    spec[field] = value
 
 
 def _add_controller(manifest: Obj, owner: Obj) -> None:

@@ -12,7 +12,7 @@ from typing import Any
 from ..objects import Obj, dig, group_of
 
 _IN_TEMPLATE = ("spec", "template", "spec")
-_POD_SPECS = {
+POD_SPECS = {
     ("", "Pod"): ("spec",),
     ("", "PodTemplate"): ("template", "spec"),
     ("", "ReplicationController"): _IN_TEMPLATE,
@@ -32,7 +32,7 @@ def resolve(manifest: Obj) -> list[str]:
     warnings = list(_keep_first(manifest["metadata"], "finalizers"))
     if kind == ("", "ServiceAccount"):
         warnings += _keep_first(manifest, "secrets")
-    if kind in _POD_SPECS and isinstance(pod := dig(manifest, *_POD_SPECS[kind]), dict):
+    if kind in POD_SPECS and isinstance(pod := dig(manifest, *POD_SPECS[kind]), dict):
         warnings += [*_keep_first(pod, "imagePullSecrets"), *_merge_host_aliases(pod)]
         for container in [*_maps(pod, "initContainers"), *_maps(pod, "containers")]:
             found = [*_resolve_env(container), *_resolve_ports(container)]

@@ -37,8 +37,8 @@ def member_outputs(documents: list[Obj], member: Ref, run: Run, reader: Reader) 
 
 
 def _account_for(member: Ref, run: Run) -> str:
-    """The account that a resource in the member's namespace would have. An ObjectTemplate is one, and has its own."""
-    if run.namespace or not member.namespace:
+    """The account that a resource in the member's namespace would have, unless the template has one of its own."""
+    if run.namespace or run.account or not member.namespace:
         return ""
     if member.namespace == run.policy.guarded_namespace and not run.policy.default_account:
         raise Terminal(

@@ -41,13 +41,19 @@ class _Bundle:
             if "reference" in entry["spec"]:
                 self._objects[entry["name"]] = self._read_only(entry, index)
             elif manifest := entry["spec"].get("object"):
-                metadata = {"name": entry["name"]} | manifest["metadata"] | {"namespace": self._namespace}
+                metadata = {"name": entry["name"]} | manifest["metadata"]
+                metadata["namespace"] = self._namespace or metadata.get("namespace")
                 self._objects[entry["name"]] = as_stored(manifest | {"metadata": metadata})
                 if _kind_of(manifest) == INSTANCE and isinstance(manifest.get("spec"), dict):
                     self._offer_plan(manifest["spec"], index)
         redirected = [self._redirect_references(entry, index) for index, entry in enumerate(self._entries)]
         if any(redirected):
-            holder = {"apiVersion": "v1", "kind": "ConfigMap", "name": HOLDER}
+            holder = {
+                "apiVersion": "v1",
+                "kind": "ConfigMap",
+                "name": HOLDER,
+                "namespace": self._namespace or "default",
+            }
             self._entries.append({"name": HOLDER, "spec": {"reference": holder}})
 
     def _note(self, index: int, message: str) -> None:
@@ -56,7 +62,7 @@ class _Bundle:
     def _read_only(self, entry: Obj, index: int) -> Obj | None:
         """Makes an entry that is only read count as ready, as the Bundle's own objects do in a preview."""
         target = entry["spec"]["reference"]
-        ref = Ref(target["apiVersion"], target["kind"], self._namespace, target["name"])
+        ref = Ref(target["apiVersion"], target["kind"], self._namespace or target.get("namespace", ""), target["name"])
         found = self._known.get(ref)
         if found is None:
             self._stand_ins.objects.append(objects.stand_in(ref, self._entries, self._reshaped_keys(entry["name"])))
