@@ -1,24 +1,18 @@
 """`watchbill import halyard`."""
 
-import re
 from pathlib import Path
 
 import click
 
 from watchbill.cli import output as out
-
-
-def _label(_ctx: click.Context, _param: click.Parameter, value: str | None) -> str | None:
-    if value is not None and not re.fullmatch(r"[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?", value):
-        raise click.BadParameter("use at most 63 lower-case letters, digits and hyphens.")
-    return value
+from watchbill.cli.options import dns_label
 
 
 @click.command()
 @click.argument("directory", metavar="[DIR]", required=False, type=click.Path(file_okay=False, path_type=Path))
 @click.option("--deployment", help="Which of Halyard's deployments to import. By default its current one.")
-@click.option("--name", default="spinnaker", callback=_label, help="The name of the SpinnakerService.")
-@click.option("-n", "--namespace", callback=_label, help="By default the one that Halyard deployed to.")
+@click.option("--name", default="spinnaker", callback=dns_label, help="The name of the SpinnakerService.")
+@click.option("-n", "--namespace", callback=dns_label, help="By default the one that Halyard deployed to.")
 @click.option("--bom", type=click.Path(dir_okay=False, path_type=Path), help="The BOM of a 1.x release.")
 @click.option("--adopt/--no-adopt", default=True, help="Whether the resource takes over the running install.")
 def halyard(

@@ -4,12 +4,14 @@ import click
 
 from watchbill.cli.import_checks import checks
 from watchbill.cli.import_halyard import halyard
+from watchbill.cli.import_manifests import manifests
 
 
 @click.group("import")
 def import_() -> None:
-    """Print resources for an existing Halyard install or Pingdom account."""
+    """Print resources for any manifests, a Halyard install or a Pingdom account."""
 
 
 import_.add_command(checks)
 import_.add_command(halyard)
+import_.add_command(manifests)

@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -35,6 +36,12 @@ class _Duration(click.ParamType[float]):
 
 
 DURATION = _Duration()
+
+
+def dns_label(_ctx: click.Context, _param: click.Parameter, value: str | None) -> str | None:
+    if value is not None and not re.fullmatch(r"[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?", value):
+        raise click.BadParameter("use at most 63 lower-case letters, digits and hyphens.")
+    return value
 
 
 def namespace_option(command: Command) -> Command:

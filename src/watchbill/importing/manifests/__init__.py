@@ -1,0 +1,1 @@
+"""From any manifests to a Bundle: `watchbill import manifests`."""
