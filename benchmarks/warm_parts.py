@@ -15,9 +15,9 @@ from tests.stock.test_another_operator import HOME
 from tests.support.kube import config_map
 from tests.support.operator import sandbox_environment
 from watchbill import collection
-from watchbill.executor.base import Executor, Job
-from watchbill.executor.choice import make_executor
-from watchbill.executor.warm.replacements import PARTS
+from watchbill.executor.base import Job, Role
+from watchbill.executor.executor import Executor
+from watchbill.executor.replacements import PARTS
 
 PAIRS = 20
 # Without these a run takes up to seconds, and the difference is plain.
@@ -38,8 +38,8 @@ def measure(bench: Bench) -> None:
         return {"ansible_operator_meta": meta, "page_titles": ["home", f"page{next(edits)}"]}
 
     roles = {
-        "our role": partial(_run, _play(bench, collection.root() / "roles/object_template"), edit_template),
-        "a conventional one": partial(_run, _play(bench, HOME / "roles/site"), edit_site),
+        "our role on the engine": partial(_run, collection.root() / "roles/object_template", edit_template),
+        "a conventional one": partial(_run, HOME / "roles/site", edit_site),
     }
     with closing(_worker(bench, "")) as whole:
         # With nothing left out, it shows how far two equal workers differ.
@@ -57,19 +57,14 @@ def _ratio(run: Callable[[Executor], float], reduced: Executor, whole: Executor,
     return statistics.median(pair[reduced] / pair[whole] for pair in times[1:])
 
 
-def _play(bench: Bench, role: Path) -> Path:
-    (path := bench.directory() / "play.yml").write_text(json.dumps([{"hosts": "localhost", "roles": [str(role)]}]))
-    return path
-
-
 def _worker(bench: Bench, without: str) -> Executor:
     settings = {"KUBECONFIG": str(bench.sandbox.kubeconfig), "WATCHBILL_WARM_WITHOUT": without}
     environment = sandbox_environment(bench.sandbox, **settings)
-    return make_executor("warm", bench.directory(), environment, workers=1, playbooks=[], memory=2**30)
+    return Executor("engine", bench.directory(), environment, memory=2**30)
 
 
-def _run(play: Path, edit: Callable[[], Obj], worker: Executor) -> float:
-    run, results = Job(play, json.dumps(edit()), 120), []
+def _run(role: Path, edit: Callable[[], Obj], worker: Executor) -> float:
+    run, results = Job(Role(str(role)), json.dumps(edit()), 120), []
     seconds = seconds_of(lambda: results.append(worker.run(run)))
     if results[0].failures:
         raise RuntimeError(results[0].failures[0])

@@ -36,6 +36,8 @@ plugin_routing:
       action_plugin: watchbill.operator.in_process
     bundle_order:
       action_plugin: watchbill.operator.in_process
+    bundle_render:
+      action_plugin: watchbill.operator.in_process
     bundle_status:
       action_plugin: watchbill.operator.in_process
     dynamic_watch:
@@ -71,6 +73,8 @@ plugin_routing:
     pingdom_transaction:
       action_plugin: watchbill.operator.in_process
     reconcile_readiness:
+      action_plugin: watchbill.operator.in_process
+    reconcile_render:
       action_plugin: watchbill.operator.in_process
     reconcile_report:
       action_plugin: watchbill.operator.in_process

@@ -13,15 +13,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from ansible.module_utils.common.arg_spec import ArgumentSpecValidator
 from ansible.plugins.action import ActionBase
 
 # Imported here, in Ansible's main process, so that the process forked for each task has it already.
 from ..module_utils.kube.stage import Module
+from ..plugin_utils import ansible_task
 
 _MODULES = f"{__name__.rsplit('.', 2)[0]}.modules"
-# The keys of an option's specification that mean nothing when the option is left out.
-_ONLY_IF_GIVEN = frozenset(("type", "elements", "choices", "aliases", "no_log"))
 
 
 class ActionModule(ActionBase):  # type: ignore[misc]
@@ -36,33 +34,15 @@ class ActionModule(ActionBase):  # type: ignore[misc]
 
         environment: dict[str, Any] = {}
         self._compute_environment_string(environment)
-        with _environment(environment):
-            # On ansible-core 2.18, resolved_action names this plugin and not the module.
-            return result | self.call_here(task.action, task.args, bool(task.check_mode), bool(task.diff))
-
-    @staticmethod
-    def call_here(action: str, arguments: dict[str, Any], checks: bool, diffs: bool) -> dict[str, Any]:
-        name = action.rpartition(".")[2]
+        # On ansible-core 2.18, resolved_action names this plugin and not the module.
+        name = task.action.rpartition(".")[2]
         module: Module = importlib.import_module(f"{_MODULES}.{name}").MODULE
-        parameters, errors = validated(module.argument_spec, _plain(arguments))
-        if errors:
-            return {"failed": True, "msg": f"{name}: {'; '.join(errors)}"}
         # Ansible forks a process for each task, with multiprocessing. A warm worker does not.
         lasts = multiprocessing.parent_process() is None
-        return module.call(parameters, check_mode=checks, diff_mode=diffs, process_lasts=lasts)
-
-
-def validated(spec: dict[str, dict[str, Any]], arguments: dict[str, Any]) -> tuple[dict[str, Any], list[str]]:
-    """The parameters and the errors, as Ansible's validator gives them.
-
-    Its time goes by the number of options, so it first gets only those that are given or that can have a value anyway.
-    """
-    in_use = {name: option for name, option in spec.items() if name in arguments or option.keys() - _ONLY_IF_GIVEN}
-    result = ArgumentSpecValidator(in_use).validate(arguments)
-    if result.error_messages:
-        # An argument may be an alias, and a message lists all options.
-        result = ArgumentSpecValidator(spec).validate(arguments)
-    return dict.fromkeys(spec) | result.validated_parameters, result.error_messages
+        described = ansible_task.described(self._templar, task_vars or {}, task.get_search_path())
+        with _environment(environment), described.as_current():
+            modes = bool(task.check_mode), bool(task.diff)
+            return result | module.call_here(name, _plain(task.args), *modes, process_lasts=lasts)
 
 
 def _plain(arguments: dict[str, Any]) -> dict[str, Any]:

@@ -117,6 +117,7 @@ from ..module_utils.kube.rules.keeping import is_stopped
 from ..module_utils.kube.run import Mode, Policy
 from ..module_utils.kube.settings import is_observed_only
 from ..module_utils.kube.stage import Module, Stage
+from ..module_utils.kube.task import CURRENT
 
 
 def execute(stage: Stage) -> None:
@@ -163,7 +164,8 @@ def _read(stage: Stage) -> Obj | None:
     params, finalizer = stage.params, stage.params["finalizer"]
     named = params["resource"]
     ref = Ref(params["api_version"], params["kind"], str(named.get("namespace") or ""), str(named.get("name") or ""))
-    resource = operator_of(stage.run).get(ref)
+    handed = task.resource if (task := CURRENT.get(None)) else None
+    resource = handed if handed and Ref.of(handed) == ref else operator_of(stage.run).get(ref)
     if stage.check_mode and params["definition"]:
         resource = lifecycle.as_if_stored(params["definition"], ref, resource)
     if resource and not _is_served(resource, stage):

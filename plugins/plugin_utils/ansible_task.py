@@ -1,4 +1,4 @@
-"""Describes a task of Ansible's engine to the code that renders a role's templates."""
+"""Describes a task of Ansible's engine to a stage."""
 
 from __future__ import annotations
 
@@ -7,11 +7,10 @@ from functools import cache
 from typing import Any
 
 import jinja2
-from ansible.errors import AnsibleUndefinedVariable
+from ansible.errors import AnsibleError, AnsibleUndefinedVariable
 from ansible.plugins.loader import filter_loader, test_loader
 
-from ..module_utils.template.own_role.files import plain
-from ..module_utils.template.own_role.task import Task
+from ..module_utils.kube.task import Task, plain
 
 
 def described(templar: Any, variables: Mapping[str, Any], search_path: Sequence[str]) -> Task:
@@ -27,5 +26,8 @@ def described(templar: Any, variables: Mapping[str, Any], search_path: Sequence[
 
 
 def find_plugin(sort: str, name: str) -> Callable[..., Any] | None:
-    plugin = (filter_loader if sort == "filter" else test_loader).get(name)
+    try:
+        plugin = (filter_loader if sort == "filter" else test_loader).get(name)
+    except (AnsibleError, KeyError):
+        return None
     return plugin.j2_function if plugin else None

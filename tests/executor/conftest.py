@@ -6,7 +6,7 @@ import pytest
 
 from tests.executor.support import PLAYS
 from watchbill.executor.base import Job
-from watchbill.executor.choice import make_executor
+from watchbill.executor.executor import Executor
 
 
 @pytest.fixture(scope="session")
@@ -19,13 +19,11 @@ def job():
 
 @pytest.fixture(scope="session")
 def executor(tmp_path_factory):
-    """Makes an executor with one worker, so that each run follows the last in the same process."""
+    """Makes an executor. Runs that follow one another are in the same worker."""
 
     def make(kind, environment=None, memory=2**30):
         directory = tmp_path_factory.mktemp(kind)
-        return closing(
-            make_executor(kind, directory, environment or dict(os.environ), workers=1, playbooks=[], memory=memory)
-        )
+        return closing(Executor(kind, directory, environment or dict(os.environ), memory=memory))
 
     return make
 

@@ -21,7 +21,7 @@ def with_an_internal_renamed(directory):
 RENAMING = """
 import sys
 
-if any(argument.endswith("worker") for argument in sys.orig_argv):
+if any(argument.endswith("executor.warm") for argument in sys.orig_argv):
     from ansible.plugins.action import ActionBase
 
     del ActionBase._early_needs_tmp_path

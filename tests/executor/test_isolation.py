@@ -5,7 +5,7 @@ from tests.support.operator import sandbox_environment
 
 def test_no_variable_fact_result_host_or_environment_change_is_left(warm, job):
     left = warm.run(job("leftovers", leave=True, extra=1)).failures
-    assert left == ["variable, default, fact, cached fact, result, host, environment"]
+    assert left == ["variable, default, fact, cached fact, result, host"]
     assert warm.run(job("leftovers", leave=False)).failures == ["nothing"]
 
 

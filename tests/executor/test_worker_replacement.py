@@ -32,9 +32,9 @@ def test_a_worker_that_dies_is_replaced(warm, job, tmp_path, caplog):
         shell = waiting_shell(tmp_path)
         [worker] = [parent for parent in shell.parents() if parent.parent() == psutil.Process()]
         worker.kill()
-        assert running.result().failures == ["the worker died during the run, with status -9"]
+        assert running.result().failures == ["ERROR: the worker died during the run"]
     eventually(lambda: has_ended(shell))
-    assert replacements(caplog) == ["died"]
+    assert replacements(caplog) == ["its run did not end well"]
     assert warm.run(job("chosen")).failures == DONE
 
 

@@ -7,12 +7,11 @@ import pytest
 import yaml
 from ansible.module_utils.common.arg_spec import ArgumentSpecValidator
 
-from ansible_collections.watchbill.operator.plugins.action import in_process
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import Terminal
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Ref, parse_time
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.plan import Action
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.run import Mode, Output, Run
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.stage import Module
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.stage import Module, validated
 from tests.support.kube import config_map, open_crd
 from tests.support.playbooks import call_module, run_tasks
 from tests.support.templates import making
@@ -98,7 +97,7 @@ def test_arguments_are_validated_in_process_as_ansible_would(arguments):
     options = {"level": {"type": "int", "required": True}, "wait": {"type": "bool", "default": False}}
     spec = Module(lambda stage: {}, options).argument_spec
     usual = ArgumentSpecValidator(spec).validate(arguments)
-    assert in_process.validated(spec, arguments) == (usual.validated_parameters, usual.error_messages)
+    assert validated(spec, arguments) == (usual.validated_parameters, usual.error_messages)
 
 
 @pytest.mark.parametrize("tail", ["", "lenient:", "{}", "[]", "null", "{", '{"resource": 1, "connection": {}}'])

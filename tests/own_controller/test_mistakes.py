@@ -8,8 +8,8 @@ import pytest
 import yaml
 
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import Terminal
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.task import Task
 from ansible_collections.watchbill.operator.plugins.module_utils.template.own_role.files import TemplateFile
-from ansible_collections.watchbill.operator.plugins.module_utils.template.own_role.task import Task
 from tests.cli.samples import as_yaml, bundle, entry, resource
 from tests.own_controller.test_example import CRD, EXAMPLE, web_app
 from tests.support import shipped

@@ -23,7 +23,7 @@ from tests.pod.pods import (
 )
 from tests.support.kube import Kube, condition, config_map, deployment, eventually, secret
 from tests.support.templates import object_template, source
-from watchbill.executor.warm import releases
+from watchbill.executor import releases
 from watchbill.runtime import stock_cleanup
 
 RUN_DIRECTORIES = stock_cleanup.TMP / stock_cleanup.RUN_DIRECTORIES
@@ -119,7 +119,7 @@ def test_an_application_reads_a_templated_secret_and_rolls_when_its_source_chang
 
 def test_runs_are_warm(installation, application):
     processes = shell(installation.home, installation.leader(), r"cat /proc/[0-9]*/cmdline 2>&1 | tr '\0' ' '")
-    assert "watchbill.executor.warm." in processes
+    assert "watchbill.executor.compiled" in processes
     assert releases.FALLING_BACK not in installation.logs()
 
 

@@ -4,8 +4,11 @@ import sys
 
 import grimp
 
+from watchbill.executor.replacements import PARTS
+
 IN_THE_STOCK_IMAGE = {"ansible", "ansible_runner", "jinja2", "yaml"}
-ENTRY_POINTS = ("warm_runner.command", "warm_runner.server", "executor.warm.playbook_worker")
+REPLACING = [f"executor.{each.by.partition(':')[0]}" for part in PARTS.values() for each in part]
+ENTRY_POINTS = ("warm_runner.command", "warm_runner.server", "executor.warm.__main__", *REPLACING)
 
 
 def test_it_imports_only_what_the_stock_image_has():

@@ -5,12 +5,13 @@ import subprocess
 from tests.executor.support import with_an_internal_renamed
 from tests.support.kube import eventually
 from tests.warm_runner.runtime import HERE, warm_runtime
+from watchbill.executor.releases import FALLING_BACK
 
 QUICK = HERE / "plays/clock.yml"
 
 
 def warnings(runtime):
-    return [record["why"] for record in runtime.records() if record["level"] == "warning"]
+    return [record["why"] for record in runtime.records() if record["msg"] == FALLING_BACK]
 
 
 def test_an_unknown_option_or_file_goes_to_the_real_one_with_a_warning(image, tmp_path):

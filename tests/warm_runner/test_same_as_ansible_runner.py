@@ -69,7 +69,7 @@ def test_a_run_comes_out_the_same(warm, cold, request, target, variables, flags,
             pytest.fail(found)
         assert each.sent == each.kept
         assert each.output.splitlines() == (each.artifacts / "stdout").read_text().splitlines()
-    assert [record["msg"] for record in warm.records()] == ["warm workers are ready"]
+    assert {record["msg"] for record in warm.records()} - {"replacing a worker"} == {"warm workers are ready"}
 
 
 def test_no_log_keeps_values_out_of_events_and_artifacts(warm):

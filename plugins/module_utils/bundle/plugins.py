@@ -5,21 +5,16 @@ from __future__ import annotations
 import copy
 import json
 from collections.abc import Callable
-from contextvars import ContextVar
 from pathlib import Path
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import yaml
 
 from ..kube.errors import Retry, Terminal
 from ..kube.objects import Obj
+from ..kube.task import CURRENT
 from . import generate_secret, reshape_secret, schemas
 from .shapes import put
-
-FindFilter: TypeAlias = Callable[[str], Callable[[Obj], Any] | None]
-
-# Only Ansible's controller can load filters, so the action plugin sets this while the module runs.
-FILTERS: ContextVar[FindFilter | None] = ContextVar("filters", default=None)
 
 _REQUIRED = ("name", "filter", "apiVersion", "kind")
 
@@ -80,10 +75,10 @@ def produce(plugin: Plugin, request: Obj, object_name: str) -> Obj:
 
 
 def _filter_of(plugin: Plugin) -> Callable[[Obj], Any]:
-    find = FILTERS.get()
-    if find is None:
+    if not (task := CURRENT.get(None)):
         raise Terminal("PluginFailed", f'plugin "{plugin.name}" is a filter: run the role with a local connection')
-    function = find(plugin.filter)
+    # It is called directly, so that no data passes through Jinja.
+    function = task.find_plugin("filter", plugin.filter)
     if function is None:
         raise _misconfigured(f'Ansible cannot load {plugin.filter}, the filter of plugin "{plugin.name}"')
     return function

@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from ansible.module_utils.basic import AnsibleModule
+from ansible.module_utils.common.arg_spec import ArgumentSpecValidator
 from ansible.module_utils.common.parameters import remove_values
 
 from . import run_transfer
@@ -26,6 +27,9 @@ from .objects import Obj, dig
 from .reader import Reader
 from .report.masking import scrubbed_pair, scrubber_for
 from .run import Diff, Mode, Run
+
+# The keys of an option's specification that mean nothing when the option is left out.
+_ONLY_IF_GIVEN = frozenset(("type", "elements", "choices", "aliases", "no_log"))
 
 
 @dataclass
@@ -109,6 +113,13 @@ class Module:
             module.fail_json(**result)
         module.exit_json(**result)
 
+    def call_here(self, name: str, arguments: Obj, checks: bool, diffs: bool, *, process_lasts: bool) -> Obj:
+        """The result for a task's arguments, with no process of its own."""
+        params, errors = validated(self.argument_spec, arguments)
+        if errors:
+            return {"failed": True, "msg": f"{name}: {'; '.join(errors)}"}
+        return self.call(params, check_mode=checks, diff_mode=diffs, process_lasts=process_lasts)
+
     def call(
         self, params: Obj, *, check_mode: bool = False, diff_mode: bool = False, process_lasts: bool = False
     ) -> Obj:
@@ -152,6 +163,19 @@ def _specified(documented: Obj) -> dict[str, Obj]:
         | ({"options": _specified(option["suboptions"])} if "suboptions" in option else {})
         for name, option in documented.items()
     }
+
+
+def validated(spec: dict[str, Obj], arguments: Obj) -> tuple[Obj, list[str]]:
+    """The parameters and the errors, as Ansible's validator gives them.
+
+    Its time goes by the number of options, so it first gets only those that are given or that can have a value anyway.
+    """
+    in_use = {name: option for name, option in spec.items() if name in arguments or option.keys() - _ONLY_IF_GIVEN}
+    result = ArgumentSpecValidator(in_use).validate(arguments)
+    if result.error_messages:
+        # An argument may be an alias, and a message lists all options.
+        result = ArgumentSpecValidator(spec).validate(arguments)
+    return dict.fromkeys(spec) | result.validated_parameters, result.error_messages
 
 
 def _execute(execute: Callable[[Stage], Obj | None], stage: Stage) -> Obj | None:

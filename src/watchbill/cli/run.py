@@ -9,15 +9,17 @@ import click
 from watchbill.cli import host_options
 from watchbill.cli.options import DURATION
 
-# Each worker takes about 100 MiB, and a pod sees all of its node's processors.
+# A worker can take 100 MiB, and a pod sees all of its node's processors.
 _DEFAULT_WORKERS = min(4, os.cpu_count() or 1)
 _WAKERS = 2
 
 _executor = click.option(
     "--executor",
-    type=click.Choice(["warm", "runner"]),
+    type=click.Choice(["warm", "engine", "runner"]),
     default="warm",
-    help="Long-lived Ansible workers, or a new ansible-playbook for each run.",
+    envvar="WATCHBILL_EXECUTOR",
+    help="warm compiles each role that it can, and keeps Ansible's engine running for the others. "
+    "engine compiles none. runner starts a new ansible-playbook for each run.",
 )
 
 

@@ -1,22 +1,37 @@
-"""What the runtime asks of an executor."""
+"""What a host asks of the executor, and what it gets back."""
 
-import sys
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, NamedTuple
 
 HANDOVER = "watchbill_handover"
-# A host sets this variable if it has no use for the events of a task that has no_log and succeeds.
-NO_HIDDEN_EVENTS = "_WATCHBILL_NO_HIDDEN_EVENTS"
 _REPORTED = ("outcome", "reason", "msg", "traceback", "watchbill_counters", "resource_version")
+
+
+class Unusable(Exception):
+    """A faster way to run cannot be used, for this reason, so the next slower one has to."""
+
+
+def describe(error: BaseException) -> str:
+    return str(error) if isinstance(error, Unusable) else f"{type(error).__name__}: {error}"
+
+
+class Role(NamedTuple):
+    # A directory, or the full name of a collection's role.
+    name: str
+    # A preview runs in check mode with diffs, and hands over its run.
+    is_preview: bool = False
 
 
 @dataclass(frozen=True)
 class Job:
-    playbook: Path
+    # A role, or a playbook.
+    target: Role | Path
     # Extra variables as JSON, the form in which Ansible would read them from a file.
     variables: str
     deadline_seconds: float
+    # The resource, if the host knows it to be current. A compiled role then does not read it again.
+    resource: dict[str, Any] | None = None
 
 
 @dataclass
@@ -26,7 +41,7 @@ class Result:
     failures: list[str] = field(default_factory=list)
     # The result of the role's reporting task, if the run got that far.
     report: dict[str, Any] | None = None
-    # What the play set the fact HANDOVER to. The operator's plays set none.
+    # What the play set the fact HANDOVER to.
     handed: str | None = None
     # The least seconds before a failed run is tried again.
     retry_after: float = 0.0
@@ -38,22 +53,12 @@ class Result:
         if failed:
             self.failures.append(str(result.get("msg") or "a task failed, and no_log hides why"))
 
-
-def past_deadline(job: Job) -> Result:
-    return Result([f"the run was stopped at its deadline of {job.deadline_seconds:g} s (--run-timeout)"])
-
-
-class Executor(Protocol):
-    """`run` blocks. It is called from as many threads at once as the executor has workers."""
-
-    def run(self, job: Job) -> Result: ...
-
-    def close(self) -> None:
-        """Ends any run that is still going."""
-
-
-def write_inventory(directory: Path) -> Path:
-    path = directory / "inventory.yml"
-    host = f"{{ansible_connection: local, ansible_python_interpreter: {sys.executable!r}}}"
-    path.write_text(f"all: {{hosts: {{localhost: {host}}}}}\n")
-    return path
+    def note_event(self, event: dict[str, Any]) -> bool:
+        """Takes one of ansible-runner's events. False tells it to keep the event off the disk."""
+        kind, data = event.get("event"), event.get("event_data", {})
+        if kind in ("runner_on_ok", "runner_on_failed", "runner_on_unreachable"):
+            self.note_task(data.get("res") or {}, failed=kind != "runner_on_ok" and not data.get("ignore_errors"))
+        # From the callback `hidden_cause`.
+        elif self.failures and event.get("stdout", "").startswith("a task of the role failed: "):
+            self.failures[-1] = event["stdout"].strip()
+        return False

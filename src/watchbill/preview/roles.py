@@ -3,14 +3,13 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 from ansible_collections.watchbill.operator.plugins.module_utils.kube import watches
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import Outcome, Problem
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj, Ref, digest
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj, Ref
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.run import Run
 from watchbill.errors import UserError
-from watchbill.executor.base import HANDOVER, Job
+from watchbill.executor.base import Job, Role
 from watchbill.kinds import Kind
 from watchbill.preview.workers import Worker
 
@@ -35,20 +34,12 @@ class RoleRunner:
             # Observe-only mode writes status. A preview writes nothing, and shows what a normal run would do.
             "reconcile_observe_only": False,
         }
-        playbook = self._playbook(kind.entry, resource)
-        result = self.worker.executor.run(Job(playbook, json.dumps(variables, default=str), _DEADLINE_SECONDS))
+        handler = kind.entry.handler_for(resource)
+        if handler.playbook or not handler.role:
+            raise UserError(f"{kind.entry.location} names a playbook, and only a role can be previewed")
+        role = Role(watches.role_reference(handler.role), is_preview=True)
+        result = self.worker.executor.run(Job(role, json.dumps(variables, default=str), _DEADLINE_SECONDS))
         if result.handed:
             return Run.decode(result.handed)
         message = "; ".join(result.failures) or _NO_BEGIN
         return Run(resource, {}, problems=[Problem(Outcome.RETRY, "RoleFailed", message)])
-
-    def _playbook(self, entry: watches.Entry, resource: Obj) -> Path:
-        handler = entry.handler_for(resource)
-        if handler.playbook or not handler.role:
-            raise UserError(f"{entry.location} names a playbook, and only a role can be previewed")
-        path = self.worker.directory / f"{digest(handler.role)}.yml"
-        handover = {"ansible.builtin.set_fact": {HANDOVER: "{{ __reconcile.run | default('') }}"}}
-        roles = [watches.role_reference(handler.role)]
-        play = {"hosts": "localhost", "check_mode": True, "diff": True, "roles": roles, "tasks": [handover]}
-        path.write_text(json.dumps([play]))
-        return path

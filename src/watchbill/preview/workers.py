@@ -10,8 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ansible_collections.watchbill.operator.plugins.module_utils.kube import settings
-from watchbill.executor.base import Executor
-from watchbill.executor.choice import make_executor
+from watchbill.executor.executor import Executor
 
 # In the worker's directory. It has to hold a JSON list of the objects before the first run against files.
 OBJECTS_FILE = "objects.json"
@@ -59,6 +58,6 @@ def _worker(directory: Path, environment: dict[str, str]) -> Iterator[Worker]:
     # The ansible.cfg of whatever folder is being checked must not choose what code runs.
     (configuration := directory / "ansible.cfg").touch()
     environment = {"ANSIBLE_CONFIG": str(configuration)} | environment
-    executor = make_executor("warm", directory, environment, workers=1, playbooks=[], memory=_MEMORY)
+    executor = Executor(os.environ.get("WATCHBILL_EXECUTOR") or "warm", directory, environment, memory=_MEMORY)
     with closing(executor):
         yield Worker(executor, directory)

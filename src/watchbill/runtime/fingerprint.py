@@ -13,7 +13,7 @@ _SETTINGS = ("WATCHBILL_", "PINGDOM_")
 # These say where the operator runs, and not what it does.
 _NOT_SETTINGS = (
     *("WATCHBILL_ADMISSION_POLICY", "WATCHBILL_DISABLED_KINDS", "WATCHBILL_KUBECONFIG", "WATCHBILL_LABEL_SELECTOR"),
-    "WATCHBILL_SANDBOX",
+    *("WATCHBILL_EXECUTOR", "WATCHBILL_SANDBOX"),
 )
 # The prefixes of the settings that only some of our roles read. A role from elsewhere may read any.
 ONLY_FOR = {

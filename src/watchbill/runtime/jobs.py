@@ -1,12 +1,11 @@
 """Turns a resource into a job, with the variables that the stock runtime would give its role."""
 
 import json
-from pathlib import Path
 
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj, digest, is_deleting
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj, is_deleting
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.watches import resource_variables
-from watchbill.executor.base import Job
-from watchbill.runtime.watches import Target, Watch
+from watchbill.executor.base import Job, Role
+from watchbill.runtime.watches import Watch
 
 
 def variables_for(watch: Watch, resource: Obj) -> Obj:
@@ -14,26 +13,7 @@ def variables_for(watch: Watch, resource: Obj) -> Obj:
     return derived | watch.variables | (watch.finalizer_variables if is_deleting(resource) else {})
 
 
-class Jobs:
-    def __init__(self, watches: list[Watch], directory: Path, deadline_seconds: float) -> None:
-        self._deadline_seconds = deadline_seconds
-        targets = (target for watch in watches for target in (watch.target, watch.finalizer_target) if target)
-        self._playbooks = {target: _playbook(target, directory) for target in targets}
-
-    @property
-    def playbooks(self) -> list[Path]:
-        return list(self._playbooks.values())
-
-    def job_for(self, watch: Watch, resource: Obj, fingerprint: str) -> Job:
-        target = (is_deleting(resource) and watch.finalizer_target) or watch.target
-        variables = variables_for(watch, resource) | {"reconcile_fingerprint": fingerprint}
-        return Job(self._playbooks[target], json.dumps(variables, default=str), self._deadline_seconds)
-
-
-def _playbook(target: Target, directory: Path) -> Path:
-    if not target.is_role:
-        return target.path
-    path = directory / "plays" / f"{target.path.name}-{digest(str(target.path))}.yml"
-    path.parent.mkdir(exist_ok=True)
-    path.write_text(json.dumps([{"hosts": "localhost", "roles": [{"role": str(target.path)}]}]))
-    return path
+def job_for(watch: Watch, resource: Obj, fingerprint: str, deadline_seconds: float) -> Job:
+    target = (is_deleting(resource) and watch.finalizer_target) or watch.target
+    variables = json.dumps(variables_for(watch, resource) | {"reconcile_fingerprint": fingerprint}, default=str)
+    return Job(Role(str(target.path)) if target.is_role else target.path, variables, deadline_seconds, resource)

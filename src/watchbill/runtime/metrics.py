@@ -15,7 +15,7 @@ from prometheus_client.registry import Collector
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.names import HELD_CONDITION
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj
 from watchbill.errors import UserError
-from watchbill.executor.warm.releases import FALLBACK_METRIC
+from watchbill.executor.releases import FALLBACK_METRIC
 from watchbill.runtime.cache.tracker import Key, Tracker
 from watchbill.runtime.lease import Lease
 from watchbill.runtime.watches import Watch

@@ -6,14 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import ReconcileError
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.settings import watched_namespaces
-from watchbill.executor.choice import make_executor
+from watchbill.executor.executor import Executor
 from watchbill.runtime import fingerprint
 from watchbill.runtime.host import Host, Setup
-from watchbill.runtime.jobs import Jobs
 from watchbill.runtime.reconciler import Reconciler
 from watchbill.runtime.watches import Watch
-from watchbill.runtime.workqueue import SPARE_WORKERS
 from watchbill.target import role_environment
 
 # What a reconcile may take besides its run: a worker's start, and a few requests that each time out.
@@ -40,20 +37,19 @@ class Operator:
 
     def run(self) -> None:
         settings, host = self._settings, self._host
-        # One namespace never gets the spare worker, so an operator that is confined to one does not start it.
-        spares = 0 if len(watched_namespaces()) == 1 else SPARE_WORKERS
+        roles = [str(watch.target.path) for watch in self._setup.watches if watch.target.is_role]
         with tempfile.TemporaryDirectory(prefix="watchbill-", ignore_cleanup_errors=True) as scratch:
-            jobs = Jobs(self._setup.watches, Path(scratch), settings.run_timeout)
-            executor = make_executor(
+            executor = Executor(
                 settings.executor,
                 Path(scratch),
                 self._environment,
-                workers=settings.workers + spares,
-                playbooks=jobs.playbooks,
+                roles=roles,
                 memory=settings.worker_memory,
                 on_fallback=host.metrics.fallback_counter().inc,
             )
-            reconciler = Reconciler(self._setup.cluster, host.tracker, executor, jobs, self._fingerprint, host.metrics)
+            reconciler = Reconciler(
+                self._setup.cluster, host.tracker, executor, settings.run_timeout, self._fingerprint, host.metrics
+            )
             host.serve(
                 reconciler.reconcile,
                 read=reconciler.read,

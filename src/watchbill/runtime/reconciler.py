@@ -20,11 +20,12 @@ from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects im
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.report import status
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.run import Run
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.settings import is_observed_only
-from watchbill.executor.base import Executor, Result
+from watchbill.executor.base import Result
+from watchbill.executor.executor import Executor
 from watchbill.runtime.cache.pacing import SLOW_RUN_SECONDS, pause_after_failure
 from watchbill.runtime.cache.tracker import THROTTLED, Fingerprints, Key, Tracker
 from watchbill.runtime.cache.warnings import StatusContention, warn_of_throttling
-from watchbill.runtime.jobs import Jobs
+from watchbill.runtime.jobs import job_for
 from watchbill.runtime.metrics import Metrics
 from watchbill.runtime.workqueue import Request
 
@@ -37,14 +38,14 @@ class Reconciler:
         cluster: Cluster,
         tracker: Tracker,
         executor: Executor,
-        jobs: Jobs,
+        run_timeout: float,
         fingerprint: Fingerprints,
         metrics: Metrics,
     ) -> None:
         self._cluster = cluster
         self._tracker = tracker
         self._executor = executor
-        self._jobs = jobs
+        self._run_timeout = run_timeout
         self._fingerprint = fingerprint
         self._metrics = metrics
         self._contention = StatusContention(cluster)
@@ -58,7 +59,7 @@ class Reconciler:
                 # It has gone, or changed, or another has taken its name.
                 if error.code not in (404, 409, 422):
                     raise
-        return self._cluster.get(key.ref)
+        return self._tracker.take_edited(key) or self._cluster.get(key.ref)
 
     def reconcile(self, key: Key, resource: Obj, request: Request) -> None:
         # Taking the key has cancelled its timers, among them that of a throttled requeue.
@@ -80,7 +81,7 @@ class Reconciler:
 
     def _run(self, key: Key, before: Obj, request: Request) -> None:
         started, changed = time.monotonic(), self._tracker.engine.changed_input(key)
-        result = self._executor.run(self._jobs.job_for(key.watch, before, self._fingerprint(key.watch) or ""))
+        result = self._executor.run(job_for(key.watch, before, self._fingerprint(key.watch) or "", self._run_timeout))
         seconds = time.monotonic() - started
 
         after = self._tracker.seen_in_run(key, dig(result.report, "resource_version")) or self._cluster.get(key.ref)

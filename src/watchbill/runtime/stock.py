@@ -16,9 +16,9 @@ from ansible_collections.watchbill.operator.plugins.module_utils.kube.client.clu
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.client.connection import in_pod
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj, dig
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.settings import watched_namespaces
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.watches import find_role
 from watchbill import collection
 from watchbill.errors import UserError
-from watchbill.executor.base import NO_HIDDEN_EVENTS
 from watchbill.runtime import fingerprint, stock_cleanup
 from watchbill.runtime.watches import api_version_of, read_entries
 from watchbill.target import find_cluster
@@ -68,15 +68,18 @@ def become_ansible_operator(
     if kubeconfig := cluster.options.get("kubeconfig"):
         # ansible-operator points the roles' KUBECONFIG at its proxy. Our modules bypass that proxy.
         environment |= {"KUBECONFIG": kubeconfig, "WATCHBILL_KUBECONFIG": kubeconfig}
+    # A compiled role has no events to log.
+    compiled: list[str] = []
     if not any(argument.startswith("--ansible-log-events") for argument in arguments):
         # The runtime prints banners around tasks, and around the recap if the callback has one. `minimal` has none.
         arguments = ["--ansible-log-events=nothing", *arguments]
         environment.setdefault("ANSIBLE_STDOUT_CALLBACK", "minimal")
-        environment[NO_HIDDEN_EVENTS] = "1"
+        found = (find_role(entry["role"]) for entry in entries if executor == "warm" and entry.get("role"))
+        compiled = [str(path) for path in found if path]
     command = [program, "run", f"--watches-file={filtered.name}", *arguments]
     try:
-        if executor == "warm":
-            warm_runner.become(command, environment)
+        if executor != "runner":
+            warm_runner.become(command, environment, roles=compiled)
         os.execve(program, command, environment)
     except OSError as error:
         raise UserError(f"cannot start ansible-operator: {error}") from error

@@ -15,8 +15,13 @@ DIRECTORY_PREFIX = "watchbill-warm-"
 WORKER_MEMORY_MIB = 512
 
 
-def become(command: Sequence[str], environment: dict[str, str], worker_memory_mib: int = WORKER_MEMORY_MIB) -> NoReturn:
-    """Raises FileNotFoundError if the command or ansible-runner is not on the environment's PATH."""
+def become(
+    command: Sequence[str], environment: dict[str, str], memory_mib: int = WORKER_MEMORY_MIB, roles: Sequence[str] = ()
+) -> NoReturn:
+    """Raises FileNotFoundError if the command or ansible-runner is not on the environment's PATH.
+
+    With `roles`, any role that can be is compiled, and those ahead of their first run. A compiled run makes few events.
+    """
     path = environment.get("PATH", os.defpath)
     program, real = (_find(name, path) for name in (command[0], "ansible-runner"))
     directory = Path(tempfile.mkdtemp(prefix=DIRECTORY_PREFIX))
@@ -26,7 +31,7 @@ def become(command: Sequence[str], environment: dict[str, str], worker_memory_mi
     with socket.socket(socket.AF_UNIX) as listener:
         listener.bind(str(directory / "socket"))
         listener.listen(socket.SOMAXCONN)
-        arguments = (listener.fileno(), os.getpid(), directory, worker_memory_mib)
+        arguments = (listener.fileno(), os.getpid(), directory, memory_mib, *roles)
         subprocess.Popen(
             [sys.executable, "-P", "-m", "watchbill.warm_runner.server", *map(str, arguments)],
             env=environment,

@@ -7,7 +7,7 @@ from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 from typing import Any
 
-from watchbill.executor.warm.releases import FALLBACK_METRIC
+from watchbill.executor.releases import FALLBACK_METRIC
 
 _HEADERS = {"Content-Type": "application/json"}
 # Where operator_sdk.util.osdk_metric sends a role's metrics. The runtime serves them with its own.

@@ -3,26 +3,16 @@
 import argparse
 import json
 import os
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NoReturn
 
 import ansible_runner
 
-from watchbill.executor.warm.probe import Unusable
+from watchbill.executor.base import Unusable
 
 # The runtime writes none of these, and each changes how ansible-runner or Ansible starts.
 _UNKNOWN_FILES = ("args", "env/passwords", "env/ssh_key", "project/ansible.cfg")
 _EVENT_SETTINGS = ("runner_http_url", "runner_http_path")
-
-
-@dataclass(frozen=True)
-class Invocation:
-    # ansible-runner's own, prepared: the command, environment and directories of the run.
-    config: Any
-    # Where the runtime listens for events.
-    socket: str
-    path: str
 
 
 class _Parser(argparse.ArgumentParser):
@@ -49,33 +39,44 @@ def _make_parser() -> _Parser:
 _PARSER = _make_parser()
 
 
-def read(arguments: list[str], environment: dict[str, str], working_directory: str) -> Invocation:
-    """Raises Unusable before it has written anything."""
-    given = _PARSER.parse_args(arguments)
-    directory = Path(working_directory, given.directory)
-    socket, path = _event_address(directory, environment)
-    if present := [name for name in _UNKNOWN_FILES if (directory / name).exists()]:
-        raise Unusable(f"the run's directory has {present[0]}")
-    if bool(given.role) != bool(given.roles_path) or bool(given.role) != bool(given.hosts):
-        raise Unusable("--role comes with --roles-path and --hosts, or none of them does")
-    # Python keeps a collection once it is imported, so one playbook's would become every playbook's.
-    if given.playbook and (directory / "project" / given.playbook).with_name("collections").exists():
-        raise Unusable(f"{given.playbook} has collections of its own beside it")
+class Invocation:
+    def __init__(self, arguments: list[str], environment: dict[str, str], working_directory: str) -> None:
+        """Raises Unusable."""
+        self._given = given = _PARSER.parse_args(arguments)
+        self.directory, self.environment = Path(working_directory, given.directory), environment
+        self.ident, self.runs_kept = given.ident, given.rotate_artifacts
+        self.event_address = _event_address(self.directory, environment)
+        if present := [name for name in _UNKNOWN_FILES if (self.directory / name).exists()]:
+            raise Unusable(f"the run's directory has {present[0]}")
+        if bool(given.role) != bool(given.roles_path) or bool(given.role) != bool(given.hosts):
+            raise Unusable("--role comes with --roles-path and --hosts, or none of them does")
+        # Python keeps a collection once it is imported, so one playbook's would become every playbook's.
+        if given.playbook and (self.directory / "project" / given.playbook).with_name("collections").exists():
+            raise Unusable(f"{given.playbook} has collections of its own beside it")
 
-    config = ansible_runner.RunnerConfig(
-        private_data_dir=str(directory),
-        ident=given.ident,
-        playbook=given.playbook or _write_play(directory / "project", given),
-        roles_path=given.roles_path,
-        verbosity=given.verbosity,
-        rotate_artifacts=given.rotate_artifacts,
-        envvars=environment,
-        quiet=True,
-    )
-    config.prepare()
-    # ansible-runner's plugin for HTTP would open a new session for each event.
-    config.settings.clear()
-    return Invocation(config, socket, path)
+    def plain_role(self) -> str | None:
+        """The role's directory, unless the runtime was told to give Ansible arguments, an inventory or verbosity."""
+        given, extra = self._given, self.directory / "env/cmdline"
+        has_more = given.verbosity or "ANSIBLE_INVENTORY" in self.environment or (extra.exists() and extra.read_bytes())
+        return str(Path(given.roles_path, given.role)) if given.role and not has_more else None
+
+    def prepare(self) -> Any:
+        """ansible-runner's own configuration: the command, environment and directories of the run."""
+        given = self._given
+        config = ansible_runner.RunnerConfig(
+            private_data_dir=str(self.directory),
+            ident=given.ident,
+            playbook=given.playbook or _write_play(self.directory / "project", given),
+            roles_path=given.roles_path,
+            verbosity=given.verbosity,
+            rotate_artifacts=given.rotate_artifacts,
+            envvars=self.environment,
+            quiet=True,
+        )
+        config.prepare()
+        # ansible-runner's plugin for HTTP would open a new session for each event.
+        config.settings.clear()
+        return config
 
 
 def _event_address(directory: Path, environment: dict[str, str]) -> tuple[str, str]:

@@ -1,4 +1,7 @@
-"""`python -m watchbill.warm_runner.server LISTENER_FD PARENT_PID DIRECTORY WORKER_MIB`. It ends with its parent."""
+"""`python -m watchbill.warm_runner.server LISTENER_FD PARENT_PID DIRECTORY WORKER_MIB ROLE...`.
+
+It ends with its parent.
+"""
 
 import logging
 import marshal
@@ -15,7 +18,8 @@ from importlib.metadata import files
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from watchbill.executor.warm import probe, releases
+from watchbill.executor import releases
+from watchbill.executor.base import Unusable, describe
 from watchbill.runtime import logs
 from watchbill.warm_runner import events
 
@@ -27,29 +31,27 @@ log = logging.getLogger("watchbill")
 _PARENT_CHECK_SECONDS = 0.2
 
 
-def _start_service(directory: Path, memory_limit: int, environment: dict[str, str]) -> "Service":
-    """Raises if this Python's Ansible is missing, unsupported, or not the one that a cold run would use."""
-    if objection := releases.objection(releases.installed()):
-        raise probe.Unusable(objection)
+def _start_service(directory: Path, memory_limit: int, environment: dict[str, str], roles: list[str]) -> "Service":
+    """Raises if this Python's Ansible is missing, or not the one that a cold run would use."""
     ours = [file.locate() for file in files("ansible-core") or () if file.name == "ansible-playbook"]
     usual = shutil.which("ansible-playbook", path=environment.get("PATH"))
     if ours and usual and not any(Path(usual).samefile(path) for path in ours):
-        raise probe.Unusable(f"{usual} is not installed in the Python of watchbill-warm, {sys.executable}")
+        raise Unusable(f"{usual} is not installed in the Python of watchbill-warm, {sys.executable}")
     from watchbill.warm_runner.service import Service
 
-    return Service(directory, memory_limit, environment)
+    return Service(directory, memory_limit, environment, roles)
 
 
 class _Server:
-    def __init__(self, directory: Path, memory_limit: int, environment: dict[str, str]) -> None:
+    def __init__(self, directory: Path, memory_limit: int, environment: dict[str, str], roles: list[str]) -> None:
         self._own_path = f"{directory / 'bin'}{os.pathsep}"
         self._warned: set[str] = set()
         self._closed = False
         self.service: Service | None = None
         try:
-            self.service = _start_service(directory, memory_limit, environment)
+            self.service = _start_service(directory, memory_limit, environment, roles)
         except Exception as error:
-            self._warn(probe.describe(error))
+            self._warn(describe(error))
 
     def accept(self, listener: socket.socket) -> None:
         threading.Thread(target=self._get_ready, name="first worker", daemon=True).start()
@@ -66,7 +68,7 @@ class _Server:
             try:
                 self.service.get_ready()
                 log.info("warm workers are ready", extra={"fields": {"ansibleCore": releases.installed()}})
-            except probe.Unusable as why:
+            except Unusable as why:
                 self._warn(str(why))
 
     def _serve(self, client: socket.socket) -> None:
@@ -86,7 +88,7 @@ class _Server:
             return None
         try:
             return self.service.run(arguments, environment, directory, client)
-        except probe.Unusable as why:
+        except Unusable as why:
             self._warn(str(why))
             return None
         except Exception:
@@ -99,11 +101,11 @@ class _Server:
             log.warning(releases.FALLING_BACK, extra={"fields": {"why": why}})
 
 
-def main(listener: str, parent: str, directory: str, worker_mib: str) -> None:
+def main(listener: str, parent: str, directory: str, worker_mib: str, *roles: str) -> None:
     logs.configure("info", "json")
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     environment = dict(os.environ)
-    server = _Server(Path(directory), int(worker_mib) * 2**20, environment)
+    server = _Server(Path(directory), int(worker_mib) * 2**20, environment, list(roles))
     try:
         # ansible-runner begins each run's environment with this process's. It should have only the client's.
         os.environ.clear()

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import difflib
-import json
 import re
 import traceback
 from collections.abc import Callable, Mapping
@@ -19,10 +18,10 @@ from ...kube.errors import Terminal
 from ...kube.formats import provenance
 from ...kube.formats.yaml_dialect import YamlError
 from ...kube.objects import Obj
+from ...kube.task import CURRENT, plain
 from .. import documents, jinja_engine, outline
 from ..errors import TEMPLATE_ERROR, RenderError
 from ..jinja_tracing import traced_filter
-from .task import CURRENT
 
 
 class Absent(jinja2.UndefinedError):
@@ -65,13 +64,19 @@ class _OrFromAnsible(dict[str, Any]):
         super().__init__(known)
         self._sort, self._adapt = sort, adapt
 
+    def __missing__(self, name: str) -> Any:
+        """Ansible's is not kept, since it may be one role's own, or hold something of this run's."""
+        if (short := name.removeprefix("ansible.builtin.")) in self:
+            return self[short]
+        if function := CURRENT.get().find_plugin(self._sort, name):
+            return self._adapt(name, function)
+        raise KeyError(name)
+
     def get(self, name: str, default: Any = None) -> Any:
-        short = name.removeprefix("ansible.builtin.")
-        if name not in self and short in self:
-            self[name] = self[short]
-        elif name not in self and (function := CURRENT.get().find_plugin(self._sort, name)):
-            self[name] = self._adapt(name, function)
-        return super().get(name, default)
+        try:
+            return self[name]
+        except KeyError:
+            return default
 
 
 class _Loader(jinja2.FileSystemLoader):
@@ -164,10 +169,3 @@ def _source_line(rendered: str, number: int, source: str) -> int:
     written = re.sub(r"\{\{.*?\}\}", "", source).split("\n")
     blocks = difflib.SequenceMatcher(None, made, written, autojunk=False).get_matching_blocks()[:-1]
     return min(number + (blocks[-1].b - blocks[-1].a if blocks else 0), len(written))
-
-
-def plain(value: Any) -> Any:
-    """Without Ansible's subclasses, or the renderer's."""
-    return json.loads(
-        json.dumps(value, default=lambda other: dict(other) if isinstance(other, Mapping) else str(other))
-    )

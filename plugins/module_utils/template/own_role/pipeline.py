@@ -16,11 +16,11 @@ from ...kube.report.derived_secrets import SecretExposure
 from ...kube.report.status import SHARED_FIELDS
 from ...kube.run import Run
 from ...kube.stage import Stage
+from ...kube.task import CURRENT
 from .. import status_fields
 from ..errors import SOURCE_ERROR, TEMPLATE_ERROR
 from ..sources import naming
 from .files import Absent, TemplateFile
-from .task import CURRENT
 
 _REASON = "InvalidRole"
 _NOUNS: dict[type, str] = {dict: "a map", list: "a list", str: "text"}

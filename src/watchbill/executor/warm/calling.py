@@ -18,12 +18,15 @@ from ansible.module_utils import basic
 from ansible.module_utils.common import json as ansible_json
 from ansible.module_utils.common import warnings
 
-from watchbill.executor.warm import kubernetes_client
+from watchbill.executor import kubernetes_client
 
 PROFILE = "legacy"
 # From ansible-core 2.19, a module's arguments and results have profiles, and errors a shape of their own.
 _HAS_PROFILES = hasattr(basic, "_ANSIBLE_PROFILE")
 _NOT_IMPORTABLE = 251
+# cloud.common's turbo mode starts a server from the files that a module was sent in. Without it, kubernetes.core uses
+# the plain AnsibleModule, and a module that insists on it takes Ansible's own path.
+sys.modules["ansible_collections.cloud.common.plugins.module_utils.turbo.module"] = None  # type: ignore[assignment]
 
 
 class NotImportable(Exception):
@@ -82,7 +85,8 @@ class Call:
             for standard, descriptor in enumerate((os.open(os.devnull, os.O_RDONLY), output, errors)):
                 os.dup2(descriptor, standard)
             sys.stdin, sys.stdout, sys.stderr = os.fdopen(0), os.fdopen(1, "w"), os.fdopen(2, "w")
-            os.environ.update(self.environment)
+            # The shell that Ansible starts a module from sets PWD.
+            os.environ.update(self.environment, PWD=os.path.realpath(self.directory))
             # The worker's handlers would delete its files. A module registers its own, to delete its own.
             atexit._clear()
             sys.argv, sys.modules["__main__"] = [self.code.co_filename], ModuleType("__main__")

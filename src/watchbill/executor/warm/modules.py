@@ -12,7 +12,6 @@ from ansible.executor.interpreter_discovery import InterpreterDiscoveryRequiredE
 from ansible.plugins.loader import module_loader, module_utils_loader
 
 from watchbill.executor.warm import calling
-from watchbill.executor.warm.files import Stamp, stamp_of
 
 # These keep nothing between calls, except kubernetes.core's pool of clients. Any other module runs in a fork.
 _IN_PROCESS = re.compile(
@@ -21,8 +20,8 @@ _IN_PROCESS = re.compile(
 )
 # A module that Ansible would rewrite, or that starts itself again under another Python from the files it was sent in.
 _NEEDS_PACKING = re.compile(rb"<<INCLUDE_ANSIBLE_MODULE|respawn")
-# Python and the linker read these only as a process starts.
-_READ_AT_START = ("PYTHON", "LD_", "LANG", "LC_")
+# A task's `environment` may set these in a fork. Any other may be one that a process reads only as it starts.
+_READ_WHEN_USED = re.compile(r"K8S_AUTH_\w+|KUBECONFIG|WATCHBILL_\w+|PINGDOM_\w+|(?i:(https?|no)_proxy)")
 _STEPS = ("_is_pipelining_enabled", "_configure_module", "_low_level_execute_command")
 
 
@@ -67,12 +66,12 @@ def _plan(action: Any, name: str, task_vars: Any) -> calling.Call | None:
         return None
     found = module_loader.find_plugin_with_context(name, ".py", collection_list=action._task.collections)
     path = found.plugin_resolved_path
-    if not (found.resolved and path and (compiled := _compiled(path, stamp_of(path)))):
+    if not (found.resolved and path and (compiled := _compiled(path, Path(path).read_bytes()))):
         return None
     code, interpreter = compiled
     environment: dict[str, Any] = {}
     action._compute_environment_string(environment)
-    if any(key.startswith(_READ_AT_START) for key in environment) or not _is_ours(interpreter, action, task_vars):
+    if not all(map(_READ_WHEN_USED.fullmatch, environment)) or not _is_ours(interpreter, action, task_vars):
         return None
     collection = found.plugin_resolved_collection or "ansible.builtin"
     return calling.Call(
@@ -92,9 +91,8 @@ def _package(collection: str, name: str) -> str:
 
 
 @lru_cache(500)
-def _compiled(path: str, _: Stamp) -> tuple[Any, str] | None:
+def _compiled(path: str, source: bytes) -> tuple[Any, str] | None:
     """The module's code, and the interpreter that its first line names."""
-    source = Path(path).read_bytes()
     if not module_common.NEW_STYLE_PYTHON_MODULE_RE.search(source) or _NEEDS_PACKING.search(source):
         return None
     interpreter, arguments = module_common._extract_interpreter(source)

@@ -1,41 +1,28 @@
-"""Remembers where each plugin was found, and keeps the plugins that a role brings from outlasting its run."""
+"""Foreign plugins are those of roles, playbooks and other collections. Any of them may keep or change anything."""
 
 import os
 import sys
-from collections.abc import Callable
-from copy import copy as shallow_copy
 from functools import cache
 from typing import Any
 
+import ansible
+import jinja2
 from ansible.plugins.loader import get_all_plugin_loaders
 
-Directories = list[tuple[Any, tuple[str, ...]]]
-
-_MOST = 1000
-_FOUND = "_watchbill_found"
-
-
-def find_once(find: Callable[..., Any]) -> Callable[..., Any]:
-    def find_plugin(loader: Any, name: str, *arguments: Any, **options: Any) -> Any:
-        found = vars(loader).setdefault(_FOUND, {})
-        key = (find, str(name), repr(arguments), repr(options))
-        if key not in found:
-            if len(found) >= _MOST:
-                found.clear()
-            found[key] = find(loader, name, *arguments, **options)
-        return shallow_copy(found[key])
-
-    return find_plugin
+# Collections whose plugins leave nothing behind in the process.
+KNOWN = ("ansible.builtin", "kubernetes.core", "watchbill.operator")
+_KNOWN_FOLDERS = tuple(f"/ansible_collections/{name.replace('.', '/')}/" for name in KNOWN)
+_BUILT_IN = tuple(f"{package.__path__[0]}{os.sep}" for package in (ansible, jinja2))
+# Those that the worker itself may have called in this run, each with its loader.
+_used: set[tuple[Any, str]] = set()
 
 
-def clear_caches(clear: Callable[[Any], None]) -> Callable[[Any], None]:
-    """A short name can come to mean another plugin when a role or playbook brings a directory of its own."""
+def is_foreign(path: str | None) -> bool:
+    return bool(path and not path.startswith(_BUILT_IN) and not any(folder in path for folder in _KNOWN_FOLDERS))
 
-    def clear_all(loader: Any) -> None:
-        vars(loader).pop(_FOUND, None)
-        clear(loader)
 
-    return clear_all
+def note_use(loader: Any, path: str) -> None:
+    _used.add((loader, path))
 
 
 @cache
@@ -43,22 +30,14 @@ def _loaders() -> list[Any]:
     return [loader for _, loader in get_all_plugin_loaders()]
 
 
-def directories_of_roles() -> Directories:
-    return [(loader, tuple(loader._extra_dirs)) for loader in _loaders() if loader._extra_dirs]
-
-
-def add_directories(directories: Directories) -> None:
-    for loader, paths in directories:
-        for path in paths:
-            loader.add_directory(path)
-
-
-def forget_those_of_roles() -> None:
+def forget_foreign() -> None:
     """Another role may have a plugin of the same name, and a plugin may keep things in its globals."""
-    for loader, paths in directories_of_roles():
-        inside = tuple(path + os.sep for path in paths)
-        for name in [name for name in sys.modules if name.startswith(f"{loader.package}.")]:
-            if (getattr(sys.modules[name], "__file__", None) or "").startswith(inside):
+    own = [(loader, f"{path}{os.sep}") for loader in _loaders() for path in loader._extra_dirs]
+    if paths := tuple(path for _, path in (*own, *_used)):
+        for name, module in list(sys.modules.items()):
+            if name.startswith("ansible") and (getattr(module, "__file__", None) or "").startswith(paths):
                 del sys.modules[name]
+    for loader in {loader for loader, _ in (*own, *_used)}:
         loader._extra_dirs.clear()
         loader._clear_caches()
+    _used.clear()

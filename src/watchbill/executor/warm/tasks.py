@@ -3,6 +3,7 @@
 import contextvars
 import copy
 import io
+import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -15,15 +16,18 @@ from ansible.executor.task_queue_manager import FinalQueue
 from ansible.plugins import strategy
 from ansible.plugins.loader import action_loader, module_loader
 
-from watchbill.executor.warm import kubernetes_client
+from watchbill.executor import kubernetes_client
+from watchbill.executor.warm import plugins
 
-OURS = "watchbill.operator"
-# Collections whose action plugins leave nothing behind in the process. Any other's task is forked as usual.
-_KNOWN = ("ansible.builtin", "kubernetes.core", OURS)
 # These use the terminal, or a connection of their own, or from ansible-core 2.21 wait for the strategy's reply.
 _FORKED = {f"ansible.builtin.{name}" for name in ("pause", "reboot", "wait_for_connection", "add_host", "group_by")}
 _LOCAL = ("local", "ansible.builtin.local")
 _WORKER_ARGUMENTS = signature(worker.WorkerProcess)
+_CALLED_BY_TASKS = ("filter", "test", "lookup")
+
+
+class _FinishedInFork(BaseException):
+    pass
 
 
 def _is_safe(task: Any, task_vars: dict[str, Any]) -> bool:
@@ -35,7 +39,8 @@ def _is_safe(task: Any, task_vars: dict[str, Any]) -> bool:
     name = (module.resolved and module.action_plugin) or task.action
     action = action_loader.find_plugin_with_context(name, collection_list=task.collections)
     # A module with no action plugin is safe here, because it gets a fork of its own unless it is known not to need one.
-    return not action.resolved or (action.plugin_resolved_collection in _KNOWN and action.resolved_fqcn not in _FORKED)
+    is_known = action.plugin_resolved_collection in plugins.KNOWN
+    return not action.resolved or (is_known and action.resolved_fqcn not in _FORKED)
 
 
 class _DirectQueue(FinalQueue):  # type: ignore[misc]
@@ -44,8 +49,12 @@ class _DirectQueue(FinalQueue):  # type: ignore[misc]
     def __init__(self, receiver: Any) -> None:
         self._receiver = receiver
         self._items: list[Any] = []
+        self.is_in_fork = False
 
     def put(self, item: Any) -> None:
+        if self.is_in_fork:
+            self._receiver._final_q.put(item)
+            return
         self._items = [strategy._sentinel, item]
         # That thread would not see the task's context, which among other things holds back warnings.
         contextvars.Context().run(strategy.results_thread_main, self)
@@ -73,6 +82,7 @@ class InlineWorker:
         self._variable_manager = given["variable_manager"]
         self._shared_loader_obj = given["shared_loader_obj"]
         self._final_q = _DirectQueue(receiver)
+        self.is_in_fork = False
 
     def start(self) -> None:
         kubernetes_client.start_afresh()
@@ -81,8 +91,24 @@ class InlineWorker:
         try:
             with self._context():
                 worker.WorkerProcess._run(self)
+        except _FinishedInFork:
+            pass
         finally:
+            if self.is_in_fork:
+                sys.stdout.flush()
+                sys.stderr.flush()
+                os._exit(bool(sys.exception()))
             worker.sys, worker.current_worker = sys, None
+
+    def continue_in_fork(self) -> None:
+        """Returns only in the fork, which does the rest of the task and reports as Ansible's own would."""
+        sys.stdout.flush()
+        sys.stderr.flush()
+        if child := os.fork():
+            # The strategy ends the play if a worker has died.
+            self.exitcode = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+            raise _FinishedInFork
+        self.is_in_fork = self._final_q.is_in_fork = True
 
     def _context(self) -> Any:
         if not (internals := sys.modules.get("ansible._internal._task")):  # From ansible-core 2.19.
@@ -121,3 +147,21 @@ def queue_task(queue: Callable[..., None]) -> Callable[..., None]:
         queue(self, host, task, task_vars, play_context)
 
     return queue_inline
+
+
+def fork_for_foreign_code(get: Callable[..., Any]) -> Callable[..., Any]:
+    """Which plugins a task calls shows only as it runs. At that moment it moves to a fork, where it belongs."""
+
+    def get_plugin(loader: Any, /, *arguments: Any, **options: Any) -> Any:
+        found = get(loader, *arguments, **options)
+        path = getattr(found.object, "_original_path", None)
+        # A collection's file of filters is fetched too, only to be searched.
+        is_called = loader.type == "lookup" or hasattr(found.object, "j2_function")
+        if loader.type in _CALLED_BY_TASKS and is_called and plugins.is_foreign(path):
+            if not isinstance(task := worker.current_worker, InlineWorker):
+                plugins.note_use(loader, str(path))
+            elif not task.is_in_fork:
+                task.continue_in_fork()
+        return found
+
+    return get_plugin

@@ -68,7 +68,6 @@ def skip_plain_data(template: Callable[..., Any]) -> Callable[..., Any]:
                 return value
             if isinstance(value, dict):
                 return {key: walk(item) for key, item in value.items()}
-            # Through the templar, where parsing watches for templates.
             return list(map(walk, value)) if isinstance(value, list) else templar.template(value, **options)
 
         return walk(variable)

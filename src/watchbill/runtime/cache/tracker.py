@@ -43,6 +43,8 @@ INPUT_CHANGED, THROTTLED, TIMER, MOVED_IN = "input changed", "input keeps changi
 _MOST_CONDITIONS = 100
 # Stands for the digest of a status that a run wrote, and that was replaced before it could be read back.
 _NEVER_SEEN = "never seen"
+# How many edits are kept as their events showed them, and for how long, to save their runs a read.
+_MOST_EDITS, _EDIT_SECONDS = 8, 1.0
 _BY_A_PERSON = ("new", "edited", "deleted", "asked", "suspension changed")
 
 
@@ -167,6 +169,7 @@ class Tracker:
         self.on_gone: list[Callable[[Key], None]] = []
         self._lock = threading.RLock()
         self._known: dict[Key, _Known] = {}
+        self._edits: dict[Key, tuple[float, Obj]] = {}
         self.engine = Engine(cluster, self._stale, per_namespace=bool(namespaces))
         self._listeners = [
             _Listener(self, cluster, watch, namespace) for watch in watches for namespace in namespaces or [""]
@@ -271,6 +274,14 @@ class Tracker:
             version, known.new_version = known.new_version, ""
             return {"uid": known.triggers.uid, "resourceVersion": version}
 
+    def take_edited(self, key: Key) -> Obj | None:
+        """The resource from the event of an edit, if that is recent and has all that the last run wrote."""
+        with self._lock:
+            seen_at, resource = self._edits.pop(key, (0.0, {}))
+            known = self._known.get(key)
+            is_whole = known and not known.failures and "" != known.status_digest == _status_digest(resource)
+            return resource if is_whole and time.monotonic() - seen_at < _EDIT_SECONDS else None
+
     def follow(self, key: Key, resource: Obj) -> None:
         """Sets the watches and timers of a resource that has just run well, or has no need to."""
         with self._lock:
@@ -322,12 +333,17 @@ class Tracker:
             if known and known.triggers.uid != triggers.uid:
                 self.forget(key)
                 known = None
+            self._edits.pop(key, None)
             if known:
                 known.new_version, known.latest = "", resource if known.running else None
             if known is None:
                 known = self._known[key] = _Known(triggers)
                 self._on_first_sight(key, resource, listed, was_outside)
             elif request := triggers.since(known.triggers):
+                if not (listed or known.running):
+                    self._edits = dict(list(self._edits.items())[1 - _MOST_EDITS :]) | {
+                        key: (time.monotonic(), resource)
+                    }
                 self._queue.add(key, request)
             elif self._status_was_rewritten(key, known, resource):
                 # Another host has run it, or someone has edited its status. Or this is a late event of our own.

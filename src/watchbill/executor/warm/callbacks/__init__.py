@@ -1,0 +1,1 @@
+"""Callback plugins that `watchbill run` and the previews add to a play."""
