@@ -37,12 +37,9 @@ class ActionModule(ActionBase):  # type: ignore[misc]
         # On ansible-core 2.18, resolved_action names this plugin and not the module.
         name = task.action.rpartition(".")[2]
         module: Module = importlib.import_module(f"{_MODULES}.{name}").MODULE
-        # Ansible forks a process for each task, with multiprocessing. A warm worker does not.
-        lasts = multiprocessing.parent_process() is None
         described = ansible_task.described(self._templar, task_vars or {}, task.get_search_path())
         with _environment(environment), described.as_current():
-            modes = bool(task.check_mode), bool(task.diff)
-            return result | module.call_here(name, _plain(task.args), *modes, process_lasts=lasts)
+            return result | module.call_here(name, _plain(task.args), bool(task.check_mode), bool(task.diff))
 
 
 def _plain(arguments: dict[str, Any]) -> dict[str, Any]:

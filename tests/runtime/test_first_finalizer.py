@@ -71,7 +71,25 @@ def test_a_new_resource_and_its_output_are_not_read_more_than_they_have_to_be(ku
     for request in kube.requests():
         if request["objectRef"].get("name") == "copy":
             verbs[request["objectRef"]["resource"]].append(request["verb"])
-    # The finalizer, the role's own read, the inventory and status.
-    assert verbs["objecttemplates"][:4] == ["patch", "get", "patch", "patch"]
-    # A read and a dry run to detect the change, and the same for real by kubernetes.core.
-    assert verbs["configmaps"][:4] == ["get", "patch", "get", "patch"]
+    # The finalizer, whose reply the role is handed, then the inventory and status.
+    assert verbs["objecttemplates"][:3] == ["patch", "patch", "patch"]
+    # A read and a dry run to detect the change, and the write by kubernetes.core.
+    assert verbs["configmaps"][:3] == ["get", "patch", "patch"]
+
+
+def test_an_edit_reads_the_source_and_the_output_and_not_the_resource(kube, operator):
+    kube.apply(config_map("origin", {"value": "one"}))
+    edited = template()
+    kube.wait_ready(kube.apply(edited))
+
+    def requests_for_an_edit():
+        operator.settle()
+        before = len(kube.requests())
+        edited["spec"]["template"] = edited["spec"]["template"].replace("{{", "more {{", 1)
+        kube.wait_ready(kube.apply(edited))
+        operator.settle()
+        return [(each["verb"], each["objectRef"].get("name")) for each in kube.requests()[before:]]
+
+    # The output's dry run and write, and status. A busy machine can let an event grow too old to be handed over.
+    least = [("get", "origin"), ("get", "copy"), ("patch", "copy"), ("patch", "copy"), ("patch", "copy")]
+    assert least in (seen := [requests_for_an_edit() for _ in range(3)]), seen

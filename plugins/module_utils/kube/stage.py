@@ -113,7 +113,7 @@ class Module:
             module.fail_json(**result)
         module.exit_json(**result)
 
-    def call_here(self, name: str, arguments: Obj, checks: bool, diffs: bool, *, process_lasts: bool) -> Obj:
+    def call_here(self, name: str, arguments: Obj, checks: bool, diffs: bool, *, process_lasts: bool = False) -> Obj:
         """The result for a task's arguments, with no process of its own."""
         params, errors = validated(self.argument_spec, arguments)
         if errors:
