@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import importlib
 import json
-import multiprocessing
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
