@@ -56,6 +56,19 @@ def test_an_error_names_the_file_and_the_line(tmp_path, text, said):
     assert str(e.value).startswith(said)
 
 
+def test_an_imported_or_included_file_keeps_nothing_of_an_earlier_resource(tmp_path):
+    (tmp_path / "names.j2").write_text("{% set name = spec.name %}")
+    (tmp_path / "part.j2").write_text("c: {{ 'x' ~ spec.name }}")
+    (tmp_path / "a.j2").write_text(
+        "{% from 'names.j2' import name %}a: {{ name }}\nb: [{% for i in spec.name %}{{ i }}, {% endfor %}]\n"
+        "{% include 'part.j2' without context %}"
+    )
+    for name in ("a", "bc"):
+        variables = {"spec": {"name": name}}
+        with Task(variables, variables.get, [str(tmp_path)], lambda *_: None).as_current():
+            assert TemplateFile("a.j2").render({}) == [{"a": name, "b": list(name), "c": f"x{name}"}]
+
+
 def test_previews_tell_each_mistake_and_show_nothing_made_from_a_secret(offline, project):
     role = project / "roles/webapp"
     edit(role / "tasks/main.yml", "kind: ConfigMap", "kind: Secret")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import re
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
@@ -51,12 +52,25 @@ def is_own(text: object) -> bool:
     return type(text) is Text and all(isinstance(part, str) for part in text.parts)
 
 
-def inherited(result: Any, arguments: Iterable[Any]) -> Any:
+def inherited(result: Any, arguments: Sequence[Any]) -> Any:
     """For any function: new text is trusted as far as the least trusted argument is."""
     if not isinstance(result, str) or type(result) in (Text, Source):
         return result
     trust = _trust(arguments)
+    if trust == _MEMBER and result.startswith(('"', "[", "{")) and _is_still_json(result, arguments):
+        return single(result, "yaml")
     return own(result) if trust == _OWN else Source(result) if trust == _SOURCE else result
+
+
+def _is_still_json(result: str, arguments: Sequence[Any]) -> bool:
+    """Whether the template has only edited what `quote` or `toJson` made, as with a regular expression."""
+    values = [each for each in arguments if _trust([each]) != _OWN]
+    if len(values) != 1 or type(text := values[0]) is not Text or text[:1] != result[0]:
+        return False
+    with suppress(ValueError):
+        json.loads(result)
+        return [getattr(part, "kind", "") for part in text.parts if part] == ["yaml"]
+    return False
 
 
 def decoded(result: Any, text: object) -> Any:

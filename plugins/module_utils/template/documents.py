@@ -28,7 +28,7 @@ from ..kube.formats.provenance import (
     split,
     written,
 )
-from ..kube.formats.yaml_dialect import Unread, YamlError
+from ..kube.formats.yaml_dialect import MERGED, Unread, YamlError
 from . import outline
 from .errors import TEMPLATE_FIELD, RenderError
 from .outline import Placed
@@ -225,8 +225,14 @@ class _Filler:
         printed: dict[str, _Scalar] = {}
         for key, item in node.items():
             name: str = key
+            if type(key) is _Scalar and item is MERGED:
+                _update(result, _to_merge(self._scalar(key, other), key), printed)
+                continue
             if type(key) is _Scalar and key.is_simple:
                 name = str(self._texts[key.only])
+                # In braces, a key needs no colon of its own.
+                if item is None and ": " in name and (whole := provenance.value_of(key.only)).kind == "source":
+                    raise _error(whole, _UNCLEAR.format(_TO_ITEMS))
             elif type(key) is _Scalar:
                 if value := _stand_in(key, "map"):
                     if item != 0:
@@ -243,8 +249,6 @@ class _Filler:
                 if name in result and result[name] != filled:
                     raise _error(split(key)[1], _REPEATED.format("would replace an earlier"))
                 result[name], printed[name] = filled, key
-            elif key == "<<" and type(item) is _Scalar and isinstance(filled, dict):
-                _update(result, filled, printed)
             elif key in printed:
                 _update(result, {key: filled}, printed)
             else:
@@ -275,6 +279,13 @@ def _update(result: dict[str, Any], entries: dict[str, Any], printed: dict[str, 
         if name in printed and result[name] != entry:
             raise _error(split(printed[name])[1], _REPEATED.format("would be replaced by a later"))
     result |= entries
+
+
+def _to_merge(value: Any, scalar: _Scalar) -> dict[str, Any]:
+    maps = value if isinstance(value, list) else [value]
+    if not all(isinstance(each, dict) for each in maps):
+        raise _error(split(scalar)[1], f"<< needs a map or a list of maps: {_TO_STRUCTURE}")
+    return {name: entry for each in reversed(maps) for name, entry in each.items()}
 
 
 def _key(name: Any, key: _Scalar) -> str:
@@ -318,6 +329,12 @@ def _composed(scalar: _Scalar, field: _Field, is_plain: bool) -> Any:
     first: Value = parts[1]
     if type(first) is Placed and first.shape == "key" and scalar.style == '"' and parts[::2] == ["", ""]:
         return _decoded(first)
+    if scalar.tag and not scalar.style and first.kind == "yaml" and parts[::2] == ["", ""]:
+        if isinstance(decoded := _decoded(first), dict | list) or (
+            isinstance(decoded, str) and scalar.tag[-4:] == ":str"
+        ):
+            return decoded
+        parts[1] = Value(decoded, "text", line=first.line) if isinstance(decoded, str) else first
     if is_plain and not parts[0] and first.kind == "yaml" and first.text.startswith(('"', "[", "{")):
         cure = "put a space after the colon" if parts[2][:1] == ":" else "join the pieces, and quote the whole"
         raise _error(first, f"more text follows this quoted value: {cure}")
@@ -355,7 +372,7 @@ def _typed(text: str, field: _Field) -> Any:
         return text
     if not text and field is _BUILT_IN:
         return None
-    word = text.removesuffix("\n")  # As a value that was made from a file has.
+    word = text.removesuffix("\n").removesuffix("\r")  # As a value that was made from a file has.
     if found := _NUMBER.fullmatch(word):
         number = float(word) if found[2] else int(word)
         if str(number) == word and abs(number) < 2**63:
@@ -418,6 +435,8 @@ def _inserted(parts: list[Any], style: str | None) -> Iterator[Part]:
             before, after = before.removesuffix(opening), after.removeprefix(closing)
             if value.pad is not None:
                 value = _indented_in(value, "".join(parts[: index - 1 : 2]) + before, style)
+                if style in ("|", ">") and not after and index + 2 == len(parts):
+                    value.text = value.text.rstrip("\r\n")  # The header has dropped half of a Windows line end.
         if value.kind == "escaped" and style == '"':
             value = Value(_loaded(f'"{value.text}"', value), "text", line=value.line)
         if style in ("|", ">") and after == "\n" and index + 2 == len(parts) and value.text.endswith("\n"):
@@ -434,7 +453,7 @@ def _indented_in(value: Placed, before: str, style: str | None) -> Value:
     block = value.margin - (len(line) - len(line.lstrip(" ")))
     keep = max((value.pad or 0) - block, 0) if style in ("|", ">") else 0
     text = outline.unpadded(value, keep)
-    if style == ">" and not keep:
+    if (style == ">" or (value.is_lines and style != "|")) and not keep:
         text = _FOLDED_BREAK.sub(lambda found: found[1] + (found[2] or " "), text)
     return Value(text, value.kind, keep, value.inner, value.line)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import ChainMap
 from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache, partial, wraps
 from typing import Any
@@ -9,7 +10,8 @@ from typing import Any
 import jinja2
 from jinja2 import nodes
 from jinja2.compiler import CodeGenerator, Frame
-from jinja2.filters import do_indent
+from jinja2.environment import TemplateModule
+from jinja2.filters import do_indent, make_attrgetter
 from jinja2.runtime import Context
 from jinja2.sandbox import SandboxedEnvironment
 from markupsafe import Markup, escape
@@ -96,8 +98,15 @@ def _parts(value: Any) -> list[provenance.Part]:
 _written = provenance.writer(_parts)
 
 
+class _Template(jinja2.Template):
+    def _get_default_module(self, ctx: Context | None = None) -> TemplateModule:
+        """Jinja2 would keep an imported file's variables and text, which hold the values of an earlier render."""
+        return self.make_module()
+
+
 class TracingEnvironment(SandboxedEnvironment):
     code_generator_class = _Generator
+    template_class = _Template
     intercepted_binops = frozenset({"+", "%", "*"})
     written = staticmethod(_written)
     own = staticmethod(lru_cache(maxsize=4096)(provenance.own))
@@ -108,6 +117,7 @@ class TracingEnvironment(SandboxedEnvironment):
 
     def trace_filters(self, more: Mapping[str, _Function]) -> None:
         self.filters = {name: traced_filter(name, each) for name, each in {**self.filters, **more}.items()}
+        self.filters["join"] = _with_attribute(self.filters["join"])
         self.filters |= {"indent": _indent, "safe": _safe, _PRINT: _printed}
 
     @staticmethod
@@ -123,6 +133,8 @@ class TracingEnvironment(SandboxedEnvironment):
     def call_binop(self, context: Context, operator: str, left: Any, right: Any) -> Any:
         function = self.binop_table[operator]
         result = function(left, right)
+        if isinstance(result, str) and isinstance(right, dict):
+            return _formatted_by_name(result, left, right)
         return derivation.composed(result, function, [left, right]) if isinstance(result, str) else result
 
     def is_safe_attribute(self, obj: Any, attr: str, value: Any) -> bool:
@@ -149,6 +161,16 @@ class TracingEnvironment(SandboxedEnvironment):
         return _traced_call(__obj.__name__, getattr(str, __obj.__name__, __obj), (text, *args), named)
 
 
+def _formatted_by_name(result: str, layout: str, values: dict[str, Any]) -> Any:
+    """For `'%(a)s' % values`. A ChainMap prints otherwise than a map, so one that is printed whole stays a value."""
+    named = {key: each for key, each in values.items() if not isinstance(each, dict | list)}
+
+    def formatted(layout: str, _whole: str, *texts: Any) -> str:
+        return layout % ChainMap(dict(zip(named, texts, strict=True)))
+
+    return derivation.composed(result, formatted, [layout, str(values), *named.values()])
+
+
 def traced_filter(name: str, function: _Function) -> _Function:
     takes_context = hasattr(function, "jinja_pass_arg")
 
@@ -164,7 +186,9 @@ def traced_filter(name: str, function: _Function) -> _Function:
 def _traced_call(name: str, function: _Function, arguments: tuple[Any, ...], named: dict[str, Any]) -> Any:
     """The first argument is what the filter or the method is applied to."""
     if name == "join":
-        arguments = tuple(list(each) if hasattr(each, "__next__") else each for each in arguments)
+        arguments = tuple(
+            list(each) if isinstance(each, Iterable) and not isinstance(each, str) else each for each in arguments
+        )
     result = function(*arguments, **named)
     if name in _ENCODERS:
         return derivation.encoded(result, lambda value: function(value, *arguments[1:], **named), arguments[:1])
@@ -184,6 +208,18 @@ def _traced_call(name: str, function: _Function, arguments: tuple[Any, ...], nam
     if name == "replace" and len(arguments) == 3 and all(isinstance(each, str) for each in arguments):
         return derivation.replaced(result, *arguments)
     return derivation.inherited(result, (*arguments, *named.values()) if named else arguments)
+
+
+def _with_attribute(join: _Function) -> _Function:
+    """Takes the attribute of each item first, because only texts can be traced through `join`."""
+
+    @jinja2.pass_eval_context
+    def joined(context: nodes.EvalContext, value: Any, d: str = "", attribute: str | int | None = None) -> Any:
+        return join(
+            context, value if attribute is None else map(make_attrgetter(context.environment, attribute), value), d
+        )
+
+    return joined
 
 
 @jinja2.pass_eval_context

@@ -53,9 +53,16 @@ class Placed(Value):
     shape: str = "scalar"
     # The spaces at the start of its line.
     margin: int = 0
+    is_lines: bool = False
+
+
+class _Lines(Value):
+    """Several values, with the template's own line breaks between them."""
 
 
 def of(tokens: str) -> str:
+    # YAML makes nothing of either, and they would hide where a line starts and ends.
+    tokens = tokens.removeprefix("\ufeff").replace("\r\n", "\n")
     if "&" in tokens:
         tokens = _ANCHOR.sub(_with_name, tokens)
     parts = _with_whole_lines(_without_needless_values(split(tokens, _at_those_needing_care)))
@@ -127,7 +134,7 @@ def _without_needless_values(parts: list[Any]) -> list[Any]:
 
 
 def _with_whole_lines(parts: list[Any]) -> list[Any]:
-    """A source's YAML that a loop prints line by line becomes one value, as if it had gone through `indent`."""
+    """YAML that a loop prints line by line becomes one value, as if it had gone through `indent`."""
     if all(map(str.strip, parts[2:-1:2])):
         return parts
     kept, start = [parts[0]], 1
@@ -143,7 +150,8 @@ def _with_whole_lines(parts: list[Any]) -> list[Any]:
         run = parts[start : end + 1]
         if end > start and not (line := _last_line(kept[-1])).strip(" "):
             text = "".join(each if isinstance(each, str) else each.text for each in run)
-            whole = Value(text, "source", len(line) or None, line=value.line)
+            is_source = all(each.kind == "source" for each in run[::2])
+            whole = _Lines(text, "source" if is_source else "text", len(line) or None, line=value.line)
             is_even = text.count("\n") == text.count("\n" + line)
             run = [whole] if is_even and _shape(whole, text, line) in ("map", "list") else run
         kept += (*run, parts[end + 1])
@@ -152,7 +160,7 @@ def _with_whole_lines(parts: list[Any]) -> list[Any]:
 
 
 def _is_line(value: Value) -> bool:
-    return value.kind == "source" and value.pad is None and "\n" not in value.text
+    return value.kind in ("source", "text") and value.pad is None and "\n" not in value.text
 
 
 def _is_whole_scalar(before: str, after: str) -> bool:
@@ -168,7 +176,9 @@ def _alone(value: Value, line: str) -> str:
     if value.pad is None and _WORDS.fullmatch(value.text):
         return token(value)
     if value.kind != "source" or line:
-        return _placed(value, value.text, _shape(value, value.text, line), line)
+        # `to_yaml` can write the start of its own document.
+        start = "---\n" if value.kind == "yaml" and not line and _DOCUMENT_START.match(value.text) else ""
+        return start + _placed(value, value.text, _shape(value, value.text, line), line)
     # Text at the margin may hold several documents, and may bring its own indentation.
     documents = []
     for text in _DOCUMENT_START.split(value.text):
@@ -183,7 +193,8 @@ def _alone(value: Value, line: str) -> str:
 def _placed(value: Value, text: str, shape: str, line: str) -> str:
     margin = len(line) - len(line.lstrip(" "))
     before, after = SHAPES.get(shape, ("", ""))
-    return before + token(Placed(text, value.kind, value.pad, value.inner, value.line, shape, margin)) + after
+    placed = Placed(text, value.kind, value.pad, value.inner, value.line, shape, margin, type(value) is _Lines)
+    return before + token(placed) + after
 
 
 def unpadded(value: Value, keep: int = 0) -> str:

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import base64
 import math
+import operator
 import re
 from collections.abc import Callable, Iterator
 from functools import lru_cache
@@ -18,8 +19,12 @@ from . import go_text
 
 # Gives the value of one of the parser's scalar events.
 ScalarReader = Callable[[Any], Any]
+# Joins a map's keys so far with those that `<<` brings. To Kubernetes, the later ones win.
+Merger = Callable[[dict[str, Any], dict[str, Any]], dict[str, Any]]
 
 MAX_DEPTH = 100
+# In a map, the value of an `Unread` that `<<` is to merge.
+MERGED = object()
 # What aliases may add to a text, counted in characters, plus a fixed cost for each value.
 _ALIAS_BUDGET = 4_000_000
 _VALUE_COST = 20
@@ -86,14 +91,14 @@ def load(text: str) -> Any:
     return found[0][1] if found else None
 
 
-def documents(text: str, read: ScalarReader | None = None) -> Iterator[tuple[int, Any]]:
+def documents(text: str, read: ScalarReader | None = None, merge: Merger = operator.ior) -> Iterator[tuple[int, Any]]:
     """Each document, empty ones too, after the line on which it starts. `read` takes the place of `scalar`."""
     if text.encode(errors="surrogatepass").translate(None, _PLAIN_ASCII) and (bad := _UNPRINTABLE.search(text)):
         line, column = text.count("\n", 0, bad.start()) + 1, bad.start() - text.rfind("\n", 0, bad.start())
         raise YamlError("YAML cannot hold control characters, or bytes that are not UTF-8", line, column)
     try:
         # libyaml takes no subclass of str, such as Ansible's.
-        yield from _Builder(iter(_LOADER(text.encode()).get_event, None), read or scalar).documents(
+        yield from _Builder(iter(_LOADER(text.encode()).get_event, None), read or scalar, merge).documents(
             has_aliases="*" in text
         )
     except yaml.MarkedYAMLError as error:
@@ -160,9 +165,10 @@ class _Composer(yaml.composer.Composer, yaml.resolver.Resolver):
 class _Builder:
     """Makes values from the parser's events. An alias replays its anchor's events, so no two values are shared."""
 
-    def __init__(self, events: Iterator[Any], read: ScalarReader) -> None:
+    def __init__(self, events: Iterator[Any], read: ScalarReader, merge: Merger) -> None:
         self._events = events
         self._read = read
+        self._merge = merge
         self._seen: list[Any] = []
         self._anchors: dict[str, slice] = {}
         self._budget = _ALIAS_BUDGET
@@ -173,7 +179,7 @@ class _Builder:
                 self._seen, self._anchors = [], {}
                 events = self._expanded() if has_aliases else self._events
                 first = next(events)
-                yield first.start_mark.line + 1, _value(first, events, 0, self._read)
+                yield first.start_mark.line + 1, _value(first, events, 0, self._read, self._merge)
 
     def _expanded(self) -> Iterator[Any]:
         opened: list[tuple[str | None, int]] = []
@@ -202,7 +208,7 @@ class _Builder:
         return events
 
 
-def _value(event: Any, events: Iterator[Any], depth: int, read: ScalarReader) -> Any:
+def _value(event: Any, events: Iterator[Any], depth: int, read: ScalarReader, merge: Merger) -> Any:
     if type(event) is yaml.ScalarEvent:
         return read(event)
     if depth >= MAX_DEPTH:
@@ -210,7 +216,7 @@ def _value(event: Any, events: Iterator[Any], depth: int, read: ScalarReader) ->
     if type(event) is yaml.SequenceStartEvent:
         items = []
         while type(item := next(events)) is not yaml.SequenceEndEvent:
-            items.append(_value(item, events, depth + 1, read))
+            items.append(_value(item, events, depth + 1, read, merge))
         return items
     mapping: dict[str, Any] = {}
     while type(key := next(events)) is not yaml.MappingEndEvent:
@@ -218,14 +224,16 @@ def _value(event: Any, events: Iterator[Any], depth: int, read: ScalarReader) ->
         if not isinstance(name, str):
             name = _key(name, key)
         item = next(events)
-        value = read(item) if type(item) is yaml.ScalarEvent else _value(item, events, depth + 1, read)
-        if name != "<<" or key.style or isinstance(value, Unread):
+        value = read(item) if type(item) is yaml.ScalarEvent else _value(item, events, depth + 1, read, merge)
+        if name != "<<" or key.style:
             mapping[name] = value
             continue
+        brought: dict[str, Any] = {}
         for merged in reversed(value if isinstance(value, list) else [value]):
-            if not isinstance(merged, dict):
+            if not isinstance(merged, dict | Unread):
                 raise _error_at(key.start_mark, "<< needs a map or a list of maps")
-            mapping |= merged
+            brought |= merged if isinstance(merged, dict) else {merged: MERGED}
+        mapping = merge(mapping, brought)
     return mapping
 
 
