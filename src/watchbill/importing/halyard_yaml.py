@@ -17,7 +17,9 @@ _LOADER = yaml.SafeLoader("")
 
 def load_all(text: str) -> list[Any]:
     """Every document that is not empty. Raises YamlError."""
-    return [value for _, value in yaml_dialect.documents(text, _scalar) if value is not None]
+    # A map's own keys win over those of `<<`, wherever it stands.
+    found = yaml_dialect.documents(text, _scalar, lambda earlier, merged: merged | earlier)
+    return [value for _, value in found if value is not None]
 
 
 def _scalar(event: yaml.ScalarEvent) -> Any:

@@ -71,6 +71,12 @@ def test_files_are_read_as_snakeyaml_reads_them(tmp_path):
     assert decoded(password) == "0891234"
 
 
+def test_a_maps_own_key_wins_over_a_later_merge_as_in_snakeyaml(tmp_path):
+    text = "shared: &shared {size: 1, zone: a}\npool: {size: 2, <<: *shared}"
+    *_, resource = yaml_dialect.load_all(run(tmp_path, changes={"default/profiles/orca-local.yml": text}).stdout)
+    assert resource["spec"]["spinnakerConfig"]["profiles"]["orca"]["pool"] == {"size": 2, "zone": "a"}
+
+
 def test_every_credential_moves_to_a_secret_and_still_reaches_its_service(tmp_path):
     result = run(tmp_path)
     credentials, files = (
