@@ -8,13 +8,68 @@ spec:
     - name: watchbill
       rules:
         - alert: WatchbillResourceNotReady
-          expr: max by (kind, namespace, name) (watchbill_resource_ready) == 0
+          # A fleet's members have an alert each, so that one that stays broken hides no other failure.
+          expr: >-
+            max by (kind, namespace, name) (watchbill_resource_ready) == 0
+            unless on (kind, namespace, name) watchbill_fleet_member_unready
           for: 30m
           labels:
             severity: warning
           annotations:
             summary: "{{ $labels.kind }} {{ $labels.name }} has not been ready for 30 minutes."
             description: Its Ready condition says why. `kubectl get watchbill --all-namespaces` shows it.
+        - alert: WatchbillFleetMemberNotReady
+          expr: max by (kind, namespace, name, member) (watchbill_fleet_member_unready)
+          for: 30m
+          labels:
+            severity: warning
+          annotations:
+            summary: "Member {{ $labels.member }} of {{ $labels.kind }} {{ $labels.name }} has not been ready for 30 minutes."
+            description: The template's status.members.unready says why. `watchbill tree` shows it.
+        - alert: WatchbillFleetFailuresRising
+          # Status lists 20 members, so past that only the count shows the next failure.
+          expr: >-
+            max by (kind, namespace, name) (watchbill_fleet_members{state="failed"}) > 20
+            and max by (kind, namespace, name) (watchbill_fleet_members{state="failed"})
+            > min by (kind, namespace, name) (min_over_time(watchbill_fleet_members{state="failed"}[1h]))
+          for: 10m
+          labels:
+            severity: warning
+          annotations:
+            summary: "{{ $value }} members of {{ $labels.kind }} {{ $labels.name }} have failed, which is more than before."
+            description: So many failures often have one cause. `watchbill tree` shows the first 20.
+        - alert: WatchbillResourceSuspended
+          # Looking back ten minutes keeps the day running through a restart of the operator.
+          expr: max by (kind, namespace, name) (last_over_time(watchbill_resource_suspended[10m]))
+          for: 24h
+          labels:
+            severity: warning
+          annotations:
+            summary: "{{ $labels.kind }} {{ $labels.name }} has been suspended for a day."
+            description: Its edits and its sources have no effect. `watchbill resume` ends that.
+        - alert: WatchbillResourceObserveOnly
+          expr: max by (kind, namespace, name) (last_over_time(watchbill_resource_observe_only[10m]))
+          for: 24h
+          labels:
+            severity: warning
+          annotations:
+            summary: "{{ $labels.kind }} {{ $labels.name }} has been in observe-only mode for a day."
+            description: Nothing is changed for it. Its ObserveOnly condition says what would be.
+        - alert: WatchbillDeletionHeld
+          expr: max by (kind, namespace, name) (watchbill_resource_held == 1 or watchbill_resource_deleting)
+          for: 1h
+          labels:
+            severity: warning
+          annotations:
+            summary: "A deletion by {{ $labels.kind }} {{ $labels.name }} has waited for an hour."
+            description: Its Held or Ready condition names the object. `watchbill get` shows it.
+        - alert: WatchbillRepeatedRepairs
+          expr: max by (kind, namespace, name) (increase(watchbill_resource_repairs_total[1h])) >= 5
+          labels:
+            severity: warning
+          annotations:
+            summary: "{{ $labels.kind }} {{ $labels.name }} has undone five or more changes by others in an hour."
+            description: "`watchbill events` names the objects, the fields and the field manager."
         - alert: WatchbillQueueStuck
           # Until a reconcile has finished, the second series does not exist, hence `unless`.
           expr: >-

@@ -95,6 +95,7 @@ def _report(stage: Stage) -> Obj:
     version = None
     if not stage.check_mode:
         causes.look_again_while_stuck(run)
+        events.announce_changes(run)
         version = records.close(run) if run.mode == Mode.RECONCILE else None
     if status.only_lost_a_race(run):
         # The next run follows at once, and reports. What this one has done must not be forgotten or go untold.

@@ -542,6 +542,9 @@ spec:
                         type: array
                         items:
                           type: string
+                repairCount:
+                  description: How many changes by others the resource has undone.
+                  type: integer
                 repairs:
                   description: Read only from a status that release 0.2 or earlier wrote, and moved to
                     the ledger.

@@ -109,6 +109,9 @@ status:
           description: Their names. Without any, all objects of the kind there are searched.
           type: array
           items: {type: string}
+  repairCount:
+    description: How many changes by others the resource has undone.
+    type: integer
   repairs:
     description: Read only from a status that release 0.2 or earlier wrote, and moved to the ledger.
     type: array

@@ -69,8 +69,10 @@ class Output:
     fields_written: Obj = field(default_factory=dict)
     # Digests of the fields that admission changed in the dry run of a create.
     admitted: list[str] = field(default_factory=list)
-    # Whose change of which fields the write undoes.
-    undoes: str = ""
+    # The manifest is as it was last applied, and the object is not.
+    is_repair: bool = False
+    # The fields that an update changes, by who had written them. See `rules.authorship`.
+    changed_fields: dict[str, list[tuple[str, ...]]] = field(default_factory=dict)
     # What is odd about the manifest, though it can be applied. Ours and the API server's.
     warnings: list[str] = field(default_factory=list)
     # The live object matches the manifest.

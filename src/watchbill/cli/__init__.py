@@ -13,7 +13,7 @@ from watchbill.cli.diff import diff
 from watchbill.cli.files import render, validate
 from watchbill.cli.importing import import_
 from watchbill.cli.init import init
-from watchbill.cli.inspection import check, get, graph, trace, tree
+from watchbill.cli.inspection import check, events, get, graph, trace, tree
 from watchbill.cli.install import install
 from watchbill.cli.pause import pause
 from watchbill.cli.run import run, stock, watch
@@ -23,7 +23,7 @@ from watchbill.errors import UserError
 
 _SECTIONS = {
     "Before you apply": (validate, render, diff, import_, init),
-    "Inspect resources": (get, tree, graph, trace, check),
+    "Inspect resources": (get, tree, graph, trace, events, check),
     "Reconcile and suspend": (reconcile, suspend, resume, observe, label, pause),
     "Install and run the operator": (install, uninstall, run, stock, watch),
     "Other": (sandbox, completion),

@@ -1,6 +1,7 @@
-"""The commands that show the state of resources: get, tree, trace, graph and check."""
+"""The commands that show the state of resources: get, tree, trace, events, graph and check."""
 
 import time
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -89,6 +90,44 @@ def trace(words: tuple[str, ...], output: str, **location: Any) -> None:
     out.tree(root, output)
     if hidden:
         click.echo(f"You may not list {', '.join(hidden)}, so readers of those kinds are not shown", err=True)
+
+
+@click.command()
+@targets_argument("[KIND/NAME]", required=False)
+@location_options
+@click.option("-A", "--all-namespaces", is_flag=True, help="In every namespace, and those with none.")
+@click.option("-f", "--follow", "-w", "--watch", is_flag=True, help="Go on, and show each new one.")
+@watches_option
+@output_option("text", "json", "yaml")
+def events(words: tuple[str, ...], follow: bool, output: str, **location: Any) -> None:
+    """Show what happened to a resource and all that it made, oldest first.
+
+    With no name, to every resource in the namespace. With --follow, JSON and YAML come as one document for each Event.
+    """
+    from ansible_collections.watchbill.operator.plugins.module_utils.kube.client.object_events import last_seen
+    from watchbill.inspection.history import History, subject_of
+
+    history = History(finder_for(**location), words)
+    header = ["TIME", "TYPE", "OBJECT", "REASON", "MESSAGE"]
+    for batch in chain([history.so_far()], history.follow() if follow else ()):
+        rows = []
+        for event in batch:
+            event["metadata"].pop("managedFields", None)
+            ref, count = subject_of(event), event.get("count") or 1
+            name = ref.full_name if history.spans_namespaces else ref.name
+            message = event.get("message", "") + (f" ({count} times)" if count > 1 else "")
+            cells = (f"{ref.kind}/{name}", event.get("reason", ""), message)
+            rows.append([f"{last_seen(event)[:19]}Z", out.state(event.get("type", "")), *map(out.one_line, cells)])
+            if follow and output != "text":
+                click.echo("---\n" * (output == "yaml"), nl=False)
+                out.data(event, output)
+        if output != "text" and not follow:
+            out.data({"apiVersion": "v1", "kind": "List", "items": batch}, output)
+        elif output == "text" and rows:
+            out.table(rows, header)
+            header = []
+        elif not follow:
+            click.echo("No Events found. A cluster keeps them for an hour, unless it is set otherwise", err=True)
 
 
 @click.command()

@@ -18,6 +18,7 @@ from watchbill.errors import UserError
 from watchbill.executor.releases import FALLBACK_METRIC
 from watchbill.runtime.cache.tracker import Key, Tracker
 from watchbill.runtime.lease import Lease
+from watchbill.runtime.resource_metrics import FAMILIES
 from watchbill.runtime.watches import Watch
 from watchbill.runtime.workqueue import WorkQueue
 
@@ -165,6 +166,19 @@ class _LiveState(Collector):
         for key, is_ready in self._tracker.readiness().items():
             ready.add_metric([key.watch.scope.kind, key.namespace, key.name], is_ready)
         yield from (depth, watches, objects, ready, *self._condition_gauges(), *self._metrics.role_counters())
+        yield from self._from_resources()
+
+    def _from_resources(self) -> list[Metric]:
+        families = {
+            name: (CounterMetricFamily if name.endswith("_total") else GaugeMetricFamily)(
+                name, description, labels=["kind", "namespace", "name", *labels]
+            )
+            for name, (description, labels) in FAMILIES.items()
+        }
+        for key, samples in self._tracker.samples().items():
+            for family, value, labels in samples:
+                families[family].add_metric([key.watch.scope.kind, key.namespace, key.name, *labels], value)
+        return list(families.values())
 
     def _condition_gauges(self) -> list[GaugeMetricFamily]:
         families = {

@@ -167,7 +167,7 @@ def test_a_loop_of_recreations_ends(kube, widget):
     patch_as(kube, "freezer", "ConfigMap/out", {"data": {"a": "theirs"}, "immutable": True})
     report = widget.run()
     assert (report["reason"], kube.get("ConfigMap/out")["data"]) == ("Contested", {"a": "theirs"})
-    assert "freezer (data.a)" in report["msg"]
+    assert "freezer (data.a; immutable)" in report["msg"]
 
     kube.patch(widget.stored, {"metadata": {"annotations": {"watchbill.dev/reconcile-at": "now"}}})
     widget.converge()

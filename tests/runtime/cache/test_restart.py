@@ -13,7 +13,8 @@ def test_a_restart_runs_only_what_changed_while_the_operator_was_down(kube, star
     assert operator.stop() == 0
 
     writes = kube.writes()
-    operator = start_operator()
+    kube.apply(config_map("settled-input", {"value": "a", "unread": "b"}))
+    operator = start_operator(env={"WATCHBILL_PINGDOM_TIMEOUT": "9s"})
     operator.settle()
     assert (operator.runs(kube.namespace), kube.writes()) == ([], writes)
     operator.stop()

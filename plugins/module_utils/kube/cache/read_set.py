@@ -30,7 +30,9 @@ MAX_FIELDS, MAX_NAMESPACES = 50, 2000
 # Paths of map keys.
 Fields = list[list[str]]
 
-_BOOKKEEPING = frozenset({"observed", "inventory", "ledger", "recheckAt", "fingerprint", *ACKNOWLEDGEMENTS.values()})
+_BOOKKEEPING = frozenset(
+    {"observed", "inventory", "ledger", "recheckAt", "repairCount", "fingerprint", *ACKNOWLEDGEMENTS.values()}
+)
 
 
 class ReadEntry(TypedDict):

@@ -129,8 +129,6 @@ def _announce_write(output: Output, run: Run) -> None:
         run.add_event(
             "Adopted", f"took back {output.ref} after a restore" if is_restored else f"took over {output.ref}"
         )
-    if output.undoes:
-        run.add_event("DriftUndone", f"restored {output.ref}, which had been rewritten by {output.undoes}")
     if loss := restoring.password_loss(output, run):
         run.add_event("PasswordLost", f"{loss}, so a new one was made", warning=True)
 

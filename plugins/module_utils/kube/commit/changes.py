@@ -13,6 +13,7 @@ from ..objects import Obj, Ref, dig, digest, is_secret, short, uid_of
 from ..plan import Action, OnRefusal, Output
 from ..report.masking import masked_pair
 from ..rules import (
+    authorship,
     contention,
     field_sets,
     gate,
@@ -202,6 +203,8 @@ def _decide(ref: Ref, output: Output, dry_run: _DryRun, stage: Stage) -> None:
         return
     before = recreating.as_written(live) if live and action == Action.RECREATE else live
     stage.add_diff(str(ref), *masked_pair(before, result))
+    if live and action == Action.UPDATE and not (stage.check_mode or jobs.is_spent(live)):
+        output.changed_fields = authorship.changed_fields(live, result, is_repair=output.is_repair)
     if stage.check_mode:
         output.body = result
 

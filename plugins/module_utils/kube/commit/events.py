@@ -3,18 +3,62 @@
 from __future__ import annotations
 
 import time
+from collections.abc import Iterator
 from contextlib import suppress
 
 from ..access import operator_of
-from ..conditions import find_or_empty, shortened
+from ..conditions import find_or_empty, listed, shortened
 from ..errors import Outcome, ReconcileError
 from ..names import OBSERVE_ONLY_CONDITION
 from ..objects import Obj, Ref, compact, dig, format_time, uid_of
-from ..report.masking import scrubber_for
+from ..plan import Action, Output
+from ..report.masking import Scrubber, scrubber_for
 from ..report.status import clean
+from ..rules import authorship
 from ..run import Event, Mode, Run
 
 _MAX_MESSAGE = 1024
+# A run can change thousands of objects. Those that changed alike share an Event, and so do all past this many Events.
+_MOST_CHANGES, _MOST_NAMED = 10, 5
+_REPAIRED, _UPDATED = "DriftUndone", "Updated"
+# The last two are about Pingdom checks.
+_REPAIRS = (_REPAIRED, "DriftCorrected", "Recreated")
+
+
+def announce_changes(run: Run) -> None:
+    """Adds Events for the outputs that were repaired or updated, and counts the repairs in status."""
+    written = [output for output in run.outputs if output.applied and (output.is_repair or output.changed_fields)]
+    scrubber, alike = scrubber_for(run) if written else Scrubber(()), dict[str, dict[str, list[str]]]()
+    repairs = sum(event["reason"] in _REPAIRS for event in run.events)
+    for reason, how, ref in (told for output in written for told in _change_of(output, scrubber)):
+        kinds = alike.setdefault(reason, {})
+        kinds.setdefault(how if how in kinds or len(kinds) < _MOST_CHANGES else " too", []).append(ref)
+        repairs += reason == _REPAIRED
+    earlier, run.events = run.events, []
+    for reason, kinds in alike.items():
+        for how, refs in kinds.items():
+            verb = "restored" if reason == _REPAIRED else "updated"
+            run.add_event(reason, f"{verb} {listed(refs, _MOST_NAMED)}{how}")
+    # The writes came before pruning, and before the other stages' verdicts.
+    run.events += earlier
+    if repairs:
+        before = run.last_status.get("repairCount")
+        run.status["repairCount"] = repairs + (before if type(before) is int else 0)
+
+
+def _change_of(output: Output, scrubber: Scrubber) -> Iterator[tuple[str, str, str]]:
+    """An Event's reason, what its message says of the object, and the object."""
+    ref, fields = str(output.ref), output.changed_fields
+    others = authorship.other_writers(fields, output.manifest, scrubber)
+    if output.action == Action.CREATE:
+        yield _REPAIRED, ", which had been deleted", ref
+    elif output.is_repair and others:
+        yield _REPAIRED, f", which had been rewritten by {others}", ref
+        if own := fields.get(authorship.OWN):
+            yield _UPDATED, f": {authorship.named(own, output.manifest, scrubber)}", ref
+    elif fields:
+        every = authorship.named(sorted(path for paths in fields.values() for path in paths), output.manifest, scrubber)
+        yield _UPDATED, f": {every}" + (f", overwriting {others}" if others else ""), ref
 
 
 def announce_ready(run: Run, before: Obj, after: Obj) -> None:

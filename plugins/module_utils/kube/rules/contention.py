@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from ..conditions import listed
 from ..errors import Terminal
 from ..ledger.model import content_version
-from ..names import BOOKKEEPER, FIELD_MANAGER, RECONCILE_AT, SHARED_FIELDS, asks_for_run
+from ..names import RECONCILE_AT, SHARED_FIELDS, asks_for_run
 from ..objects import Obj, Ref, format_time
 from ..plan import Action, Output
+from ..report.masking import scrubber_for
 from ..run import Run
-from .field_sets import entries_of, is_ours, leaves, owned_by, paths_of, spelled, value_at
+from . import authorship
 
 # More repairs in a row than a person would cause, each this soon after the last.
 MOST_REPAIRS = 8
@@ -18,7 +18,6 @@ _IN_A_ROW_SECONDS = 30
 CONTESTED_SECONDS = 600
 # However far apart: a recreation can take long, and each one interrupts something.
 MOST_RECREATIONS = 3
-_MOST_NAMED = 5
 
 
 def count_repair(output: Output, action: Action, result: Obj, run: Run, now: float) -> None:
@@ -36,14 +35,21 @@ def count_repair(output: Output, action: Action, result: Obj, run: Run, now: flo
     # Status can be edited, so a time that lies in the future does not count either.
     if not now - lasts < entry.repaired_at < now + _IN_A_ROW_SECONDS:
         entry.repairs = 0
-    output.undoes = _who_changed_what(live, result) if live else ""
+    output.is_repair = True
     if action == Action.RECREATE and entry.recreations >= MOST_RECREATIONS:
-        raise _contested(ref, output.undoes or "someone else", "it is not created again")
+        raise _contested(ref, _writers(live, result, run) or authorship.UNKNOWN, "it is not created again")
     if entry.repairs >= MOST_REPAIRS:
         run.recheck_by(until := entry.repaired_at + CONTESTED_SECONDS)
-        writer = output.undoes or ("someone else" if live else "")
-        raise _contested(ref, writer, f"it is left alone until {format_time(until)}")
+        raise _contested(ref, _writers(live, result, run), f"it is left alone until {format_time(until)}")
     entry.repairs, entry.repaired_at = entry.repairs + 1, int(now)
+
+
+def _writers(live: Obj | None, result: Obj, run: Run) -> str:
+    """Empty if the object has been deleted."""
+    if not live:
+        return ""
+    fields = authorship.changed_fields(live, result, is_repair=True)
+    return authorship.other_writers(fields, result, scrubber_for(run)) or authorship.UNKNOWN
 
 
 def _contested(ref: Ref, writer: str, consequence: str) -> Terminal:
@@ -53,16 +59,3 @@ def _contested(ref: Ref, writer: str, consequence: str) -> Terminal:
         f"{ref} keeps being {f'rewritten by {writer}' if writer else 'deleted'}, so {consequence}: "
         f"stop the other writer and then set the annotation {RECONCILE_AT}{sharing}",
     )
-
-
-def _who_changed_what(live: Obj, result: Obj) -> str:
-    """Empty if the write changes no field that a manifest sets."""
-    others = [each for each in entries_of(live) if each.get("manager") not in (FIELD_MANAGER, BOOKKEEPER)]
-    paths = leaves(owned_by(result, is_ours) or owned_by(live, lambda entry: True))
-    changed = {path for path in paths if value_at(result, path) not in (None, {}, value_at(live, path))}
-    # Whoever removes a field leaves no trace.
-    last = max(
-        (each for each in others if paths_of(each) & changed), key=lambda each: each.get("time", ""), default=None
-    )
-    writer = f"the field manager {last['manager']}" if last else "someone else"
-    return f"{writer} ({listed(sorted(set(map(spelled, changed))), _MOST_NAMED)})" if changed else ""

@@ -68,12 +68,6 @@ def leaves(paths: set[Path]) -> set[Path]:
     return paths - with_ancestors(path[:-1] for path in paths)
 
 
-def spelled(path: Path) -> str:
-    """As a person would write it, such as `spec.containers[web].image`."""
-    words = (f".{s[2:]}" if s[0] == "f" else f"[{dig(json.loads(s[2:]), 'name', default='*')}]" for s in path)
-    return "".join(words).removeprefix(".")
-
-
 def value_at(value: Any, path: Path) -> Any:
     for step in path:
         if (at := locate(value, step)) is None:

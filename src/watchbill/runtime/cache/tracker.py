@@ -30,6 +30,7 @@ from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects im
 )
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.settings import is_observed_only
 from watchbill.runtime.cache.pacing import RequeueLimiter, backoff
+from watchbill.runtime.resource_metrics import Sample, samples_of
 from watchbill.runtime.watches import Watch
 from watchbill.runtime.workqueue import Request, WorkQueue
 
@@ -126,6 +127,7 @@ class _Known:
     # None for a suspended resource that has no Ready, which is no cause for an alert.
     ready: bool | None = False
     conditions: dict[str, bool] = field(default_factory=dict)
+    samples: tuple[Sample, ...] = ()
     # A digest of the status that the watches and timers were last set from.
     status_digest: str = ""
     # A digest of the read set that is being watched.
@@ -194,6 +196,10 @@ class Tracker:
     def conditions(self) -> dict[Key, dict[str, bool]]:
         with self._lock:
             return {key: known.conditions for key, known in self._known.items()}
+
+    def samples(self) -> dict[Key, tuple[Sample, ...]]:
+        with self._lock:
+            return {key: known.samples for key, known in self._known.items()}
 
     def is_known(self, key: Key) -> bool:
         return key in self._known
@@ -350,7 +356,7 @@ class Tracker:
                 self._queue.add(key, Request("status changed"))
             ready = dig(find(resource, "Ready"), "status") == "True"
             known.triggers, known.ready = triggers, ready or (None if find(resource, "Suspended") else False)
-            known.conditions = _current_conditions(resource)
+            known.conditions, known.samples = _current_conditions(resource), samples_of(resource)
 
     def forget_others(self, watch: Watch, namespace: str, present: set[Key]) -> None:
         with self._lock:
