@@ -31,7 +31,6 @@ build_ignore:
   - molecule
   - pyproject.toml
   - requirements
-  - schemas
   - src
   - tests
   - tools

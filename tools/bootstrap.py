@@ -8,10 +8,14 @@ import shutil
 import subprocess
 import sys
 import sysconfig
-import tomllib
 import venv
 from collections.abc import Callable
 from pathlib import Path
+
+if not (3, 11) <= sys.version_info < (3, 15):
+    sys.exit("Watchbill needs Python 3.11 to 3.14. Name one with: make PYTHON=python3.12")
+
+import tomllib
 
 ROOT = Path(__file__).resolve().parent.parent
 OWN_UV = Path(sys.executable).with_name("uv")
@@ -104,8 +108,6 @@ def borrow_kubernetes_core(packages: Path) -> None:
 
 
 def main(directory: str, flavour: str = "usual", *details: str) -> None:
-    if sys.version_info < (3, 11):  # noqa: UP036 (this runs before anything has checked the version)
-        sys.exit("Watchbill needs Python 3.11 or later. Name one with: make PYTHON=python3.12")
     builders: dict[str, Callable[..., None]] = {"usual": build_usual, "stock": build_stock, "core": build_core}
     builders[flavour](ROOT / directory, *details)
 

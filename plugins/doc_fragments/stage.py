@@ -94,6 +94,16 @@ notes:
   - Internal. The module serves Watchbill's own roles, and may change or go in any release.
 """
 
+    NAMESPACE = r"""
+options:
+  namespace:
+    description:
+      - The namespace of each object that names none, as in M(kubernetes.core.k8s). An object's own namespace wins, and
+        a cluster-scoped kind ignores it.
+    type: str
+    version_added: 0.3.0
+"""
+
     BATCH = r"""
 options:
   definitions:

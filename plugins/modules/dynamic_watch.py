@@ -12,6 +12,7 @@ description:
 extends_documentation_fragment:
   - watchbill.operator.stage
   - watchbill.operator.stage.connection
+  - watchbill.operator.stage.namespace
   - watchbill.operator.stage.run
 options:
   state:
@@ -79,7 +80,7 @@ from ..module_utils.kube.errors import Outcome, Terminal
 from ..module_utils.kube.objects import Obj
 from ..module_utils.kube.report import read_set_builder
 from ..module_utils.kube.run import Mode
-from ..module_utils.kube.stage import Module, Stage
+from ..module_utils.kube.stage import NAMESPACE_OPTION, Module, Stage
 
 _SETTLED_SECONDS, _UNSETTLED_SECONDS = 120.0, 10.0
 
@@ -116,7 +117,11 @@ def _read(wanted: Obj, stage: Stage) -> None:
 
 
 MODULE = Module(
-    execute, documentation=DOCUMENTATION, modes=(Mode.RECONCILE, Mode.SUSPENDED, Mode.FINALIZE), after_problems=True
+    execute,
+    NAMESPACE_OPTION,
+    documentation=DOCUMENTATION,
+    modes=(Mode.RECONCILE, Mode.SUSPENDED, Mode.FINALIZE),
+    after_problems=True,
 )
 
 if __name__ == "__main__":

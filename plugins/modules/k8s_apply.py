@@ -12,6 +12,7 @@ description:
 extends_documentation_fragment:
   - watchbill.operator.stage
   - watchbill.operator.stage.connection
+  - watchbill.operator.stage.namespace
   - watchbill.operator.stage.run
   - watchbill.operator.stage.batch
 options:

@@ -14,6 +14,7 @@ description:
 extends_documentation_fragment:
   - watchbill.operator.stage
   - watchbill.operator.stage.connection
+  - watchbill.operator.stage.namespace
   - watchbill.operator.stage.run
 options:
   owner:
@@ -69,7 +70,7 @@ from ..module_utils.kube.objects import Obj, Scope
 from ..module_utils.kube.plan import Fate, Output
 from ..module_utils.kube.rules import preflight
 from ..module_utils.kube.run import Mode
-from ..module_utils.kube.stage import Module, Stage
+from ..module_utils.kube.stage import NAMESPACE_OPTION, Module, Stage
 
 
 def execute(stage: Stage) -> Obj:
@@ -104,6 +105,7 @@ def _take_options(stage: Stage) -> None:
 
 MODULE = Module(
     execute,
+    NAMESPACE_OPTION,
     documentation=DOCUMENTATION,
     modes=(Mode.RECONCILE, Mode.FINALIZE),
     after_problems=True,

@@ -13,6 +13,7 @@ description:
 extends_documentation_fragment:
   - watchbill.operator.stage
   - watchbill.operator.stage.connection
+  - watchbill.operator.stage.namespace
 options:
   objects:
     description:
@@ -80,14 +81,14 @@ from ..module_utils.kube.objects import Obj, Ref, Scope, dig
 from ..module_utils.kube.plan import Progress
 from ..module_utils.kube.readiness import waiting
 from ..module_utils.kube.readiness.judging import READY
-from ..module_utils.kube.stage import Module, Stage
+from ..module_utils.kube.stage import NAMESPACE_OPTION, Module, Stage
 
 _MOST_NAMED = 5
 
 
 def execute(stage: Stage) -> Obj:
     stage.require("objects", "apiVersion", "kind")
-    given, timeout = [_parse(entry) for entry in stage.params["objects"]], stage.params["wait_timeout"]
+    given, timeout = [_parse(_placed(entry, stage)) for entry in stage.params["objects"]], stage.params["wait_timeout"]
     if stage.params["wait"] and not stage.check_mode:
         judged = waiting.wait(stage, [e if isinstance(e, Ref) else Ref.of(e) for e in given], timeout)
         if problem := _why_waiting_ended(judged, timeout):
@@ -98,6 +99,16 @@ def execute(stage: Stage) -> Obj:
         "ready": all(result == READY for _, result in judged),
         "objects": [{"name": str(ref), "progress": r.progress.value, "message": r.message} for ref, r in judged],
     }
+
+
+def _placed(entry: Obj, stage: Stage) -> Obj:
+    namespace, metadata = stage.params["namespace"], entry.get("metadata")
+    if not namespace or dig(entry if metadata is None else metadata, "namespace"):
+        return entry
+    if not ((served := stage.reader.resource(entry["apiVersion"], entry["kind"])) and served.namespaced):
+        return entry
+    placed = {"namespace": namespace}
+    return entry | ({"metadata": metadata | placed} if isinstance(metadata, dict) else placed)
 
 
 def _parse(entry: Obj) -> Obj | Ref:
@@ -119,7 +130,7 @@ def _why_waiting_ended(judged: waiting.Judged, timeout: float) -> Problem | None
     )
 
 
-MODULE = Module(execute, documentation=DOCUMENTATION, takes_run=False)
+MODULE = Module(execute, NAMESPACE_OPTION, documentation=DOCUMENTATION, takes_run=False)
 
 if __name__ == "__main__":
     MODULE.main()

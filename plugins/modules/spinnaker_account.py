@@ -10,6 +10,7 @@ description:
 extends_documentation_fragment:
   - watchbill.operator.stage
   - watchbill.operator.stage.connection
+  - watchbill.operator.stage.namespace
   - watchbill.operator.stage.run
 options:
   definition:
@@ -35,7 +36,7 @@ config_warnings:
 import time
 
 from ..module_utils.kube.objects import Obj
-from ..module_utils.kube.stage import Module, Stage
+from ..module_utils.kube.stage import NAMESPACE_OPTION, Module, Stage
 from ..module_utils.spinnaker import pipeline
 from ..module_utils.spinnaker.spec import accounts
 from ..module_utils.spinnaker.spec.findings import Findings, WarnedFields
@@ -53,7 +54,7 @@ def execute(stage: Stage) -> Obj:
     return {} if stage.in_pipeline else {"config_warnings": findings.warnings}
 
 
-MODULE = Module(execute, documentation=DOCUMENTATION, alone_needs=["definition"])
+MODULE = Module(execute, NAMESPACE_OPTION, documentation=DOCUMENTATION, alone_needs=["definition"])
 
 if __name__ == "__main__":
     MODULE.main()

@@ -12,6 +12,7 @@ description:
 extends_documentation_fragment:
   - watchbill.operator.stage
   - watchbill.operator.stage.connection
+  - watchbill.operator.stage.namespace
   - watchbill.operator.stage.run
 options:
   definition:
@@ -56,7 +57,7 @@ config_warnings:
 """
 
 from ..module_utils.kube.objects import Obj
-from ..module_utils.kube.stage import Module, Stage
+from ..module_utils.kube.stage import NAMESPACE_OPTION, Module, Stage
 from ..module_utils.spinnaker import pipeline
 
 
@@ -69,7 +70,7 @@ def execute(stage: Stage) -> Obj:
     return {"definitions": manifests, "config_warnings": pipeline.warnings_of(stage.run)}
 
 
-MODULE = Module(execute, documentation=DOCUMENTATION, alone_needs=["definition"])
+MODULE = Module(execute, NAMESPACE_OPTION, documentation=DOCUMENTATION, alone_needs=["definition"])
 
 if __name__ == "__main__":
     MODULE.main()

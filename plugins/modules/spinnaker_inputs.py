@@ -12,6 +12,7 @@ description:
 extends_documentation_fragment:
   - watchbill.operator.stage
   - watchbill.operator.stage.connection
+  - watchbill.operator.stage.namespace
   - watchbill.operator.stage.run
 options:
   definition:
@@ -44,7 +45,7 @@ images:
 """
 
 from ..module_utils.kube.objects import Obj
-from ..module_utils.kube.stage import Module, Stage
+from ..module_utils.kube.stage import NAMESPACE_OPTION, Module, Stage
 from ..module_utils.spinnaker import pipeline
 
 
@@ -57,7 +58,7 @@ def execute(stage: Stage) -> Obj:
     return {"config_warnings": pipeline.warnings_of(stage.run), "images": pipeline.install_of(stage.run).images}
 
 
-MODULE = Module(execute, documentation=DOCUMENTATION, alone_needs=["definition"])
+MODULE = Module(execute, NAMESPACE_OPTION, documentation=DOCUMENTATION, alone_needs=["definition"])
 
 if __name__ == "__main__":
     MODULE.main()

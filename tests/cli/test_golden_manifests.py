@@ -30,7 +30,12 @@ def readable(manifest):
 @pytest.mark.parametrize("example", EXAMPLES, ids=lambda path: path.stem)
 def test_an_example_renders_as_recorded(offline, example):
     rendered = offline(
-        "render", "--show-secrets", example, GOLDEN / "cluster.yaml", status=int(example.stem in WITH_PASSWORD)
+        "render",
+        "--show-secrets",
+        "--kubernetes-version=1.34",
+        example,
+        GOLDEN / "cluster.yaml",
+        status=int(example.stem in WITH_PASSWORD),
     ).stdout
     text = yaml.dump_all(map(readable, filter(None, yaml.safe_load_all(rendered))), Dumper=Readable, width=1000)
     if os.environ.get("WATCHBILL_TEST_RECORD"):

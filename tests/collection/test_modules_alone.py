@@ -173,3 +173,19 @@ def test_a_module_also_works_as_a_process_of_its_own(kube, tmp_path):
     done = run_tasks(kube.sandbox, tmp_path, [task], "-e", json.dumps({"ansible_async_dir": str(tmp_path)}))
     assert done.returncode == 0, done.stdout
     assert kube.get("ConfigMap/c")["data"] == {"text": "010"}
+
+
+def test_namespace_is_for_the_objects_that_name_none(kube, call, owner):
+    node = {"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": kube.namespace}}
+    given = {"definitions": [config_map("a"), config_map("b", namespace="default"), node], "namespace": kube.namespace}
+    placed = [each["metadata"].get("namespace") for each in call("k8s_preflight", **given)["definitions"]]
+    assert placed == [kube.namespace, "default", None]
+
+    here, named = {"namespace": kube.namespace}, {"apiVersion": "v1", "kind": "ConfigMap", "name": "a"}
+    assert call("k8s_changes", definitions=[config_map("a")], **here)["changed"]
+    call("k8s_apply", definitions=[config_map("a")], **here)
+    judged = call("k8s_readiness", objects=[named, config_map("a"), node], wait=True, wait_timeout=5, **here)["objects"]
+    assert [each["name"] for each in judged] == [*[f"ConfigMap {kube.namespace}/a"] * 2, f"Namespace {kube.namespace}"]
+    assert call("dynamic_watch", objects=[named], **here)["record"][0]["namespace"] == kube.namespace
+    refused = call("k8s_prune", owner=owner, kinds=[{"apiVersion": "v1", "kind": "ConfigMap"}], namespace="default")
+    assert f"may only use {kube.namespace}" in refused["msg"]

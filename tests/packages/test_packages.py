@@ -87,6 +87,8 @@ def test_the_python_package_runs_the_operator(package, repository, kube, sandbox
     path = {"PATH": f"{programs}{os.pathsep}{sandbox.kubectl.parent}{os.pathsep}{os.defpath}"}
     where = "from watchbill import collection; print(collection.root().resolve())"
     assert run(programs / "python", "-c", where, cwd=tmp_path, env=path).startswith(str(tmp_path))
+    folder = Path(run(programs / "watchbill", "schemas", cwd=tmp_path, env=path).strip())
+    assert folder.is_relative_to(tmp_path) and (folder / "watchbill.json").is_file()
     printed = run(programs / "watchbill", "install", "--print", "--image=watchbill", cwd=tmp_path, env=path)
     assert {"CustomResourceDefinition", "Deployment"} <= {
         obj["kind"] for obj in yaml.load_all(printed, yaml.CSafeLoader)
@@ -113,6 +115,7 @@ def test_the_tarball_is_the_collection_alone_and_converges(repository, kube, san
         "docs",
         "examples",
         "requirements.yml",
+        "schemas",
     }
 
     programs = environment_with(tmp_path / "venv", [*requirements, "ansible-core"])

@@ -20,7 +20,7 @@ metadata:
 spec:
   suspend: true
   sources:
-    - apiVersion: v1  # warning: ConfigMap elsewhere is not in the files
+    - apiVersion: v1  # note: ConfigMap elsewhere is not in the files
       kind: ConfigMap
       name: elsewhere
       items: []
@@ -61,7 +61,7 @@ spec:
     - name: typo  # error: has no data.c
       references: [{name: value, resource: settings, path: data.c}]
       spec: {object: {apiVersion: v1, kind: ConfigMap, metadata: {name: typo}}}
-    - name: later  # warning: has no status.phase
+    - name: later  # note: has no status.phase
       references: [{name: value, resource: settings, path: status.phase}]
       spec: {object: {apiVersion: v1, kind: ConfigMap, metadata: {name: later}}}
     - name: far  # error: may only use default

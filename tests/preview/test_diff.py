@@ -2,7 +2,7 @@
 
 import json
 
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.names import OBSERVE_ONLY
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.names import OBSERVE_ONLY, SUSPEND
 from tests.cli.samples import as_yaml, bundle, check, copier, entry, spinnaker
 from tests.deletions.support import claim, late_binding
 from tests.object_template.fleets import fleet, team
@@ -151,3 +151,15 @@ def test_a_kept_object_is_not_shown_as_deleted_and_a_manifest_warning_is_a_note(
     assert actions == {"web": "create", "data": "keep", "child": "delete"}
     [note] = json.loads(result.stdout)["resources"][0]["notes"]
     assert f"Deployment {kube.namespace}/web: the container" in note
+
+
+def test_a_suspended_resource_shows_what_resuming_would_do(watchbill, kube):
+    annotated, by_spec = (bundle(name, entry("made", config_map(name))) for name in ("annotated", "by-spec"))
+    kube.apply(annotated | {"metadata": annotated["metadata"] | {"annotations": {SUSPEND: "true"}}})
+    kube.apply(by_spec | {"spec": by_spec["spec"] | {"suspend": True}})
+    stored = watchbill("diff", status=1).stdout
+    assert stored.count("this is what resuming would do") == 2 and stored.endswith("2 resources: 2 to create\n")
+    # Applying the files resumes only the one that its spec suspends.
+    edited = json.loads(watchbill("diff", "-", "-o", "json", stdin=as_yaml(annotated, by_spec), status=1).stdout)
+    assert [(len(each["changes"]), len(each["notes"])) for each in edited["resources"]] == [(1, 1), (1, 0)]
+    assert kube.get("ConfigMap/annotated") is None

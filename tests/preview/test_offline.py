@@ -15,7 +15,7 @@ FAULTS = Path(__file__).with_name("faults.yaml")
 MARKS = [
     (number, *found.groups())
     for number, line in enumerate(FAULTS.read_text().splitlines(), 1)
-    if (found := re.search(r"# (error|warning): (.*)", line))
+    if (found := re.search(r"# (error|warning|note): (.*)", line))
 ]
 
 
@@ -41,10 +41,10 @@ def test_nothing_else_is_reported_and_no_credential_is_quoted(findings):
     assert "73916482" not in json.dumps(findings)
 
 
-def test_a_source_in_the_cluster_is_a_warning_that_fails_only_rendering_and_strictness(offline):
+def test_a_source_in_the_cluster_is_a_note_that_fails_only_rendering(offline):
     text = as_yaml(copier("copy", "ConfigMap/elsewhere"))
-    assert offline("validate", "-", stdin=text).stdout.endswith("1 resource, 0 errors, 1 warning\n")
-    assert offline("validate", "--strict", "-f", "-", stdin=text, status=1).stdout.startswith("<stdin>:7: warning")
+    assert offline("validate", "-", stdin=text).stdout.endswith("1 resource, 0 errors, 0 warnings, 1 note\n")
+    assert offline("validate", "--strict", "-f", "-", stdin=text).stdout.startswith("<stdin>:7: note")
     assert "value: is watchbill-unknown-value" in offline("render", "-", stdin=text, status=1).stdout
 
 

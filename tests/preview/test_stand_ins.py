@@ -91,9 +91,9 @@ def rendered(offline):
     return result, {f"{obj['kind']}/{obj['metadata']['name']}": obj for obj in manifests}
 
 
-def test_correct_resources_get_only_warnings_that_name_what_is_unknown(rendered):
+def test_correct_resources_get_only_notes_that_name_what_is_unknown(rendered):
     said = [line for line in rendered[0].stderr.splitlines() if "Spinnaker" not in line or "Secret" in line]
-    assert [line for line in said if "a stand-in" not in line or ": warning: " not in line] == []
+    assert [line for line in said if "a stand-in" not in line or ": note: " not in line] == []
     for unknown in ("Secret db", "Deployment operator", "Ingress absent", "Secret mail", '"small"'):
         assert f"{unknown} is not in the files, so a stand-in is used" in rendered[0].stderr
     assert "ConfigMap decoded is not" not in rendered[0].stderr
@@ -136,8 +136,7 @@ def test_a_password_that_is_yet_to_be_generated_is_a_stand_in(offline, is_nested
     for flags in ((), ("--show-secrets",)):
         said = offline("render", *flags, "-", stdin=text, status=1).stderr
         assert "Secret login gets its password when it is applied, so a stand-in is used" in said
-    assert offline("validate", "-", stdin=text).stdout.endswith("0 errors, 1 warning\n")
-    offline("validate", "--strict", "-", stdin=text, status=1)
+    assert offline("validate", "--strict", "-", stdin=text).stdout.endswith("0 errors, 0 warnings, 1 note\n")
 
 
 def test_words_that_a_user_wrote_neither_split_an_error_nor_make_it_a_warning(offline):

@@ -7,7 +7,7 @@ import pytest
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.client import built_in_kinds
 from tests.cli.samples import as_yaml, bundle, entry, resource
 from tests.support.kube import config_map, deployment, open_crd
-from watchbill.validation import outputs, placeholders
+from watchbill.validation import placeholders, releases
 from watchbill.validation.outputs import OutputSchemas
 
 SPEC = {
@@ -58,22 +58,23 @@ def test_a_malformed_crd_checks_nothing(spec):
 
 
 def test_every_built_in_kind_has_a_schema():
-    assert built_in_kinds.KINDS.keys() <= outputs._built_in_schemas().keys()
+    assert built_in_kinds.KINDS.keys() <= releases.named("1.34").schemas.keys()
 
 
 def test_without_the_schemas_it_says_so_once(monkeypatch):
-    monkeypatch.setattr(outputs, "_built_in_schemas", lambda: None)
-    checker = OutputSchemas([])
-    [(_, said)] = [*checker.violations(config_map("a")), *checker.violations(config_map("b"))]
+    monkeypatch.setattr(releases, "find_spec", lambda _: None)
+    checker = OutputSchemas([], releases.named.__wrapped__())
+    assert checker.violations(config_map("a", {"a": 1})) == []
+    [(_, said)] = [*checker.doubts(config_map("a")), *checker.doubts(config_map("b"))]
     assert "kubernetes-validate is not installed" in said
 
 
-def test_findings_are_warnings_on_the_fields_own_lines(offline):
+def test_findings_are_errors_on_the_fields_own_lines(offline):
     shop = bundle("shop", entry("web", deployment("web", replica=2)), entry("made", gadget("made", sise=1)))
     text = as_yaml(GADGETS, gadget("plain", color="blue"), shop)
-    report = json.loads(offline("validate", "--strict", "-o", "json", "-", stdin=text, status=1).stdout)
+    report = json.loads(offline("validate", "-o", "json", "-", stdin=text, status=1).stdout)
     lines = [(each["severity"], text.splitlines()[each["line"] - 1].strip()) for each in report["findings"]]
-    assert lines == [("warning", "color: blue"), ("warning", "replica: 2"), ("warning", "sise: 1")]
+    assert lines == [("error", "color: blue"), ("error", "replica: 2"), ("error", "sise: 1")]
 
 
 @pytest.mark.parametrize(

@@ -99,6 +99,7 @@ class Reader:
             if home:
                 raise OutOfScope(f"{kind} is cluster-scoped, and a {self._owner_kind} may only use namespaced kinds")
             return Scope(api_version, kind)
+        namespace = namespace or self._run.policy.default_namespace
         if home and namespace and namespace != home:
             raise OutOfScope(f"it is in the namespace {namespace}, and this {self._owner_kind} may only use {home}")
         if not home and not namespace:

@@ -67,6 +67,8 @@ class Policy:
     default_account: str = ""
     # The operator's own namespace, if a resource there needs an account.
     guarded_namespace: str = ""
+    # For a module on its own: the namespace of an object that names none.
+    default_namespace: str = ""
     # Whether an operator started the run, and so will watch what it read.
     hosted: bool = False
     fingerprint: str = ""

@@ -30,6 +30,7 @@ from .run import Diff, Mode, Run
 
 # The keys of an option's specification that mean nothing when the option is left out.
 _ONLY_IF_GIVEN = frozenset(("type", "elements", "choices", "aliases", "no_log"))
+NAMESPACE_OPTION: dict[str, Obj] = {"namespace": {"type": "str"}}
 
 
 @dataclass
@@ -142,6 +143,8 @@ class Module:
 
         run.keep_secret(run.connection.get("api_key", ""))
         stage = Stage(params, run, check_mode, diff_mode, in_pipeline=bool(handed) or self.starts_run)
+        if not stage.in_pipeline:
+            run.policy.default_namespace = params.get("namespace") or ""
         returned = _execute(self.execute, stage)
         result = {"changed": stage.changed, "outcome": run.outcome.value} | (returned or {})
         if stage.in_pipeline and not self.ends_run:

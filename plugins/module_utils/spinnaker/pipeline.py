@@ -24,7 +24,7 @@ def take_definition(stage: Stage) -> None:
     given = stage.params["definition"]
     if not (isinstance(dig(given, "metadata", "name"), str) and isinstance(given.get("spec"), dict)):
         raise Terminal("InvalidOption", "definition needs metadata.name and spec")
-    stage.run.resource = given | {"metadata": {"namespace": "default"} | given["metadata"]}
+    stage.run.resource = given | {"metadata": {"namespace": stage.params["namespace"] or "default"} | given["metadata"]}
 
 
 def read_inputs(stage: Stage) -> None:

@@ -10,7 +10,7 @@ import click
 from watchbill.cli.completion import completion
 from watchbill.cli.controls import label, observe, reconcile, resume, suspend
 from watchbill.cli.diff import diff
-from watchbill.cli.files import render, validate
+from watchbill.cli.files import render, schemas, validate
 from watchbill.cli.importing import import_
 from watchbill.cli.init import init
 from watchbill.cli.inspection import check, events, get, graph, trace, tree
@@ -26,7 +26,7 @@ _SECTIONS = {
     "Inspect resources": (get, tree, graph, trace, events, check),
     "Reconcile and suspend": (reconcile, suspend, resume, observe, label, pause),
     "Install and run the operator": (install, uninstall, run, stock, watch),
-    "Other": (sandbox, completion),
+    "Other": (sandbox, schemas, completion),
 }
 _LEADING_OPTIONS = ("-n", "--namespace", "--context", "--kubeconfig")
 

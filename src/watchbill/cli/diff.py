@@ -17,10 +17,18 @@ _COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 
 @click.command()
 @paths_argument
+@files.exclude_option
 @selection_options
 @watches_option
 @output_option("text", "json", "yaml")
-def diff(paths: tuple[str, ...], filenames: tuple[str, ...], selector: str, output: str, **location: Any) -> None:
+def diff(
+    paths: tuple[str, ...],
+    filenames: tuple[str, ...],
+    exclude: tuple[str, ...],
+    selector: str,
+    output: str,
+    **location: Any,
+) -> None:
     """Show what would change in the cluster and in Pingdom. It writes nothing.
 
     With PATHs, for the files as if they were applied. With none, for every live resource, or those of --namespace.
@@ -37,7 +45,7 @@ def diff(paths: tuple[str, ...], filenames: tuple[str, ...], selector: str, outp
     elif selector:
         raise click.UsageError("--selector chooses among live resources, so it cannot go with a PATH.")
     else:
-        given = files.read(paths + filenames, namespace, finder.namespace, finder.kinds)
+        given = files.read(paths + filenames, namespace, finder.namespace, finder.kinds, exclude)
         files.stop_at_errors(given)
         with out.progress("Previewing the resources"):
             previews = online.of_files(given, finder)

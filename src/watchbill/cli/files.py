@@ -1,14 +1,15 @@
-"""The commands that need only files: validate and render."""
+"""The commands that need only files: validate, render and schemas."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from watchbill import garbage
 from watchbill.cli import output as out
-from watchbill.cli.options import output_option, paths_argument, watches_option
+from watchbill.cli.options import Command, output_option, paths_argument, watches_option
 from watchbill.errors import UserError
 
 if TYPE_CHECKING:
@@ -16,24 +17,45 @@ if TYPE_CHECKING:
     from watchbill.preview.chain import Preview
     from watchbill.validation.documents import Finding, Input
 
-_namespace = click.option("-n", "--namespace", help="For objects that name none. By default `default`.")
+exclude_option = click.option(
+    "--exclude",
+    metavar="GLOB",
+    multiple=True,
+    help="Skip files and folders of this name or path, such as charts or 'values*.yaml'. Can be repeated.",
+)
+
+
+def _offline_options(command: Command) -> Command:
+    namespace = click.option("-n", "--namespace", help="For objects that name none. By default `default`.")
+    help_text = "Your cluster's, such as 1.31. By default the newest that there are schemas for."
+    version = click.option("--kubernetes-version", metavar="VERSION", help=help_text)
+    return paths_argument(exclude_option(namespace(version(watches_option(command)))))
 
 
 def read(
-    paths: Sequence[str], given_namespace: str | None, fallback: str = "default", kinds: "Kinds | None" = None
+    paths: Sequence[str],
+    given_namespace: str | None,
+    fallback: str = "default",
+    kinds: "Kinds | None" = None,
+    exclude: Sequence[str] = (),
 ) -> "Input":
     from watchbill.validation import documents
 
     if not paths:
         raise click.UsageError("Name a file or a folder, or - for standard input.")
-    given = documents.read(paths, given_namespace or fallback, only=bool(given_namespace), kinds=kinds)
+    given = documents.read(paths, given_namespace or fallback, only=bool(given_namespace), kinds=kinds, exclude=exclude)
     if not (given.objects or given.findings):
-        raise UserError(f"there is no manifest in {', '.join(paths)}")
+        raise UserError(f"there is no manifest in {', '.join(paths)}{' that is not excluded' * bool(exclude)}")
     return given
 
 
 def _preview(
-    paths: Sequence[str], namespace: str | None, watches_file: Path | None
+    paths: tuple[str, ...],
+    filenames: tuple[str, ...],
+    exclude: tuple[str, ...],
+    namespace: str | None,
+    kubernetes_version: str | None,
+    watches_file: Path | None,
 ) -> tuple["Input", list["Preview"], list["Finding"]]:
     with garbage.collection_paused():
         from watchbill.preview import workers
@@ -43,14 +65,16 @@ def _preview(
         with garbage.collection_paused():
             from watchbill.kinds import Kinds
             from watchbill.preview import offline
+            from watchbill.validation import releases
 
-        given = read(paths, namespace, kinds=Kinds(watches_file))
-        return given, *offline.preview(given, worker)
+            release = releases.named(kubernetes_version)
+        given = read(paths + filenames, namespace, kinds=Kinds(watches_file), exclude=exclude)
+        return given, *offline.preview(given, worker, release)
 
 
 def show(findings: Iterable["Finding"], *, err: bool = True) -> None:
     for finding in findings:
-        click.echo(out.paint(str(finding), "red" if finding.is_error else "yellow"), err=err)
+        click.echo(out.paint(str(finding), {"error": "red", "warning": "yellow"}.get(finding.severity)), err=err)
 
 
 def stop_at_errors(given: "Input") -> None:
@@ -60,30 +84,25 @@ def stop_at_errors(given: "Input") -> None:
 
 
 @click.command()
-@paths_argument
-@_namespace
-@watches_option
-@click.option("--strict", is_flag=True, help="Fail on warnings too, such as a source that is not in the files.")
+@_offline_options
+@click.option(
+    "--strict", is_flag=True, help="Fail on warnings too. A note, about what is not in the files, never fails."
+)
 @output_option("text", "json", "yaml")
-def validate(
-    paths: tuple[str, ...],
-    filenames: tuple[str, ...],
-    namespace: str | None,
-    watches_file: Path | None,
-    strict: bool,
-    output: str,
-) -> None:
+def validate(strict: bool, output: str, **options: Any) -> None:
     """Find every error in manifests, with no cluster.
 
     A PATH is a file, a folder, or - for standard input. Exits with 1 if there is an error.
     """
-    given, _, findings = _preview(paths + filenames, namespace, watches_file)
-    errors, resources = sum(finding.is_error for finding in findings), len(given.resources)
-    failed = bool(findings if strict else errors)
+    given, _, findings = _preview(**options)
+    resources, counts = len(given.resources), Counter(finding.severity for finding in findings)
+    failed = bool(counts["error"] or (strict and counts["warning"]))
     if output == "text":
         show(findings, err=False)
-        counts = ((resources, "resource"), (errors, "error"), (len(findings) - errors, "warning"))
-        click.echo(", ".join(out.counted(*count) for count in counts))
+        shown = ("error", "warning", "note") if counts["note"] else ("error", "warning")
+        click.echo(
+            ", ".join([out.counted(resources, "resource"), *(out.counted(counts[each], each) for each in shown)])
+        )
     else:
         out.data(
             {"valid": not failed, "resources": resources, "findings": [each.fields() for each in findings]}, output
@@ -92,25 +111,16 @@ def validate(
 
 
 @click.command()
-@paths_argument
-@_namespace
-@watches_option
+@_offline_options
 @click.option("--show-secrets", is_flag=True, help="Print secret values, which are otherwise masked.")
 @output_option("yaml", "json")
-def render(
-    paths: tuple[str, ...],
-    filenames: tuple[str, ...],
-    namespace: str | None,
-    watches_file: Path | None,
-    show_secrets: bool,
-    output: str,
-) -> None:
+def render(show_secrets: bool, output: str, **options: Any) -> None:
     """Print the manifests that resources make, with no cluster.
 
     Sources are taken from the same files, and a value that is not there is replaced by a stand-in that starts with
     watchbill-unknown-. Exits with 1 if it had to use a stand-in, or found an error: do not apply that output.
     """
-    _, previews, findings = _preview(paths + filenames, namespace, watches_file)
+    _, previews, findings = _preview(**options)
     from watchbill.preview import rendering
 
     show(findings)
@@ -120,3 +130,14 @@ def render(
     else:
         click.echo("".join(rendering.as_yaml(each, masked=not show_secrets) for each in previews).encode(), nl=False)
     raise SystemExit(int(any(finding.is_error or finding.needs_cluster for finding in findings)))
+
+
+@click.command()
+def schemas() -> None:
+    """Print the folder that holds JSON Schemas for editors.
+
+    watchbill.json in it covers all of Watchbill's kinds.
+    """
+    from watchbill import collection
+
+    click.echo((collection.root() / "schemas").resolve())

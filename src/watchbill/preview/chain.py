@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.cache.read_set import ReadEntry
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.names import OBSERVE_ONLY
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.names import OBSERVE_ONLY, SUSPEND, is_suspended
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj, Ref, dig, digest
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.plan import Action
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.report.diffs import comparable
@@ -89,7 +89,7 @@ class Chain:
                 self._advance(preview)
 
     def _run(self, preview: Preview, assumed: list[Obj]) -> Run:
-        resource = _without_observe_only(preview.resource)
+        resource = _active(preview.resource)
         is_stored = preview.is_stored and resource is preview.resource
         return self._runner.run(preview.kind, resource, assumed, is_stored=is_stored)
 
@@ -164,9 +164,12 @@ def _could_read(reader: Ref, obj: Obj) -> bool:
     return not reader.namespace or Ref.of(obj).namespace in ("", reader.namespace)
 
 
-def _without_observe_only(resource: Obj) -> Obj:
-    """A resource in observe-only mode is previewed as it will run once that mode is turned off."""
+def _active(resource: Obj) -> Obj:
+    """A resource that is suspended, or in observe-only mode, is previewed as it will run once that has ended."""
     annotations = dig(resource, "metadata", "annotations", default={})
-    if OBSERVE_ONLY not in annotations and "uid" in resource["metadata"]:
+    if not (OBSERVE_ONLY in annotations or is_suspended(resource)) and "uid" in resource["metadata"]:
         return resource
-    return resource | {"metadata": resource["metadata"] | {"annotations": annotations | {OBSERVE_ONLY: "false"}}}
+    # Null also takes an annotation off the stored resource.
+    metadata = resource["metadata"] | {"annotations": annotations | dict.fromkeys((OBSERVE_ONLY, SUSPEND))}
+    resumed = {"spec": resource["spec"] | {"suspend": False}} if dig(resource, "spec", "suspend") is True else {}
+    return resource | resumed | {"metadata": metadata}

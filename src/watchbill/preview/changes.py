@@ -8,7 +8,7 @@ from ansible_collections.watchbill.operator.plugins.module_utils.kube.commit imp
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import Outcome, ReconcileError
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.ledger import storage
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.ledger.model import key_of
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.names import ARGO_SYNC_OPTIONS, FLUX_PRUNE
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.names import is_suspended
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import (
     Obj,
     Ref,
@@ -25,14 +25,13 @@ from ansible_collections.watchbill.operator.plugins.module_utils.kube.report.mas
     scrubbed_pair,
 )
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.report.observe_only import action_of
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.rules.field_sets import entries_of
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.rules.keeping import orphans_outputs
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.run import Mode, Run
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.stage import Stage
 from ansible_collections.watchbill.operator.plugins.module_utils.template.pruning import set_rules
 from watchbill.inspection import members, tree
 from watchbill.kinds import Kinds
-from watchbill.preview import config_files
+from watchbill.preview import config_files, gitops
 from watchbill.preview.chain import Preview
 
 _WORKLOADS = ("DaemonSet", "Deployment", "StatefulSet")
@@ -77,14 +76,15 @@ def effect_of(preview: Preview, cluster: Cluster, kinds: Kinds) -> Effect:
         label = "" if is_fleet else problem.subject
         message = ": ".join(filter(None, [label, scrubber.text(problem.message)]))
         (effect.notes if problem.outcome == Outcome.WAITING else effect.errors).append(message)
-    if run.mode == Mode.SUSPENDED:
-        effect.notes.append("it is suspended, so nothing changes until it is resumed")
-    elif run.mode == Mode.FINALIZE:
+    if run.mode == Mode.RECONCILE and _stays_suspended(preview, cluster):
+        effect.notes.append("it is suspended, so nothing changes until it is resumed: this is what resuming would do")
+    if run.mode == Mode.FINALIZE:
         effect.notes.append("it is being deleted")
     elif run.is_waiting and not effect.errors:
         effect.notes.append("part of it waits for something that is not ready, so more may change then")
     effect.notes += (scrubber.text(f"{output.ref}: {text}") for output in run.outputs for text in output.warnings)
-    effect.notes += _pruned_by_tools(run)
+    for live in (run.snapshot.objects.get(output.ref.key) for output in run.outputs if output.ref):
+        effect.notes += gitops.pruning_warnings(live) if live and not is_controlled_by(live, run.resource) else []
     actions = {str(output.ref): "recreate" for output in run.outputs if output.action == Action.RECREATE}
     actions |= {str(each.ref): "keep" for each in run.leftovers or () if each.fate == Fate.RELEASE}
     for diff in run.diffs:
@@ -114,21 +114,10 @@ def effect_of(preview: Preview, cluster: Cluster, kinds: Kinds) -> Effect:
     return effect
 
 
-def _pruned_by_tools(run: Run) -> Iterator[str]:
-    """A GitOps tool deletes an object that leaves Git, and may do so before the resource has adopted it."""
-    for ref in (output.ref for output in run.outputs if output.ref):
-        live = run.snapshot.objects.get(ref.key)
-        if live is None or is_controlled_by(live, run.resource):
-            continue
-        marks = dig(live, "metadata", "labels", default={}) | dig(live, "metadata", "annotations", default={})
-        warning = f"may delete {ref} when it leaves Git, before it is adopted: first commit it with the annotation"
-        if "kustomize.toolkit.fluxcd.io/name" in marks and marks.get(FLUX_PRUNE, "").lower() != "disabled":
-            yield f"Flux {warning} {FLUX_PRUNE}: disabled"
-        # Argo CD can also track by a label that other tools use too.
-        managers = (entry.get("manager", "") for entry in entries_of(live))
-        is_argos = "argocd.argoproj.io/tracking-id" in marks or any(name.startswith("argocd-") for name in managers)
-        if is_argos and "Prune=false" not in marks.get(ARGO_SYNC_OPTIONS, ""):
-            yield f"Argo CD {warning} {ARGO_SYNC_OPTIONS}: Prune=false"
+def _stays_suspended(preview: Preview, cluster: Cluster) -> bool:
+    """Applying a file leaves the annotation of `watchbill suspend` where it is."""
+    live = {} if preview.is_stored else cluster.get(preview.ref) or {}
+    return is_suspended(preview.resource) or is_suspended({"metadata": live.get("metadata")})
 
 
 def _deleted_with(pruned: Ref, cluster: Cluster, kinds: Kinds) -> Iterator[str]:

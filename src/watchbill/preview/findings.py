@@ -1,4 +1,4 @@
-"""Turns what previewed runs found into errors and warnings, each with its file and line."""
+"""Turns what previewed runs found into errors, warnings and notes, each with its file and line."""
 
 import os
 from collections.abc import Iterator
@@ -16,6 +16,7 @@ from ansible_collections.watchbill.operator.plugins.module_utils.template import
 from ansible_collections.watchbill.operator.plugins.module_utils.template.errors import TEMPLATE_ERROR
 from watchbill import kinds
 from watchbill.inspection import graph
+from watchbill.preview import gitops
 from watchbill.preview.chain import Preview
 from watchbill.preview.stand_ins import templates
 from watchbill.preview.stand_ins.values import absence, holds_stand_in, is_set_in_cluster
@@ -23,11 +24,12 @@ from watchbill.validation import expressions, fields, placeholders, schemas
 from watchbill.validation.documents import FileObject, Finding, Input
 from watchbill.validation.fields import Path
 from watchbill.validation.outputs import OutputSchemas
+from watchbill.validation.releases import Release
 
 
 @dataclass
 class _Note:
-    """An error or a warning about a previewed resource, before it is placed in a file."""
+    """A finding about a previewed resource, before it is placed in a file."""
 
     path: Path
     text: str
@@ -40,19 +42,37 @@ class _Note:
     problem: Problem | None = None
 
 
-def collect(given: Input, previews: list[Preview]) -> list[Finding]:
+def collect(given: Input, previews: list[Preview], release: Release) -> list[Finding]:
     written = [each.manifest for each in given.objects.values()]
-    outputs = OutputSchemas([*written, *(output.manifest for each in previews for output in each.run.outputs)])
+    outputs = OutputSchemas([*written, *(output.manifest for each in previews for output in each.run.outputs)], release)
     found = list(given.findings)
     for each in given.objects.values():
         if not given.kinds.of(each.manifest):
-            found += (each.finding(*violation, is_error=False) for violation in outputs.against_crd(each.manifest))
+            found += _of_plain_object(each, outputs)
     for preview in previews:
-        notes = [*_problems(preview), *_warnings(preview, outputs), *_output_warnings(preview, outputs, given.kinds)]
+        notes = [*_problems(preview), *_warnings(preview, outputs), *_output_faults(preview, outputs, given.kinds)]
         found += _placed(notes, preview, _origin(preview, given), given.findings)
-    found += _made_twice(previews, given)
+    found += (*_made_twice(previews, given), *_pruned_before_adoption(previews, given))
     order = list(dict.fromkeys(finding.source for finding in found))
     return sorted(dict.fromkeys(found), key=lambda finding: (order.index(finding.source), finding.line))
+
+
+def _of_plain_object(written: FileObject, outputs: OutputSchemas) -> Iterator[Finding]:
+    manifest = written.manifest
+    for path, text in outputs.violations(manifest):
+        value = fields.value_at(path, manifest)
+        # Flux fills in `${name}` before the server sees it.
+        if not (isinstance(value, str) and "${" in value) or schemas.UNKNOWN in text:
+            # It may be a patch to an object that exists, or only an example of a source's values.
+            yield written.finding(path, text, is_error=value is not None)
+    yield from (written.finding(*doubt, is_error=False) for doubt in outputs.doubts(manifest))
+
+
+def _pruned_before_adoption(previews: list[Preview], given: Input) -> Iterator[Finding]:
+    for run in (preview.run for preview in previews if preview.run.spec.get("adopt") is True):
+        for written in filter(None, (given.objects.get(output.ref) for output in run.outputs if output.ref)):
+            for text in gitops.pruning_warnings(written.manifest, is_from_files=True):
+                yield written.finding(("metadata",), text, is_error=False)
 
 
 def field_of(resource: Obj, field: str = "", subject: str = "") -> Path:
@@ -137,7 +157,7 @@ def _warnings(preview: Preview, outputs: OutputSchemas) -> Iterator[_Note]:
         yield _Note(field_of(resource, paths.get(text, "")), text)
 
 
-def _output_warnings(preview: Preview, outputs: OutputSchemas, known_kinds: kinds.Kinds) -> Iterator[_Note]:
+def _output_faults(preview: Preview, outputs: OutputSchemas, known_kinds: kinds.Kinds) -> Iterator[_Note]:
     for output in preview.run.outputs:
         if output.ref is None:
             continue
@@ -146,11 +166,18 @@ def _output_warnings(preview: Preview, outputs: OutputSchemas, known_kinds: kind
             text = f"Secret {output.ref.name} gets its {', '.join(keys)} when it is applied, so a stand-in is used"
             yield _Note(maker, text, needs_cluster=True, label=output.label)
         # An output that is a resource is validated in a preview of its own.
-        violations = [] if known_kinds.of(output.manifest) else outputs.violations(output.manifest)
-        for path, text in (*violations, *(((), warning) for warning in output.warnings)):
-            if not _is_stand_in_at(path, output.manifest):
-                field = (*maker, "spec", "object", *path) if graph.is_bundle(preview.resource) else maker
-                yield _Note(field, f"{output.ref.kind} {output.ref.name}: {text}", label=output.label)
+        manifest = output.manifest
+        errors = [] if known_kinds.of(manifest) else outputs.violations(manifest)
+        for path, text in (*errors, *outputs.doubts(manifest), *(((), warning) for warning in output.warnings)):
+            # The name of a field is wrong whatever its value. `int` makes 0 of a stand-in.
+            if holds_stand_in(str(path)) or (
+                schemas.UNKNOWN not in text
+                and (_is_stand_in_at(path, manifest) or (preview.stand_ins and fields.value_at(path, manifest) == 0))
+            ):
+                continue
+            field = (*maker, "spec", "object", *path) if graph.is_bundle(preview.resource) else maker
+            message = f"{output.ref.kind} {output.ref.name}: {text}"
+            yield _Note(field, message, (path, text) in errors, label=output.label)
 
 
 def _entry_name(path: Path, resource: Obj) -> str:

@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.cache.read_set import ABSENT
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.client.file_cluster import as_stored
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.names import OBSERVE_ONLY, SUSPEND
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj, Ref, Scope, dig
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.client.file_cluster import RELEASE_FILE, as_stored
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj, Ref, Scope
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.run import Run
 from watchbill.inspection import graph
 from watchbill.kinds import Kinds
@@ -17,34 +16,27 @@ from watchbill.preview.stand_ins import bundles, objects, templates
 from watchbill.preview.stand_ins.values import StandIns, Unknown, is_stand_in
 from watchbill.validation import schemas
 from watchbill.validation.documents import Finding, Input
+from watchbill.validation.releases import Release
 
 # A run stops at an entry's first missing object, so it is repeated after each round of stand-ins.
 _MAX_ROUNDS = 30
 
 
-def preview(given: Input, worker: workers.Worker) -> tuple[list[Preview], list[Finding]]:
+def preview(given: Input, worker: workers.Worker, release: Release) -> tuple[list[Preview], list[Finding]]:
     """Every finding, those of reading the files included, in the order of the files."""
-    resources = {written.ref: _active(written.manifest) for written in given.resources}
+    resources = {written.ref: written.manifest for written in given.resources}
     crds = [kind.crd for kind in given.kinds.added if kind.schema]
-    stored = [*crds, *({ref: written.manifest for ref, written in given.objects.items()} | resources).values()]
+    stored = [*crds, *(written.manifest for written in given.objects.values())]
     previews: list[Preview] = []
     if resources:
+        (worker.directory / RELEASE_FILE).write_text(json.dumps(release.fields()))
         (worker.directory / workers.OBJECTS_FILE).write_text(json.dumps([as_stored(obj) for obj in stored]))
         previews = _OfflineChain(roles.RoleRunner(worker), given.kinds, stored).preview(resources.values())
     for each in previews:
         # Kept as secrets, stand-ins would be masked wherever they appear, and nobody could recognise them.
         each.run.secrets = [value for value in each.run.secrets if not is_stand_in(value)]
         each.credentials = [value for value in each.credentials if not is_stand_in(value)]
-    return previews, findings.collect(given, previews)
-
-
-def _active(resource: Obj) -> Obj:
-    """A resource that is suspended or in observe-only mode is checked like any other."""
-    annotations = dig(resource, "metadata", "annotations", default={})
-    kept = {key: value for key, value in annotations.items() if key not in (SUSPEND, OBSERVE_ONLY)}
-    spec = resource.get("spec")
-    active = {"spec": {key: value for key, value in spec.items() if key != "suspend"}} if isinstance(spec, dict) else {}
-    return resource | active | {"metadata": resource["metadata"] | {"annotations": kept}}
+    return previews, findings.collect(given, previews, release)
 
 
 class _OfflineChain(Chain):

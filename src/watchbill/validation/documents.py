@@ -1,11 +1,15 @@
 """The objects in a user's files, each with its namespace filled in and validated against its schema."""
 
 import json
+import os
+import pathlib
 import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
 
 from ansible_collections.watchbill.operator.plugins.module_utils.converge import files
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.client.built_in_kinds import is_cluster_scoped
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.client.file_cluster import Discovery
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import ReconcileError
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.names import TEMPLATE_GROUPS
@@ -34,19 +38,21 @@ class Finding:
     message: str
     subject: str = ""
     field: str = ""
-    # False for a warning.
     is_error: bool = True
-    # For a warning: what is rendered is incomplete, or holds a stand-in.
+    # For what is no error: something is not in the files, so what is rendered is incomplete, or holds a stand-in.
     needs_cluster: bool = False
+
+    @property
+    def severity(self) -> str:
+        return "error" if self.is_error else "note" if self.needs_cluster else "warning"
 
     def __str__(self) -> str:
         place = f"{self.source}:{self.line}" if self.line else self.source
-        return ": ".join(filter(None, [place, "error" if self.is_error else "warning", self.subject, self.message]))
+        return ": ".join(filter(None, [place, self.severity, self.subject, self.message]))
 
     def fields(self) -> Obj:
-        severity = "error" if self.is_error else "warning"
         place = {"file": self.source, "line": self.line or None, "field": self.field or None}
-        return place | {"severity": severity, "resource": self.subject or None, "message": self.message}
+        return place | {"severity": self.severity, "resource": self.subject or None, "message": self.message}
 
 
 @dataclass
@@ -81,21 +87,26 @@ class Input:
         return [written for written in self.objects.values() if self.kinds.of(written.manifest)]
 
 
-def read(paths: Sequence[str], namespace: str, *, only: bool = False, kinds: Kinds | None = None) -> Input:
+def read(
+    paths: Sequence[str], namespace: str, *, only: bool = False, kinds: Kinds | None = None, exclude: Sequence[str] = ()
+) -> Input:
     """`namespace` is for objects that name none. With `only`, a resource in another one is an error."""
     kinds = kinds or Kinds()
     given = Input(kinds)
     with garbage.collection_paused():
-        parsed = list(_parse_all(paths, given.findings))
+        parsed = list(_parse_all(paths, exclude, given.findings))
     kinds.use_crds(written.manifest for written in parsed)
     discovery = Discovery([written.manifest for written in parsed])
     owners = {_named(each.manifest, "metadata") for each in parsed if kinds.of(each.manifest)}
     for written in parsed:
-        if _is_output(written.manifest, owners) or not _check(written, kinds, given.findings):
+        # What SOPS has encrypted is no more known than if it were not in the files.
+        is_encrypted = "sops" in written.manifest and not kinds.of(written.manifest)
+        if is_encrypted or _is_output(written.manifest, owners) or not _check(written, kinds, given.findings):
             continue
         kind, metadata = kinds.of(written.manifest), written.manifest["metadata"]
         own = metadata.pop("namespace", None) or namespace
-        if kind.namespaced if kind else discovery.is_namespaced(*written.ref[:2]) is not False:
+        is_global = discovery.is_namespaced(*written.ref[:2]) is False or is_cluster_scoped(*written.ref[:2])
+        if kind.namespaced if kind else not is_global:
             metadata["namespace"] = own
             if only and kind and own != namespace:
                 message = f"it is in the namespace {own}, and --namespace says {namespace}"
@@ -107,11 +118,25 @@ def read(paths: Sequence[str], namespace: str, *, only: bool = False, kinds: Kin
     return given
 
 
-def _parse_all(paths: Sequence[str], findings: list[Finding]) -> Iterator[FileObject]:
+def _sources(given: str, exclude: Sequence[str]) -> Iterator[pathlib.Path]:
+    """A pattern matches a file or a folder at any depth, but no folder above both the given path and this one."""
+    start = os.path.relpath(pathlib.Path(given).expanduser() if given else ".")
+    top = f"{start}/.." if start.startswith("..") else "."
+    patterns = [os.path.normpath(each.replace("**/", "*")) for each in exclude]
+    for path in files.sources(given):
+        below = os.path.relpath(path, top)
+        names = (f"/{below}/", f"/{path}/")
+        if not any(fnmatchcase(names[0], f"*/{each}/*") or fnmatchcase(names[1], f"/{each}/*") for each in patterns):
+            yield path
+
+
+def _parse_all(paths: Sequence[str], exclude: Sequence[str], findings: list[Finding]) -> Iterator[FileObject]:
     seen = set()
     for given in dict.fromkeys(paths):
         try:
-            found = [None] if given == "-" else [path for path in files.sources(given) if path.resolve() not in seen]
+            found = (
+                [None] if given == "-" else [each for each in _sources(given, exclude) if each.resolve() not in seen]
+            )
         except files.BadFiles as error:
             findings += (Finding(each.source, each.line, each.text) for each in error.faults)
             continue

@@ -1,74 +1,54 @@
-"""Validates the objects that resources make, against Kubernetes' own schemas and the CRDs in the files."""
+"""Validates the objects in files, and those that resources make, against Kubernetes' schemas and the files' CRDs."""
 
-import json
 from collections.abc import Iterable
-from functools import cache
-from importlib.util import find_spec
-from pathlib import Path
 from typing import Any
 
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.client import built_in_kinds
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj, dig
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj, dig, group_of
 from watchbill.kinds import schema_in
-from watchbill.validation import schemas
+from watchbill.validation import releases, schemas, server_rules
 from watchbill.validation.schemas import Violation
 
 _NOT_INSTALLED = "its fields are not checked, because the Python package kubernetes-validate is not installed"
 
 
 class OutputSchemas:
-    def __init__(self, objects: Iterable[Obj]) -> None:
+    def __init__(self, objects: Iterable[Obj], release: releases.Release | None = None) -> None:
         """The CRDs among `objects` describe the custom kinds."""
         self._crds = [obj for obj in objects if dig(obj, "kind") == "CustomResourceDefinition"]
+        self._release = release or releases.named()
         self._from_crds: dict[tuple[str, ...], Obj | None] = {}
         self._has_warned = False
 
     def violations(self, manifest: Obj) -> list[Violation]:
-        """Empty for a custom kind whose CRD is not known."""
-        kind = (manifest["apiVersion"], manifest["kind"])
-        if kind not in built_in_kinds.KINDS:
-            return self.against_crd(manifest)
-        if (built_in := _built_in_schemas()) is None:
-            has_warned, self._has_warned = self._has_warned, True
-            return [] if has_warned else [((), _NOT_INSTALLED)]
-        return schemas.violations(_without_nulls(_without_status(manifest)), built_in.get(kind, {}))
-
-    def against_crd(self, manifest: Obj) -> list[Violation]:
-        if not (schema := self._from_crd(manifest["apiVersion"], manifest["kind"])):
-            return []
+        """What the server must refuse. Empty for a custom kind whose CRD is not known."""
+        api_version, kind = manifest["apiVersion"], manifest["kind"]
+        schema, manifest = self.schema_of(api_version, kind), _without_status(manifest)
+        if (api_version, kind) in self._release.schemas:
+            manifest = _without_nulls(manifest)
+            return schemas.violations(manifest, schema) + server_rules.between_fields(manifest)
+        if not schema and group_of(api_version) in built_in_kinds.GROUPS:
+            other = next((served for served, each in self._release.schemas if each == kind), None)
+            cure = f"use apiVersion {other}" if other else "check apiVersion and kind"
+            return [(("apiVersion",), f"Kubernetes {self._release.version} has no {kind} in {api_version}: {cure}")]
         return schemas.violations(_without_status(schemas.defaulted(manifest, schema)), schema)
 
-    def schema_of(self, api_version: str, kind: str) -> Obj:
-        """Empty if it is not known."""
-        if (api_version, kind) in built_in_kinds.KINDS:
-            return (_built_in_schemas() or {}).get((api_version, kind), {})
-        return self._from_crd(api_version, kind) or {}
+    def doubts(self, manifest: Obj) -> list[Violation]:
+        """What only the cluster can settle."""
+        schema = self._release.schemas.get((manifest["apiVersion"], manifest["kind"]))
+        if schema == {} and not self._has_warned:
+            self._has_warned = True
+            return [((), _NOT_INSTALLED)]
+        if schema and not releases.is_stable(manifest["apiVersion"]):
+            return [(("apiVersion",), f"a cluster may not serve {manifest['apiVersion']}, which is not stable")]
+        return []
 
-    def _from_crd(self, *kind: str) -> Obj | None:
+    def schema_of(self, *kind: str) -> Obj:
+        """By apiVersion and kind. Empty if it is not known."""
         if kind not in self._from_crds:
             open_api = next(filter(None, (schema_in(crd, *kind) for crd in self._crds)), None)
             self._from_crds[kind] = open_api and schemas.from_crd(open_api)
-        return self._from_crds[kind]
-
-
-@cache
-def _built_in_schemas() -> dict[tuple[str, str], Obj] | None:
-    """By apiVersion and kind. None if the package is absent, as it is from the operator's image.
-
-    The package's own function reads all the definitions again for each object, and stops at its first error.
-    """
-    package = find_spec("kubernetes_validate")
-    if package is None or package.origin is None:
-        return None
-    folder = Path(package.origin).with_name("kubernetes-json-schema") / f"{built_in_kinds.VERSION}-local-strict"
-    if not folder.is_dir():
-        return None
-    definitions = json.loads((folder / "_definitions.json").read_bytes())["$defs"]
-    return {
-        (f"{each['group']}/{each['version']}".removeprefix("/"), each["kind"]): schema | {"$defs": definitions}
-        for schema in definitions.values()
-        for each in schema.get("x-kubernetes-group-version-kind", [])
-    }
+        return self._release.schemas.get((kind[0], kind[1])) or self._from_crds[kind] or {}
 
 
 def _without_status(manifest: Obj) -> Obj:

@@ -35,8 +35,33 @@ _LIMITS = {
     "minimum": "must be at least {}",
     "pattern": "must match {}",
 }
+MISSING = "is missing"
+UNKNOWN = "is not a known field"
+
+
+def matching(pattern: str, message: str) -> Obj:
+    """Editors show the message too."""
+    return {"pattern": pattern, "patternErrorMessage": message}
+
+
+def _with_label_keys(values: Obj, letters: str) -> Obj:
+    part = f"[{letters}]([-{letters}]*[{letters}])?"
+    rule = "has a key that is not up to 63 letters, digits and inner -._, after an optional domain and /"
+    keys = matching(rf"^({part}(\.{part})*/)?{_LABEL_VALUE}$", rule)
+    return {"type": "object", "additionalProperties": values, "propertyNames": keys}
+
+
 _LABEL = "[a-z0-9]([-a-z0-9]*[a-z0-9])?"
-_TEXTS = {"type": "object", "additionalProperties": {"type": "string"}}
+_LABEL_VALUE = "[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?"
+_TEXT = {"type": "string"}
+DNS_LABEL = {"maxLength": 63} | matching(f"^({_LABEL})?$", "may hold only a-z, 0-9 and inner hyphens")
+DNS_NAME = {"maxLength": 253} | matching(
+    rf"^{_LABEL}(\.{_LABEL})*$", "may hold only a-z, 0-9 and inner hyphens or dots"
+)
+LABELS = _with_label_keys(
+    _TEXT | matching(f"^({_LABEL_VALUE})?$", "may hold only up to 63 letters, digits and inner -._"), "a-z0-9"
+)
+ANNOTATIONS = _with_label_keys(_TEXT, "A-Za-z0-9")
 _OTHER_METADATA = (
     "creationTimestamp deletionGracePeriodSeconds deletionTimestamp finalizers generateName generation managedFields "
     "ownerReferences resourceVersion selfLink uid"
@@ -46,10 +71,10 @@ _METADATA = {
     "required": ["name"],
     "additionalProperties": False,
     "properties": {
-        "name": {"type": "string", "maxLength": 253, "pattern": rf"^{_LABEL}(\.{_LABEL})*$"},
-        "namespace": {"type": "string", "maxLength": 63, "pattern": f"^({_LABEL})?$"},
-        "labels": _TEXTS,
-        "annotations": _TEXTS,
+        "name": _TEXT | DNS_NAME,
+        "namespace": _TEXT | DNS_LABEL,
+        "labels": LABELS,
+        "annotations": ANNOTATIONS,
         **{name: {} for name in _OTHER_METADATA.split()},
     },
 }
@@ -177,16 +202,16 @@ def _explained(error: ValidationError, root: Obj) -> Iterator[Violation]:
     if keyword == "additionalProperties":
         known = schema.get("properties", {})
         for name in (name for name in given if name not in known):
-            yield (*path, name), f"is not a known field: {_advice(name, known, path, root)}"
+            yield (*path, name), f"{UNKNOWN}: {_advice(name, known, path, root)}"
     elif keyword == "required":
-        yield from (((*path, name), "is missing") for name in rule if name not in given)
+        yield from (((*path, name), MISSING) for name in rule if name not in given)
     elif keyword == "type" or (keyword == "oneOf" and all(each.keys() == {"type"} for each in rule)):
         choices = [rule] if keyword == "type" else [each["type"] for each in rule]
         wanted = [name for each in choices for name in ([each] if isinstance(each, str) else each) if name != "null"]
         advice = ": put it in quotes" if "string" in wanted and not isinstance(given, dict | list) else ""
         yield path, f"must be {' or '.join(_NOUNS[each] for each in wanted)}{advice}"
-    elif keyword == "pattern" and path[:1] == ("metadata",):
-        yield path, "may hold only a-z, 0-9 and inner hyphens" + (" or dots" if path[-1] == "name" else "")
+    elif keyword == "pattern" and "patternErrorMessage" in schema:
+        yield path, schema["patternErrorMessage"]
     elif keyword == "enum":
         yield path, f"must be {'one of ' if len(rule) > 1 else ''}{', '.join(map(str, rule))}"
     else:

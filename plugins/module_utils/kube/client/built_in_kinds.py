@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from ..objects import group_of
+
 VERSION = "v1.34.0"
 
 # For each apiVersion, its namespaced kinds and its cluster-scoped ones.
@@ -46,4 +48,14 @@ KINDS = {
     for namespaced, kinds in zip((True, False), scopes, strict=True)
     for kind in kinds.split()
 }
-GROUPS = frozenset({"extensions", *(api_version.rpartition("/")[0] for api_version in _TABLE)})
+GROUPS = frozenset({"extensions", "storagemigration.k8s.io", *(group_of(api_version) for api_version in _TABLE)})
+# With those of other releases, and of alpha and beta APIs.
+_CLUSTER_SCOPED = {kind for (_, kind), namespaced in KINDS.items() if not namespaced} | {
+    *("ClusterCIDR", "ClusterTrustBundle", "ComponentStatus", "DeviceTaintRule", "MutatingAdmissionPolicy"),
+    *("MutatingAdmissionPolicyBinding", "ResourceClass", "ResourcePoolStatusRequest", "StorageVersion"),
+    "StorageVersionMigration",
+}
+
+
+def is_cluster_scoped(api_version: str, kind: str) -> bool:
+    return kind in _CLUSTER_SCOPED and group_of(api_version) in (*GROUPS, "internal.apiserver.k8s.io")

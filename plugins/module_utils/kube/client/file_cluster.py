@@ -20,6 +20,8 @@ from .cluster import Cluster, Items, Resource
 
 # From the range that is reserved for documentation.
 SERVICE_ADDRESS = "192.0.2.1"
+# Beside the objects, it describes a release of Kubernetes.
+RELEASE_FILE = "release.json"
 # Templates ask for these to learn what platform they are on, so they count as served only if the files have one.
 _PLATFORM_GROUPS = ("config.openshift.io", "hypershift.openshift.io")
 
@@ -27,9 +29,13 @@ _PLATFORM_GROUPS = ("config.openshift.io", "hypershift.openshift.io")
 class Discovery:
     """What a cluster that holds these objects would serve. For a kind that has no CRD there, it guesses."""
 
-    def __init__(self, objects: list[Obj]) -> None:
+    def __init__(self, objects: list[Obj], release: Obj | None = None) -> None:
+        """`release` has a `version`, and `kinds`: an apiVersion, a kind and whether it is namespaced, for each."""
+        self.version: str = release["version"] if release else built_in_kinds.VERSION
         self._present = {(obj["apiVersion"], obj["kind"]) for obj in objects}
-        self._known = dict(built_in_kinds.KINDS)
+        self._known = (
+            {(api, kind): scoped for api, kind, scoped in release["kinds"]} if release else dict(built_in_kinds.KINDS)
+        )
         # The kinds whose CRD has the category `watchbill`.
         self.watchbill_kinds: set[tuple[str, str]] = set()
         lists = (dig(obj, "spec", "resources") for obj in objects if obj["kind"] == "ClusterBundle")
@@ -72,7 +78,10 @@ def as_stored(manifest: Obj) -> Obj:
 @lru_cache(maxsize=1)
 def _load(path: str) -> tuple[Discovery, dict[Ref, Obj]]:
     objects = json.loads(Path(path).read_bytes())
-    return Discovery(objects), {Ref.of(obj): obj for obj in objects}
+    release = Path(path).with_name(RELEASE_FILE)
+    return Discovery(objects, json.loads(release.read_bytes()) if release.exists() else None), {
+        Ref.of(obj): obj for obj in objects
+    }
 
 
 class FileCluster(Cluster):
@@ -96,7 +105,7 @@ class FileCluster(Cluster):
         return self._kinds.served_version(group, kind)
 
     def version(self) -> str:
-        return built_in_kinds.VERSION
+        return self._kinds.version
 
     def get(self, ref: Ref) -> Obj | None:
         self._path(ref.scope, ref.name)

@@ -5,10 +5,10 @@ from __future__ import annotations
 from ..objects import Obj
 from ..plan import Output
 from ..rules.preflight import check_batch
-from ..stage import Stage
+from ..stage import NAMESPACE_OPTION, Stage
 
 LIVE_OBJECT = ("apiVersion", "kind", "metadata.name", "metadata.uid")
-OPTIONS: dict[str, Obj] = {
+OPTIONS: dict[str, Obj] = NAMESPACE_OPTION | {
     "definitions": {"type": "list", "elements": "dict"},
     "owner": {"type": "dict"},
 }

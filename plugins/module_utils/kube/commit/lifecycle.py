@@ -10,7 +10,7 @@ from ..client.cluster import Cluster
 from ..client.file_cluster import stand_in_uid
 from ..errors import ApiError, Retry, Terminal
 from ..names import CATEGORY, CLUSTER_KINDS, PARENT_ACCOUNT, is_suspended
-from ..objects import Obj, Ref, annotation, dig, finalizers_of, is_deleting, uid_of
+from ..objects import Obj, Ref, annotation, compact, dig, finalizers_of, is_deleting, uid_of
 from ..rules.keeping import orphans_outputs
 from ..run import Mode
 from ..stage import Stage
@@ -112,7 +112,7 @@ def as_if_stored(definition: Obj, ref: Ref, live: Obj | None) -> Obj:
     stored = live or {"metadata": {"uid": stand_in_uid(ref), "generation": 0}}
     metadata = stored["metadata"] | {"name": ref.name} | ({"namespace": ref.namespace} if ref.namespace else {})
     for key in ("labels", "annotations"):
-        metadata[key] = dig(stored, "metadata", key, default={}) | dig(definition, "metadata", key, default={})
+        metadata[key] = compact(dig(stored, "metadata", key, default={}) | dig(definition, "metadata", key, default={}))
     if definition.get("spec") != stored.get("spec"):
         metadata["generation"] += 1
     return definition | {"metadata": metadata, "status": stored.get("status", {})}
