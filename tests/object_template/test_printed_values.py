@@ -415,6 +415,83 @@ def test_text_after_a_quoted_value_is_not_dropped():
         with_value("go", "a: {{ quote V V }}", "b", "config")
 
 
+@pytest.mark.parametrize("engine", ENGINES)
+@pytest.mark.parametrize("root", ["config", "item"])
+@pytest.mark.parametrize(
+    ("template", "value"),
+    [
+        ("a:\n{{ V }}b: c", "  "),
+        ("a:\n{{ V }}{{ V }}b: c", " "),
+        ("a:\n{{ V }}- b\n", "  "),
+        ("a:\n  {{ V }}- b", "  "),
+        ("a: |\n{{ V }}b: c", "  "),
+        ("\na: {{ V }}\n  b\n  c\nd: 1", "|"),
+        ("\na: {{ V }}-\n  b", ">"),
+        ("\na: {{ V }} # note\n  b: 1\n  c: 2", "|2-"),
+        ("a:\n- {{ V }}\n  b", ">-"),
+    ],
+)
+def test_a_value_is_refused_as_indentation_or_a_blocks_header(engine, template, value, root):
+    with pytest.raises(RenderError, match=r"line 2: a value cannot be indentation or a block's header: write those"):
+        with_value(engine, template, value, root)
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+@pytest.mark.parametrize("v", ["  ", "|", ">-"])
+def test_the_same_characters_are_text_anywhere_else(engine, v):
+    template = "a: {{ V }}\nb: {{ V }} 1\n{{ V }}: [\n  {{ V }},\n  1]\nc: |\n  {{ V }}x: {{ V }}\n    y\n"
+    expected = {"a": v, "b": f"{v} 1", v: [v, 1], "c": f"{v}x: {v}\n  y\n"}
+    assert with_value(engine, template, v, "config") == [expected]
+
+
+@pytest.mark.parametrize("root", ["config", "item"])
+@pytest.mark.parametrize(
+    ("printing", "expected"),
+    [
+        ("{{ V | tojson }}", "<b>"),
+        ("{{ [V] | tojson | indent(2) | trim | replace('b', 'd') }}", ["<d>"]),
+        ("{{ V | tojson | default('') }}", "<b>"),
+        ("x{{ '<' ~ [1, 'b'] | tojson }}", 'x&lt;[1, "b"]'),
+        ("x{{ V }}{{ V | e }}{{ V | safe }}", "x&lt;b&gt;&lt;b&gt;<b>"),
+        ("x{{ V | to_json }}", "x&#34;&lt;b&gt;&#34;"),
+    ],
+)
+def test_autoescape_leaves_alone_what_jinja2_counts_as_safe(printing, expected, root):
+    template = "{% autoescape true %}a: " + printing + "{% endautoescape %}"
+    assert with_value("jinja2", template, "<b>", root) == [{"a": expected}]
+
+
+@pytest.mark.parametrize("value", ["three", "50%", " "])
+@pytest.mark.parametrize(
+    ("engine", "action"),
+    [
+        *(("go", f"{name} V") for name in ("int", "int64", "atoi", "float64", "toDecimal", "mul 2", "addf 1", "ceil")),
+        *(("jinja2", f"V | {name}") for name in ("int", "float", "int(base=16)")),
+    ],
+)
+def test_text_that_is_no_number_is_not_taken_for_zero(engine, action, value):
+    with pytest.raises(RenderError, match=r"line 2.*the text is not a number.*: correct it"):
+        with_value(engine, "\nreplicas: {{ " + action + " }}", value, "config")
+
+
+@pytest.mark.parametrize("value", ["3\n", "1.5", "08", "9" * 20])
+def test_nor_is_a_number_that_go_cannot_read_as_an_integer(value):
+    with pytest.raises(RenderError, match="the text is not a number that it can read"):
+        with_value("go", "replicas: {{ int V }}", value, "config")
+
+
+@pytest.mark.parametrize(("value", "number"), [(None, 0), ("", 0), ("0", 0), ("-0.0", 0), ("0\n", 0), ("3", 3)])
+@pytest.mark.parametrize(
+    ("engine", "template"), both("a: [{{ int V }}, {{ float64 V }}]", "a: [{{ V | int }}, {{ V | float }}]")
+)
+def test_nothing_and_zero_are_zero(engine, template, value, number):
+    assert with_value(engine, template, value, "config") == [{"a": [number, number]}]
+
+
+def test_a_default_stands_for_text_that_is_no_number():
+    assert with_value("jinja2", "a: [{{ V | int(0) }}, {{ V | float(default=2) }}]", "x", "config") == [{"a": [0, 2]}]
+
+
 def bundle(body, interpolate):
     return f"{{kind: Bundle, spec: {{interpolate: {interpolate}, resources: [{{spec: {{object: {body} }} }}] }} }}"
 
@@ -439,6 +516,36 @@ def test_a_value_is_never_a_placeholder_and_the_templates_own_still_are(engine, 
     (made,) = with_value(engine, bundle(body, interpolate), value, "item")
     mixed = value + ("secret" if interpolate else "!{token}")
     assert as_the_bundle_reads(made) == {"a": value, "b": value, "c": [value, "secret"], "d": "secret", "e": mixed}
+
+
+@pytest.mark.parametrize("root", ["config", "item"])
+@pytest.mark.parametrize("interpolate", [False, True])
+@pytest.mark.parametrize(
+    ("engine", "printing"),
+    [
+        *both("list `!{TOKEN}` V | toJson | lower", "['!{TOKEN}', V] | to_json | lower"),
+        *both("list `!{token}` V | toJson | upper | lower", "['!{token}', V] | tojson | upper | lower"),
+        *both("list `!{x}` V | toJson | replace `x` `token`", "['!{x}', V] | tojson | replace('x', 'token')"),
+    ],
+)
+def test_the_templates_own_placeholders_survive_a_change_to_their_json(engine, printing, interpolate, root):
+    (made,) = with_value(engine, bundle("{a: {{ " + printing + " }} }", interpolate), "!{token}", root)
+    assert as_the_bundle_reads(made) == {"a": ["secret", "!{token}"]}
+
+
+@pytest.mark.parametrize(
+    ("engine", "printing"),
+    [
+        *both("list `!{a}` V | toJson | replace `(` `{`", "['!{a}', V] | tojson | replace('(', '{')"),
+        *both("list `!{a}` `X` | toJson | replace `X` V", "['!{a}', 'X'] | tojson | replace('X', V)"),
+        *both("regexReplaceAll `a` (toJson `!{a}`) `b`", "'!{a}' | tojson | regex_replace('a', 'b')"),
+    ],
+)
+def test_a_change_that_hides_whose_a_placeholder_is_fails_only_in_a_bundle(engine, printing):
+    body = "{a: {{ " + printing + " }} }"
+    assert "!{" in json.dumps(with_value(engine, body, "!(token}", "config"))
+    with pytest.raises(RenderError, match=r"line 2: a function has changed this.*encode last"):
+        with_value(engine, "\n" + bundle(body, True), "!(token}", "config")
 
 
 @pytest.mark.parametrize("outer", [False, True])

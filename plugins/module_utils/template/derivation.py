@@ -9,6 +9,7 @@ from contextlib import suppress
 from typing import Any
 
 from ..kube.formats.provenance import (
+    OPENING,
     Part,
     Source,
     Text,
@@ -16,15 +17,15 @@ from ..kube.formats.provenance import (
     as_source,
     captured,
     joined,
+    lose_braces,
     own,
     parts_of,
     single,
     split,
     written,
 )
+from . import documents
 
-# What a Bundle or a nested template acts on.
-_OPENING = re.compile(r"!\{|\{[{%#]")
 _MEMBER, _SOURCE, _OWN = range(3)
 
 
@@ -56,10 +57,16 @@ def inherited(result: Any, arguments: Sequence[Any]) -> Any:
     """For any function: new text is trusted as far as the least trusted argument is."""
     if not isinstance(result, str) or type(result) in (Text, Source):
         return result
+    if "{" in result and _count_with_braces(arguments):
+        lose_braces()
     trust = _trust(arguments)
     if trust == _MEMBER and result.startswith(('"', "[", "{")) and _is_still_json(result, arguments):
         return single(result, "yaml")
     return own(result) if trust == _OWN else Source(result) if trust == _SOURCE else result
+
+
+def _count_with_braces(texts: Sequence[Any]) -> int:
+    return sum(bool(getattr(part, "inner", "")) for text in texts if type(text) is Text for part in text.parts)
 
 
 def _is_still_json(result: str, arguments: Sequence[Any]) -> bool:
@@ -99,8 +106,8 @@ def _with_tokens(value: Any) -> Any:
 
 def encoded(result: str, function: Callable[..., Any], arguments: Sequence[Any]) -> Text:
     """For `quote`, `toJson` and their like."""
-    inner = str(function(*map(_with_own_braces, arguments))) if "{" in result and _OPENING.search(result) else ""
-    return single(str(result), "yaml", inner=inner if _OPENING.search(inner) else "")
+    inner = str(function(*map(_with_own_braces, arguments))) if "{" in result and OPENING.search(result) else ""
+    return single(str(result), "yaml", inner=inner if OPENING.search(inner) else "")
 
 
 def _with_own_braces(value: Any) -> Any:
@@ -165,8 +172,19 @@ def recased(result: Any, text: object, function: Callable[[str], str]) -> Any:
     """For a function that changes each character by itself, such as `upper`."""
     if type(text) is not Text:
         return inherited(result, [text])
-    parts = [function(part) if isinstance(part, str) else part.with_text(function(part.text)) for part in text.parts]
-    return _checked(parts, result, [text])
+    return _checked([_edited(part, function) for part in text.parts], result, [text])
+
+
+def _edited(part: Part, edit: Callable[[str], str]) -> Part:
+    if isinstance(part, str):
+        return edit(part)
+    value = part.with_text(edit(part.text))
+    if part.inner:
+        value.inner = written(joined([_edited(each, edit) for each in split(part.inner)]))
+        # Values with no brace have no token there, so a new opening could be a value's.
+        if len(OPENING.findall(value.inner)) > len(OPENING.findall(part.inner)) or not documents.inner_agrees(value):
+            value.inner = ""
+    return value
 
 
 def replaced(result: str, text: str, old: str, new: str) -> str:
@@ -184,7 +202,7 @@ def replaced(result: str, text: str, old: str, new: str) -> str:
                 parts += [piece] if isinstance(part, str) else parts_of(piece)
         elif is_own(new) and not (part.kind == "yaml" and part.text.startswith('"') and old == '"' and new != "'"):
             # Quoted text stays YAML only while it has its quotes.
-            parts.append(part.with_text(part.text.replace(old, new)))
+            parts.append(_edited(part, lambda each: each.replace(old, new)))
         else:
             parts += parts_of(inherited(part.text.replace(old, new), [joined([part]), new]))
     return _checked(parts, result, [text, new])
@@ -192,6 +210,8 @@ def replaced(result: str, text: str, old: str, new: str) -> str:
 
 def _checked(parts: list[Part], result: str, arguments: Sequence[Any]) -> str:
     traced = joined(parts)
+    if "{" in result and _count_with_braces([traced]) < _count_with_braces(arguments):
+        lose_braces()
     return traced if traced == result else inherited(result, arguments)
 
 

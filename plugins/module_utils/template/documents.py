@@ -39,6 +39,14 @@ _REPEATED = (
     "this printed key {} key of the same map: leave it out, "
     "or join the maps with merge (in Jinja2, combine) to say which is to win"
 )
+_LAYOUT = (
+    "a value cannot be indentation or a block's header: write those in the template, with if or indent to vary them, "
+    "or put quotation marks around text"
+)
+_BRACES_LOST = (
+    "a function has changed this after toJson, toYAML or quote, so the template's own placeholders and actions in it "
+    "cannot be told from values: make the change first, and encode last"
+)
 _UNCLEAR = "this value could be text or YAML: put quotation marks around it, or {}"
 _TO_ITEMS = (
     'drop the brackets and pass it through splitList "," and toJson (in Jinja2, split(",")); '
@@ -110,6 +118,10 @@ def manifests(text: Rendered, field: str = TEMPLATE_FIELD) -> list[dict[str, Any
 
 def _manifests(text: Rendered) -> list[dict[str, Any]]:
     may_nest = nesting.may_nest(text) and TOKEN_START in text.tokens
+    if may_nest and provenance.has_lost_braces():
+        for value in split(text.tokens)[1::2]:
+            if not value.inner and provenance.OPENING.search(value.text):
+                raise _error(value, _BRACES_LOST)
     found = []
     for line, node in _parsed(outline.of(text.tokens)):
         document = _Filler(keeps_parts=may_nest).filled(node, _ANY)
@@ -137,8 +149,11 @@ def _parsed(text: str) -> list[tuple[int, Any]]:
     try:
         return list(yaml_dialect.documents(text, _unread_if_token if TOKEN_START in text else None))
     except YamlError as error:
+        lines = text.split("\n")[: error.line]
+        if misplaced := [value for value in split("\n".join(lines))[1::2] if _is_layout(value)]:
+            raise _error(misplaced[-1], _LAYOUT) from None
         # The parser notices a stray scalar only at the next thing that it reads.
-        for line in reversed([line for line in text.split("\n")[: error.line] if line.strip()][-2:]):
+        for line in reversed([line for line in lines if line.strip()][-2:]):
             before, *values = split(line)
             if values and not before.strip() and not values[1].strip():
                 raise _error(values[0], f"this value is text, and YAML allows none here: {_TO_STRUCTURE}") from None
@@ -146,6 +161,10 @@ def _parsed(text: str) -> list[tuple[int, Any]]:
                 cure = "print the whole map or list as one value, and indent it as far as its siblings"
                 raise _error(values[0], f"this value's YAML does not fit the lines around it: {cure}") from None
         raise RenderError(f"the rendered text is not valid YAML: {error}") from None
+
+
+def _is_layout(value: Value) -> bool:
+    return type(value) is Placed and value.shape == "layout"
 
 
 def _unread_if_token(event: Any) -> Any:
@@ -327,6 +346,8 @@ def _collection(value: Placed, field: _Field, is_only: bool) -> Any:
 def _composed(scalar: _Scalar, field: _Field, is_plain: bool) -> Any:
     parts = split(scalar)
     first: Value = parts[1]
+    if is_plain and not parts[0] and _is_layout(first):
+        raise _error(first, _LAYOUT)
     if type(first) is Placed and first.shape == "key" and scalar.style == '"' and parts[::2] == ["", ""]:
         return _decoded(first)
     if scalar.tag and not scalar.style and first.kind == "yaml" and parts[::2] == ["", ""]:
@@ -392,6 +413,13 @@ def _decoded(value: Value) -> Any:
     if "\\udc" in text:
         _checked(json.dumps(decoded, ensure_ascii=False), value)
     return decoded
+
+
+def inner_agrees(value: Value) -> bool:
+    """Whether its YAML with tokens still means what its text does."""
+    with suppress(Misprinted):
+        return bool(_decoded(value) == _decoded(value.with_text(value.text)))
+    return False
 
 
 def _loaded(text: str, value: Value) -> Any:

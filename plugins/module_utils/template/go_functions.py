@@ -8,6 +8,7 @@ from __future__ import annotations
 import base64
 import json
 import operator
+import re
 from collections.abc import Callable
 from functools import wraps
 from typing import Any, TypeAlias
@@ -68,6 +69,18 @@ _RESULT_TYPES: dict[str, type] = {
     )
     for name in names.split()
 }
+# How each function reads text as a number. Sprig takes what it cannot read for 0.
+_NUMBER_READERS = {
+    name: SPRIG[reader]
+    for reader, names in (
+        ("atoi", "atoi"),
+        ("toDecimal", "toDecimal"),
+        ("int", "int int64 add add1 sub mul div mod biggest max min"),
+        ("float64", "float64 addf add1f subf mulf divf maxf minf ceil floor round"),
+    )
+    for name in names.split()
+}
+_ZERO_OR_EMPTY = re.compile(r"(\s*[-+]?(0[box]0+|0++\.?0*|\.0+)(e[-+]?\d+)?\s*)?", re.IGNORECASE)
 # How many characters or items a call would make, so that it can be refused before it does.
 _SIZES: dict[str, tuple[_Function, int]] = {
     "repeat": (lambda count, text: count * len(text), limits.STRING_CHARACTERS),
@@ -238,6 +251,7 @@ def _as_in_go(name: str, function: _Function) -> _Function:
     """gotpl has three nils, and takes one of them for "nothing was piped". Only None leaves a function here."""
     nil = UNTYPED_NIL if name in _PRINTERS else None
     maps, size, result_type = _MAP_ARGUMENTS.get(name), _SIZES.get(name), _RESULT_TYPES.get(name)
+    read_number = _NUMBER_READERS.get(name)
     traced = _tracer(name, lambda *arguments: unwrap_function_result(function(*arguments)))
 
     # gotpl checks arguments against the signature that `wraps` keeps.
@@ -251,6 +265,8 @@ def _as_in_go(name: str, function: _Function) -> _Function:
             arguments[maps] = map(_as_map, arguments[maps])
         if name in _TO_JSON:
             arguments = [go_values.for_json(value) for value in arguments]
+        if read_number:
+            _check_numbers(arguments, read_number)
         if size:
             _check_size(size[0](*arguments), size[1])
         result = unwrap_function_result(function(*arguments))
@@ -292,6 +308,14 @@ def _as_map(value: object) -> object:
     if value is not None and not isinstance(value, dict):
         raise TypeError(f"expected map, got {go_values.type_of(value)}")
     return {} if value is None else value
+
+
+def _check_numbers(arguments: list[Any], read: _Function) -> None:
+    if any(isinstance(each, str) and not read(each) and not _ZERO_OR_EMPTY.fullmatch(each) for each in arguments):
+        raise ValueError(
+            "the text is not a number that it can read: correct it, or first use trim for spaces, "
+            "float64 for a fraction, or regexMatch to test it"
+        )
 
 
 def _check_size(size: int, limit: int) -> None:

@@ -11,6 +11,7 @@ from itertools import islice
 from typing import Any, NoReturn
 
 import jinja2
+from jinja2.filters import do_float, do_int
 from jinja2.runtime import LoopContext
 from jinja2.utils import Cycler, Namespace
 
@@ -48,11 +49,23 @@ def _fail(message: str) -> None:
     raise ValueError(f"fail: {message}")
 
 
+def _only_numbers(convert: Callable[..., Any]) -> Callable[..., Any]:
+    """Jinja2 takes any other text for 0."""
+
+    def converted(value: Any, *arguments: Any, **named: Any) -> Any:
+        has_default = arguments or "default" in named
+        if isinstance(value, str) and value and not has_default and convert(value, None, **named) is None:
+            raise ValueError("the text is not a number: correct it, or give a default, as in int(0) or float(0)")
+        return convert(value, *arguments, **named)
+
+    return converted
+
+
 def environment(**options: Any) -> jinja2.Environment:
     sandbox = _Sandbox(keep_trailing_newline=True, extensions=["jinja2.ext.do", "jinja2.ext.loopcontrols"], **options)
     # Random output would differ on each render, so the operator would never stop writing it.
     del sandbox.filters["random"], sandbox.globals["lipsum"]
-    sandbox.trace_filters(FILTERS)
+    sandbox.trace_filters(FILTERS | {"int": _only_numbers(do_int), "float": _only_numbers(do_float)})
     sandbox.tests.update(TESTS)
     sandbox.globals.update(fail=_fail, data=provenance.data)
     sandbox.policies["json.dumps_function"] = lambda value, indent=None, **_: to_json(value, indent)

@@ -69,9 +69,12 @@ class _Generator(CodeGenerator):
             super().visit_Const(node, frame)
 
     def visit_Concat(self, node: nodes.Concat, frame: Frame) -> None:
-        self.write("environment.concatenated(")
-        super().visit_List(nodes.List(node.nodes), frame)
-        self.write(")")
+        if frame.eval_ctx.autoescape:
+            super().visit_Concat(node, frame)
+        else:
+            self.write("environment.concatenated(")
+            super().visit_List(nodes.List(node.nodes), frame)
+            self.write(")")
 
 
 def _printing(value: nodes.Expr) -> nodes.Filter:
@@ -81,8 +84,8 @@ def _printing(value: nodes.Expr) -> nodes.Filter:
 # Taking the context also keeps Jinja2 from calling it while it compiles.
 @jinja2.pass_context
 def _printed(context: Context, value: Any, line: int) -> str:
-    if context.eval_ctx.autoescape:
-        return Markup(provenance.written(str(escape(value if isinstance(value, str) else to_json(value))), line))
+    if context.eval_ctx.autoescape and not _is_safe(value):
+        value = str(escape(value if isinstance(value, str) else to_json(value)))
     return _written(value, line)
 
 
@@ -189,7 +192,16 @@ def _traced_call(name: str, function: _Function, arguments: tuple[Any, ...], nam
         arguments = tuple(
             list(each) if isinstance(each, Iterable) and not isinstance(each, str) else each for each in arguments
         )
-    result = function(*arguments, **named)
+    if type(arguments[0]) is Text and _is_safe(arguments[0]):
+        result = function(markup := Markup(arguments[0]), *arguments[1:], **named)
+        result = arguments[0] if result is markup else result
+    else:
+        result = function(*arguments, **named)
+    traced = _traced(result, name, function, arguments, named)
+    return _safe(traced) if type(result) is Markup else traced
+
+
+def _traced(result: Any, name: str, function: _Function, arguments: tuple[Any, ...], named: dict[str, Any]) -> Any:
     if name in _ENCODERS:
         return derivation.encoded(result, lambda value: function(value, *arguments[1:], **named), arguments[:1])
     if name in _COMPOSERS:
@@ -222,14 +234,20 @@ def _with_attribute(join: _Function) -> _Function:
     return joined
 
 
-@jinja2.pass_eval_context
-def _safe(context: nodes.EvalContext, value: Any) -> str:
-    """`Markup` would forget that the text is the result of `tojson` or of a macro."""
-    return value if isinstance(value, str) and not context.autoescape else Markup(value)
+def _safe(value: Any) -> Text:
+    """Text that `autoescape` leaves alone. `Markup` would forget that it is the result of `tojson` or of a macro."""
+    text = provenance.joined(provenance.parts_of(value if type(value) in (Text, Source) else str(value)))
+    vars(text)["__html__"] = partial(str, str(text))
+    return text
+
+
+def _is_safe(value: Any) -> bool:
+    return type(value) is Text and hasattr(value, "__html__")
 
 
 def _indent(s: Any, width: int | str = 4, first: bool = False, blank: bool = False) -> Any:
     indent = partial(do_indent, width=width, first=first, blank=blank)
     if not isinstance(s, str) or (isinstance(width, str) and width.strip(" ")):
         return derivation.inherited(indent(s), [s, width])
-    return derivation.indented(s, width if isinstance(width, int) else len(width), indent, blank_lines=blank)
+    text = derivation.indented(s, width if isinstance(width, int) else len(width), indent, blank_lines=blank)
+    return _safe(text) if hasattr(s, "__html__") else text

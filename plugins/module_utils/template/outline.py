@@ -13,7 +13,7 @@ from typing import Any
 
 import yaml
 
-from ..kube.formats.provenance import TOKEN_START, Value, captured, remembered, split, token
+from ..kube.formats.provenance import BLOCK_HEADERS, TOKEN_START, Value, captured, remembered, split, token
 
 # What is written before and after the token.
 SHAPES = {"map": ("", ": 0"), "list": ("- ", ""), "nothing": ("#", ""), "key": ('"', '"')}
@@ -48,7 +48,7 @@ _at_those_needing_care = remembered(_NEEDS_CARE.split)
 
 @dataclass(slots=True)
 class Placed(Value):
-    """A value that is indented, alone on its line, or alone in brackets."""
+    """A value that is indented, alone on its line or in brackets, or in the place of YAML's own layout."""
 
     shape: str = "scalar"
     # The spaces at the start of its line.
@@ -79,6 +79,8 @@ def of(tokens: str) -> str:
             pieces.append(_alone(value, line))
         elif value.pad is not None:
             pieces.append(_placed(value, value.text, "scalar", line))
+        elif _is_layout(value, line, after if index + 2 == len(parts) else after + "x"):
+            pieces.append(_placed(value, value.text, "layout", line))
         elif _is_json_key(value, parts[index - 1], after):
             pieces.append(_placed(value, value.text, "key", line))
         elif _fills_brackets(value, parts[index - 1], after) and _ITEMS.search(value.text):
@@ -105,6 +107,15 @@ def _fills_brackets(value: Value, before: str, after: str) -> bool:
 
 def _last_line(text: str) -> str:
     return text[text.rfind("\n") + 1 :]
+
+
+def _is_layout(value: Value, line: str, after: str) -> bool:
+    """Whether it stands as indentation or a block's header does. In quotes or in a block, it is text after all."""
+    if value.text.rstrip() in BLOCK_HEADERS:
+        after = after.lstrip("-+123456789")
+        return bool(_SCALAR_STARTS.search(line) and _LINE_ENDS.match(after)) and not _is_whole_scalar(line, after)
+    is_margin = value.text and not value.text.strip(" ") and _DASHES.fullmatch(line)
+    return bool(is_margin) and not (_SCALAR_ENDS.match(after) or after.lstrip(" ").startswith(":"))
 
 
 def _is_json_key(value: Value, before: str, after: str) -> bool:

@@ -13,6 +13,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import product
 from string import ascii_letters
 from typing import Any, Literal, TypeAlias, TypeVar, get_args
 
@@ -30,6 +31,15 @@ _TOKEN = re.compile(TOKEN_START + r"([0-9]++)[xyz]")
 # Looking these up is quicker than converting between numbers and digits.
 _number = lru_cache(maxsize=4096)(int)
 _SIMPLE_TOKENS = [f"{TOKEN_START}{number}x" for number in range(1000)]
+BLOCK_HEADERS = {
+    style + rest
+    for style, chomping, width in product("|>", ("", "-", "+"), ("", *"123456789"))
+    for rest in (chomping + width, width + chomping)
+}
+# Printable, but what they mean depends on where they stand.
+_NOT_SIMPLE = BLOCK_HEADERS | {" " * width for width in range(200)}
+# What a Bundle or a nested template acts on.
+OPENING = re.compile(r"!\{|\{[{%#]")
 MAX_CHARACTERS = 8 * 2**20
 _SHORT = 16_000
 TOO_LONG = f"the rendered text is longer than {MAX_CHARACTERS} characters"
@@ -86,6 +96,8 @@ class _Render:
     # These two are by token number. Simple text may have only its line in `values`, which is much quicker to store.
     texts: list[str] = field(default_factory=list)
     values: list[Value | int] = field(default_factory=list)
+    # Whether a function has changed encoded text, so that the template's own braces in it can no longer be found.
+    has_lost_braces: bool = False
 
 
 _render = _Render()
@@ -93,7 +105,7 @@ _render = _Render()
 
 def start(context: dict[str, Any]) -> dict[str, Any]:
     """Begins a render, and returns its context. In a fleet, only `config` and `environment` count as sources."""
-    _render.texts, _render.values = [], []
+    _render.texts, _render.values, _render.has_lost_braces = [], [], False
     _render.plain = "text" if "item" in context else "source"
     sources = ("config", "environment") if "item" in context else ()
     return context | {name: as_source(context[name]) for name in sources if name in context}
@@ -102,12 +114,12 @@ def start(context: dict[str, Any]) -> dict[str, Any]:
 @contextmanager
 def without_sources() -> Iterator[None]:
     """For a render that trusts no variable. Ansible may begin one in the middle of another."""
-    outer = _render.plain, _render.texts, _render.values
-    _render.plain, _render.texts, _render.values = "text", [], []
+    outer = _render.plain, _render.texts, _render.values, _render.has_lost_braces
+    _render.plain, _render.texts, _render.values, _render.has_lost_braces = "text", [], [], False
     try:
         yield
     finally:
-        _render.plain, _render.texts, _render.values = outer
+        _render.plain, _render.texts, _render.values, _render.has_lost_braces = outer
 
 
 def as_source(value: Any) -> Any:
@@ -153,13 +165,21 @@ def has_only_sources() -> bool:
     return _render.plain == "source"
 
 
+def lose_braces() -> None:
+    _render.has_lost_braces = True
+
+
+def has_lost_braces() -> bool:
+    return _render.has_lost_braces
+
+
 def token(value: Value) -> str:
     _render.texts.append(text := value.text)
     _render.values.append(value)
     if not text or value.pad is not None or type(value) is not Value or value.kind == "escaped":
         end = "y"
     else:
-        end = "z" if value.kind == "yaml" else "x" if text.isprintable() else "y"
+        end = "z" if value.kind == "yaml" else "x" if text.isprintable() and text not in _NOT_SIMPLE else "y"
     return f"{TOKEN_START}{len(_render.texts) - 1}{end}"
 
 
@@ -180,7 +200,7 @@ def writer(parts_of: Callable[[Any], list[Part]]) -> Callable[..., str]:
 
     def written(text: Any, line: int = 0) -> str:
         """What an engine writes for the text: the template's own parts, and a token for each value."""
-        if (type(text) is str or type(text) is Source) and text and text.isprintable():
+        if (type(text) is str or type(text) is Source) and text not in _NOT_SIMPLE and text.isprintable():
             number = len(_render.texts)
             _render.texts.append(text)
             _render.values.append(line)
