@@ -87,6 +87,15 @@ def test_it_wakes_only_where_the_runtime_has_no_run_coming(kube, sidecar):
     ]
 
 
+@pytest.mark.long
+def test_a_resource_that_waits_for_the_runtime_is_never_woken(kube, sidecar):
+    """The sidecar reads it when it appears, and again after a minute."""
+    kube.apply(object_template("waiting", config_map("output")))
+    eventually(lambda: sum(each["verb"] == "get" for each in kube.requests()) >= 2, timeout=120)
+    sidecar.settle()
+    assert kube.writes() == []
+
+
 def test_the_stock_runtime_is_given_only_kinds_that_are_served(kube):
     served = {"group": "package-operator.run", "version": "v1alpha1", "kind": "ObjectTemplate"}
     assert usable_entries([served | {"kind": "Absent"}, served], kube.cluster) == [served]
