@@ -36,21 +36,17 @@ def look_in_list(stage: Stage, state: CheckState, period: float, share: float) -
     state.list_age = period * _LIST_AGE
     client = state.connected().for_type(wanted.type)
     cache = ListCache(client)
-    lists = cache.with_checks(state.list_age)
-    listed = lists.checks[client.path]
-    own = [check for check in listed.checks.values() if state.owner_tag in check.tags]
-    if [(check.id, check.type) for check in own] != [(run.last_status.get("ID"), wanted.type)]:
+    summary, own = cache.checks_with(state.owner_tag, state.list_age)
+    if [(each.check.id, each.check.type) for each in own] != [(run.last_status.get("ID"), wanted.type)]:
         return
-    [check], state.known_unique = own, True
+    check, rank, read_at, state.known_unique = own[0].check, own[0].rank, own[0].read_at, True
     settings = wanted.settings | {"tags": [*wanted.settings["tags"], state.owner_tag]}
     if not settings.get("paused", True) and silence.hidden_until(client, check, partial(cache.windows, state.list_age)):
         del settings["paused"]
     if wire.differences({name: settings[name] for name in check.settings if name in settings}, check.settings):
         return
-    count = sum(len(each.checks) for each in lists.checks.values())
-    rounds = periods_between_reads(count, share * (lists.allowed_rate or _ASSUMED_RATE) * period)
-    rank = sum(other < check.id for other in listed.checks)
-    read_at = listed.read_at.get(check.id)
+    count = max(1, sum(summary.counts.values()))
+    rounds = periods_between_reads(count, share * (summary.allowed_rate or _ASSUMED_RATE) * period)
     if not is_due(_period_number(run, period), rank, rounds, read_at and (time.time() - read_at) / period):
         state.check, state.searched, state.from_list = check, True, True
 
