@@ -59,6 +59,8 @@ LONG_TESTS = (
     "tests/install/test_install_and_uninstall.py::test_uninstalling_keeps_every_workload",
     "tests/migration/test_new_version.py",
     "tests/own_controller/test_init.py::test_a_project_of_two_kinds",
+    "tests/own_controller/test_mistakes.py::test_a_mistake_in_a_list_of_manifests_is_told_too[ansibles]",
+    "tests/own_controller/test_mistakes.py::test_a_mistake_in_a_list_of_manifests_is_told_too[secret-text]",
     "tests/pingdom/test_drift_at_scale.py::test_settled_checks_cost",
     "tests/reliability/test_bad_network.py",
     "tests/reliability/test_crash_points.py",

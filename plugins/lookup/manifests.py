@@ -41,7 +41,7 @@ from typing import Any
 from ansible.errors import AnsibleLookupError
 from ansible.plugins.lookup import LookupBase
 
-from ..module_utils.kube.errors import Terminal
+from ..module_utils.kube.errors import ReconcileError
 from ..module_utils.template.own_role.files import TemplateFile
 from ..plugin_utils import ansible_task
 
@@ -52,5 +52,5 @@ class LookupModule(LookupBase):  # type: ignore[misc]
         try:
             with ansible_task.described(self._templar, variables, search_path).as_current():
                 return [manifest for term in terms for manifest in TemplateFile(term).render({})]
-        except Terminal as error:
-            raise AnsibleLookupError(str(error)) from None
+        except ReconcileError as error:
+            raise AnsibleLookupError(str(error)) from error

@@ -148,3 +148,31 @@ def test_the_operator_reports_mistakes_and_lends_no_rights_whatever_the_crd_lack
         for kind in ("Typo", "Broken", "Uncategorised", "Bundle"):
             for obj in kube.list(kind):
                 kube.patch(obj, {"metadata": {"finalizers": None}})
+
+
+@pytest.mark.parametrize(
+    ("manifests", "said"),
+    [
+        ("query('watchbill.operator.manifests', 'typo.j2')", 'typo.j2, line 2: the map has no key "replicaz"'),
+        ("query('ansible.builtin.template', 'typo.j2') | map('from_yaml') | list", "typo.j2, line 2: "),
+        ("query('watchbill.operator.manifests', 'key.j2')", 'key.j2, line 1: the map has no key "***"'),
+        ("[('a: [' ~ password) | from_yaml]", "the variable reconcile_manifests cannot be evaluated"),
+    ],
+    ids=["ours", "ansibles", "secret-key", "secret-text"],
+)
+def test_a_mistake_in_a_list_of_manifests_is_told_too(offline, project, manifests, said):
+    role = project / "roles/webapp"
+    [whole] = yaml.safe_load((role / "tasks/main.yml").read_text())
+    whole["vars"]["reconcile_manifests"] = f"{{{{ {manifests} }}}}"
+    imported = whole["ansible.builtin.import_role"]
+    steps = [
+        whole | {"ansible.builtin.import_role": imported | {"tasks_from": name}} for name in ("begin", "sync", "finish")
+    ]
+    (role / "tasks/main.yml").write_text(yaml.dump(steps))
+    (role / "defaults/main.yml").write_text("password: Hunter2-only")
+    (role / "templates/typo.j2").write_text("a: 1\nb: {{ reconcile_resource.spec.replicaz }}")
+    (role / "templates/key.j2").write_text("a: {{ {}[password] }}")
+    told = offline(
+        "validate", "--watches-file", project / "watches.yaml", "-", stdin=as_yaml(web_app()), status=1
+    ).output
+    assert said in told and "Hunter2" not in told and ("replicaz" in told) == ("typo" in manifests)

@@ -41,6 +41,9 @@ ROTATIONS = "watchbill.dev/rotations"
 # On the Secret of a Checks resource's token.
 TOKEN_FINALIZER = "watchbill.dev/pingdom-token"
 
+# Never stored. The key of a manifest that stands for a role's failure to evaluate its manifests.
+FAILED_MANIFESTS = "watchbill.dev/failed-manifests"
+
 # Values of status.outcome besides those of errors.Outcome.
 OUTCOME_SUSPENDED = "suspended"
 OUTCOME_OBSERVING = "observing"

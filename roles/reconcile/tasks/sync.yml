@@ -4,7 +4,7 @@
     run: "{{ __reconcile.run }}"
     # Not `default(omit)`: a misspelt variable inside the manifests would become an empty batch, and prune everything.
     definitions: >-
-      {{ reconcile_manifests
+      {{ query('watchbill.operator.attempted', 'reconcile_manifests')[0]
          if __reconcile.mode == 'reconcile' and query('ansible.builtin.varnames', '^reconcile_manifests$')
          else omit }}
   register: __reconcile

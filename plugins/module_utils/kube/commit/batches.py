@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from ..errors import Retry
+from ..names import FAILED_MANIFESTS
 from ..objects import Obj
 from ..plan import Output
+from ..report.derived_secrets import SecretExposure
 from ..rules.preflight import check_batch
 from ..stage import NAMESPACE_OPTION, Stage
 
@@ -22,6 +25,11 @@ def check_given(stage: Stage) -> None:
         # The rights in use are the playbook's own, so there is nothing to hand on.
         stage.run.policy.allow_rbac = True
     if stage.params["definitions"] is not None:
+        for failure in (each for each in stage.params["definitions"] if FAILED_MANIFESTS in each):
+            exposure = stage.run.state(SecretExposure)
+            exposure.inherited, exposure.role_text = True, list(map(str, failure.get("role_text", ())))
+            # A lookup may have failed for a while only.
+            raise Retry("TemplateError", str(failure[FAILED_MANIFESTS]), slow=True)
         stage.run.start_batch([Output(manifest) for manifest in stage.params["definitions"]])
         check_batch(stage.run, stage.reader)
 

@@ -14,7 +14,7 @@ import jinja2
 from jinja2.runtime import Context
 from jinja2.utils import missing
 
-from ...kube.errors import Terminal
+from ...kube.errors import Retry, Terminal
 from ...kube.formats import provenance
 from ...kube.formats.yaml_dialect import YamlError
 from ...kube.objects import Obj
@@ -22,6 +22,7 @@ from ...kube.task import CURRENT, plain
 from .. import documents, jinja_engine, outline
 from ..errors import TEMPLATE_ERROR, RenderError
 from ..jinja_tracing import traced_filter
+from .variables import hidden_failure
 
 
 class Absent(jinja2.UndefinedError):
@@ -55,6 +56,9 @@ class _WithVariables(Context):
         except jinja2.UndefinedError as error:
             # Masking would take the quoted names for values.
             return _Undefined(f"in the variable {key}: {error}".replace("'", ""), name=key)
+        except Exception:
+            # A lookup may have failed for a while only.
+            raise Retry(TEMPLATE_ERROR, hidden_failure(key), slow=True) from None
 
 
 class _OrFromAnsible(dict[str, Any]):
@@ -107,7 +111,7 @@ def _compiled(environment: jinja2.Environment, text: str, path: str) -> jinja2.T
 
 
 class TemplateFile:
-    """Looked for as Ansible's `template` looks for it. Raises Terminal."""
+    """Looked for as Ansible's `template` looks for it. Raises Terminal or Retry."""
 
     def __init__(self, name: str) -> None:
         roles = CURRENT.get().search_path
@@ -139,6 +143,8 @@ class TemplateFile:
             try:
                 pieces = _compiled(self._environment, text, self._path).generate(variables)
                 rendered = provenance.rendered("".join(pieces))
+            except Retry:
+                raise
             except Exception as error:
                 raise self._explained(error) from error
             try:

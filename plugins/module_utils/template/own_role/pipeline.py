@@ -8,8 +8,9 @@ from functools import partial
 from typing import Any
 
 from ansible.module_utils.common.arg_spec import ArgumentSpecValidator
+from jinja2 import UndefinedError
 
-from ...kube.errors import Missing, Outcome, Terminal
+from ...kube.errors import Missing, Outcome, Retry, Terminal
 from ...kube.objects import Obj, is_controlled_by
 from ...kube.plan import Output
 from ...kube.report.derived_secrets import SecretExposure
@@ -21,6 +22,7 @@ from .. import status_fields
 from ..errors import SOURCE_ERROR, TEMPLATE_ERROR
 from ..sources import naming
 from .files import Absent, TemplateFile
+from .variables import hidden_failure
 
 _REASON = "InvalidRole"
 _NOUNS: dict[type, str] = {dict: "a map", list: "a list", str: "text"}
@@ -98,8 +100,10 @@ def _within(value: Any) -> Iterator[Any]:
 def _variable(name: str, wanted: type) -> Any:
     try:
         value = CURRENT.get().get(name)
-    except Exception as error:
+    except UndefinedError as error:
         raise Terminal(_REASON, f"the variable {name} cannot be evaluated: {error}") from None
+    except Exception:
+        raise Retry(_REASON, hidden_failure(name), slow=True) from None
     if not isinstance(value, wanted | None):
         raise Terminal(_REASON, f"{name} must be {_NOUNS[wanted]}")
     return value

@@ -106,6 +106,7 @@ class Variables(Mapping[str, Any]):
 
 _LOOKUPS: dict[str, Callable[[Variables, Sequence[str]], list[Any]]] = {
     "env": lambda _, terms: [os.environ.get(term, "") for term in terms],
+    f"{OURS}attempted": lambda variables, terms: [variables[term] for term in terms],
     "varnames": lambda variables, terms: [
         name for term in terms for name in filter(re.compile(term).search, variables)
     ],
