@@ -1,7 +1,7 @@
 PYTHON ?= python3
 VENV ?= .venv
 STOCK_VENV = .venv-stock
-CORE_VENVS = $(addprefix .venv-core-,2.18.18 2.19.15 2.20.10 2.21.6)
+CORE_VENVS = $(addprefix .venv-core-,2.18.18 2.19.15 2.20.10 2.21.6 2.22.0)
 IMAGE ?= watchbill
 RUNTIME ?= stock
 CONTAINER_TOOL ?= docker

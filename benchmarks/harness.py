@@ -32,9 +32,12 @@ class Bench:
         return Path(tempfile.mkdtemp(dir=self.sandbox.directory))
 
     @contextmanager
-    def operator(self, kube: Kube | None, *arguments: str, until: str = "ready") -> Iterator[Operator]:
-        """`watchbill run` for one namespace, or with None for all. It is not audited, since its peers are not."""
-        environment = {"WATCH_NAMESPACE": kube.namespace if kube else "", "KUBECONFIG": str(self.sandbox.kubeconfig)}
+    def operator(
+        self, kube: Kube | None, *arguments: str, until: str = "ready", audited: bool = False
+    ) -> Iterator[Operator]:
+        """`watchbill run` for one namespace, or with None for all. Its peers are never audited."""
+        kubeconfig = self.sandbox.operator_kubeconfig if audited else self.sandbox.kubeconfig
+        environment = {"WATCH_NAMESPACE": kube.namespace if kube else "", "KUBECONFIG": str(kubeconfig)}
         flags = [f"--max-concurrent-reconciles={WORKERS}", *arguments]
         operator = Operator(self.sandbox, self.directory(), flags, environment)
         try:

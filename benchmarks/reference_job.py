@@ -66,13 +66,31 @@ def measure(bench: Bench) -> None:
         bench.report(name, str(figures))
     faster, behind, busier = slow.median / ours.median, ours.median / kopf.median, ours.rate / slow.rate
     bench.report("Edit to Ready against the conventional role", f"{faster:.1f}x faster", "30x", faster >= 30)
-    bench.report("Edit to Ready against kopf", f"{behind:.1f}x its time", "within 3x", behind <= 3)
+    bench.report("Edit to Ready against kopf", f"{behind:.1f}x its time", "at most 1.7x", behind <= 1.7)
+    share = ours.rate / kopf.rate
+    bench.report("New resources against kopf", f"{share:.2f} of its rate", "at least 0.37", share >= 0.37)
+    requests = _requests_for_an_edit(bench)
+    bench.report("Requests for an edit", str(requests), "5", requests <= 5)
     bench.report(
         f"{RESOURCES} new resources against the conventional role", f"{busier:.1f}x its rate", "45x", busier >= 45
     )
     result = f"{older_slow.median / older.median:.1f}x faster, and {older.rate / older_slow.rate:.1f}x its rate"
     bench.report("Against the conventional role, both on the stock image's packages", result)
     _in_a_new_playbook(bench)
+
+
+def _requests_for_an_edit(bench: Bench) -> float:
+    """From the audit log, which has only the operator's own identity."""
+    kube, counts = bench.namespace(), []
+    with bench.operator(kube, audited=True) as operator, Arrivals(kube, "ObjectTemplate") as arrivals:
+        create_all(kube, arrivals, ["edited"])
+        for edit in range(1, 6):
+            operator.settle()
+            before = len(kube.requests())
+            arrivals.wait([kube.apply(job("edited", edit))])
+            operator.settle()
+            counts.append(len(kube.requests()) - before)
+    return statistics.median(counts)
 
 
 def _floor(kube: Kube) -> float:

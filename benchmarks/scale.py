@@ -1,10 +1,13 @@
 """The reference job a thousand times over: growth, restart, requeues and memory."""
 
 import time
+from concurrent.futures import ThreadPoolExecutor
+
+import psutil
 
 from benchmarks import peers
-from benchmarks.harness import Arrivals, Bench, memory_of, seconds_of
-from benchmarks.reference_job import create_all, job
+from benchmarks.harness import WORKERS, Arrivals, Bench, memory_of, seconds_of
+from benchmarks.reference_job import add_sources, create_all, job
 from tests.support.kube import Kube, config_map, eventually
 from tests.support.operator import Operator
 
@@ -16,8 +19,8 @@ FLAT_MIB = 10
 def measure(bench: Bench) -> None:
     kube, names = bench.namespace(), [f"job-{number}" for number in range(MANY)]
     few = _seconds_each(bench, FEW)
-    with bench.operator(kube) as operator, Arrivals(kube, "ObjectTemplate") as arrivals:
-        create_all(kube, arrivals, ["warming-0", "warming-1"])
+    with bench.operator(None) as operator, Arrivals(kube, "ObjectTemplate") as arrivals:
+        use_every_worker(bench, operator)
         many = create_all(kube, arrivals, names) / MANY
         result = f"{few * 1000:.0f} ms each, then {many * 1000:.0f} ms: {many / few - 1:+.0%}"
         bench.report(f"From {FEW} to {MANY} resources", result, "under +25%", many / few < 1.25)
@@ -32,14 +35,35 @@ def measure(bench: Bench) -> None:
         flat = memory[-1] - memory[0] < FLAT_MIB and not replaced
         bench.report("Memory of all processes (PSS)", result, "under 400 MiB, and flat", max(memory) < 400 and flat)
         operator.settle()
-    _restart(bench, kube, names)
+    kopf = _restart(bench, kube, names)
+    result = f"{memory[0]:.0f} MiB against {kopf:.0f} MiB, {memory[0] / kopf:.2f}x"
+    bench.report(
+        f"Memory with {MANY} resources and the spare worker, against kopf", result, "1.6x", memory[0] <= 1.6 * kopf
+    )
+
+
+def use_every_worker(bench: Bench, operator: Operator) -> None:
+    """A worker is started when it is needed, and the spare one only for a namespace that has no run."""
+    root = psutil.Process(operator.process.pid)
+    while max(len(parent.children()) for parent in root.children()) <= WORKERS:
+        tenants = [bench.namespace() for _ in range(2 * WORKERS)]
+        for each in tenants:
+            add_sources(each, [f"warming-{number}" for number in range(5)])
+        with ThreadPoolExecutor(len(tenants)) as pool:
+            list(pool.map(lambda each: [each.apply(job(f"warming-{number}")) for number in range(5)], tenants))
+        operator.settle()
+        for each in tenants:
+            each.clean_up()
 
 
 def _seconds_each(bench: Bench, count: int) -> float:
     kube = bench.namespace()
     with bench.operator(kube), Arrivals(kube, "ObjectTemplate") as arrivals:
         create_all(kube, arrivals, ["warming-0", "warming-1"])
-        return create_all(kube, arrivals, [f"job-{number}" for number in range(count)]) / count
+        seconds = create_all(kube, arrivals, [f"job-{number}" for number in range(count)]) / count
+        # The next operator serves every namespace.
+        kube.clean_up()
+    return seconds
 
 
 def _one_source(bench: Bench, kube: Kube, operator: Operator, name: str) -> None:
@@ -60,9 +84,10 @@ def _versions(kube: Kube) -> set[str]:
     }
 
 
-def _restart(bench: Bench, kube: Kube, names: list[str]) -> None:
+def _restart(bench: Bench, kube: Kube, names: list[str]) -> float:
+    """Returns kopf's memory."""
     before, started = _versions(kube), time.perf_counter()
-    with bench.operator(kube) as operator:
+    with bench.operator(None) as operator:
         ours = time.perf_counter() - started
         operator.settle()
         runs, writes = len(operator.runs(kube.namespace)), len(_versions(kube) - before)
@@ -78,3 +103,4 @@ def _restart(bench: Bench, kube: Kube, names: list[str]) -> None:
     bench.report(
         f"Restart with {MANY} settled", result, "no run, no write, before kopf", not runs and not writes and ours < kopf
     )
+    return kopf_memory

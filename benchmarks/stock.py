@@ -13,7 +13,8 @@ def measure(bench: Bench) -> None:
     if not peers.STOCK:
         bench.report("Nothing was measured", "no ansible-operator is on PATH")
         return
-    for name, host in (("Our role", peers.ours_under_stock), ("The conventional role", peers.conventional)):
+    roles = (("Our role", peers.ours_under_stock, 40), ("The conventional role", peers.conventional, 20))
+    for name, host, target in roles:
         hosts = [
             (partial(host, warm=False), SLOW_EDITS, COLD_RESOURCES),
             (partial(host, warm=True), EDITS, WARM_RESOURCES),
@@ -22,4 +23,6 @@ def measure(bench: Bench) -> None:
         bench.report(f"{name}, cold", str(cold))
         bench.report(f"{name}, warm", str(warm))
         faster = cold.median / warm.median
-        bench.report(f"{name}, edit to Ready, warm against cold", f"{faster:.1f}x faster", "20x", faster >= 20)
+        bench.report(
+            f"{name}, edit to Ready, warm against cold", f"{faster:.1f}x faster", f"{target}x", faster >= target
+        )

@@ -1,7 +1,7 @@
 """Builds a development environment with nothing but Python: `python3 tools/bootstrap.py VENV [stock | core VERSION]`.
 
 Run from the usual environment, `stock` builds one that has the stock image's versions, and `core` the same with
-another ansible-core.
+another ansible-core and its source.
 """
 
 import shutil
@@ -99,6 +99,12 @@ def build_core(environment: Path, version: str) -> None:
     pins = (ROOT / "requirements/stock.txt").read_text().splitlines()
     (others := environment / "pins.txt").write_text("\n".join(pin for pin in pins if "ansible-core" not in pin))
     borrow_kubernetes_core(install(OWN_UV, environment, f"ansible-core=={version}", f"--requirement={others}"))
+    # The source package has the integration targets, and uv cannot download one without installing it.
+    python, source = environment / "bin/python", environment / "source"
+    run(OWN_UV, "pip", "install", "--quiet", "--python", python, "pip")
+    only_source = ("--no-deps", "--no-binary=ansible-core", f"ansible-core=={version}")
+    run(python, "-m", "pip", "download", "--quiet", "--dest", source, *only_source)
+    shutil.unpack_archive(next(source.glob("*.tar.gz")), source, filter="data")
 
 
 def borrow_kubernetes_core(packages: Path) -> None:

@@ -1,11 +1,29 @@
 """ansible-runner is the reference: whatever a play does there, it does in a warm worker."""
 
+import json
+import logging
+import re
+import uuid
+from base64 import b64decode
+from dataclasses import replace
+from difflib import unified_diff
+from functools import partial
+
 import pytest
 
-from tests.support.kube import config_map, deployment, secret
+from tests.own_controller.test_example import CRD, EXAMPLE, web_app
+from tests.support import fleet
+from tests.support.kube import Kube, config_map, deployment, eventually, secret
+from tests.support.operator import sandbox_environment
 from tests.support.templates import object_template, source
+from watchbill import collection
+from watchbill.executor.compiled.workers import ON_THE_ENGINE
+from watchbill.runtime import watches
+from watchbill.runtime.jobs import job_for
 
 FLOW = "item 1, item 3, rescued inside the block, always, step a, step b, True, 2, ahoy, {{ 7 * 7 }}"
+# UIDs, digests and times, Pingdom's IDs, and what is made of a UID: a restore record and Spinnaker's instanceId.
+OF_ONE_LIFE = r"[-0-9a-f]{10,}(T[\d:]+Z)?|\b7\d{6}\b|H4sI[\w+/=]+|\b[0-9A-Z]{26}\b"
 HIDDEN = "a task failed, and no_log hides why"
 
 
@@ -75,3 +93,59 @@ def lasting(value):
     if isinstance(value, dict):
         return {key: lasting(item) for key, item in value.items() if key not in (*varying, "managedFields")}
     return [lasting(item) for item in value] if isinstance(value, list) else value
+
+
+def test_every_role_does_the_same_compiled_as_on_the_engine(no_operator, sandbox, executor, caplog):
+    caplog.set_level(logging.INFO)
+    lives = []
+    for way in ("warm", "engine"):
+        kube = Kube(sandbox, f"test-{uuid.uuid4().hex[:10]}")
+        with executor(way, sandbox_environment(sandbox)) as made:
+            text = json.dumps(run_each_kind(kube, made), indent=1, sort_keys=True)
+        lives.append(re.sub(OF_ONE_LIFE, "", text).splitlines())
+    assert [record.fields for record in caplog.records if record.msg == ON_THE_ENGINE] == []
+    if differences := "\n".join(unified_diff(*lives, "compiled", "engine")):
+        pytest.fail(differences)
+
+
+def run_each_kind(kube, executor):
+    """Makes, settles and deletes a resource of each. Runs go one by one, so that their requests can be told apart."""
+    kube.install_crd(CRD, keep=True)
+    pingdom, wanted = fleet.pingdom_account(kube), [*fleet.resources(kube).values(), web_app()]
+    files = (home / "watches.yaml" for home in (collection.root(), EXAMPLE))
+    entries = {each.scope.kind: each for path in files for each in watches.load(path)}
+
+    def requests_of_run(manifest):
+        job = job_for(entries[manifest["kind"]], kube.get(manifest), "same", 120)
+        before = len(kube.requests())
+        executor.run(replace(job, resource=None))
+        made = kube.requests()[before:]
+        return sorted(f"{each['verb']} {each['requestURI']} {each['userAgent']}" for each in made)
+
+    def is_ready(manifest):
+        for name in kube.names("Deployment"):
+            kube.wait(f"Deployment/{name}", lambda live: live["status"].get("availableReplicas"))
+        requests_of_run(manifest)
+        return kube.get(manifest)["status"]["outcome"] == "ok"
+
+    requests = []
+    for manifest in wanted:
+        requests.append([each for each in requests_of_run(kube.apply(manifest)) if each.startswith("patch")])
+        eventually(partial(is_ready, manifest))
+        requests.append(requests_of_run(manifest))
+    kinds = ("ConfigMap", "Secret", "Service", "Deployment", *(each["kind"] for each in wanted))
+    state = [lasting(without_chance(obj)) for kind in kinds for obj in kube.list(kind)]
+    for manifest in wanted:
+        kube.delete(manifest)
+        eventually(lambda manifest=manifest: not (kube.get(manifest) and requests_of_run(manifest)))
+    assert pingdom.checks() == {}
+    return requests, state
+
+
+def without_chance(obj):
+    """Less what the cluster chose, and a token that is made up for each account."""
+    if obj["kind"] == "Secret":
+        return obj | {"data": {key: b64decode(text).decode() for key, text in obj["data"].items() if key != "token"}}
+    if obj["kind"] == "Service":
+        return obj | {"spec": {key: value for key, value in obj["spec"].items() if "IP" not in key}}
+    return obj | {"status": None} if obj["kind"] == "Deployment" else obj

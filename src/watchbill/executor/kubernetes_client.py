@@ -8,7 +8,7 @@ import copy
 import os
 import sys
 from collections.abc import Callable
-from functools import cache, partial
+from functools import lru_cache, partial
 from importlib import import_module
 from pathlib import Path
 from types import SimpleNamespace
@@ -24,7 +24,6 @@ _MOST_CLIENTS = 100
 _ours: dict[str, Any] = {}
 
 
-@cache
 def preload() -> None:
     """A role that uses neither the client nor kubernetes.core must still run."""
     try:
@@ -113,6 +112,12 @@ def with_libyaml(usual: Any) -> Any:
     """The kubeconfig is read on every call, and PyYAML's own parser takes longer than a request."""
     loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
     return SimpleNamespace(**vars(usual) | {"safe_load": partial(yaml.load, Loader=loader)})
+
+
+def proxies_once(read: Callable[[], dict[str, str]]) -> Callable[[], dict[str, str]]:
+    """The client goes through the whole environment for its proxies several times, and again before each request."""
+    of_environment = lru_cache(1)(lambda _: read())
+    return lambda: dict(of_environment(tuple(getattr(os.environ, "_data", os.environ).items())))
 
 
 def copy_less(usual: Any) -> Any:

@@ -6,7 +6,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 ANSIBLE, COLLECTION, CLIENT = "ansible-core", "kubernetes.core", "kubernetes"
-SUPPORTED = {ANSIBLE: ("2.18", "2.19", "2.20", "2.21", "2.22"), COLLECTION: ("3", "5", "6"), CLIENT: ("33", "37")}
+SUPPORTED = {ANSIBLE: ("2.18", "2.19", "2.20", "2.21", "2.22"), COLLECTION: ("3", "4", "5", "6"), CLIENT: ("33", "37")}
 FALLING_BACK = "warm workers cannot be used, so each run starts a new ansible-playbook and takes seconds"
 FALLBACK_METRIC = (
     "watchbill_warm_fallbacks_total",

@@ -47,6 +47,7 @@ PARTS = {
         Replacement(COLLECTION, "module_utils.k8s.client:_create_headers", "kubernetes_client:with_user_agent"),
         Replacement(COLLECTION, "module_utils.k8s.runner:get_api_client", "kubernetes_client:keep_ours"),
         Replacement(CLIENT, "config.kube_config:yaml", "kubernetes_client:with_libyaml"),
+        Replacement(CLIENT, "client.configuration:getproxies", "kubernetes_client:proxies_once", ("37",)),
     ],
 }
 # Lets one process run many playbooks, so it is never left out.

@@ -17,7 +17,7 @@ def main(names: list[str]) -> None:
     from watchbill.executor.compiled import NeedsEngine, calls, roles
 
     for name in names:
-        with suppress(NeedsEngine):
+        with suppress(NeedsEngine, ImportError):
             roles.compiled(name)
             calls.load_kubernetes_core()
     # A collection in a worker would write to every object, and so copy the pages that the workers share.

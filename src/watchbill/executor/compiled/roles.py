@@ -75,6 +75,10 @@ class Compiled:
         return all(_stamp(path) == stamp for path, stamp in self._stamps.items())
 
     def run(self, run: _Run) -> None:
+        if not run.is_preview:
+            # Before the stage that asks whether it is loaded, in order to give it our user agent another way.
+            with _blaming("the collection kubernetes.core"):
+                calls.load_kubernetes_core()
         all(step(run, ()) for step in self._steps)
 
     def _role(self, arguments: Obj, above: _Place) -> list[Step]:

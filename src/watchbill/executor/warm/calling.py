@@ -51,8 +51,6 @@ class Call:
 
     def run(self, arguments: bytes) -> dict[str, Any]:
         """The exit status and output, in the form that Ansible has them from a process."""
-        if any("kubernetes" in name or "k8s" in name for name in (self.package, *self.code.co_names)):
-            kubernetes_client.preload()
         status, output, errors = self._here(arguments) if self.in_process else self._in_fork(arguments)
         if status == _NOT_IMPORTABLE and not output:
             raise NotImportable

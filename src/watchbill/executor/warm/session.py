@@ -17,6 +17,7 @@ from ansible.utils.display import Display
 from ansible.utils.vars import load_extra_vars, load_options_vars
 from ansible.vars import plugins as vars_plugins
 
+from watchbill.executor import kubernetes_client
 from watchbill.executor.warm import plugins
 
 
@@ -33,7 +34,12 @@ def _parser() -> Any:
 
 
 def only_once(initialize: Callable[..., None]) -> Callable[..., None]:
-    once = cache(initialize)
+    @cache
+    def once() -> None:
+        initialize()
+        # As early as a collection can be found, so that forks have it too.
+        kubernetes_client.preload()
+
     return lambda *_: once()
 
 

@@ -1,0 +1,113 @@
+"""A plugin that is not Ansible's or ours may keep or change anything, and so may what a module finds as it starts."""
+
+import json
+
+from tests.warm_runner.test_isolation import in_one_worker
+
+UNTIDY = """
+import os
+
+from ansible.plugins.lookup import LookupBase
+
+CALLS = []
+
+
+def untidy(text):
+    CALLS.append(text)
+    os.environ["LEFT"] = text
+    os.chdir("/")
+    return f"{text}-{len(CALLS)}"
+
+
+class FilterModule:
+    def filters(self):
+        return {"untidy": untidy}
+
+
+class TestModule:
+    def tests(self):
+        return {"first": lambda text: untidy(text).endswith("-1")}
+
+
+class LookupModule(LookupBase):
+    def run(self, terms, variables=None, **_):
+        variables["ship"][terms[0]] = "aboard"
+        return [untidy(terms[0])]
+"""
+TURBO = "raise SystemExit('the server of turbo mode needs the files that a module is sent in')"
+
+
+def write(root, files):
+    for name, content in files.items():
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_text(content if isinstance(content, str) else json.dumps(content))
+
+
+def saying(*messages):
+    return [{"debug": {"msg": message}} for message in messages]
+
+
+def said(run):
+    assert run.status == 0, run.output
+    results = (event["event_data"] for event in run.kept if event["event"] == "runner_on_ok")
+    return [each["res"]["msg"] for each in results if each["task_action"] == "debug"]
+
+
+def test_what_a_plugin_changes_lasts_for_its_own_task_alone(warm, cold, tmp_path):
+    tasks = saying(
+        "{{ 'a' | untidy }} {{ 'a' | untidy }}",
+        "{{ 'b' is first }} {{ lookup('untidy', who) }} {{ 'c' | crew.tools.untidy }}",
+        "{{ 'd' | crew.tools.untidy }} {{ lookup('crew.tools.untidy', who) }}",
+        "{{ ship | list | join }} [{{ lookup('env', 'LEFT') }}]",
+    )
+    files = {f"ship/{sort}_plugins/untidy.py": UNTIDY for sort in ("filter", "test", "lookup")}
+    files |= {f"ansible_collections/crew/tools/plugins/{sort}/untidy.py": UNTIDY for sort in ("filter", "lookup")}
+    write(tmp_path, files | {"ship/tasks/main.yml": tasks, "ship/defaults/main.yml": {"ship": {"masts": 2}}})
+    env = {"ANSIBLE_COLLECTIONS_PATH": str(tmp_path)}
+
+    def run(runtime, who):
+        return runtime.run(tmp_path / "ship", {"who": who}, env=env, resource="ship")
+
+    first, second = run(warm, "first"), run(warm, "second")
+    assert in_one_worker(first, second) == []
+    assert said(first) == ["a-1 a-2", "True first-1 c-1", "d-1 first-1", "masts []"]
+    assert said(second) == said(run(cold, "second"))
+
+
+def test_a_plugin_in_a_tasks_name_keeps_nothing_for_the_next_run(warm, tmp_path):
+    task = {"name": "{{ 'a' | crew.tools.untidy }}", "debug": {"msg": "{{ lookup('pipe', 'pwd') }}"}}
+    write(tmp_path, {"ansible_collections/crew/tools/plugins/filter/untidy.py": UNTIDY, "ship/tasks/main.yml": [task]})
+    runs = [warm.run(tmp_path / "ship", env={"ANSIBLE_COLLECTIONS_PATH": str(tmp_path)}) for _ in range(2)]
+    assert in_one_worker(*runs) == []
+    assert ["ship : a-1]" in run.output for run in runs] == [True, True]
+
+
+def test_each_run_has_its_own_tags(warm, tmp_path):
+    tasks = [{"debug": {"msg": name}, "tags": name} for name in ("rig", "scuttle")]
+    write(tmp_path, {"play.yml": [{"hosts": "localhost", "tasks": tasks}]})
+    runs = [warm.run(tmp_path / "play.yml", files={"env/cmdline": f"--tags {name}"}) for name in ("scuttle", "rig")]
+    assert in_one_worker(*runs) == []
+    assert list(map(said, runs)) == [["scuttle"], ["rig"]]
+
+
+def test_a_module_starts_with_the_environment_of_its_task_and_its_run(warm, tmp_path):
+    for name in ("of_task", "of_run"):
+        (tmp_path / name).mkdir()
+    tasks = [
+        {"tempfile": {}, "environment": {"TMPDIR": str(tmp_path / "of_task")}, "register": "one"},
+        {"tempfile": {}, "register": "other"},
+        {"setup": {"gather_subset": ["!all", "!min", "env", "date_time"]}},
+        *saying("{{ one.path | dirname }}", "{{ other.path | dirname }}", "{{ ansible_facts.env.PWD }}"),
+        *saying("{{ ansible_facts.date_time.tz }}"),
+    ]
+    write(tmp_path, {"play.yml": [{"hosts": "localhost", "tasks": tasks}]})
+    run = warm.run(tmp_path / "play.yml", env={"TMPDIR": str(tmp_path / "of_run"), "TZ": "SHIP-3"})
+    assert said(run) == [str(tmp_path / "of_task"), str(tmp_path / "of_run"), str(tmp_path), "SHIP"]
+
+
+def test_turbo_mode_is_not_needed_and_does_no_harm(warm, sandbox, tmp_path):
+    tasks = [{"kubernetes.core.k8s_info": {"kind": "Namespace", "name": "default"}, "register": "found"}]
+    files = {"ansible_collections/cloud/common/plugins/module_utils/turbo/module.py": TURBO}
+    write(tmp_path, files | {"fast/tasks/main.yml": tasks + saying("found {{ found.resources | length }}")})
+    env = {"ENABLE_TURBO_MODE": "1", "ANSIBLE_COLLECTIONS_PATH": str(tmp_path), "KUBECONFIG": str(sandbox.kubeconfig)}
+    assert said(warm.run(tmp_path / "fast", env=env)) == ["found 1"]
