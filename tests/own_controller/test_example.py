@@ -11,6 +11,7 @@ from tests.cli.samples import as_yaml, bundle, entry, resource
 from tests.support import shipped, stock
 from tests.support.kube import condition, config_map
 from tests.support.operator import BIN, sandbox_environment
+from watchbill.executor.compiled.workers import ON_THE_ENGINE
 
 EXAMPLE = Path(__file__).parents[2] / "examples/own-controller"
 WATCHES = f"--watches-file={EXAMPLE / 'watches.yaml'}"
@@ -49,7 +50,7 @@ def test_validate_and_render_use_the_crd_beside_the_watches_file(offline):
 
 
 def test_the_operator_keeps_its_objects_and_the_commands_show_them(kube, served, start_operator, watchbill):
-    start_operator(WATCHES)
+    operator = start_operator(WATCHES)
     kube.wait_ready(kube.apply(web_app(port=8080, env=ENV)))
     assert kube.get("ConfigMap/shop")["data"] == ENV
     assert "WebApp/shop   Ready" in watchbill("get", WATCHES).stdout
@@ -75,6 +76,7 @@ def test_the_operator_keeps_its_objects_and_the_commands_show_them(kube, served,
     kube.delete(edited)
     kube.wait_gone(edited)
     kube.wait_gone("Deployment/shop")
+    assert operator.records(ON_THE_ENGINE) == []
 
 
 @pytest.mark.parametrize("ansible", ["current", "2.18"])

@@ -10,6 +10,6 @@ ansible:
   executor:
     args:
       ansible_playbook:
-        - --inventory=${MOLECULE_SCENARIO_DIRECTORY}/inventory.yml
+        - --inventory=${MOLECULE_SCENARIO_DIRECTORY}/inventory
 scenario:
   test_sequence: [create, converge, idempotence, verify, destroy]
