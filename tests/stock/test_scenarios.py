@@ -173,7 +173,7 @@ def test_a_resource_that_leaves_the_shard_is_left_alone_until_it_is_back(kube, s
     assert kube.get(template)["metadata"]["finalizers"]
     move(None)
     kube.wait_gone(template)
-    assert kube.get("ConfigMap/out") is None
+    kube.wait_gone("ConfigMap/out")
 
 
 def test_spinnaker_follows_a_secret_and_drift(kube, start_stock):
