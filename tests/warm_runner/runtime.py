@@ -48,7 +48,7 @@ class Run:
     @property
     def pid(self):
         """Of the process that ran the playbook. Two runs that share it were warm."""
-        return next(event["pid"] for event in self.kept if event["event"] == "playbook_on_start")
+        return next(event["pid"] for event in self.sent if event["event"] == "playbook_on_start")
 
 
 def _counter(event):

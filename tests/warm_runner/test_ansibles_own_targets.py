@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -25,7 +26,7 @@ SAFE = """
 
 def outcomes(run):
     """A target asserts on its own values, which hold times and temporary names."""
-    events = (each for each in run.kept if each["event"].startswith("runner_") and each["event"] != "runner_on_start")
+    events = (each for each in run.sent if each["event"].startswith("runner_") and each["event"] != "runner_on_start")
     return [
         (each["event"], each["event_data"].get("task_path"), each["event_data"].get("res", {}).get("changed"))
         for each in events
@@ -37,15 +38,16 @@ def test_a_target_comes_out_the_same(warm, cold, programs, tmp_path, target):
     [targets] = programs.parent.glob("source/*/test/integration/targets")
     if not (targets / target / "tasks/main.yml").exists() or (targets / target / "runme.sh").exists():
         pytest.skip("this release has no such role")
-    output, play = tmp_path / "output", tmp_path / "play.yml"
-    play.write_text(json.dumps([{"hosts": "testhost", "gather_facts": False, "roles": [str(targets / target)]}]))
-    hosts = f"[testgroup]\ntesthost {INVENTORY.partition(' ')[2]}"
+    output = tmp_path / "output"
+    files = {"inventory/hosts": f"[testgroup]\ntesthost {INVENTORY.partition(' ')[2]}"}
+    files["project/play.yml"] = json.dumps([{"hosts": "testhost", "gather_facts": False, "roles": [target]}])
+    env = {"OUTPUT_DIR": str(output), "ANSIBLE_ROLES_PATH": str(targets)}
 
     def run(runtime):
-        shutil.rmtree(output, ignore_errors=True)
+        for written in (output, runtime.directory / target):
+            shutil.rmtree(written, ignore_errors=True)
         output.mkdir()
-        given = {"files": {"inventory/hosts": hosts}, "env": {"OUTPUT_DIR": str(output)}, "resource": target}
-        return runtime.run(play, {"output_dir": str(output)}, **given)
+        return runtime.run(Path("play.yml"), {"output_dir": str(output)}, files=files, env=env, resource=target)
 
     reference, first, second = run(cold), run(warm), run(warm)
     assert outcomes(reference), reference.output

@@ -82,7 +82,7 @@ class InlineWorker:
         self._variable_manager = given["variable_manager"]
         self._shared_loader_obj = given["shared_loader_obj"]
         self._final_q = _DirectQueue(receiver)
-        self.is_in_fork = False
+        self.is_in_fork = self.needs_fork = self.is_compiling = False
 
     def start(self) -> None:
         kubernetes_client.start_afresh()
@@ -100,8 +100,10 @@ class InlineWorker:
                 os._exit(bool(sys.exception()))
             worker.sys, worker.current_worker = sys, None
 
-    def continue_in_fork(self) -> None:
-        """Returns only in the fork, which does the rest of the task and reports as Ansible's own would."""
+    def fork_if_needed(self) -> None:
+        """If so, it returns only in the fork, which does the rest of the task and reports as Ansible's own would."""
+        if self.is_in_fork or self.is_compiling or not self.needs_fork:
+            return
         sys.stdout.flush()
         sys.stderr.flush()
         if child := os.fork():
@@ -160,8 +162,23 @@ def fork_for_foreign_code(get: Callable[..., Any]) -> Callable[..., Any]:
         if loader.type in _CALLED_BY_TASKS and is_called and plugins.is_foreign(path):
             if not isinstance(task := worker.current_worker, InlineWorker):
                 plugins.note_use(loader, str(path))
-            elif not task.is_in_fork:
-                task.continue_in_fork()
+            else:
+                task.needs_fork = True
+                task.fork_if_needed()
         return found
 
     return get_plugin
+
+
+@contextmanager
+def compiling() -> Iterator[None]:
+    """A template's plugins are fetched then, and not called. A fork waits, so that the worker gets to keep the code."""
+    if not isinstance(task := worker.current_worker, InlineWorker):
+        yield
+        return
+    task.is_compiling = True
+    try:
+        yield
+    finally:
+        task.is_compiling = False
+        task.fork_if_needed()

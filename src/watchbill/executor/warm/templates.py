@@ -11,6 +11,8 @@ from ansible.plugins.loader import filter_loader, test_loader
 from jinja2 import nodes
 from jinja2.utils import LRUCache
 
+from watchbill.executor.warm import tasks
+
 # The settings that change how Jinja parses a template. They are part of the cache's key.
 _syntax_of = attrgetter(
     "block_start_string",
@@ -47,7 +49,7 @@ def compile_once(compile_anew: Callable[..., Any]) -> Callable[..., Any]:
         # An expression arrives as a tree, whose repr holds all of it.
         key = (isinstance(source, str), str(source), syntax, own_plugins)
         if (code := compiled.get(key)) is None:
-            with _no_filter_called():
+            with tasks.compiling(), _no_filter_called():
                 code = compiled[key] = compile_anew(environment, source)
         return code
 
