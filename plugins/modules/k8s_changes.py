@@ -75,10 +75,9 @@ def execute(stage: Stage) -> Obj:
     due = changes.detect(stage)
     if stage.in_pipeline and not stage.check_mode:
         applying.prepare(due, stage)
-    in_bulk = (
-        stage.in_pipeline
-        and max(len(due), sum(bool(g.expected) for g in run.plan.groups.values())) > _MOST_FOR_K8S_TASK
-    )
+    entries = sum(bool(group.expected) for group in run.plan.groups.values())
+    # A ClusterBundle has few objects, but CRDs among them that take the server long.
+    in_bulk = stage.in_pipeline and (max(len(due), entries) > _MOST_FOR_K8S_TASK or (entries and not run.namespace))
     definitions = [] if stage.check_mode or in_bulk else applying.for_k8s_task(run)
     result: Obj = {"definitions": definitions} if definitions else {}
     if not stage.in_pipeline:

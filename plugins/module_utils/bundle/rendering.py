@@ -35,6 +35,11 @@ def plan_groups(stage: Stage) -> None:
             with suppress(ReconcileError):
                 places.append(lookups.place(target))
     stage.reader.prefetch(filter(None, places))
+    # What is known to be absent enters the ledger in one write of status, which is slow for a spec with CRDs.
+    source = stage.reader.unwatched("each joins the read set when its entry is rendered")
+    for ref in filter(None, places if not (stage.run.namespace or stage.run.ledger.entries) else ()):
+        with suppress(ReconcileError):
+            stage.reader.preload([] if stage.run.snapshot.has(ref) else [(ref, source.get(ref))])
 
 
 class Renderer:

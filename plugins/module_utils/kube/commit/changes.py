@@ -46,7 +46,7 @@ def detect(stage: Stage) -> list[Output]:
             output.problem = error.problem
 
     doubtful = [output for output in pending.values() if output.body]
-    for output, dry_run in zip(doubtful, guards.in_parallel(lambda each: _dry_run(each, run), doubtful), strict=True):
+    for output, dry_run in zip(doubtful, guards.in_parallel(lambda each: _dry_run(each, stage), doubtful), strict=True):
         try:
             _decide(Ref.of(output.manifest), output, dry_run, stage)
         except ReconcileError as error:
@@ -158,8 +158,9 @@ def send(output: Output, run: Run, *, dry_run: bool = False, newer: Obj | None =
         output.warnings += [each for each in warnings if dry_run and each not in output.warnings]
 
 
-def _dry_run(output: Output, run: Run) -> _DryRun:
-    if output.action:
+def _dry_run(output: Output, stage: Stage) -> _DryRun:
+    run = stage.run
+    if output.action or (not stage.check_mode and _needs_no_trial(output, run)):
         return run.live(output), output.manifest
     live, reply = send(output, run, dry_run=True)
     accepted = reply if isinstance(reply, dict) else None
@@ -180,6 +181,12 @@ def _dry_run(output: Output, run: Run) -> _DryRun:
     ):
         return live, live | {"metadata": live["metadata"] | {"managedFields": field_sets.entries_of(reply)}}
     return live, reply
+
+
+def _needs_no_trial(output: Output, run: Run) -> bool:
+    """A new CRD's dry run takes as long as its creation. If it is alone in its group, a refusal stops nothing else."""
+    is_new_definition = keeping.kind_of(output.manifest) == keeping.DEFINITION and run.live(output) is None
+    return is_new_definition and bool(run.plan.groups[output.group].expected)
 
 
 def _decide(ref: Ref, output: Output, dry_run: _DryRun, stage: Stage) -> None:

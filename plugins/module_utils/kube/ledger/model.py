@@ -28,9 +28,9 @@ def member_digest(member: Ref) -> str:
 
 
 def content_version(live: Obj) -> str:
-    """Changes with any part of the object that a manifest can set. For a workload or a Service, not with its status."""
+    """Changes with any part of the object that a manifest can set. For a workload, CRD or Service, not with status."""
     meta, is_service = live["metadata"], (live["apiVersion"], live["kind"]) == ("v1", "Service")
-    if not (is_service or (live["apiVersion"].startswith("apps/") and "generation" in meta)):
+    if not (is_service or (live["apiVersion"].startswith(("apps/", "apiextensions.")) and "generation" in meta)):
         return short(read_set.version_of(live))
     annotations = {key: value for key, value in dig(meta, "annotations", default={}).items() if key != _REVISION}
     fields = ("uid", "generation", "labels", "ownerReferences", "finalizers", "deletionTimestamp")
