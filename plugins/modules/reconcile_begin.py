@@ -147,6 +147,7 @@ def execute(stage: Stage) -> None:
     run.policy.default_account = tenancy.default_account
     run.policy.guarded_namespace = "" if tenancy.allow_operator_namespace else tenancy.operator_namespace
     run.resource, run.account = resource, tenancy.account_for(resource)
+    run.lacks_rights_yet = lifecycle.is_about_to_get_rights(run)
     run.mode = lifecycle.mode_of(resource, params["finalizer"])
     run.ledger = storage.load(resource)
     # No later stage writes in these modes.

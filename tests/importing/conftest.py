@@ -1,1 +1,1 @@
-from tests.cli.conftest import offline  # noqa: F401
+from tests.cli.conftest import offline, watchbill  # noqa: F401

@@ -83,6 +83,12 @@ def test_objects_keep_their_uids_as_a_set_is_split_and_joined_again(kube):
         assert [uid(each) for each in found] == uids and {len(each["data"]["text"]) for each in found} == {size}
 
 
+def test_an_import_can_be_previewed_before_its_account_exists(kube, watchbill):
+    made = imported(add_on(kube.namespace)[2:8], kube.namespace, with_account=True).manifests
+    shown = watchbill("diff", "-", stdin=json.dumps(made), status=1).output
+    assert f"Deployment {kube.namespace}/{kube.namespace}" in shown and "error" not in shown
+
+
 def test_a_hook_for_another_occasion_is_refused_by_a_bundle(kube):
     [bundle] = imported([of_kind(add_on(), "Job") | {"metadata": {"name": "wipe"}}]).manifests
     bundle["spec"]["resources"][0]["spec"]["object"]["metadata"]["annotations"] = {"helm.sh/hook": "pre-delete"}

@@ -87,6 +87,8 @@ class Run:
     observe_only: bool = False
     # The service account that the run acts as, by name.
     account: str = ""
+    # In a preview: the files that are being previewed give the account its rights, so the user's own stand in.
+    lacks_rights_yet: bool = False
 
     # Any problem here halts the run: later stages pass it on, up to `finish`.
     problems: list[Problem] = field(default_factory=list)
@@ -145,7 +147,8 @@ class Run:
 
     @property
     def user(self) -> str | None:
-        return f"system:serviceaccount:{self.account_namespace}:{self.account}" if self.account else None
+        acts_as_account = self.account and not self.lacks_rights_yet
+        return f"system:serviceaccount:{self.account_namespace}:{self.account}" if acts_as_account else None
 
     @property
     def outputs(self) -> list[Output]:

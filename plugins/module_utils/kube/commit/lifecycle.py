@@ -12,7 +12,7 @@ from ..errors import ApiError, Retry, Terminal
 from ..names import CATEGORY, CLUSTER_KINDS, PARENT_ACCOUNT, is_suspended
 from ..objects import Obj, Ref, annotation, compact, dig, finalizers_of, is_deleting, uid_of
 from ..rules.keeping import orphans_outputs
-from ..run import Mode
+from ..run import Mode, Run
 from ..stage import Stage
 
 _ATTEMPTS = 5
@@ -105,6 +105,17 @@ def set_finalizer(cluster: Cluster, resource: Obj, finalizer: str, *, present: b
             return None
         current = again
     return current
+
+
+def is_about_to_get_rights(run: Run) -> bool:
+    """Whether a binding for the run's account is among the objects that a preview takes as applied."""
+    return any(
+        (dig(each, "kind"), dig(each, "namespace") or Ref.of(obj).namespace, dig(each, "name"))
+        == ("ServiceAccount", run.account_namespace, run.account)
+        for obj in run.snapshot.assumed.values()
+        if obj["kind"].endswith("RoleBinding") and isinstance(obj.get("subjects"), list)
+        for each in obj["subjects"]
+    )
 
 
 def as_if_stored(definition: Obj, ref: Ref, live: Obj | None) -> Obj:

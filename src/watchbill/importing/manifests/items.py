@@ -110,6 +110,8 @@ def _item(document: Document, generated: Counter[str], notes: list[str]) -> Item
         notes.append(f"left out {Ref.of(manifest)}, which another object controls")
         return None
     events = hooks.events_of(manifest)
+    if events.intersection(hooks.BEFORE) and events.intersection(hooks.AFTER) and manifest["kind"] in ("Job", "Pod"):
+        notes.append(f"{Ref.of(manifest)} is both a pre and a post hook, and runs only before the other objects")
     if events and Ref.of(manifest)[:2] == ("v1", "Pod") and isinstance(manifest.get("spec"), dict):
         manifest = _as_job(manifest)
     item = Item(manifest, document.place, events, _turn_of(manifest, events, document.place))
