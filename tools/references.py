@@ -17,6 +17,7 @@ ROOT = Path(__file__).resolve().parent.parent
 FOLDERS = (ROOT / "schemas", ROOT / "docs/reference")
 PLUGINS = "ansible_collections.watchbill.operator.plugins"
 COLLECTION = "watchbill.operator"
+GENERATED_MARK = "<!-- Written by `make generate`"
 # The modules that the manual offers. Every other one is internal: it serves our own roles, and may change freely.
 PUBLIC_MODULES = """
     converge_apply dynamic_watch k8s_apply k8s_changes k8s_preflight k8s_prune k8s_readiness pingdom_check
@@ -39,7 +40,7 @@ Obj = dict[str, Any]
 
 
 def page(title: str, source: str, *blocks: str) -> str:
-    return "\n\n".join([f"<!-- Written by `make generate` from {source}. -->\n# {title}", *filter(None, blocks)]) + "\n"
+    return "\n\n".join([f"{GENERATED_MARK} from {source}. -->\n# {title}", *filter(None, blocks)]) + "\n"
 
 
 def table(header: list[str], rows: list[list[str]]) -> str:
@@ -198,15 +199,21 @@ def schema_files() -> Obj:
     return files | {"watchbill.json": {"$schema": schemas.DIALECT, "title": "Any Watchbill resource", "allOf": cases}}
 
 
+def written_pages() -> list[Path]:
+    """The reference's pages of rules, which `make generate` only lists."""
+    return [path for path in sorted(FOLDERS[1].glob("*.md")) if not path.read_text().startswith(GENERATED_MARK)]
+
+
 def generated() -> dict[Path, str]:
     schema_folder, pages = FOLDERS
     rows = [[f"[{kind.name}]({kind.name.lower()}.md)", kind.schema["description"]] for kind in kinds.usual()]
     index = table(["Page", "About"], [*rows, ["[Modules](modules.md)", "Each public module's options and results."]])
+    rules = "\n".join(f"- [{path.read_text().splitlines()[0].lstrip('# ')}]({path.name})" for path in written_pages())
     return {
         **{schema_folder / name: json.dumps(schema, indent=2) + "\n" for name, schema in schema_files().items()},
         **{pages / f"{kind.name.lower()}.md": kind_page(kind) for kind in kinds.usual()},
         pages / "modules.md": modules_page(),
-        pages / "README.md": page("Reference", "config/crd/schemas", index),
+        pages / "README.md": page("Reference", "config/crd/schemas", "## Rules", rules, "## Fields", index),
     }
 
 

@@ -14,11 +14,12 @@ from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects im
 from tests.bundle.support import bundle, entry, plugin_entry
 from tests.support.kube import config_map, secret
 from tests.support.playbooks import validated_arguments
+from tools import references
 from watchbill.cli import watchbill
 
 ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-each_page = pytest.mark.parametrize("page", PAGES, ids=lambda path: path.name)
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")), *references.written_pages()]
+each_page = pytest.mark.parametrize("page", PAGES, ids=lambda path: str(path.relative_to(ROOT)))
 
 
 def blocks(page, *languages):
@@ -95,7 +96,7 @@ def test_each_command_exists_with_the_options_shown(page):
             command.make_parser(context).parse_args(rest)
 
 
-@each_page
+@pytest.mark.parametrize("page", [*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")], ids=lambda path: path.name)
 def test_each_link_leads_somewhere(page):
     for target in re.findall(r"\]\((?!https?:)([^)]+)\)", page.read_text()):
         path, _, anchor = target.partition("#")

@@ -157,7 +157,7 @@ def documented(root):
     def text_of(*patterns):
         return "\n".join(path.read_text() for pattern in patterns for path in root.glob(pattern))
 
-    docs, code = text_of("docs/*.md"), text_of("plugins/**/*.py", "src/**/*.py", "roles/*/*/*.yml")
+    docs, code = text_of("docs/**/*.md"), text_of("plugins/**/*.py", "src/**/*.py", "roles/*/*/*.yml")
     for label, pattern in DOCUMENTED.items():
         yield from (f"{label} {name}" for name in set(re.findall(pattern, docs)) & set(re.findall(pattern, code)))
 

@@ -59,7 +59,7 @@ def test_no_public_name_is_gone_or_newly_required_by_accident(breaks):
 
 
 def test_each_break_on_purpose_is_real_and_has_its_upgrade_step(breaks):
-    steps = "".join(re.findall(r"(?s)### Before you upgrade\n(.*?)\n#", (ROOT / "CHANGELOG.md").read_text()))
+    steps = "".join(re.findall(r"(?s)### Before you upgrade\n(.*?)\n#{2,3} ", (ROOT / "CHANGELOG.md").read_text()))
     assert [name for name in BROKEN_ON_PURPOSE if not any(is_within(each, name) for each in breaks)] == []
     assert [text for text in BROKEN_ON_PURPOSE.values() if text not in steps] == []
 

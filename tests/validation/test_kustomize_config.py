@@ -55,7 +55,7 @@ def test_generated_names_and_images_reach_bundles_and_checks(build, offline):
 
 def test_generated_names_and_images_reach_a_templates_sources(build):
     """kustomize's `images` fails on any object whose spec.template is text, so the manual gives this transformer."""
-    [shown] = (yaml.safe_load(text) for _, text in blocks(ROOT / "docs/cli.md", "yaml") if "transformers" in text)
+    [shown] = (yaml.safe_load(text) for _, text in blocks(ROOT / "docs/gitops.md", "yaml") if "transformers" in text)
     transformer = yaml.safe_load(shown["transformers"][0]) | {"imageTag": IMAGE}
     resources = (copier("copy", "ConfigMap/settings"), bundle("shop", entry("web", deployment("web"))))
     text, built = build(COMPONENT, *resources, transformers=[yaml.dump(transformer)])

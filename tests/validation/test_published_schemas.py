@@ -23,7 +23,7 @@ def editor():
 
 def test_the_schemas_and_references_are_current():
     stored = {path: path.read_text() for folder in references.FOLDERS for path in folder.rglob("*") if path.is_file()}
-    generated = references.generated()
+    generated = references.generated() | {path: stored[path] for path in references.written_pages()}
     stale = [path.name for path in stored.keys() | generated.keys() if stored.get(path) != generated.get(path)]
     assert stale == [], "run `make generate`"
 

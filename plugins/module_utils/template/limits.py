@@ -1,4 +1,4 @@
-"""What one template may use. docs/limits.md lists the same figures."""
+"""What one template may use. docs/reference/limits.md lists the same figures."""
 
 from ..kube.formats import provenance
 

@@ -1,6 +1,6 @@
 """Whether an object has reached what its spec asks for. Every controller and module uses these rules.
 
-docs/readiness.md lists them, with each difference from kstatus and Argo CD.
+docs/reference/readiness.md lists them, with each difference from kstatus and Argo CD.
 """
 
 from __future__ import annotations
