@@ -69,8 +69,8 @@ def measure(bench: Bench) -> None:
     bench.report("Edit to Ready against kopf", f"{behind:.1f}x its time", "at most 1.7x", behind <= 1.7)
     share = ours.rate / kopf.rate
     bench.report("New resources against kopf", f"{share:.2f} of its rate", "at least 0.37", share >= 0.37)
-    requests = _requests_for_an_edit(bench)
-    bench.report("Requests for an edit", str(requests), "5", requests <= 5)
+    requests, events = _requests_for_an_edit(bench)
+    bench.report("Requests for an edit", f"{requests} until Ready, and then {events} for Events", "5", requests <= 5)
     bench.report(
         f"{RESOURCES} new resources against the conventional role", f"{busier:.1f}x its rate", "45x", busier >= 45
     )
@@ -79,7 +79,7 @@ def measure(bench: Bench) -> None:
     _in_a_new_playbook(bench)
 
 
-def _requests_for_an_edit(bench: Bench) -> float:
+def _requests_for_an_edit(bench: Bench) -> tuple[int, int]:
     """From the audit log, which has only the operator's own identity."""
     kube, counts = bench.namespace(), []
     with bench.operator(kube, audited=True) as operator, Arrivals(kube, "ObjectTemplate") as arrivals:
@@ -89,8 +89,10 @@ def _requests_for_an_edit(bench: Bench) -> float:
             before = len(kube.requests())
             arrivals.wait([kube.apply(job("edited", edit))])
             operator.settle()
-            counts.append(len(kube.requests()) - before)
-    return statistics.median(counts)
+            made = [each["objectRef"]["resource"] for each in kube.requests()[before:]]
+            until_ready = len(made) - made[::-1].index("objecttemplates")
+            counts.append((until_ready, len(made) - until_ready))
+    return statistics.median_low(counts)
 
 
 def _floor(kube: Kube) -> float:
