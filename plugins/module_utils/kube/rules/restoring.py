@@ -115,9 +115,12 @@ def _older_claim(stage: Stage) -> Ref | None:
     refs = [ref for ref in _objects_of(run) if ref.identity[:2] in (keeping.CLAIM, keeping.STATEFUL_SET)]
     unmade = [ref for ref in refs if not (run.ledger.get(ref) or Entry()).manifest]
     source = stage.reader.unwatched("the refusal that follows is tried again when the resource changes")
-    claims = list_if_allowed(source, Scope("v1", keeping.CLAIM[1], run.namespace), metadata_only=True) if unmade else []
+    scopes = sorted({Scope("v1", keeping.CLAIM[1], ref.namespace) for ref in unmade})
+    claims = [claim for scope in scopes for claim in list_if_allowed(source, scope, metadata_only=True)]
 
     def is_left_for(claim: Obj, ref: Ref) -> bool:
+        if Ref.of(claim).namespace != ref.namespace:
+            return False
         if ref.kind == keeping.STATEFUL_SET[1]:
             return bool(re.fullmatch(rf".+-{re.escape(ref.name)}-0", Ref.of(claim).name)) and not stage.reader.own(ref)
         return Ref.of(claim) == ref and any(map(field_sets.is_ours, field_sets.entries_of(claim)))
