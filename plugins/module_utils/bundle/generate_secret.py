@@ -12,7 +12,7 @@ import secrets
 import string
 from typing import NotRequired, TypedDict
 
-from ..kube.names import ROTATIONS
+from ..kube.names import DELETION_POLICY, ROTATIONS
 from ..kube.objects import Obj, compact, dig
 from ..kube.rules.restoring import rotations_of
 
@@ -76,6 +76,13 @@ def generate(request: Obj) -> Obj:
     if dig(live, "immutable") and data != stored:
         raise ValueError("the Secret is immutable, so no key can be added, removed or rotated: use a new objectName")
     annotations = spec.get("annotations", {}) | {ROTATIONS: json.dumps(rotations, sort_keys=True)}
+    # A misspelt key would trade a password that is in use for a new one.
+    unlisted = [] if request.get("actual") else sorted(stored.keys() - keys.keys() - previous.keys())
+    if unlisted and annotations.get(DELETION_POLICY) != "Delete":
+        raise ValueError(
+            f"adopting the Secret could lose the value of {', '.join(unlisted)}: list each in keys, remove it from "
+            f"the Secret, or set the annotation {DELETION_POLICY}: Delete"
+        )
     metadata = compact({"labels": spec.get("labels"), "annotations": annotations})
     return {"apiVersion": "v1", "kind": "Secret", "metadata": metadata, "type": secret_type, "data": data}
 
