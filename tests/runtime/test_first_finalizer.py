@@ -88,8 +88,9 @@ def test_an_edit_reads_the_source_and_the_output_and_not_the_resource(kube, oper
         edited["spec"]["template"] = edited["spec"]["template"].replace("{{", "more {{", 1)
         kube.wait_ready(kube.apply(edited))
         operator.settle()
-        return [(each["verb"], each["objectRef"].get("name")) for each in kube.requests()[before:]]
+        return [f"{each['verb']} {each['objectRef']['resource']}" for each in kube.requests()[before:]]
 
-    # The output's dry run and write, and status. A busy machine can let an event grow too old to be handed over.
-    least = [("get", "origin"), ("get", "copy"), ("patch", "copy"), ("patch", "copy"), ("patch", "copy")]
+    # The source, the output with its dry run and write, status, and the Event that names the changed fields.
+    least = [*["get configmaps"] * 2, *["patch configmaps"] * 2, "patch objecttemplates", "create events"]
+    # A busy machine can let an edit's event grow too old to be handed over.
     assert least in (seen := [requests_for_an_edit() for _ in range(3)]), seen
