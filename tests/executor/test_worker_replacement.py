@@ -52,3 +52,13 @@ def test_a_run_is_stopped_while_it_uses_too_much_memory(executor, job, kind, pla
     [failure] = result.failures
     assert "stopped for using more than 256 MiB" in failure
     assert result.retry_after > 0
+
+
+def test_a_play_that_cannot_be_parsed_leaves_its_worker_to_the_next_run(warm, job, caplog):
+    with ThreadPoolExecutor() as pool:
+        broken, sound = (pool.submit(warm.run, job(play)) for play in ("broken", "chosen"))
+        assert "example.nothing.missing" in broken.result().failures[0]
+        assert sound.result().failures == DONE
+    assert warm.run(job("broken")).failures
+    assert warm.run(job("chosen")).failures == DONE
+    assert replacements(caplog) == []

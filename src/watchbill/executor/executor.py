@@ -114,7 +114,11 @@ class Executor:
                 self._engines = engine.pool_for(probe, self._memory)
         with self._engines.worker() as worker:
             limits.pid = worker.pid
-            return engine.run(config, worker, note, limits.check)
+            try:
+                return engine.run(config, worker, note, limits.check)
+            finally:
+                # The worker may go straight on to another run, which ending this one's processes must spare.
+                limits.pid = None
 
     def _cold(self, config: Any, note: Callable[[dict[str, Any]], bool], limits: Limits) -> tuple[int, bytes]:
         import ansible_runner
