@@ -1,6 +1,7 @@
 """A plugin that is not Ansible's or ours may keep or change anything, and so may what a module finds as it starts."""
 
 import json
+import os
 
 from tests.warm_runner.test_isolation import in_one_worker
 
@@ -111,3 +112,50 @@ def test_turbo_mode_is_not_needed_and_does_no_harm(warm, sandbox, tmp_path):
     write(tmp_path, files | {"fast/tasks/main.yml": tasks + saying("found {{ found.resources | length }}")})
     env = {"ENABLE_TURBO_MODE": "1", "ANSIBLE_COLLECTIONS_PATH": str(tmp_path), "KUBECONFIG": str(sandbox.kubeconfig)}
     assert said(warm.run(tmp_path / "fast", env=env)) == ["found 1"]
+
+
+GREETING = """
+from ansible.plugins.lookup import LookupBase
+
+DOCUMENTATION = "{name: greeting, options: {word: {description: A word, default: %s}}}"
+
+
+class LookupModule(LookupBase):
+    def run(self, terms, variables=None, **options):
+        self.set_options(direct=options)
+        return [self.get_option("word")]
+"""
+MEDDLING = """
+import os
+import signal
+
+from ansible.plugins.vars import BaseVarsPlugin
+
+FOUND = []
+
+
+class VarsModule(BaseVarsPlugin):
+    def get_vars(self, loader, path, entities):
+        if not FOUND:
+            FOUND.append(f"{os.getenv('WHO')} {os.umask(0o077)} {signal.signal(signal.SIGUSR2, signal.SIG_IGN)}")
+        return {"found": FOUND[0]}
+"""
+
+
+def test_plugins_of_one_name_in_two_roles_have_their_own_options(warm, tmp_path):
+    for word in ("ahoy", "avast"):
+        tasks = saying("{{ lookup('greeting') }}")
+        write(tmp_path / word, {"lookup_plugins/greeting.py": GREETING % word, "tasks/main.yml": tasks})
+    runs = [warm.run(tmp_path / word) for word in ("ahoy", "avast")]
+    assert in_one_worker(*runs) == []
+    assert list(map(said, runs)) == [["ahoy"], ["avast"]]
+
+
+def test_a_plugin_that_runs_outside_tasks_leaves_no_globals_umask_or_signal_handler(warm, tmp_path):
+    files = {"ansible_collections/crew/tools/plugins/vars/meddling.py": MEDDLING}
+    write(tmp_path, files | {"ship/tasks/main.yml": saying("{{ found }}")})
+    env = {"ANSIBLE_COLLECTIONS_PATH": str(tmp_path), "ANSIBLE_VARS_ENABLED": "crew.tools.meddling"}
+    runs = [warm.run(tmp_path / "ship", env=env | {"WHO": who}) for who in ("first", "second")]
+    assert in_one_worker(*runs) == []
+    os.umask(umask := os.umask(0o077))
+    assert list(map(said, runs)) == [[f"first {umask} 0"], [f"second {umask} 0"]]

@@ -7,6 +7,7 @@ from typing import Any
 
 import ansible
 import jinja2
+from ansible import constants
 from ansible.plugins.loader import get_all_plugin_loaders
 
 # Collections whose plugins leave nothing behind in the process.
@@ -33,11 +34,17 @@ def _loaders() -> list[Any]:
 def forget_foreign() -> None:
     """Another role may have a plugin of the same name, and a plugin may keep things in its globals."""
     own = [(loader, f"{path}{os.sep}") for loader in _loaders() for path in loader._extra_dirs]
+    forgotten = set()
     if paths := tuple(path for _, path in (*own, *_used)):
         for name, module in list(sys.modules.items()):
             if name.startswith("ansible") and (getattr(module, "__file__", None) or "").startswith(paths):
                 del sys.modules[name]
+                forgotten.add(name.rpartition(".")[2])
     for loader in {loader for loader, _ in (*own, *_used)}:
         loader._extra_dirs.clear()
         loader._clear_caches()
+        # Ansible keeps a plugin's options, with their defaults, by its name.
+        options = constants.config._plugins.get(loader.type, {})
+        for name in [name for name in options if name.rpartition(".")[2] in forgotten]:
+            del options[name]
     _used.clear()

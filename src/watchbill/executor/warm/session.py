@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import signal
 import sys
 from collections.abc import Callable
 from functools import cache
@@ -50,6 +51,9 @@ def run(arguments: list[str], directory: str) -> int:
     # ansible-runner's callback reads the run's directory as it is imported, and keeps the current play and task.
     if callback := sys.modules.get("ansible.plugins.callback.awx_display"):
         callback.event_context.__init__()
+    # A plugin that Ansible calls outside any task, such as a callback, can change these for the whole process.
+    handlers = {number: signal.getsignal(number) for number in signal.valid_signals()}
+    os.umask(umask := os.umask(0o077))
     try:
         _Command.cli_executor(arguments)
     except SystemExit as end:
@@ -57,6 +61,10 @@ def run(arguments: list[str], directory: str) -> int:
     finally:
         sys.stdout.flush()
         sys.stderr.flush()
+        os.umask(umask)
+        for number, handler in handlers.items():
+            if signal.getsignal(number) != handler:
+                signal.signal(number, handler)
         plugins.forget_foreign()
         _forget_what_ansible_keeps()
     return 0

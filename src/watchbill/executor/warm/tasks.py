@@ -24,6 +24,7 @@ _FORKED = {f"ansible.builtin.{name}" for name in ("pause", "reboot", "wait_for_c
 _LOCAL = ("local", "ansible.builtin.local")
 _WORKER_ARGUMENTS = signature(worker.WorkerProcess)
 _CALLED_BY_TASKS = ("filter", "test", "lookup")
+_CALLED_BY_PLAYS = ("vars", "inventory", "callback", "strategy", "cache")
 
 
 class _FinishedInFork(BaseException):
@@ -165,6 +166,8 @@ def fork_for_foreign_code(get: Callable[..., Any]) -> Callable[..., Any]:
             else:
                 task.needs_fork = True
                 task.fork_if_needed()
+        elif loader.type in _CALLED_BY_PLAYS and plugins.is_foreign(path) and "/ansible_collections/" in str(path):
+            plugins.note_use(loader, str(path))
         return found
 
     return get_plugin
