@@ -11,7 +11,7 @@ from ansible_collections.watchbill.operator.plugins.module_utils.kube.run import
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.watches import as_unsafe
 from watchbill import collection
 from watchbill.executor.base import Job, Role
-from watchbill.executor.compiled import roles
+from watchbill.executor.compiled import NeedsEngine, expressions, roles
 from watchbill.executor.compiled.workers import ON_THE_ENGINE
 
 CHOICE = "{{ team.name | default(fallback) if wanted else 'nobody' }}"
@@ -101,6 +101,10 @@ def test_a_template_in_the_subset_gives_ansibles_value(both_ways, tmp_path, valu
         (showing("{{ one.append(2) or one }}"), {"one": [1]}, "SecurityError"),
         (showing("{{ one }}", no_log=True), {"one": "{{ misspelt }}"}, "undefined"),
         (showing(1, when="one", no_log=True), {"one": "text"}, "neither true nor false"),
+        (showing("{{ groups }}"), {"groups": ["of the spec"]}, "groups, which Ansible defines"),
+        (showing("{{ range.low | default(1) }}", vars={"range": {"low": 2}}), {}, "range, which Ansible defines"),
+        (showing("{{ absent | default(omit) | lower }}"), {}, "text of omit"),
+        (showing(1, failed_when=[]), {}, "failed_when"),
         (showing(1, tags="always"), {}, "it uses tags"),
         ({"name": "Show", "ansible.builtin.fail": {"msg": "no"}}, {}, "it uses fail"),
     ],
@@ -109,6 +113,20 @@ def test_anything_else_is_left_to_the_engine_and_the_log_names_its_task(both_way
     _, logged = both_ways(write_role(tmp_path / "sloop", tasks=[task]), variables)
     assert logged.startswith('the task "Show" in sloop/tasks/main: ')
     assert why in logged
+
+
+def test_a_file_of_json_and_a_skipped_task_give_ansibles_values(both_ways, tmp_path):
+    tasks = [showing(1, when=False, register="passed"), showing(["{{ large }}", "{{ passed.skip_reason }}"])]
+    role = write_role(tmp_path, tasks=tasks, defaults={"large": 1e30})
+    assert both_ways(role) == ([[1e30, "Conditional result was False"]], "")
+
+
+def test_a_number_from_a_chain_of_variables_is_left_to_a_release_that_makes_text_of_it(monkeypatch):
+    monkeypatch.setattr(expressions, "_RETYPES", True)
+    variables = expressions.Variables([{"one": "{{ two }}", "two": 2}])
+    assert variables.evaluate("{{ two }}") == 2
+    with pytest.raises(NeedsEngine, match="another type"):
+        variables.evaluate("{{ one }}")
 
 
 def test_a_hidden_task_names_the_variable_that_is_undefined(both_ways, tmp_path):

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import os
 from collections import deque
+from collections.abc import Callable
 
 from .run import Run
 
@@ -22,6 +23,12 @@ def give(run: Run, *, shared: bool, process_lasts: bool) -> str:
     text = _IN_MEMORY + os.urandom(16).hex() if run.stays_in_memory and process_lasts else run.encode()
     _last.append((text, run))
     return text
+
+
+def follow(text: str) -> Callable[[], Run]:
+    """Gives the run that a stage has just returned, even once the next stage has taken it."""
+    held = next((run for given, run in _last if given == text), None)
+    return lambda: held or Run.decode(text)
 
 
 def take(text: str, *, shared: bool) -> Run:

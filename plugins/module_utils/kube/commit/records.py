@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import time
+from contextlib import suppress
 
 from .. import skipping
 from ..access import operator_of
 from ..cache import read_set
-from ..errors import ApiError
+from ..errors import ApiError, ReconcileError
 from ..ledger import storage
 from ..ledger.model import key_of
 from ..names import RESTORE_RECORD
@@ -16,7 +17,7 @@ from ..plan import GroupState
 from ..rules import markers
 from ..run import Run
 from ..stage import Stage
-from . import guards, lifecycle
+from . import events, guards, lifecycle
 from .status_store import write_status
 
 _RETRY_SECONDS = 5
@@ -31,6 +32,16 @@ def store_now(run: Run, fields: Obj) -> None:
 def store_ledger(run: Run) -> None:
     store_now(run, storage.as_status(run.ledger, run.last_status))
     run.ledger.is_urgent = False
+
+
+def hand_over(run: Run) -> None:
+    """Tells of a run's writes before another takes it over, since that one will find nothing to do."""
+    if not run.observe_only and any(output.applied for output in run.outputs):
+        events.announce_changes(run)
+        if count := run.status.get("repairCount"):
+            with suppress(ReconcileError):
+                store_now(run, {"repairCount": count})
+        events.emit(run)
 
 
 def store_before_writing(run: Run) -> None:

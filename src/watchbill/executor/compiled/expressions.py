@@ -16,15 +16,14 @@ from jinja2.visitor import NodeTransformer
 from watchbill.executor.compiled import NeedsEngine
 
 OURS, PLUGINS = "watchbill.operator.", "ansible_collections.watchbill.operator.plugins"
-OMIT = object()
 # Ansible takes these from Jinja2 as they are.
 _FILTERS = ("default", "d", "string", "int", "list", "length", "join", "lower", "upper", "trim", "replace")
 _TESTS = ("defined", "undefined", "none")
 _FUNCTIONS = ("omit", "range", "lookup", "query", "q")
-# What Ansible defines, and a compiled role does not.
+# What Ansible defines, even over an extra variable, and a compiled role does not.
 _ANSIBLES_OWN = re.compile(
-    r"ansible_(?!operator_meta$).*|inventory_.*|role_(name|names|uuid)|play_hosts|playbook_dir|groups|group_names"
-    r"|hostvars|vars|environment"
+    r"ansible_(?!(operator_meta|check_mode)$).*|inventory_(hostname|hostname_short|dir|file)|role_(name|names|uuid)"
+    r"|play_hosts|playbook_dir|groups|group_names|hostvars|vars|environment"
 )
 _ANSIBLES_FUNCTIONS = ("now", "undef", *jinja2.defaults.DEFAULT_NAMESPACE)
 # That release makes text of most results, and then reads some text back as Python.
@@ -32,6 +31,14 @@ _RETYPES = __version__.startswith("2.18.")
 _UNSAFE = "__ansible_unsafe"
 
 Layer = Mapping[str, Any]
+
+
+class _Omit:
+    def __repr__(self) -> str:
+        raise NeedsEngine("it makes text of omit")
+
+
+OMIT = _Omit()
 
 
 class Results(dict[str, Any]):
@@ -56,7 +63,7 @@ class Variables(Mapping[str, Any]):
 
     def __contains__(self, name: Any) -> bool:
         is_here = any(name in layer for layer in self._layers)
-        if not is_here and _ANSIBLES_OWN.fullmatch(name):
+        if _ANSIBLES_OWN.fullmatch(name) or (is_here and name in _FUNCTIONS):
             raise NeedsEngine(f"it uses {name}, which Ansible defines")
         return is_here
 
@@ -81,16 +88,20 @@ class Variables(Mapping[str, Any]):
             raise NeedsEngine("a variable has a key that means something to Ansible")
         return {key: item for key, given in value.items() if (item := self.evaluate(given)) is not OMIT}
 
+    def is_text(self, name: str) -> bool:
+        """As it is written, and so even if it is a template that gives something else."""
+        return isinstance(next((layer[name] for layer in self._layers if name in layer), None), str)
+
     def holds(self, condition: str | bool) -> bool:
         if not isinstance(value := self.evaluate(as_template(condition)), bool):
             raise NeedsEngine("a condition is neither true nor false")
         return value
 
     def resolve(self, name: str) -> Any:
-        if name in _FUNCTIONS:
-            return {"omit": OMIT, "range": range, "lookup": self._lookup}.get(name, self._query)
         if name in self:
             return self[name]
+        if name in _FUNCTIONS:
+            return {"omit": OMIT, "range": range, "lookup": self._lookup}.get(name, self._query)
         if name in _ANSIBLES_FUNCTIONS:
             raise NeedsEngine(f"it uses {name}, which Ansible defines")
         return _Undefined(name=name)
@@ -181,7 +192,7 @@ def _template(text: str) -> Callable[[Variables], Any]:
         raise NeedsEngine("a template has a statement, a comment, a backslash or a last newline")
     [output] = _JINJA.parse(text).body
     given = list(output.iter_child_nodes())
-    is_name = isinstance(given[0], nodes.Name)
+    name = given[0].name if isinstance(given[0], nodes.Name) else ""
     parts = [
         nodes.Const(each.data) if isinstance(each, nodes.TemplateData) else _Subset().visit(each) for each in given
     ]
@@ -198,17 +209,17 @@ def _template(text: str) -> Callable[[Variables], Any]:
             value = "".join(map(str, values))
         else:
             raise NeedsEngine("a template prints what is neither text nor a whole number")
-        if _RETYPES and _would_be_retyped(value, is_name):
+        if _RETYPES and _would_be_retyped(value, bool(name) and not variables.is_text(name)):
             raise NeedsEngine("ansible-core 2.18 would give a value another type")
         return value
 
     return evaluate
 
 
-def _would_be_retyped(value: Any, is_name: bool) -> bool:
+def _would_be_retyped(value: Any, is_only_copied: bool) -> bool:
     if isinstance(value, str):
         return value.startswith(("[", "{")) or value in ("True", "False")
-    return (value is None or type(value) in (int, float)) and not is_name
+    return (value is None or type(value) in (int, float)) and not is_only_copied
 
 
 def _plain(value: Any) -> Any:

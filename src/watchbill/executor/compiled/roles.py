@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -10,9 +10,11 @@ from typing import Any
 import yaml
 from ansible.module_utils.common.arg_spec import ArgumentSpecValidator
 
+from ansible_collections.watchbill.operator.plugins.module_utils.kube import run_transfer, watches
 from ansible_collections.watchbill.operator.plugins.module_utils.kube import task as current_task
-from ansible_collections.watchbill.operator.plugins.module_utils.kube import watches
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.commit import records
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.run import Run
 from watchbill.executor.base import Result
 from watchbill.executor.compiled import NeedsEngine, calls, expressions
 from watchbill.executor.compiled.expressions import Layer, Results, Variables
@@ -34,6 +36,8 @@ class _Run:
     resource: Obj | None
     registered: Results = field(default_factory=Results)
     result: Result = field(default_factory=Result)
+    # Gives what the stages have done, until one of them has reported it.
+    unreported: Callable[[], Run] | None = None
 
 
 # Given the variables of the `include_tasks` above it, innermost first. It returns False if the run has failed.
@@ -148,12 +152,14 @@ class Compiled:
 
     def _module(self, task: Obj, conditions: list[Any], call: calls.Call, place: _Place, label: str) -> Step:
         is_hidden, register, may_fail = task.get("no_log", False), task.get("register", ""), "failed_when" not in task
-        if not (isinstance(is_hidden, bool) and isinstance(register, str)) or task.get("failed_when"):
+        if not (
+            isinstance(is_hidden, bool) and isinstance(register, str) and (may_fail or task["failed_when"] is False)
+        ):
             raise NeedsEngine("its no_log, register or failed_when is worked out at run time")
         search_path = [*(str(role.path) for role in place.roles), str(place.file.parent)]
 
         def module(run: _Run, included: tuple[Layer, ...]) -> bool:
-            result: Obj = {"changed": False, "skipped": True}
+            result: Obj = {"changed": False, "skipped": True, "skip_reason": "Conditional result was False"}
             with _blaming(label):
                 variables = self._variables(place, run, included)
                 if all(map(variables.holds, conditions)):
@@ -164,6 +170,8 @@ class Compiled:
                     described = current_task.Task(variables, variables.__getitem__, search_path, _plugin, handed)
                     with described.as_current():
                         result = call.run(variables, is_preview=run.is_preview)
+                    if "outcome" in result:
+                        run.unreported = run_transfer.follow(result["run"]) if "run" in result else None
                     result["failed"] = bool(result.get("failed")) and may_fail
                     run.result.note_task({} if is_hidden else result, failed=result["failed"])
             run.registered[register] = result
@@ -206,7 +214,11 @@ class Compiled:
         for path in (folder / f"{name}{ending}" for ending in (".yml", ".yaml", ".json", "")):
             self._stamps[path] = stamp = _stamp(path)
             if stamp:
-                return yaml.load(path.read_bytes(), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+                text = path.read_text("utf-8")
+                # As Ansible does. To YAML, JSON's 1e3 is text.
+                with suppress(ValueError):
+                    return json.loads(text)
+                return yaml.load(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
         return None
 
 
@@ -229,6 +241,8 @@ def run(name: str, is_preview: bool, variables: str, resource: Obj | None) -> Ob
         expressions.check_extra_variables(state.extra)
         compiled(name).run(state)
     except NeedsEngine as why:
+        if state.unreported and not is_preview:
+            records.hand_over(state.unreported())
         return str(why)
     if is_preview and not state.result.failures:
         state.result.handed = state.registered.get("__reconcile", {}).get("run")
