@@ -3,6 +3,8 @@
 import json
 import os
 
+import pytest
+
 from tests.warm_runner.test_isolation import in_one_worker
 
 UNTIDY = """
@@ -151,10 +153,15 @@ def test_plugins_of_one_name_in_two_roles_have_their_own_options(warm, tmp_path)
     assert list(map(said, runs)) == [["ahoy"], ["avast"]]
 
 
-def test_a_plugin_that_runs_outside_tasks_leaves_no_globals_umask_or_signal_handler(warm, tmp_path):
-    files = {"ansible_collections/crew/tools/plugins/vars/meddling.py": MEDDLING}
+@pytest.mark.parametrize("name", ["crew.tools.meddling", "crew.tools.helped", "meddling"])
+def test_a_plugin_that_runs_outside_tasks_leaves_no_globals_umask_or_signal_handler(warm, tmp_path, name):
+    tools = "ansible_collections/crew/tools/plugins"
+    files = {f"{tools}/vars/meddling.py": MEDDLING, "folder/meddling.py": MEDDLING}
+    files[f"{tools}/vars/helped.py"] = MEDDLING.replace("FOUND = []", "from ..module_utils.kept import FOUND")
+    files[f"{tools}/module_utils/kept.py"] = "FOUND = []"
     write(tmp_path, files | {"ship/tasks/main.yml": saying("{{ found }}")})
-    env = {"ANSIBLE_COLLECTIONS_PATH": str(tmp_path), "ANSIBLE_VARS_ENABLED": "crew.tools.meddling"}
+    env = {"ANSIBLE_COLLECTIONS_PATH": str(tmp_path), "ANSIBLE_VARS_ENABLED": name}
+    env |= {"ANSIBLE_VARS_PLUGINS": str(tmp_path / "folder")} if name == "meddling" else {}
     runs = [warm.run(tmp_path / "ship", env=env | {"WHO": who}) for who in ("first", "second")]
     assert in_one_worker(*runs) == []
     os.umask(umask := os.umask(0o077))

@@ -52,8 +52,8 @@ class Worker:
             their_channel.close()
         self.pid = self._process.pid
         self.peak_bytes, self.idle_since = 0, time.monotonic()
-        # False from a request until its reply, and so after a run that was cut short.
-        self.is_trusted = True
+        # False until it has started, and from a request until its reply. So it is after a run that was cut short.
+        self.is_trusted = False
         self._temporary, self._is_killed = "", False
 
     def wait_for_start(self) -> None:
@@ -70,6 +70,7 @@ class Worker:
             objection = f"the worker ended as it started: {''.join(output).strip()[-500:]}"
         if objection:
             raise Unusable(objection)
+        self.is_trusted = True
 
     def ask(self, request: list[Any], write: Callable[[str], None], check: Callable[[], None]) -> Any:
         """The reply. `write` gets the worker's output, and `check` is called often, to raise if the run is to stop."""
@@ -87,9 +88,11 @@ class Worker:
     def kill(self) -> None:
         if not self._is_killed:
             self._is_killed = True
-            self._process.kill()
-            with suppress(OSError):
-                os.killpg(self.pid, signal.SIGKILL)
+            # One that died while idle may have done so long ago, and its ID may be another process's by now.
+            if not self.is_trusted or self.is_alive():
+                self._process.kill()
+                with suppress(OSError):
+                    os.killpg(self.pid, signal.SIGKILL)
             self._process.wait()
             if self._temporary:
                 shutil.rmtree(self._temporary, ignore_errors=True)

@@ -162,12 +162,12 @@ def fork_for_foreign_code(get: Callable[..., Any]) -> Callable[..., Any]:
         is_called = loader.type == "lookup" or hasattr(found.object, "j2_function")
         if loader.type in _CALLED_BY_TASKS and is_called and plugins.is_foreign(path):
             if not isinstance(task := worker.current_worker, InlineWorker):
-                plugins.note_use(loader, str(path))
+                plugins.note_use(str(path))
             else:
                 task.needs_fork = True
                 task.fork_if_needed()
-        elif loader.type in _CALLED_BY_PLAYS and plugins.is_foreign(path) and "/ansible_collections/" in str(path):
-            plugins.note_use(loader, str(path))
+        elif loader.type in _CALLED_BY_PLAYS and plugins.is_foreign(path):
+            plugins.note_use(str(path))
         return found
 
     return get_plugin
