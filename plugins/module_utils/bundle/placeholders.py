@@ -26,6 +26,9 @@ def substitute(value: Any, values: Mapping[str, Any], *, interpolate: bool = Fal
 
     Inserted text is never read again: not here, and not by a Bundle or a template inside `value`.
     """
+    # A CRD has many thousands of values, and seldom a placeholder.
+    if "!{" not in (text := json.dumps(value)):
+        return json.loads(text)
     try:
         return _plain(nesting.escaped(_Substitution(values, interpolate).walk(value, field)))
     except Misprinted:
