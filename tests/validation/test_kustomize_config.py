@@ -67,3 +67,21 @@ def test_the_smaller_component_serves_a_bundle_that_holds_a_template(build):
     _, built = build(COMPONENT / "references", bundle("shop", entry("copy", copier("copy", "ConfigMap/settings"))))
     [source] = built["Bundle"]["spec"]["resources"][0]["spec"]["object"]["spec"]["sources"]
     assert source["name"] == built["ConfigMap"]["metadata"]["name"] != "settings"
+
+
+def test_generated_names_and_images_reach_a_cluster_bundle(build):
+    web = deployment("web")
+    web["spec"]["template"]["spec"]["containers"][0]["envFrom"] = [{"configMapRef": {"name": "settings"}}]
+    wide = bundle("shop", entry("web", web)) | {"apiVersion": "watchbill.dev/v1alpha1", "kind": "ClusterBundle"}
+    _, built = build(COMPONENT, wide, images=[IMAGE])
+    pod = built["ClusterBundle"]["spec"]["resources"][0]["spec"]["object"]["spec"]["template"]["spec"]
+    assert pod["containers"][0]["image"] == "example.invalid/app:2"
+    assert pod["containers"][0]["envFrom"] == [{"configMapRef": {"name": built["ConfigMap"]["metadata"]["name"]}}]
+
+
+def test_the_manifests_of_a_kustomization_can_be_imported(build, offline, sandbox, tmp_path, monkeypatch):
+    _, built = build(COMPONENT, deployment("web"))
+    monkeypatch.setenv("PATH", f"{sandbox.kubectl.parent}{os.pathsep}{os.environ['PATH']}")
+    [imported] = yaml.safe_load_all(offline("import", "manifests", "--name", "shop", str(tmp_path)).stdout)
+    names = {each["spec"]["object"]["metadata"]["name"] for each in imported["spec"]["resources"]}
+    assert names == {obj["metadata"]["name"] for obj in built.values()}
