@@ -56,6 +56,14 @@ def test_it_is_a_bundle_where_that_will_do(objects, choices, kind, namespace):
     assert (made["kind"], made["metadata"].get("namespace")) == (kind, namespace)
 
 
+def test_a_set_that_becomes_a_cluster_bundle_leaves_its_earlier_account_its_binding():
+    def bindings(**choices):
+        made = imported([config_map("a")], namespace="x", with_account=True, **choices).manifests
+        return {each["metadata"]["name"] for each in made if each["kind"] == "RoleBinding"}
+
+    assert len(bindings() | bindings(cluster_scoped=True)) == 2
+
+
 def test_objects_without_a_namespace_go_where_their_bindings_expect_them():
     subjects = [{"kind": "ServiceAccount", "name": "a", "namespace": "expected"}]
     listed = entries(

@@ -54,7 +54,9 @@ def manifests(items: list[Item], account: Obj, home: str | None) -> list[Obj]:
             )
             for (group, plural, verbs), names in sorted(granted.items())
         ]
-        kind, name = "ClusterRole" if namespace is None else "Role", f"{account['name']}-{digest(rules)[:8]}"
+        # The subject counts, so that an account in another namespace does not take this one's binding.
+        name = f"{account['name']}-{digest([subject, rules])[:8]}"
+        kind = "ClusterRole" if namespace is None else "Role"
         metadata = compact(account | {"name": name, "namespace": namespace or None, "annotations": _NOT_PRUNED})
         common = {"apiVersion": f"{RBAC}/v1", "metadata": metadata}
         role = {"apiGroup": RBAC, "kind": kind, "name": name}
