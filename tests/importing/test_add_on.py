@@ -7,7 +7,7 @@ import pytest
 
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Ref
 from tests.bundle.support import annotations, message, uid, wait_states
-from tests.importing.support import add_on, imported, of_kind
+from tests.importing.support import add_on, hook, imported, of_kind
 from tests.support.kube import config_map, secret
 
 pytestmark = pytest.mark.usefixtures("operator")
@@ -26,7 +26,7 @@ def test_it_is_installed_upgraded_and_removed_and_a_users_object_stays(kube):
     name = f"{kube.namespace}-g"
     first = add_on(name)
     bundle = kube.wait_ready(install(kube, [*first, config_map("dropped", namespace=name)]))
-    server, hook, webhook, greeting = live(
+    server, job, webhook, greeting = live(
         kube, first, "Deployment", "Job", "ValidatingWebhookConfiguration", "Greeting"
     )
     assert greeting["spec"]["text"] == "!{this is no placeholder}"
@@ -45,7 +45,7 @@ def test_it_is_installed_upgraded_and_removed_and_a_users_object_stays(kube):
     assert kube.get(server)["spec"] == server["spec"]
 
     kube.wait_ready(install(kube, add_on(name, "1.1")))
-    assert uid(kube.get(hook)) != uid(hook) and uid(kube.get(server)) == uid(server)
+    assert uid(kube.get(job)) != uid(job) and uid(kube.get(server)) == uid(server)
     assert kube.get(server)["spec"]["template"]["spec"]["containers"][0]["image"].endswith(":1.1")
     assert kube.get(webhook)["webhooks"][0]["clientConfig"]["caBundle"] == ca
     assert kube.get(of_kind(first, "Secret"))["data"] == {"tls.crt": ca}
@@ -81,6 +81,30 @@ def test_objects_keep_their_uids_as_a_set_is_split_and_joined_again(kube):
         assert len(bundle["spec"].get("parts", [])) == parts
         found = [kube.get(each) for each in release(1)]
         assert [uid(each) for each in found] == uids and {len(each["data"]["text"]) for each in found} == {size}
+
+
+def test_a_secret_that_helm_makes_only_at_an_install_keeps_its_values(kube):
+    def release(**values):
+        made = secret("key", {}, namespace=kube.namespace, annotations=hook("pre-install"))
+        return made | {"stringData": values}
+
+    kube.wait_ready(install(kube, [release(key="first")]))
+    kube.wait_ready(install(kube, [release(key="second", added="new")]))
+    assert kube.get(release())["data"] == secret("key", {"key": "first", "added": "new"})["data"]
+
+
+def test_adopting_does_not_replace_a_password_that_helm_made(kube):
+    def release(password, **metadata):
+        return secret("db", {"user": "app", "password": password}, namespace=kube.namespace, **metadata)
+
+    made = kube.apply(release("in-use", annotations={"meta.helm.sh/release-name": "db"}))
+    refused = wait_states(kube, install(kube, [release("made-up")], adopt=True), **{"secret-db": "TerminalError"})
+    assert 'would replace ["password"], which' in message(refused, "secret-db")
+    assert kube.get(made) == made
+
+    kube.wait_ready(install(kube, [release("in-use")], adopt=True))
+    kube.wait_ready(install(kube, [release("rotated")], adopt=True))
+    assert kube.get(made)["data"] == release("rotated")["data"]
 
 
 def test_an_import_can_be_previewed_before_its_account_exists(kube, watchbill):

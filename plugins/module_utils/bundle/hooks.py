@@ -17,6 +17,12 @@ def events_of(manifest: Obj) -> set[str]:
     return {event.strip().lower() for event in next(filter(None, given), "").split(",")} - {""}
 
 
+def is_for_install_only(manifest: Obj) -> bool:
+    """Whether Helm makes the object at an install, and leaves it alone at an upgrade."""
+    events = events_of(manifest).intersection((*BEFORE, *_DURING, *AFTER))
+    return bool(events) and events <= {"pre-install", "post-install"}
+
+
 def other_occasion(manifest: Obj) -> str:
     """The events of a hook that belongs to no install or upgrade, such as a test or a deletion. Otherwise empty."""
     events = events_of(manifest)

@@ -7,14 +7,14 @@ from dataclasses import replace
 from typing import Any
 
 from ..kube.errors import Missing, NotServed, Outcome, Problem, ReconcileError, Terminal, Waiting
-from ..kube.objects import Obj, dig
+from ..kube.objects import Obj, dig, is_secret
 from ..kube.plan import Group, GroupState, Progress
 from ..kube.readiness import cel, expressions
 from ..kube.rules import ownership
 from ..kube.rules.preflight import with_cure
 from ..kube.run import Output
 from ..kube.stage import Stage
-from . import catalog, hooks, manifests, placeholders, plugins, references, workloads
+from . import catalog, chart_secrets, hooks, manifests, placeholders, plugins, references, workloads
 from .checksums import Read
 from .entries import Entry, Target
 from .lookups import Lookups
@@ -99,6 +99,8 @@ class Renderer:
                 put(manifest, entry.body["namespace"], "metadata", "namespace")
         else:
             manifest = self._manifest(entry, target, values)
+            if live and is_secret(manifest):
+                chart_secrets.keep_values(manifest, live, is_adoption=not controlled)
         live = live and workloads.without_count_by_hand(manifest, live, self._lookups.autoscalers_of)
         manifests.complete(manifest, live, read, recreate=entry.recreate)
         managed = (obj for name, obj in dependencies.items() if self._entries.by_name[name].form != "reference")

@@ -135,4 +135,7 @@ def _advice(items: list[Item], choices: Choices, is_confined: bool) -> list[str]
         advice.append(
             f"the output holds the values of these Secrets, so do not commit it as it is: {', '.join(secrets)}"
         )
+        advice.append(
+            "to keep a chart's passwords at an upgrade, give `helm template` --dry-run=server --take-ownership"
+        )
     return advice

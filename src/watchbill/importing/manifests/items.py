@@ -11,7 +11,13 @@ from ansible_collections.watchbill.operator.plugins.module_utils.converge.files 
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.client import built_in_kinds
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.client.file_cluster import Discovery
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import ReconcileError
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj, Ref, annotation, dig
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import (
+    Obj,
+    Ref,
+    annotation,
+    dig,
+    is_secret,
+)
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.rules import preflight
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.rules.repeated_keys import POD_SPECS
 from watchbill.errors import UserError
@@ -116,7 +122,9 @@ def _item(document: Document, generated: Counter[str], notes: list[str]) -> Item
         manifest = _as_job(manifest)
     item = Item(manifest, document.place, events, _turn_of(manifest, events, document.place))
     metadata = manifest["metadata"]
-    for key in (*_OF_HOOKS, _WEIGHT, *(f"{hook}-delete-policy" for hook in _OF_HOOKS)):
+    # This mark makes the Bundle keep the values that the Secret was first given.
+    marks = () if is_secret(manifest) and hooks.is_for_install_only(manifest) else _OF_HOOKS
+    for key in (*marks, _WEIGHT, *(f"{hook}-delete-policy" for hook in _OF_HOOKS)):
         dig(metadata, "annotations", default={}).pop(key, None)
     for key in ("labels", "annotations"):
         metadata[key] = {name: "" if text is None else text for name, text in dig(metadata, key, default={}).items()}
