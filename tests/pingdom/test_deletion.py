@@ -130,3 +130,20 @@ def test_an_orphaning_delete_keeps_the_check(kube, pingdom):
     kube.kubectl("delete", SHOP, "--cascade=orphan", "--timeout=90s")
     assert pingdom.only_check()["id"] == check_id
     assert kube.names("ConfigMap") == set()
+    assert kube.names("ControllerRevision") == set()
+
+
+def test_an_orphaning_delete_keeps_the_check_without_the_config_map_too(kube, pingdom, operator):
+    ids = {cascade: settled(kube, checks(cascade)) for cascade in ("orphan", "background", "foreground")}
+    operator.stop()
+    unseen = checks("unseen") | {"metadata": {"name": "unseen", "finalizers": [FINALIZER]}}
+    kube.apply(unseen)
+    never_run = pingdom.add(tags=[tag_of(kube, "unseen")])
+    kube.kubectl("delete", "Checks/unseen", "--cascade=orphan", "--wait=false")
+    kube.kubectl("delete", "configmaps", "--selector=app.kubernetes.io/managed-by=watchbill")
+    for cascade in ids:
+        kube.kubectl("delete", f"Checks/{cascade}", f"--cascade={cascade}", "--wait=false")
+    eventually(lambda: all(each["metadata"]["finalizers"] == [FINALIZER] for each in kube.list("Checks")))
+    operator.start()
+    eventually(lambda: not kube.list("Checks"))
+    assert set(pingdom.checks()) == {ids["orphan"], never_run}

@@ -4,7 +4,7 @@ import pytest
 
 from ansible_collections.watchbill.operator.plugins.module_utils.pingdom import tags
 from ansible_collections.watchbill.operator.plugins.module_utils.pingdom.api import client
-from tests.pingdom.support import FINALIZER, SHOP, checks, event, left_by_upstream, settled, tag_of
+from tests.pingdom.support import FINALIZER, SHOP, Pingdom, checks, event, left_by_upstream, settled, tag_of
 from tests.support.kube import condition, eventually
 
 pytestmark = pytest.mark.usefixtures("operator")
@@ -136,3 +136,14 @@ def test_adoption_is_explicit(kube, pingdom):
 
     pingdom.remove(check_id)
     assert settled(kube, checks(spec={"adoptCheckID": check_id})) not in (check_id, other)
+
+
+def test_a_token_of_another_account_makes_no_second_check_and_forgets_none(kube, pingdom):
+    check_id, other = settled(kube, checks()), Pingdom(pingdom.base_url)
+    kube.apply(other.token_secret())
+    assert f"cannot see check {check_id}" in kube.wait_unready(SHOP, "CheckNotFound")
+    kube.delete(SHOP)
+    kube.wait(SHOP, lambda obj: "; or, to leave the check" in condition(obj).get("message", ""))
+    kube.apply(pingdom.token_secret())
+    kube.wait_gone(SHOP)
+    assert (other.writes(), pingdom.checks()) == ([], {})

@@ -136,6 +136,18 @@ def _require_certain_absence(run: Run, state: CheckState) -> None:
             f"check {status['ID']} was made in the account of spec.user, and the operator's token cannot see it: set "
             "spec.tokenSecretRef to a token of that account, or remove spec.user if the check has been deleted",
         )
+    if status.get("ID") and status.get("signature") and not was_seen and not _has_same_token(run, state):
+        raise Terminal(
+            "CheckNotFound",
+            f"the token has changed, and the new one cannot see check {status['ID']}: use a token of that check's "
+            "account. To start afresh, delete this resource with deletionPolicy Orphan, and apply it again",
+        )
+
+
+def _has_same_token(run: Run, state: CheckState) -> bool:
+    """`status.type` may already be that of a check that is about to be created."""
+    checks = (Check(run.last_status["ID"], kind) for kind in (*fields.TYPES, fields.TRANSACTION))
+    return any(signature(run, state, check) == run.last_status["signature"] for check in checks)
 
 
 def _claimed_by_others(check: Check, tag: str) -> bool:

@@ -1,7 +1,7 @@
-"""The marker of a Checks, which works as `kube/rules/markers.py` describes.
+"""The markers of a Checks, which work as `kube/rules/markers.py` describes.
 
-It is a ConfigMap, because the gate's way out is closed here: without a marker, a check would be deleted with its
-history, and a namespace's administrator who runs `converge` may not create a ControllerRevision.
+One is a ConfigMap, because a namespace's administrator who runs `converge` may not create a ControllerRevision. The
+usual one is there too: a deletion in the foreground takes both, so it looks different from a ConfigMap that was lost.
 """
 
 from __future__ import annotations
@@ -28,17 +28,22 @@ def place(stage: Stage) -> None:
         manifest = markers.manifest_at(ref, resource, metadata)
         marker, stage.changed = records.create_marker(manifest, stage.run), True
     stage.reader.watch(ref, marker)
+    records.place_own_marker(stage.run)
 
 
 def orphans_check(stage: Stage) -> bool:
-    """Whether the check of a resource that is being deleted is to stay. If so, the marker is deleted."""
+    """Whether the check of a resource that is being deleted is to stay. If so, the markers are deleted."""
     run = stage.run
     marker = markers.source_of(stage).get(marker_of(run.resource))
-    if not (markers.is_stripped(marker) or run.last_status.get("orphaned") or orphans_outputs(run.resource)):
+    revisions = markers.by_group(stage)
+    found = [each for each in (marker, *(revisions or {}).values()) if each]
+    cannot_tell = marker is None and (revisions is None or not run.ledger.has_marker)
+    was_asked = any(map(markers.is_stripped, found)) or run.last_status.get("orphaned") or orphans_outputs(run.resource)
+    if not (was_asked or cannot_tell):
         return False
-    if marker is not None and not stage.check_mode:
+    if found and not stage.check_mode:
         # A crash after the marker has gone must not turn this into a deletion.
         records.store_now(run, {"orphaned": True})
-        records.remove_markers([marker], run)
+        records.remove_markers(found, run)
         stage.changed = True
     return True
