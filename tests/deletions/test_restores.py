@@ -73,3 +73,10 @@ def test_a_copy_of_a_resource_under_another_name_starts_afresh(kube):
     copy["metadata"]["annotations"] = original["metadata"]["annotations"]
     assert condition(kube.wait_ready(kube.apply(copy)))["status"] == "True"
     assert kube.get("Secret/other")["data"] != kube.get(LOGIN)["data"]
+
+
+def test_a_resource_that_waits_for_its_data_can_be_deleted(kube, backup):
+    kube.create_as("velero", backup[BUNDLE])
+    wait_states(kube, data="InProgress")
+    kube.delete(BUNDLE)
+    kube.wait_gone(BUNDLE)

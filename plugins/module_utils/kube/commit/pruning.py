@@ -211,7 +211,7 @@ def _update_ledger(gate: Gate, stage: Stage) -> None:
     """An entry goes once its object is known to be absent, released or someone else's."""
     run, ledger = stage.run, stage.run.ledger
     fates = {key_of(each.ref): each for each in run.leftovers or ()}
-    is_restoring = time.time() < restoring.end_of_restore(run)
+    is_restoring = restoring.is_awaited(run)
     for key in survey.unwanted_keys(run):
         entry, leftover = ledger.entries[key], fates.get(key)
         if leftover and leftover.remains and leftover.fate != Fate.COLLECT:

@@ -4,39 +4,31 @@ from __future__ import annotations
 
 import json
 import re
-import time
 
 from ..errors import Terminal, Waiting
 from ..ledger.model import Entry
 from ..names import DELETION_POLICY, RECONCILE_AT, ROTATIONS, asks_for_run
-from ..objects import Obj, Ref, Scope, annotation, dig, format_time, is_controlled_by, is_deleting, parse_time, short
+from ..objects import Obj, Ref, Scope, annotation, dig, is_controlled_by, is_deleting, short
 from ..plan import Output
 from ..reader import list_if_allowed
 from ..run import Run
 from ..stage import Stage
 from . import field_sets, keeping
 
-# How long after its own restore a resource waits for that of its data.
-RESTORE_SECONDS = 600
 
-
-def end_of_restore(run: Run) -> float:
-    """The Unix time until which objects may still come from the backup."""
+def is_awaited(run: Run) -> bool:
+    """Whether objects may still come from a backup. Only a person can know that they will not."""
     # The backup has the annotation's last value too, and no status that answers it.
-    if asks_for_run(run.resource) and "outcome" in run.last_status:
-        return 0
-    created = dig(run.resource, "metadata", "creationTimestamp")
-    return parse_time(created) + RESTORE_SECONDS if created else 0
+    return not (asks_for_run(run.resource) and "outcome" in run.last_status)
 
 
 def check_creation(ref: Ref, entry: Entry, run: Run) -> None:
     """Backup tools skip an object that exists, so a new, empty one would keep the real one out."""
-    if entry.is_restored and (entry.is_data or entry.has_history) and time.time() < (until := end_of_restore(run)):
-        run.recheck_by(until)
+    if entry.is_restored and (entry.is_data or entry.has_history) and is_awaited(run):
         raise Waiting(
             "AwaitingRestore",
-            f"this {run.ref.kind} was restored from a backup, and waits for {ref} to be restored too. A new one is "
-            f"made at {format_time(until)}, or when you set the annotation {RECONCILE_AT}",
+            f"this {run.ref.kind} was restored from a backup, and waits for {ref} to be restored too. To have a new "
+            f"one made, set the annotation {RECONCILE_AT}",
         )
 
 
