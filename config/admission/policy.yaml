@@ -52,9 +52,13 @@ spec:
         authorizer.group('').resource('pods').namespace(variables.ns).check('create').allowed() ||
         authorizer.group('apps').resource('deployments').namespace(variables.ns).check('create').allowed()
 
+    # A SpinnakerAccount's Secrets are also read as the SpinnakerService that includes it, whichever account it names.
+    - name: isIncluded
+      expression: request.resource.group == 'spinnaker.io' && request.resource.resource == 'spinnakeraccounts'
+
     # The rest stand for the ClusterRole watchbill-workloads.
     - name: onlyReads
-      expression: request.resource.resource in ['checks', 'spinnakeraccounts']
+      expression: request.resource.group == 'pingdom.k8s' || variables.isIncluded
     - name: reads
       expression: >-
         authorizer.group('').resource('secrets').namespace(variables.ns).check('get').allowed() &&
@@ -95,6 +99,9 @@ spec:
       messageExpression: >-
         'it would run as the service account ' + variables.account + ', which you may not use: name another in ' +
         variables.field + ', or ask for the verb impersonate on that account'
+    - expression: "!variables.isIncluded || variables.reads"
+      reason: Forbidden
+      message: through Spinnaker it could read Secrets or ConfigMaps that you may not, so ask for the verb get on both
     - expression: variables.account != '' || variables.reads
       reason: Forbidden
       messageExpression: >-

@@ -10,6 +10,7 @@ from tests.pingdom.support import checks
 from tests.support import shipped
 from tests.support.kube import config_map, eventually
 from tests.support.templates import making
+from watchbill.scaffold import writing
 
 RBAC = "rbac.authorization.k8s.io"
 AS_OPERATOR = making("plain", config_map("made"))
@@ -108,6 +109,35 @@ def test_running_as_an_account_needs_the_right_to_use_it(kube, enforce):
     grant(kube, author, rules=[uses])
     assert allowed(kube, author, AS_OPERATOR) and allowed(kube, author, as_account("deployer"))
     assert "the service account admin, which you may not use" in answer(kube, author, as_account("admin"))
+
+
+def test_a_spinnaker_accounts_author_must_read_secrets_whichever_account_it_names(kube, enforce):
+    """The SpinnakerService that includes it reads them with its own rights."""
+    author, spec = enforce(), {"type": "Kubernetes", "enabled": True, "serviceAccountName": "weak"}
+    account = resource("spinnaker.io/v1alpha2", "SpinnakerAccount", "a", spec)
+    grant(kube, author, rules=[{"apiGroups": [""], "resources": ["serviceaccounts"], "verbs": ["impersonate"]}])
+    assert allowed(kube, author, as_account("weak"))
+    assert "could read Secrets" in answer(kube, author, account)
+    grant(kube, author, "edit")
+    assert allowed(kube, author, account)
+
+
+def test_a_kind_that_init_writes_has_the_same_policy(kube, as_shipped, tmp_path):
+    """Its plural is that of a kind that only reads."""
+    group = f"{kube.namespace}.example.com"
+    files = writing.contents(tmp_path, writing.names_for(f"{group}/v1", "Check"))
+    for path, text in files.items():
+        if path.parts[:2] in (("config", "crd"), ("config", "admission")):
+            kube.kubectl("apply", "--filename=-", stdin=text)
+    rules = [{"apiGroups": [group], "resources": ["*"], "verbs": ["*"]}]
+    rules += [{"apiGroups": [""], "resources": ["secrets", "configmaps"], "verbs": ["get"]}]
+    grant(kube, "author", rules=rules)
+    plain, named = (resource(f"{group}/v1", "Check", "a", {"image": "a", "serviceAccountName": n}) for n in ("", "b"))
+    eventually(lambda: "could make objects" in answer(kube, "author", plain), timeout=15)
+    assert "which you may not use" in answer(kube, "author", named)
+    grant(kube, "author", "edit", rules=rules)
+    assert allowed(kube, "author", plain) and allowed(kube, "author", named)
+    kube.kubectl("delete", f"crd/checks.{group}")
 
 
 def test_a_cluster_template_needs_those_rights_in_every_namespace(kube, enforce):

@@ -9,6 +9,7 @@ from string import Template
 import yaml
 
 from ansible_collections.watchbill.operator.plugins.module_utils.kube import watches
+from watchbill import collection
 from watchbill.errors import UserError
 
 _HERE = Path(__file__).parent
@@ -47,6 +48,7 @@ def names_for(api_version: str, kind: str, plural: str | None = None, sample: st
 def contents(folder: Path, names: dict[str, str]) -> dict[Path, str]:
     """The text to add to each file, by its path within the folder. Only watches.yaml may exist already."""
     own = dict(_filled("kind", names))
+    own[Path("config/admission", f"{names['role']}.yaml")] = _admission_policy(names["group"], names["plural"])
     own[_WATCHES] = _entry_for(folder / _WATCHES, own[_WATCHES], names)
     if taken := [
         str(path) for path in (Path("roles", names["role"]), *own) if path != _WATCHES and _is_at(folder / path)
@@ -77,6 +79,16 @@ def _filled(part: str, names: dict[str, str]) -> Iterator[tuple[Path, str]]:
         name = source.relative_to(_HERE / part).as_posix()
         path = re.sub("GROUP|PLURAL|ROLE|SAMPLE", lambda found: names[found[0].lower()], name)
         yield Path(path), Template(source.read_text("utf-8")).safe_substitute(names)
+
+
+def _admission_policy(group: str, plural: str) -> str:
+    """A copy of Watchbill's own, since a binding can only narrow the kinds that a policy matches."""
+    text = (collection.root() / "config/admission/policy.yaml").read_text("utf-8")
+    text = re.sub(
+        r"(?m)(^ +- \{apiGroups: ).*(, apiVersions.*\n)(\1.*\n)*", rf"\1[{group}], resources: [{plural}]\2", text
+    )
+    text = text.replace("`watchbill install` and the chart fill it in", "If the operator has one, put it in the quotes")
+    return text.replace("authors.watchbill-system.watchbill.dev", f"authors.{plural}.{group}")
 
 
 def _entry_for(path: Path, entry: str, names: dict[str, str]) -> str:
