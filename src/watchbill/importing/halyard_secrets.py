@@ -11,11 +11,17 @@ from watchbill.importing.halyard_directory import MOST_BYTES
 
 # Matches the end of a key, in lower case and without separators.
 _CREDENTIAL_KEY = re.compile(
-    r"(password|passwd|passphrase|secret|token|authorization|kubeconfigcontents"
-    r"|(api|app|application|insert|account|private|secret|secretaccess|signing|encryption|license)key)$"
+    r"(pass|password|passwd|passphrase|pwd|secret|token|credentials?|authorization|cookie|kubeconfigcontents|.key)$"
 )
-# A URL with a password or a token in it.
-CREDENTIAL_IN_TEXT = re.compile(r"(?i)://[^/\s:@]*:[^/\s@]+@|(password|secret|token)=[^\s&$]|//hooks\.slack\.com/")
+# A URL or a JVM's options with a password or a token, a header's value, or a private key.
+CREDENTIAL_IN_TEXT = re.compile(
+    r"(?i)://[^/\s:@]*:[^/\s@]+@|(pass|password|passwd|pwd|secret|token|key|sig)=[^\s&$]|//hooks\.slack\.com/"
+    r"|^(bearer|basic) \S+$|PRIVATE KEY-----"
+)
+# A long run of characters that is no word: by itself, in a JWT, or in a URL after the host.
+_RANDOM = re.compile(r"(?i)(\w+://[^/\s]+/\S*?|eyJ\S*?|[\w+/=-]*?)(?=[a-z]{0,19}\d)[a-z0-9]{20}(?![\w-]*\.[a-z]+\b)")
+# What only names something can look random too, and Watchbill may have to read it.
+_NAMING_KEY = re.compile(r"(name|version|id|account|bucket|image|path|file|baseurl)s?$")
 
 
 @dataclass
@@ -41,15 +47,15 @@ class Secrets:
             key = f"{number}-{plain}"
         return f"k8s!n:{name}!k:{key}"
 
-    def move_credentials(self, holder: Any, path: str) -> None:
+    def move_credentials(self, holder: Any, path: str, list_name: str = "") -> None:
         """Replaces each credential within a map or list. Its path becomes its key in the Secret."""
         entries = holder.items() if isinstance(holder, dict) else enumerate(holder) if isinstance(holder, list) else ()
         for key, value in list(entries):
             # A container's variable, or a header, has its name beside its value.
-            name = str(holder.get("name", key) if key == "value" else key)
+            name = str(holder.get("name", key) if key == "value" else key if isinstance(holder, dict) else list_name)
             place = f"{path}.{dig(value, 'name', default=key) if isinstance(holder, list) else key}".lstrip(".")
             if isinstance(value, dict | list):
-                self.move_credentials(value, place)
+                self.move_credentials(value, place, name.removesuffix("s"))
             elif _is_credential(name, value):
                 holder[key] = f"encrypted:{self._add('credentials', place, str(value).encode())}"
 
@@ -67,13 +73,13 @@ class Secrets:
 
 
 def _is_credential(name: str, value: Any) -> bool:
-    """A reference or a placeholder already keeps its value elsewhere. A JVM's options have to stay readable."""
-    if (
-        isinstance(value, bool)
-        or value in (None, "")
-        or engine_of(value)
-        or "${" in str(value)
-        or name.endswith("_OPTS")
-    ):
+    """A reference or a placeholder already keeps its value elsewhere. Kubernetes expands no $(NAME) in a Secret."""
+    if isinstance(value, bool) or value in (None, "") or engine_of(value):
         return False
-    return bool(_CREDENTIAL_KEY.search(re.sub("[-_.]", "", name.lower())) or CREDENTIAL_IN_TEXT.search(str(value)))
+    if name.endswith("_OPTS") and "$(" in str(value):
+        return False
+    key, literal = re.sub("[-_.]", "", name.lower()), re.sub(r"\$\{[^}]*\}", "", str(value))
+    if CREDENTIAL_IN_TEXT.search(literal):
+        return True
+    is_random = _RANDOM.match(literal) and not _NAMING_KEY.search(key)
+    return literal == str(value) and bool(_CREDENTIAL_KEY.search(key) or is_random)

@@ -104,6 +104,20 @@ def test_every_credential_moves_to_a_secret_and_still_reaches_its_service(tmp_pa
     assert files[kubeconfig.removeprefix("/opt/clouddriver/secrets/spinnaker-files/")] == "token: hidden-kubeconfig\n"
 
 
+def test_a_credential_under_an_unusual_name_or_in_a_jvms_options_moves_too(tmp_path):
+    token = "hidden0123456789abcdefghij"
+    profile = {"dbPass": "hidden-a", "routingKey": "hidden-b", "tokens": ["hidden-c"], "x": token}
+    profile |= {"y": f"https://chat/hook/{token}", "z": "Bearer hidden-d", "url": "redis://:hidden-e@${host}"}
+    plain = {"baseUrl": f"https://{'a1' * 16}.elb.example", "version": "a1" * 20, "db": "redis://:${PASS}@a"}
+    changes = {"default/profiles/orca-local.yml": json.dumps({"own": profile, "plain": plain})}
+    changes["default/service-settings/orca.yml"] = "env: {JAVA_OPTS: -Xmx1g -Dtrust.storePassword=hidden-f}"
+    result = run(tmp_path, changes=changes)
+    assert "hidden" not in yaml.safe_dump(resource_of(result))
+    made = rendered(result)
+    assert made.env("orca")["JAVA_OPTS"]["secretKeyRef"]["key"] == "orca.env.JAVA_OPTS"
+    assert made.config("orca", "orca-local.yml")["plain"] == plain
+
+
 def test_the_rest_is_carried_over_unchanged(tmp_path):
     result = run(tmp_path)
     resource, made = resource_of(result), rendered(result)
