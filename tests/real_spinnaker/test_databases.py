@@ -39,7 +39,9 @@ DATABASES = {
     "mariadb": like_mysql(
         servers.MARIADB, "mariadb", "MARIADB", {"jdbcUrl": "jdbc:mysql://mariadb:3306/front50", "dialect": "MARIADB"}
     ),
-    "mysql": like_mysql(servers.MYSQL, "mysql", "MYSQL", {"jdbcUrl": "jdbc:mysql://mysql:3306/front50"}),
+    "mysql": like_mysql(
+        servers.MYSQL, "mysql", "MYSQL", {"jdbcUrl": "jdbc:mysql://mysql:3306/front50", "dialect": "MYSQL"}
+    ),
     "postgresql": Database(
         servers.POSTGRES,
         5432,

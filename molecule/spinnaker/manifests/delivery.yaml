@@ -39,6 +39,7 @@ spec:
         persistentStoreType: sql
         sql:
           jdbcUrl: jdbc:mysql://database:3306/front50
+          dialect: MYSQL
           user: spinnaker
           password: encrypted:k8s!n:database!k:password
       notifications:

@@ -126,6 +126,6 @@ def _spinnaker(spec):
     others = ("gate", "orca", "front50", "redis", "clouddriver", "echo")
     settings = {name: {"skipLifeCycleManagement": True} for name in others}
     settings |= {name: {"enabled": any(part.group == name for part in spec.parts)} for name in SPINNAKER_SERVICES}
-    sql = {"jdbcUrl": "jdbc:mysql://database:3306/front50", "user": "spinnaker", "password": "none"}
+    sql = {"jdbcUrl": "jdbc:mysql://database:3306/front50", "dialect": "MYSQL", "user": "spinnaker", "password": "none"}
     store = {"persistentStoreType": "sqll" if spec.typo else "sql", "sql": sql}
     return {"config": {"version": "2026.2.3", "persistentStorage": store}, "service-settings": settings}

@@ -21,7 +21,7 @@ def patched(spec):
 
 def running(config, **fields):
     """The objects of an install that was allowed to be anonymous."""
-    return render(config, expose=fields["expose"] | {"allowAnonymous": True}).objects
+    return render(config, **fields | {"expose": fields["expose"] | {"allowAnonymous": True}}).objects
 
 
 @pytest.mark.parametrize(
@@ -78,10 +78,18 @@ def test_an_ingress_gets_a_warning_whatever_the_spec_says_of_it(expose):
     assert render(LDAP, objects=[rules], expose=expose).warnings == []
 
 
-def test_an_ingress_to_decks_proxy_and_a_node_port_get_a_warning_too():
+def test_an_ingress_to_decks_proxy_gets_a_warning_too():
     rules = ingress(("ui", "/", "spin-deck", {"name": "http"}))
     assert "exposes spin-deck (which passes /gate on to Gate)" in render(BEHIND_DECK, objects=[rules]).warnings[0]
-    assert "spin-gate on the nodes' addresses" in render(**patched("{type: NodePort}")).warnings[0]
+
+
+@pytest.mark.parametrize("spec", ["{type: NodePort}", "{externalIPs: [192.0.2.1]}"])
+def test_the_nodes_addresses_are_refused_unless_gate_is_there_already(spec):
+    assert "would put spin-gate on the nodes' addresses" in refusal(**patched(spec)).message
+    live, with_login = (running(config, expose={}, **patched(spec)) for config in ({}, LDAP))
+    assert "has spin-gate on the nodes' addresses" in render(objects=live, **patched(spec)).warnings[0]
+    assert "would put spin-gate on the nodes'" in refusal(objects=with_login, **patched(spec)).message
+    assert "would put spin-gate on a public" in refusal(objects=live, **balanced()).message
 
 
 def test_header_login_guards_nothing_on_a_public_load_balancer():

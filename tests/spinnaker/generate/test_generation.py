@@ -188,7 +188,8 @@ def test_pod_settings_reach_the_pod_and_the_service():
             {"id": "notes", "type": "configMap", "mountPath": "/notes"},
         ],
     }
-    made = render(settings={"gate": {"port": 9084, "targetSize": 3, "env": {"JAVA_OPTS": "-Xmx1g"}, "kubernetes": pod}})
+    gate = {"port": 9084, "targetSize": 3, "env": {"JAVA_OPTS": "-Xmx1g"}, "kubernetes": pod}
+    made = render(settings={"gate": gate}, expose={"allowAnonymous": True})
     spec, service = made.deployment("gate")["spec"], made.service("gate")
     assert spec["replicas"] == 3
     assert spec["strategy"] == {"type": "RollingUpdate", "rollingUpdate": {"maxSurge": 1, "maxUnavailable": "25%"}}

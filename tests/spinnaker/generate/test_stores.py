@@ -7,6 +7,7 @@ from tests.support.kube import secret
 
 URL = "jdbc:mysql://db:3306/front50?useSSL=true"
 DATABASE = {"jdbcUrl": URL, "user": "app", "password": "encrypted:k8s!n:db!k:password"}
+DEPLOYED = {"lastDeployed": {"config": {"hash": "earlier"}}}
 PASSWORD = [secret("db", {"password": "one"})]
 IN_PROFILE = {"connectionPools": {"default": {"jdbcUrl": URL}}, "migration": {"jdbcUrl": URL}}
 
@@ -16,7 +17,7 @@ def on_sql(**sql):
 
 
 def test_one_block_gives_front50_its_pool_and_its_migration_and_turns_the_other_stores_off():
-    made = render(on_sql(**DATABASE), objects=PASSWORD)
+    made = render(on_sql(**DATABASE), objects=PASSWORD, status=DEPLOYED)
     account = DATABASE | {"password": "${FRONT50_DB_PASSWORD}"}
     front50 = made.config("front50")
     assert front50["sql"] == {
@@ -33,7 +34,7 @@ def test_orca_and_clouddriver_get_a_database_of_their_own_name_on_the_same_serve
     config = on_sql(
         **DATABASE, migration={"user": "schema", "jdbcUrl": URL}, orca={"enabled": True}, clouddriver={"enabled": True}
     )
-    made = render(config | HA, objects=PASSWORD)
+    made = render(config | HA, objects=PASSWORD, status=DEPLOYED)
     orca, clouddriver = made.config("orca"), made.config("clouddriver-ro", "clouddriver.yml")
     assert orca["sql"]["connectionPools"]["default"]["jdbcUrl"] == "jdbc:mysql://db:3306/orca?useSSL=true"
     assert (orca["sql"]["connectionPools"]["default"]["user"], orca["sql"]["migration"]["user"]) == ("app", "schema")
@@ -44,20 +45,22 @@ def test_orca_and_clouddriver_get_a_database_of_their_own_name_on_the_same_serve
 
 def test_a_service_may_have_another_server_and_postgresql_gets_its_dialect():
     own = {"enabled": True, "jdbcUrl": "jdbc:postgresql://other/runs", "user": "orca"}
-    made = render(on_sql(jdbcUrl=URL, user="app", orca=own))
+    made = render(on_sql(jdbcUrl=URL, dialect="MYSQL", user="app", orca=own))
     expected = {"default": True, "dialect": "POSTGRES", "jdbcUrl": own["jdbcUrl"], "user": "orca"}
     assert made.config("orca")["sql"]["connectionPools"]["default"] == expected
 
 
 def test_a_new_password_rolls_only_the_services_that_use_the_database():
-    config = on_sql(**DATABASE, orca={"enabled": True})
+    config = on_sql(**DATABASE, dialect="MYSQL", orca={"enabled": True})
     rotated = render(config, objects=[secret("db", {"password": "two"})])
     assert rotated.changed_since(render(config, objects=PASSWORD)) == {"front50", "orca"}
 
 
 def test_a_database_in_the_profile_still_works_and_sql_is_turned_on_for_it():
-    assert "sql" not in render(on_sql(), {"front50.sql": IN_PROFILE | {"enabled": True}}).config("front50")
-    assert render(on_sql(), {"front50.sql": IN_PROFILE}).config("front50")["sql"] == {"enabled": True}
+    assert "sql" not in render(on_sql(dialect="MYSQL"), {"front50.sql": IN_PROFILE | {"enabled": True}}).config(
+        "front50"
+    )
+    assert render(on_sql(dialect="MYSQL"), {"front50.sql": IN_PROFILE}).config("front50")["sql"] == {"enabled": True}
 
 
 @pytest.mark.parametrize(
@@ -119,8 +122,17 @@ def test_a_mariadb_url_gets_its_dialect_and_the_driver_that_the_images_have():
     assert pool(own_image) == {"default": True, "jdbcUrl": "jdbc:mariadb://db/front50"}
 
 
+@pytest.mark.parametrize("url", [URL, "encrypted:s3!b:b!f:f!k:url"])
+def test_only_a_new_install_must_name_a_dialect_that_its_url_does_not_tell(url):
+    config = on_sql(jdbcUrl=url)
+    assert "sql.dialect is missing, and the URL does not tell" in refusal(config).message
+    live = render(on_sql(jdbcUrl=url, dialect="MYSQL")).objects
+    for earlier in ({"objects": live}, {"status": DEPLOYED}, {"adopt": True}):
+        assert "dialect" not in pool(render(config, **earlier))
+
+
 def test_a_host_that_is_named_after_mariadb_gets_a_warning_and_no_dialect():
-    made = render(on_sql(jdbcUrl="jdbc:mysql://mariadb/front50"))
+    made = render(on_sql(jdbcUrl="jdbc:mysql://mariadb/front50"), status=DEPLOYED)
     assert "dialect" not in pool(made)
     assert ["sql.dialect is missing, and the server looks like MariaDB" in each for each in made.warnings] == [True]
 
@@ -162,7 +174,8 @@ def test_a_named_dialect_reaches_a_database_that_front50s_profile_names():
 
 
 def test_a_profile_with_no_dialect_for_a_server_that_is_known_to_be_mariadb_gets_a_warning():
-    [warning] = render(on_sql(jdbcUrl=URL, dialect="MARIADB"), {"orca.sql": IN_PROFILE | {"enabled": True}}).warnings
+    profiles = {"orca.sql": IN_PROFILE | {"enabled": True}}
+    [warning] = render(on_sql(jdbcUrl=URL, dialect="MARIADB"), profiles, status=DEPLOYED).warnings
     assert "profiles.orca.sql.connection-pools.default.dialect is missing" in warning
 
 

@@ -54,7 +54,7 @@ def test_the_url_follows_a_port_that_only_a_patch_changes(kube, operator):
 
 
 def test_a_given_url_sets_the_port_and_keeps_the_node_port(kube, operator):
-    expose = {"type": "service", "service": {"type": "NodePort"}}
+    expose = {"type": "service", "allowAnonymous": True, "service": {"type": "NodePort"}}
     kube.apply(install(settings=FRONT, expose=expose))
     kube.wait_ready(TARGET)
     node_port = kube.get("Service/spin-gate")["spec"]["ports"][0]["nodePort"]

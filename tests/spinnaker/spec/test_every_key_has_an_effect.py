@@ -43,8 +43,8 @@ SECTIONS = {
     f"{CONFIG}.notifications": ("echo", {}),
     f"{CONFIG}.persistentStorage": ("front50", {}),
     f"{CONFIG}.persistentStorage.sql": ("front50", {}),
-    f"{CONFIG}.persistentStorage.sql.clouddriver": ("clouddriver", ON | {"jdbcUrl": "jdbc:mysql://a/b"}),
-    f"{CONFIG}.persistentStorage.sql.orca": ("orca", ON | {"jdbcUrl": "jdbc:mysql://a/b"}),
+    f"{CONFIG}.persistentStorage.sql.clouddriver": ("clouddriver", ON | {"jdbcUrl": "jdbc:mariadb://a/b"}),
+    f"{CONFIG}.persistentStorage.sql.orca": ("orca", ON | {"jdbcUrl": "jdbc:mariadb://a/b"}),
     f"{CONFIG}.providers": ("clouddriver", {}),
     f"{CONFIG}.pubsub": ("echo", {}),
     f"{CONFIG}.repository": ("igor", {}),
@@ -60,19 +60,20 @@ SECTIONS = {
     f"{SETTINGS}.kubernetes.volumes": ("gate", [{"id": "a", "mountPath": "/a"}]),
     "accounts": ("clouddriver", {}),
     "bomRef": ("gate", {"name": "bom"}),
-    "expose": ("gate", {"type": "service", "service": {"type": "NodePort"}}),
+    "expose": ("gate", {"type": "service", "service": {"type": "ClusterIP"}}),
     "redisVolume": ("redis", {}),
 }
 # What a section needs besides its own settings.
 ALSO = {
     f"{CONFIG}.persistentStorage.sql": {
-        f"{CONFIG}.persistentStorage": {"persistentStoreType": "sql", "sql": {"jdbcUrl": "jdbc:mysql://a/b"}}
+        f"{CONFIG}.persistentStorage": {"persistentStoreType": "sql", "sql": {"jdbcUrl": "jdbc:mariadb://a/b"}}
     },
     f"{CONFIG}.security.authn.x509": {f"{CONFIG}.security.apiSecurity.ssl": ON | {"clientAuth": "WANT"}},
     f"{SETTINGS}.monitored": {f"{CONFIG}.metricStores.prometheus": ON},
 }
 # These choose how findings are reported, and have tests of their own.
 SWITCHES_FOR_CHECKS = (
+    "expose.allowAnonymous",
     "validation.failOnError",
     "validation.providers.gate.enabled",
     "validation.providers.gate.failOnError",

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...kube.objects import Obj, dig
+from ...kube.objects import Obj
 from ..spec import live_exposure, load_balancers, login_methods
 from ..spec.findings import CONFIG, Findings
 from ..spec.model import Install, Workload
@@ -39,12 +39,13 @@ def _check_service(service: Obj, lack: str, install: Install, findings: Findings
     # Header login is meant for an Ingress that logs users in.
     if lack != _TRUSTS_HEADER and (ingress := install.ingress_names.get(name)):
         findings.warn(f"the Ingress {ingress}", f"exposes {subject}, {risk}: {_LOGIN}, {_ACCEPT}")
+    is_new = not (install.is_as_deployed or name in install.already_public)
     if load_balancers.is_public(service) and name not in install.limited_by_others:
-        is_new = not (install.is_as_deployed or name in install.already_public)
-        (findings.fault if is_new else findings.warn)(
-            _PATH,
-            f"{'would put' if is_new else 'has'} {subject} on a public load balancer, {risk}: {_LOGIN}, annotate the "
-            f"Service with {load_balancers.SOURCE_RANGES} or as an internal load balancer, {_ACCEPT}",
-        )
-    elif dig(service, "spec", "type") == "NodePort" or dig(service, "spec", "externalIPs"):
-        findings.warn(_PATH, f"has {subject} on the nodes' addresses, {risk}: {_LOGIN}, {_ACCEPT}")
+        place = "a public load balancer"
+        cure = f"{_LOGIN}, annotate the Service with {load_balancers.SOURCE_RANGES} or as an internal load balancer"
+    elif load_balancers.is_on_nodes(service):
+        place, cure, is_new = "the nodes' addresses", _LOGIN, is_new and name not in install.already_on_nodes
+    else:
+        return
+    report, verb = (findings.fault, "would put") if is_new else (findings.warn, "has")
+    report(_PATH, f"{verb} {subject} on {place}, {risk}: {cure}, {_ACCEPT}")

@@ -104,7 +104,7 @@ def _check_database(service: Configured, mariadb_servers: set[str], install: Ins
             findings.warn(f"{PROFILES}.{base}.sql.enabled", f"is true, but without {name} the service cannot start")
     # Only Front50 reads a second dialect, for the database that it migrates from or to.
     for name in names if base == "front50" and len(names) == 2 else names[:1]:
-        _check_dialect(name, service, mariadb_servers)
+        _check_dialect(name, service, mariadb_servers, install)
     for name in (*names, "sql.migration"):
         url = str(properties.get(f"{name}.jdbc-url"))
         if url.startswith("jdbc:mariadb") and not dig(install.settings, base, "artifactId"):
@@ -123,16 +123,21 @@ def _field(pool: str, key: str, service: Configured) -> str:
     return f"{PROFILES}.{service.base}.{pool}.{key}"
 
 
-def _check_dialect(pool: str, service: Configured, mariadb_servers: set[str]) -> None:
+def _check_dialect(pool: str, service: Configured, mariadb_servers: set[str], install: Install) -> None:
     """With the wrong dialect a service starts and is healthy, and every save fails."""
     url, given = str(service.properties.get(f"{pool}.jdbc-url")), service.properties.find(f"{pool}.dialect")
     implied, dialect = sql.dialect_of(url), str(service.properties.get(f"{pool}.dialect") or "MYSQL").upper()
     path = _field(pool, "dialect", service)
+    # MYSQL is not written beside a database that Front50's profile names.
+    is_named = given or (service.base == "front50" and install.at(f"{sql.SECTION}.dialect"))
     is_mariadb = "maria" in url.partition("?")[0].lower() or sql.server_of(url) in mariadb_servers
     if implied and dialect in ("MARIADB", "MYSQL", "POSTGRES") and (implied == "POSTGRES") != (dialect == "POSTGRES"):
         cure = "POSTGRES" if implied == "POSTGRES" else "MYSQL or MARIADB, whichever the server is"
         service.findings.fault(
             path, f"is {dialect if given else 'missing'}, which does not fit the URL: set it to {cure}"
         )
+    elif install.is_new and implied in ("MYSQL", None) and service.properties.has(f"{pool}.jdbc-url") and not is_named:
+        cure = "set it to MYSQL, MARIADB or POSTGRES, since saves fail with the wrong one"
+        service.findings.fault(path, f"is missing, and the URL does not tell the kind of server: {cure}")
     elif implied == "MYSQL" and not given and is_mariadb:
         service.findings.warn(path, "is missing, and the server looks like MariaDB: set it to MARIADB, or saves fail")

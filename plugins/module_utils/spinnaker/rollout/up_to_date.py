@@ -28,7 +28,7 @@ def inputs_digest(run: Run, install: Install, templates: str | None) -> str | No
     if None in files:
         return None
     # A digest of secret values would let a reader of status guess a short one. The read set has their versions.
-    public = replace(install, secrets={}, accounts=[])
+    public = replace(install, secrets={}, accounts=[], is_new=False)
     # Every host must come to the same digest, or each would rewrite the status that another left.
     policy = replace(run.policy, hosted=False, fingerprint="")
     warnings = run.state(SpinnakerState).warnings

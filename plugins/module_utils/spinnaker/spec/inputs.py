@@ -45,6 +45,8 @@ def gather(resource: Obj, reader: Reader, registry: str, findings: Findings) -> 
     # Also those of other owners, which may be about to be adopted.
     source = reader.unwatched("the install's Deployments join the read set later, as outputs")
     deployments = source.list(Scope("apps/v1", "Deployment", install.namespace), selector=SELECTOR)
+    has_deployed = deployments or dig(resource, "status", "lastDeployed", "config")
+    install.is_new = not (has_deployed or dig(resource, "spec", "adopt"))
     for deployment in deployments:
         if deployment["metadata"]["name"] == "spin-redis":
             annotations = dig(deployment, "metadata", "annotations", default={})

@@ -30,12 +30,14 @@ def read(install: Install, deployments: list[Obj], reader: Reader) -> None:
     for name in (*SECURITY_SECTIONS, X509):
         ref = Ref("v1", "Service", install.namespace, f"spin-{name}")
         live = reader.own(ref) if gate and _may_be_published(install) else None
-        if not (gate and live and load_balancers.is_load_balancer(live)):
+        if not (gate and live):
             continue
-        if not load_balancers.is_public(live):
-            install.limited_by_others += [f"spin-{name}"] if _is_limited_by_others(live) else []
-        elif not _has_login(gate, install, reader) and (name != "deck" or _deck_proxies(deployments)):
-            install.already_public.append(f"spin-{name}")
+        is_public = load_balancers.is_public(live)
+        if load_balancers.is_load_balancer(live) and not is_public and _is_limited_by_others(live):
+            install.limited_by_others.append(ref.name)
+        is_open = is_public or load_balancers.is_on_nodes(live)
+        if is_open and not _has_login(gate, install, reader) and (name != "deck" or _deck_proxies(deployments)):
+            (install.already_public if is_public else install.already_on_nodes).append(ref.name)
 
 
 def proxies_to_gate(deck: Obj) -> bool:

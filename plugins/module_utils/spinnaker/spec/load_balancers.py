@@ -30,6 +30,10 @@ def is_load_balancer(service: Obj | None) -> bool:
     return bool(dig(service, "spec", "type") == "LoadBalancer")
 
 
+def is_on_nodes(service: Obj) -> bool:
+    return bool(dig(service, "spec", "type") == "NodePort" or dig(service, "spec", "externalIPs"))
+
+
 def is_public(service: Obj) -> bool:
     """Whether it is a load balancer that is not internal, and that takes requests from every address."""
     annotations = dig(service, "metadata", "annotations", default={})

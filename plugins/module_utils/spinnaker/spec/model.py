@@ -51,12 +51,15 @@ class Install:
     # The type of each Service of a Halyard install that is about to be adopted, by service.
     halyard_service_types: dict[str, str] = field(default_factory=dict)
     ingresses: list[Obj] = field(default_factory=list)
-    # These three are read only if Gate has no login, and hold the names of Services. The first has an Ingress for each.
+    # These four are read only if Gate has no login, and hold the names of Services. The first has an Ingress for each.
     ingress_names: dict[str, str] = field(default_factory=dict)
     already_public: list[str] = field(default_factory=list)
+    already_on_nodes: list[str] = field(default_factory=list)
     limited_by_others: list[str] = field(default_factory=list)
     # Whether the last successful deploy was of this very configuration, exposure and patches.
     is_as_deployed: bool = False
+    # Whether it has never been deployed, by Watchbill or by anything else.
+    is_new: bool = False
     # Set when an Ingress serves Gate below a path.
     gate_path: str = ""
 
