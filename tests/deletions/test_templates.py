@@ -89,9 +89,10 @@ def test_a_member_that_is_deleted_with_orphaning_keeps_its_outputs(kube):
     kube.delete("ConfigMap/red", "Orphan")
     kube.delete("ConfigMap/blue")
     wait_members(kube, total=0)
+    # A member that is still being deleted is no longer counted, and its outputs wait until it has gone.
+    eventually(lambda: kube.list("ControllerRevision") == [])
     assert kube.names("ConfigMap") == {"red-app"}
     assert "ownerReferences" not in kube.get("ConfigMap/red-app")["metadata"]
-    eventually(lambda: kube.list("ControllerRevision") == [])
 
 
 @pytest.mark.parametrize("cascade", ["Background", "Foreground"])

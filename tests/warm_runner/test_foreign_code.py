@@ -166,3 +166,18 @@ def test_a_plugin_that_runs_outside_tasks_leaves_no_globals_umask_or_signal_hand
     assert in_one_worker(*runs) == []
     os.umask(umask := os.umask(0o077))
     assert list(map(said, runs)) == [[f"first {umask} 0"], [f"second {umask} 0"]]
+
+
+DISCREET = """
+from ansible.module_utils.basic import AnsibleModule
+
+AnsibleModule({"word": {"no_log": True}}).exit_json()
+"""
+
+
+def test_one_runs_secret_is_not_masked_in_the_next(warm, tmp_path):
+    files = {"hides/library/discreet.py": DISCREET, "hides/tasks/main.yml": [{"discreet": {"word": "marlinspike"}}]}
+    write(tmp_path, files | {"tells/tasks/main.yml": saying("a marlinspike")})
+    runs = [warm.run(tmp_path / name) for name in ("hides", "tells")]
+    assert in_one_worker(*runs) == []
+    assert said(runs[1]) == ["a marlinspike"]

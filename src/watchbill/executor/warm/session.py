@@ -54,6 +54,9 @@ def run(arguments: list[str], directory: str) -> int:
     # A plugin that Ansible calls outside any task, such as a callback, can change these for the whole process.
     handlers = {number: signal.getsignal(number) for number in signal.valid_signals()}
     os.umask(umask := os.umask(0o077))
+    # From ansible-core 2.22, whatever was once called a secret is masked in all later output.
+    masker = getattr(sys.modules.get("ansible.module_utils._internal._secrets"), "_secret_masker", None)
+    secrets = set(masker._secrets) if masker else ()
     try:
         _Command.cli_executor(arguments)
     except SystemExit as end:
@@ -65,6 +68,9 @@ def run(arguments: list[str], directory: str) -> int:
         for number, handler in handlers.items():
             if signal.getsignal(number) != handler:
                 signal.signal(number, handler)
+        if masker:
+            masker.__init__()
+            masker.register_secret_texts(secrets)
         plugins.forget_foreign()
         _forget_what_ansible_keeps()
     return 0
