@@ -24,6 +24,7 @@ from tests.pod.pods import (
 from tests.support.kube import Kube, condition, config_map, deployment, eventually, secret
 from tests.support.templates import object_template, source
 from watchbill.executor import releases
+from watchbill.executor.compiled.workers import ON_THE_ENGINE
 from watchbill.runtime import stock_cleanup
 
 RUN_DIRECTORIES = stock_cleanup.TMP / stock_cleanup.RUN_DIRECTORIES
@@ -118,8 +119,8 @@ def test_an_application_reads_a_templated_secret_and_rolls_when_its_source_chang
 
 
 def test_runs_are_warm(installation, application):
-    processes = shell(installation.home, installation.leader(), r"cat /proc/[0-9]*/cmdline 2>&1 | tr '\0' ' '")
-    assert "watchbill.executor.compiled" in processes
+    assert "run finished" in installation.logs() or "warm workers are ready" in installation.logs()
+    assert ON_THE_ENGINE not in installation.logs()
     assert releases.FALLING_BACK not in installation.logs()
 
 

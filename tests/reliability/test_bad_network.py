@@ -74,13 +74,15 @@ def an_expiring_token(proxy, operator, kube):
 
 
 def killed_workers(proxy, operator, kube):
-    wait = at_next_write(proxy, lambda: [worker.kill() for worker in psutil.Process(operator.process.pid).children()])
+    wait = at_next_write(
+        proxy, lambda: [worker.kill() for worker in psutil.Process(operator.process.pid).children(recursive=True)]
+    )
     yield
     wait()
 
 
 def a_killed_operator(proxy, operator, kube):
-    workers = psutil.Process(operator.process.pid).children()
+    workers = psutil.Process(operator.process.pid).children(recursive=True)
     wait = at_next_write(proxy, operator.process.kill)
     yield
     wait()

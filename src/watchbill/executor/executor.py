@@ -41,7 +41,8 @@ class Executor:
         environment["LC_ALL"] = "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8"
         self._wanted, self._directory, self._environment = wanted, directory, environment
         self._memory, self._on_fallback = memory, on_fallback
-        self._compiled = CompiledRoles(environment, memory, roles) if wanted == "warm" else None
+        forks = bool(roles) and threading.active_count() == 1
+        self._compiled = CompiledRoles(environment, memory, roles, forks=forks) if wanted == "warm" else None
         self._lock, self._closed = threading.Lock(), False
         self._engines: Pool | None = None
         self._running: set[Limits] = set()

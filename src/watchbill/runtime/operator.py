@@ -33,20 +33,24 @@ class Operator:
         self._environment = role_environment(setup.cluster)
         self._own_fingerprint = fingerprint.of_operator(setup.watches, self._environment)
         self._server_version = setup.cluster.version()
-        self._host = Host(setup, workers=settings.workers, period=settings.period, fingerprint=self._fingerprint)
 
     def run(self) -> None:
-        settings, host = self._settings, self._host
+        settings, setup = self._settings, self._setup
         roles = [str(watch.target.path) for watch in self._setup.watches if watch.target.is_role]
         with tempfile.TemporaryDirectory(prefix="watchbill-", ignore_cleanup_errors=True) as scratch:
+            # Before the host, which has threads, so that the workers can be forks of this process.
             executor = Executor(
                 settings.executor,
                 Path(scratch),
                 self._environment,
                 roles=roles,
                 memory=settings.worker_memory,
-                on_fallback=host.metrics.fallback_counter().inc,
+                on_fallback=lambda: fallbacks.inc(),
             )
+            self._host = host = Host(
+                setup, workers=settings.workers, period=settings.period, fingerprint=self._fingerprint
+            )
+            fallbacks = host.metrics.fallback_counter()
             reconciler = Reconciler(
                 self._setup.cluster, host.tracker, executor, settings.run_timeout, self._fingerprint, host.metrics
             )

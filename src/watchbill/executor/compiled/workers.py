@@ -2,17 +2,22 @@
 
 import logging
 import os
+import runpy
+import select
 import signal
 import socket
 import subprocess
 import sys
+import warnings
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import NoReturn
 
 from watchbill.executor.base import Job, Result, Role, Unusable
 from watchbill.executor.pool import Pool
-from watchbill.executor.worker import Worker
+from watchbill.executor.serving import set_environment
+from watchbill.executor.worker import Process, Worker
 
 log = logging.getLogger("watchbill")
 
@@ -31,15 +36,22 @@ class _Fork:
             os.kill(self.pid, signal.SIGKILL)
 
     def wait(self) -> None:
-        """Its own parent does."""
+        with suppress(ChildProcessError):  # A worker is not the host's child.
+            os.waitpid(self.pid, 0)
 
 
 class CompiledRoles:
-    def __init__(self, environment: dict[str, str], memory_limit: int, roles: Sequence[str]) -> None:
-        """`roles` are compiled, with all that they import, ahead of the first run. A preview names none."""
+    def __init__(
+        self, environment: dict[str, str], memory_limit: int, roles: Sequence[str], *, forks: bool = False
+    ) -> None:
+        """`roles` are compiled, with all that they import, ahead of the first run. A preview names none.
+
+        With `forks`, the workers also share what the host has imported. That is safe only while it has no threads.
+        """
         self._environment, self._roles = environment, roles
         self._logged: set[tuple[str, str]] = set()
-        self._start_parent()
+        self._parent: Process
+        self._start_parent(forks)
         self.pool = Pool(self._fork, memory_limit)
         self.pool.start_one()
 
@@ -67,9 +79,12 @@ class CompiledRoles:
         self._parent.wait()
         self._requests.close()
 
-    def _start_parent(self) -> None:
+    def _start_parent(self, forks: bool = False) -> None:
         self._requests, theirs = socket.socketpair()
         with theirs:
+            if forks:
+                self._parent = _Fork(os.fork() or self._be_parent(theirs))
+                return
             self._parent = subprocess.Popen(
                 [*_COMMAND, *self._roles],
                 env=self._environment,
@@ -79,8 +94,23 @@ class CompiledRoles:
                 start_new_session=True,
             )
 
+    def _be_parent(self, theirs: socket.socket) -> NoReturn:
+        try:
+            os.setsid()
+            self._requests.close()
+            os.dup2(theirs.fileno(), 0)
+            theirs.close()
+            set_environment(self._environment)
+            warnings.simplefilter("ignore")
+            sys.argv[1:] = self._roles
+            runpy.run_module(_COMMAND[-1], run_name="__main__")
+        finally:
+            os._exit(0)
+
     def _fork(self, terminal: int, channel: int) -> _Fork:
-        if self._parent.poll() is not None:
+        # It sends nothing unasked, so this is the end of its socket.
+        if select.select([self._requests], [], [], 0)[0]:
+            self._parent.wait()
             self._requests.close()
             self._start_parent()
         socket.send_fds(self._requests, [b"!"], [terminal, channel])
