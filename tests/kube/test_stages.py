@@ -91,10 +91,21 @@ def test_a_stage_that_does_not_share_runs_gets_values_that_nothing_else_refers_t
 
 @pytest.mark.parametrize(
     "arguments",
-    [{}, {"level": "1"}, {"level": "one"}, {"level": 1, "verify_ssl": "no"}, {"level": 1, "levle": 2, "wait": "yes"}],
+    [
+        {},
+        {"level": 1},
+        {"level": True},
+        {"level": 1, "names": ["a"]},
+        {"level": 1, "names": [1], "wait": None},
+        {"level": "1"},
+        {"level": "one"},
+        {"level": 1, "verify_ssl": "no"},
+        {"level": 1, "levle": 2, "wait": "yes"},
+    ],
 )
 def test_arguments_are_validated_in_process_as_ansible_would(arguments):
     options = {"level": {"type": "int", "required": True}, "wait": {"type": "bool", "default": False}}
+    options |= {"names": {"type": "list", "elements": "str", "default": []}, "seconds": {"type": "int", "default": "5"}}
     spec = Module(lambda stage: {}, options).argument_spec
     usual = ArgumentSpecValidator(spec).validate(arguments)
     assert validated(spec, arguments) == (usual.validated_parameters, usual.error_messages)

@@ -7,6 +7,7 @@ ordinary module, with kubernetes.core's connection options, that fails when some
 
 from __future__ import annotations
 
+import copy
 import traceback
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
@@ -29,7 +30,7 @@ from .report.masking import scrubbed_pair, scrubber_for
 from .run import Diff, Mode, Run
 
 # The keys of an option's specification that mean nothing when the option is left out.
-_ONLY_IF_GIVEN = frozenset(("type", "elements", "choices", "aliases", "no_log"))
+_ONLY_IF_GIVEN = frozenset(("type", "elements", "choices", "aliases", "no_log", "options"))
 NAMESPACE_OPTION: dict[str, Obj] = {"namespace": {"type": "str"}}
 
 
@@ -171,14 +172,30 @@ def _specified(documented: Obj) -> dict[str, Obj]:
 def validated(spec: dict[str, Obj], arguments: Obj) -> tuple[Obj, list[str]]:
     """The parameters and the errors, as Ansible's validator gives them.
 
-    Its time goes by the number of options, so it first gets only those that are given or that can have a value anyway.
+    It takes longer than most stages, so it first gets only the options that it could change or refuse.
     """
-    in_use = {name: option for name, option in spec.items() if name in arguments or option.keys() - _ONLY_IF_GIVEN}
-    result = ArgumentSpecValidator(in_use).validate(arguments)
-    if result.error_messages:
+    defaults = {
+        name: copy.copy(option["default"]) for name, option in spec.items() if option.get("default") is not None
+    }
+    final = {name: value for name, value in (defaults | arguments).items() if _is_final(value, spec.get(name, {}))}
+    others = {name: value for name, value in (defaults | arguments).items() if name not in final}
+    in_use = {
+        name: option
+        for name, option in spec.items()
+        if name in others or (name not in final and any(option[key] for key in option.keys() - _ONLY_IF_GIVEN))
+    }
+    if not (in_use or others):
+        return dict.fromkeys(spec) | final, []
+    if (result := ArgumentSpecValidator(in_use).validate(others)).error_messages:
         # An argument may be an alias, and a message lists all options.
-        result = ArgumentSpecValidator(spec).validate(arguments)
-    return dict.fromkeys(spec) | result.validated_parameters, result.error_messages
+        result, final = ArgumentSpecValidator(spec).validate(arguments), {}
+    return dict.fromkeys(spec) | result.validated_parameters | final, result.error_messages
+
+
+def _is_final(value: Any, option: Obj) -> bool:
+    if type(value).__name__ != option.get("type") or "choices" in option or "options" in option:
+        return False
+    return "elements" not in option or all(type(item).__name__ == option["elements"] for item in value)
 
 
 def _execute(execute: Callable[[Stage], Obj | None], stage: Stage) -> Obj | None:

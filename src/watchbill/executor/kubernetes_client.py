@@ -117,7 +117,9 @@ def with_libyaml(usual: Any) -> Any:
 def proxies_once(read: Callable[[], dict[str, str]]) -> Callable[[], dict[str, str]]:
     """The client goes through the whole environment for its proxies several times, and again before each request."""
     of_environment = lru_cache(1)(lambda _: read())
-    return lambda: dict(of_environment(tuple(getattr(os.environ, "_data", os.environ).items())))
+    # Its own bytes, which need no decoding.
+    variables = os.environ._data  # type: ignore[attr-defined]
+    return lambda: dict(of_environment(tuple(each for each in variables.items() if each[0][-6:].lower() == b"_proxy")))
 
 
 def copy_less(usual: Any) -> Any:

@@ -159,13 +159,15 @@ def _is_template(text: str) -> bool:
 
 
 _JINJA = ImmutableSandboxedEnvironment(undefined=_Undefined, optimized=False)
+# A filter, since the sandbox makes a call several times slower.
+_JINJA.filters["resolve"] = Variables.resolve
 
 
 class _Subset(NodeTransformer):
     """Refuses what is outside it, and has each variable evaluated only where it is reached."""
 
     def visit_Name(self, node: nodes.Name) -> nodes.Node:
-        return nodes.Call(nodes.Name("resolve", "load"), [nodes.Const(node.name)], [], None, None)
+        return nodes.Filter(nodes.Name("variables", "load"), "resolve", [nodes.Const(node.name)], [], None, None)
 
     def visit_Filter(self, node: nodes.Filter) -> nodes.Node:
         if node.name not in _FILTERS:
@@ -200,9 +202,11 @@ def _template(text: str) -> Callable[[Variables], Any]:
     template = _JINJA.from_string(tree.set_environment(_JINJA))  # type: ignore[arg-type]
 
     def evaluate(variables: Variables) -> Any:
-        context = template.new_context({"resolve": variables.resolve}, shared=True)
-        list(template.root_render_func(context))
-        values = context.vars["parts"]
+        if name and len(parts) == 1:
+            values = [variables.resolve(name)]
+        else:
+            list(template.root_render_func(context := template.new_context({"variables": variables}, shared=True)))
+            values = context.vars["parts"]
         if len(values) == 1:
             value = values[0] if values[0] is OMIT else _plain(values[0])
         elif all(type(each) in (str, int) for each in values):
