@@ -53,8 +53,13 @@ def drop_connections() -> None:
     getattr(sys.modules.get(_CLIENTS), "_pool", {}).clear()
 
 
-# Two processes cannot share one TLS connection.
-os.register_at_fork(after_in_child=drop_connections)
+def _drop_sockets() -> None:
+    """Two processes cannot share one TLS connection. A fork keeps the clients, with what they have discovered."""
+    for dynamic in getattr(sys.modules.get(_CLIENTS), "_pool", {}).values():
+        dynamic.client.rest_client.pool_manager.clear()
+
+
+os.register_at_fork(after_in_child=_drop_sockets)
 
 
 def _is_ours(module: Any) -> bool:

@@ -28,6 +28,7 @@ PARTS = {
         Replacement(ANSIBLE, "plugins.loader:PluginLoader.get_with_context", "warm.tasks:fork_for_foreign_code"),
         Replacement(ANSIBLE, "plugins.loader:Jinja2Loader.get_with_context", "warm.tasks:fork_for_foreign_code"),
         Replacement(ANSIBLE, "template.vars:AnsibleJ2Vars.__getitem__", "warm.templates:copy_vars", _OLD),
+        Replacement(ANSIBLE, "executor.play_iterator:PlayIterator.add_tasks", "warm.tasks:add_without_copying", _OLD),
     ],
     "modules": [
         Replacement(ANSIBLE, "plugins.action:ActionBase._execute_module", "warm.modules:execute_module"),

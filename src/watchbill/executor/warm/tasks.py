@@ -7,12 +7,14 @@ import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partialmethod
 from inspect import signature
 from types import SimpleNamespace
 from typing import Any
 
 from ansible.executor.process import worker
 from ansible.executor.task_queue_manager import FinalQueue
+from ansible.playbook.block import Block
 from ansible.plugins import strategy
 from ansible.plugins.loader import action_loader, module_loader
 
@@ -185,3 +187,17 @@ def compiling() -> Iterator[None]:
     finally:
         task.is_compiling = False
         task.fork_if_needed()
+
+
+def add_without_copying(add_tasks: Callable[..., None]) -> Callable[..., None]:
+    """For each include, ansible-core 2.18 copies every task of the block. Later releases copy only the block."""
+    whole = Block.copy
+
+    def add(*arguments: Any) -> None:
+        Block.copy = partialmethod(whole, exclude_tasks=True)
+        try:
+            add_tasks(*arguments)
+        finally:
+            Block.copy = whole
+
+    return add
