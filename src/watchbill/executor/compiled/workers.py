@@ -1,5 +1,6 @@
 """The host's side of the workers for compiled roles. They are forks of one process, and so share what it imported."""
 
+import gc
 import logging
 import os
 import runpy
@@ -83,6 +84,8 @@ class CompiledRoles:
         self._requests, theirs = socket.socketpair()
         with theirs:
             if forks:
+                # A collection in the host would write to every object, and so copy the pages that it shares.
+                gc.freeze()
                 self._parent = _Fork(os.fork() or self._be_parent(theirs))
                 return
             self._parent = subprocess.Popen(
