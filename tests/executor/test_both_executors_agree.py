@@ -101,8 +101,7 @@ def test_every_role_does_the_same_compiled_as_on_the_engine(no_operator, sandbox
     for way in ("warm", "engine"):
         kube = Kube(sandbox, f"test-{uuid.uuid4().hex[:10]}")
         with executor(way, sandbox_environment(sandbox)) as made:
-            text = json.dumps(run_each_kind(kube, made), indent=1, sort_keys=True)
-        lives.append(re.sub(OF_ONE_LIFE, "", text).splitlines())
+            lives.append(masked(run_each_kind(kube, made)).splitlines())
     assert [record.fields for record in caplog.records if record.msg == ON_THE_ENGINE] == []
     if differences := "\n".join(unified_diff(*lives, "compiled", "engine")):
         pytest.fail(differences)
@@ -120,7 +119,7 @@ def run_each_kind(kube, executor):
         before = len(kube.requests())
         executor.run(replace(job, resource=None))
         made = kube.requests()[before:]
-        return sorted(f"{each['verb']} {each['requestURI']} {each['userAgent']}" for each in made)
+        return sorted(masked(f"{each['verb']} {each['requestURI']} {each['userAgent']}") for each in made)
 
     def is_ready(manifest):
         for name in kube.names("Deployment"):
@@ -139,7 +138,12 @@ def run_each_kind(kube, executor):
         kube.delete(manifest)
         eventually(lambda manifest=manifest: not (kube.get(manifest) and requests_of_run(manifest)))
     assert pingdom.checks() == {}
-    return requests, state
+    # Some names end in a digest, so the server's order is chance too.
+    return requests, sorted(state, key=masked)
+
+
+def masked(value):
+    return re.sub(OF_ONE_LIFE, "", json.dumps(value, indent=1, sort_keys=True))
 
 
 def without_chance(obj):
