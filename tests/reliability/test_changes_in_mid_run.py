@@ -106,3 +106,27 @@ def test_a_former_member_is_told_so_although_the_first_write_fails(code, lane, p
     lane.patch(member, {"metadata": {"labels": None}})
     assert "no longer selects it" in lane.wait_unready(member, "NotSelected")
     assert not faults
+
+
+def test_an_output_that_becomes_ready_while_its_prune_delay_is_ended_is_judged_again(lane, proxy, proxied):
+    def report(status):
+        conditions = [{"type": "Ready", "status": status}]
+        patch = [{"op": "add", "path": "/status", "value": {"conditions": conditions}}]
+        return lane.client.patch(Ref.of(lane.get(gadget)), patch, subresource="status")
+
+    def is_write_to_gadget(request):
+        return request.is_write and request.path.endswith("/gadgets/web")
+
+    group = f"{lane.namespace}.tests.watchbill.dev"
+    lane.install_crd(open_crd(group, "Gadget"))
+    gadget = {"apiVersion": f"{group}/v1", "kind": "Gadget", "metadata": {"name": "web"}}
+    wanted, unwanted = (object_template("main", output, []) for output in (gadget, config_map("other")))
+    for resource in (wanted, unwanted):
+        resource["spec"]["pruneDelay"] = "1h"
+        lane.wait_ready(lane.apply(resource))
+    report("False")
+    proxied.settle()
+    reported = before(proxy, lane, is_write_to_gadget, lambda: report("True"))
+    resource = lane.apply(wanted)
+    eventually(lambda: reported)
+    lane.wait_ready(resource)

@@ -68,11 +68,13 @@ def _refuse_empty_plan(run: Run) -> None:
 
 
 def _cancel_delays(stage: Stage) -> None:
-    """Ends the delay of each output that is wanted again."""
+    """Ends the delay of each output that is wanted again.
+
+    The reply stays out of the read set, so that another run follows: its status may be newer than the one judged.
+    """
     run = stage.run
     for live in filter(None, (run.live(output) for output in run.outputs if output.applied)):
         if annotation(live, run.plan.pruning.stamp) is not None and (patched := _stamp(live, None, stage)):
-            stage.reader.note_write(Ref.of(live), patched)
             run.ledger.enter(Ref.of(live)).version = content_version(patched)
 
 
