@@ -95,6 +95,11 @@ def is_suspended(resource: Obj) -> bool:
     return dig(resource, "spec", "suspend") is True or (annotation(resource, SUSPEND) or "").lower() == "true"
 
 
+def keeps_all(resource: Obj) -> bool:
+    """The only reading of `spec.deletionPolicy`. `rules.keeping.is_kept` says what follows for one object."""
+    return bool(dig(resource, "spec", "deletionPolicy") == "Orphan")
+
+
 def asks_for_run(resource: Obj, key: str = RECONCILE_AT) -> bool:
     """Whether one of the ACKNOWLEDGEMENTS' annotations has a value that no run has answered."""
     return annotation(resource, key) not in (None, "", dig(resource, "status", ACKNOWLEDGEMENTS[key]))

@@ -17,6 +17,7 @@ from ..names import (
     OUTCOME_OBSERVING,
     OUTCOME_SUSPENDED,
     SUSPEND,
+    keeps_all,
 )
 from ..objects import Obj, annotation, compact, dig, format_time, parse_time
 from ..plan import Output, Progress, outcome_of
@@ -60,7 +61,7 @@ def ready_of(problems: list[Problem], outputs: list[Output], *, is_waiting: bool
 
 def _with_way_out(ready: Condition, run: Run) -> Condition:
     """A deletion that has not ended says how to end it."""
-    if run.mode != Mode.FINALIZE or not run.last_status.get("inventory") or run.spec.get("deletionPolicy") == "Orphan":
+    if run.mode != Mode.FINALIZE or not run.last_status.get("inventory") or keeps_all(run.resource):
         return ready
     cure = "to end the deletion now and leave what is left, set spec.deletionPolicy: Orphan"
     return ready | {"message": f"{ready.get('message', 'the deletion has not ended')}; {cure}"}

@@ -87,7 +87,7 @@ class Gate:
             return Fate.DELETE, ""
         if not self._is_ending and (uid_of(obj) in run.spared or self._must_wait(entry, ref)):
             return (Fate.HOLD, "it is no longer rendered") if entry.fate == Fate.HOLD else (Fate.WAIT, "")
-        if keeping.is_marked(obj):
+        if keeping.is_kept(obj, run.resource) if self._is_ending else keeping.is_marked(obj):
             return Fate.RELEASE, MARKED
         if not self._is_ending and uid_of(obj) in run.snapshot.sources:
             return Fate.HOLD, f"this {run.ref.kind} reads it"
@@ -223,7 +223,7 @@ def why_not_recreate(manifest: Obj, live: Obj, stage: Stage) -> str | None:
     """Recreating an object deletes it too."""
     if mark := keeping.mark_of(manifest) or keeping.mark_of(live):
         return f"the annotation {mark} keeps it from being recreated"
-    if keeping.is_data(live) and annotation(manifest, DELETION_POLICY) != "Delete":
+    if keeping.is_data(live) and not keeping.may_be_lost(manifest):
         return f"it is data, so it needs the annotation {DELETION_POLICY}: Delete as well as `recreate` to be recreated"
     cause = containers.why_not_deletable(live, (), stage) if keeping.is_container(live) else None
     cause = cause or markers.members_with_data([live], stage).get(uid_of(live))

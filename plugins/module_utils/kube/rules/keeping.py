@@ -11,6 +11,7 @@ from collections.abc import Collection
 
 from ..ledger import origin, storage
 from ..names import DELETION_POLICY, KEEP_MARKS, OBSERVE_ONLY, RESTORE_RECORD, ROTATIONS
+from ..names import keeps_all as keeps_all
 from ..objects import CONTROLLER, Obj, Ref, annotation, dig, finalizers_of, owner_reference, owners_of, uid_of
 from ..run import Run
 from . import field_sets
@@ -32,7 +33,7 @@ def is_container(obj: Obj) -> bool:
 def is_data(obj: Obj) -> bool:
     """Whether deleting the object loses what no manifest can bring back, and nobody has said that this is fine."""
     kind = kind_of(obj)
-    if annotation(obj, DELETION_POLICY) == "Delete":
+    if may_be_lost(obj):
         return False
     if kind == STATEFUL_SET:
         return bool(dig(obj, "spec", "persistentVolumeClaimRetentionPolicy", "whenDeleted") == "Delete")
@@ -59,7 +60,7 @@ def has_history(obj: Obj) -> bool:
 
 def must_detach(obj: Obj, run: Run) -> bool:
     """Whether the manifest or the live object must be out of the garbage collector's reach."""
-    if is_marked(obj) or keeps_all(run.resource) or is_container(obj):
+    if is_kept(obj, run.resource) or is_container(obj):
         return True
     # An owner in a playbook has no finalizer, so only the garbage collector can take its data along with it.
     return bool(run.policy.finalizer) and is_data(obj)
@@ -92,8 +93,9 @@ def is_marked(obj: Obj | None) -> bool:
     return mark_of(obj) is not None
 
 
-def keeps_all(resource: Obj) -> bool:
-    return bool(dig(resource, "spec", "deletionPolicy") == "Orphan")
+def may_be_lost(obj: Obj) -> bool:
+    """Whether someone has said that its data may go."""
+    return annotation(obj, DELETION_POLICY) == "Delete"
 
 
 def is_kept(obj: Obj, resource: Obj) -> bool:

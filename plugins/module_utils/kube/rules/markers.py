@@ -11,12 +11,12 @@ import json
 
 from ..errors import suppress_codes
 from ..ledger import storage
-from ..names import DELETION_POLICY
 from ..objects import Obj, Ref, Scope, annotation, owner_reference, owners_of, short, uid_of
 from ..plan import Group
 from ..reader import Source
 from ..run import Run
 from ..stage import Stage
+from . import keeping
 
 KIND = "ControllerRevision"
 _RESOURCE_LABEL, _GROUP_LABEL = "watchbill.dev/marker-of", "watchbill.dev/marker-for"
@@ -58,8 +58,7 @@ def by_group(stage: Stage, group_id: str = "") -> dict[str, Obj] | None:
 
 def members_with_data(objects: list[Obj], stage: Stage) -> dict[str, str]:
     """By UID, each of these that some template has made data for, and a sentence that says so."""
-    unmarked = (obj for obj in objects if annotation(obj, DELETION_POLICY) != "Delete")
-    uids = {Group(uid_of(obj)).id: uid_of(obj) for obj in unmarked}
+    uids = {Group(uid_of(obj)).id: uid_of(obj) for obj in objects if not keeping.may_be_lost(obj)}
     selector = f"{_GROUP_LABEL} in ({','.join(uids)})" if len(uids) <= _MOST_SELECTED else _GROUP_LABEL
     templates: dict[Ref, set[str]] = {}
     with suppress_codes(403):

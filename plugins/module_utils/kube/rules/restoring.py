@@ -75,7 +75,7 @@ def _refuse_dropping(live: Obj, manifest: Obj) -> None:
     stored, written = (dig(obj, "data", default={}) for obj in (live, manifest))
     ungenerated = rotations_of(live).keys() - rotations_of(manifest).keys()
     dropped = sorted(key for key in ungenerated if stored.get(key) not in (None, "", written.get(key)))
-    if dropped and keeping.is_data(live) and annotation(manifest, DELETION_POLICY) != "Delete":
+    if dropped and keeping.is_data(live) and not keeping.may_be_lost(manifest):
         raise Terminal(
             "Rejected",
             f"the generated value of {', '.join(dropped)} in {Ref.of(live)} would be lost: put the key back, remove "
