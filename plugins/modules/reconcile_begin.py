@@ -139,14 +139,10 @@ def execute(stage: Stage) -> None:
         return
     # managedFields is often larger than the rest, and no stage needs it.
     resource["metadata"].pop("managedFields", None)
-    tenancy = lifecycle.Tenancy(
-        params["default_service_account"],
-        params["operator_namespace"] or connection.pod_namespace(),
-        params["allow_operator_namespace"],
-    )
-    run.policy.default_account = tenancy.default_account
-    run.policy.guarded_namespace = "" if tenancy.allow_operator_namespace else tenancy.operator_namespace
-    run.resource, run.account = resource, tenancy.account_for(resource)
+    run.resource, run.policy.default_account = resource, params["default_service_account"]
+    if not params["allow_operator_namespace"]:
+        run.policy.guarded_namespace = params["operator_namespace"] or connection.pod_namespace()
+    run.account = lifecycle.account_for(run)
     run.lacks_rights_yet = lifecycle.is_about_to_get_rights(run)
     run.mode = lifecycle.mode_of(resource, params["finalizer"])
     run.ledger = storage.load(resource)
@@ -157,7 +153,7 @@ def execute(stage: Stage) -> None:
         if run.ledger.has_marker != had_marker:
             records.store_ledger(run)
     if run.mode == Mode.RECONCILE:
-        tenancy.check(resource)
+        lifecycle.check_account(run)
 
 
 def _read(stage: Stage) -> Obj | None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from dataclasses import dataclass
 
 from ..access import operator_of
 from ..client.cluster import Cluster
@@ -18,35 +17,29 @@ from ..stage import Stage
 _ATTEMPTS = 5
 
 
-@dataclass
-class Tenancy:
-    default_account: str
-    operator_namespace: str
-    allow_operator_namespace: bool
+def account_for(run: Run) -> str:
+    if not run.namespace:
+        is_ours = run.ref.identity[:2] in CLUSTER_KINDS
+        return str(dig(run.resource, "spec", "serviceAccount", "name", default="")) if is_ours else ""
+    return str(dig(run.resource, "spec", "serviceAccountName") or run.policy.default_account)
 
-    def account_for(self, resource: Obj) -> str:
-        if not dig(resource, "metadata", "namespace"):
-            is_ours = Ref.of(resource).identity[:2] in CLUSTER_KINDS
-            return str(dig(resource, "spec", "serviceAccount", "name", default="")) if is_ours else ""
-        return str(dig(resource, "spec", "serviceAccountName") or self.default_account)
 
-    def check(self, resource: Obj) -> None:
-        """Without an account, a resource in the operator's namespace could read the operator's own credentials."""
-        # Anyone who may write the resource can write this annotation, so it only refuses, and never grants.
-        if (parents := annotation(resource, PARENT_ACCOUNT)) and parents != self.account_for(resource):
-            raise Retry(
-                "AccountRequired",
-                f"it was made as the service account {parents}, and must run as that: give its manifest "
-                f"spec.serviceAccountName: {parents}, and its CRD that field and the category {CATEGORY}",
-                slow=True,
-            )
-        at_home = self.operator_namespace and dig(resource, "metadata", "namespace") == self.operator_namespace
-        if at_home and not self.account_for(resource) and not self.allow_operator_namespace:
-            raise Terminal(
-                "AccountRequired",
-                f"{self.operator_namespace} is the operator's own namespace: set spec.serviceAccountName, use "
-                "another namespace, or have the administrator set WATCHBILL_ALLOW_OPERATOR_NAMESPACE=true",
-            )
+def check_account(run: Run) -> None:
+    """Without an account, a resource in the operator's namespace could read the operator's own credentials."""
+    # Anyone who may write the resource can write this annotation, so it only refuses, and never grants.
+    if (parents := annotation(run.resource, PARENT_ACCOUNT)) and parents != run.account:
+        raise Retry(
+            "AccountRequired",
+            f"it was made as the service account {parents}, and must run as that: give its manifest "
+            f"spec.serviceAccountName: {parents}, and its CRD that field and the category {CATEGORY}",
+            slow=True,
+        )
+    if run.namespace and run.namespace == run.policy.guarded_namespace and not run.account:
+        raise Terminal(
+            "AccountRequired",
+            f"{run.namespace} is the operator's own namespace: set spec.serviceAccountName, use "
+            "another namespace, or have the administrator set WATCHBILL_ALLOW_OPERATOR_NAMESPACE=true",
+        )
 
 
 def mode_of(resource: Obj | None, finalizer: str) -> Mode:
