@@ -58,6 +58,14 @@ class Ref(NamedTuple):
         meta = obj["metadata"]
         return cls(obj["apiVersion"], obj["kind"], meta.get("namespace") or "", meta["name"])
 
+    @classmethod
+    def from_fields(cls, fields: Mapping[str, Any]) -> Ref:
+        """An entry that is about a group of objects gives an empty name."""
+        return Scope.from_fields(fields).named(fields.get("name", ""))
+
+    def fields(self) -> Obj:
+        return self.scope.fields() | {"name": self.name}
+
     @property
     def scope(self) -> Scope:
         return Scope(self.api_version, self.kind, self.namespace)
@@ -85,6 +93,10 @@ class Ref(NamedTuple):
 
 def group_of(api_version: str) -> str:
     return api_version.rpartition("/")[0]
+
+
+def kind_of(obj: Obj) -> tuple[str, str]:
+    return group_of(obj["apiVersion"]), obj["kind"]
 
 
 def dig(value: Any, *path: str, default: Any = None) -> Any:

@@ -17,7 +17,7 @@ import yaml
 
 from .errors import Terminal
 from .formats.selectors import parse_selector
-from .objects import Obj, Scope, dig, is_deleting
+from .objects import Obj, Scope, compact, dig, is_deleting
 from .settings import entries_in_force
 
 PACKAGED = Path(__file__).parents[3] / "watches.yaml"
@@ -186,7 +186,7 @@ def _entries(written: list[Any], source: Path) -> list[Entry]:
 def _entry(written: Any, location: str, folder: Path) -> Entry:
     if not isinstance(written, dict):
         raise ValueError("it must be a map")
-    options = {name: value for name, value in written.items() if value is not None}
+    options = compact(written)
     check_types(options, COMMON_OPTIONS)
     for name in ("version", "kind"):
         if not options.get(name):

@@ -103,7 +103,7 @@ class Cluster:
             if error.code != 404:
                 raise
             if not error.says_absent(ref.name):
-                self._check_still_served(ref.scope)
+                self._served(ref.scope, fresh=True)
                 raise
             return None
 
@@ -138,7 +138,7 @@ class Cluster:
                 continue
             except ApiError as error:
                 if error.code == 404:
-                    self._check_still_served(scope)
+                    self._served(scope, fresh=True)
                 raise
             if "items" not in page:
                 raise ApiError(0, "the reply is not a list", f"list {scope}")
@@ -227,15 +227,11 @@ class Cluster:
             raise
         return True
 
-    def _served(self, scope: Scope) -> Resource:
-        resource = self.resource(scope.api_version, scope.kind)
+    def _served(self, scope: Scope, *, fresh: bool = False) -> Resource:
+        resource = self.resource(scope.api_version, scope.kind, fresh=fresh)
         if resource is None:
             raise NotServed(scope)
         return resource
-
-    def _check_still_served(self, scope: Scope) -> None:
-        if self.resource(scope.api_version, scope.kind, fresh=True) is None:
-            raise NotServed(scope)
 
     def _path(self, scope: Scope, name: str | None = None) -> str:
         resource = self._served(scope)

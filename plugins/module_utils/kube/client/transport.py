@@ -88,11 +88,12 @@ class Transport:
             refusal = f'User "{chosen}" cannot impersonate resource "serviceaccounts" in API group ""'
             raise ApiError(403, f'{refusal} in the namespace "{namespace}"', doing)
 
-    def may(self, attributes: Obj, doing: str) -> bool:
-        """Whether RBAC allows this identity a request with these `resourceAttributes`."""
-        kind = {"apiVersion": "authorization.k8s.io/v1", "kind": "SelfSubjectAccessReview"}
-        path = "/apis/authorization.k8s.io/v1/selfsubjectaccessreviews"
-        reply = self.request("POST", path, doing, body=kind | {"spec": {"resourceAttributes": attributes}})
+    def may(self, attributes: Obj, doing: str, subject: Obj | None = None) -> bool:
+        """Whether RBAC allows these `resourceAttributes` to this identity, or to a `subject` with user and groups."""
+        kind = "SubjectAccessReview" if subject else "SelfSubjectAccessReview"
+        spec = {"resourceAttributes": attributes} | (subject or {})
+        review = {"apiVersion": "authorization.k8s.io/v1", "kind": kind, "spec": spec}
+        reply = self.request("POST", f"/apis/authorization.k8s.io/v1/{kind.lower()}s", doing, body=review)
         return bool(dig(reply, "status", "allowed"))
 
     def request(self, method: str, path: str, doing: str, *, most_bytes: int | None = None, **details: Any) -> Obj:
@@ -202,11 +203,7 @@ def _refusal(response: urllib3.BaseHTTPResponse, doing: str) -> ApiError:
 
 
 def _no_answer(failure: BaseException, doing: str) -> ApiError:
-    return ApiError(0, f"the API server did not answer ({_cause(failure)})", doing)
-
-
-def _cause(failure: BaseException) -> str:
-    """The innermost error, whose text has no object address and so is the same on every attempt."""
-    while failure.__cause__ or failure.__context__:
-        failure = failure.__cause__ or failure.__context__ or failure
-    return str(failure) or type(failure).__name__
+    """Quotes the innermost error, whose text has no object address and so is the same on every attempt."""
+    while cause := failure.__cause__ or failure.__context__:
+        failure = cause
+    return ApiError(0, f"the API server did not answer ({str(failure) or type(failure).__name__})", doing)

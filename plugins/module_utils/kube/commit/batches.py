@@ -36,4 +36,4 @@ def check_given(stage: Stage) -> None:
 
 def describe(output: Output) -> Obj:
     ref = output.ref
-    return (ref.scope.fields() | {"name": ref.name} if ref else {}) | {"action": output.action and output.action.value}
+    return (ref.fields() if ref else {}) | {"action": output.action and output.action.value}

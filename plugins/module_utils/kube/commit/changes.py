@@ -9,7 +9,7 @@ from .. import survey
 from ..access import cluster_of, user_of
 from ..errors import ApiError, Outcome, ReconcileError, Retry, Waiting
 from ..ledger.model import Entry, content_version
-from ..objects import Obj, Ref, dig, digest, is_secret, short, uid_of
+from ..objects import Obj, Ref, dig, digest, is_secret, kind_of, short, uid_of
 from ..plan import Action, OnRefusal, Output
 from ..report.masking import masked_pair
 from ..rules import (
@@ -185,7 +185,7 @@ def _dry_run(output: Output, stage: Stage) -> _DryRun:
 
 def _needs_no_trial(output: Output, run: Run) -> bool:
     """A new CRD's dry run takes as long as its creation. If it is alone in its group, a refusal stops nothing else."""
-    is_new_definition = keeping.kind_of(output.manifest) == keeping.DEFINITION and run.live(output) is None
+    is_new_definition = kind_of(output.manifest) == keeping.DEFINITION and run.live(output) is None
     return is_new_definition and bool(run.plan.groups[output.group].expected)
 
 
@@ -197,8 +197,7 @@ def _decide(ref: Ref, output: Output, dry_run: _DryRun, stage: Stage) -> None:
     if output.action:
         action, result = output.action, output.manifest
     elif live:
-        update = updates.plan_update(output, output.body or {}, live, reply, stage)
-        action, result, output.metadata_patch = update.action, update.result, update.metadata
+        action, result = updates.plan_update(output, output.body or {}, live, reply, stage)
     else:
         action, result = Action.CREATE, _created(ref, output, reply, stage)
         output.admitted = shared_fields.admitted(output, result, [])

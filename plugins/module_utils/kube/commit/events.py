@@ -87,7 +87,7 @@ def emit(run: Run) -> None:
 def post(run: Run, events: list[Event], subject: Ref, identity: Obj | None = None) -> None:
     """Creates Events until one is refused. Those of a cluster-scoped subject go to `default`."""
     scrubber = scrubber_for(run)
-    involved = subject.scope.fields() | {"name": subject.name} | (identity or {})
+    involved = subject.fields() | (identity or {})
     # A failed Event is ignored: status or the log has the same text, and a terminating namespace refuses Events.
     with suppress(ReconcileError):
         for event in events:

@@ -9,7 +9,6 @@ the apply removes them. If only a create passes, a field is immutable.
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, field
 
 from ..access import cluster_of
 from ..client.cluster import Cluster
@@ -34,17 +33,12 @@ _HELD_BY_OLD_OBJECT = re.compile("already exists|already allocated|exceeded quot
 _REPLICAS = ("f:spec", "f:replicas")
 
 
-@dataclass
-class Update:
-    action: Action
-    # The object as it will be.
-    result: Obj
-    # To patch first: field ownership, and the way in which the object names its controller.
-    metadata: Obj = field(default_factory=dict)
+# The action, and the object as it will be.
+Update = tuple[Action, Obj]
 
 
 def plan_update(output: Output, body: Obj, live: Obj, reply: Obj | ReconcileError, stage: Stage) -> Update:
-    """Raises the reason why the object cannot be brought to its manifest."""
+    """Sets the output's `metadata_patch`. Raises the reason why the object cannot be brought to its manifest."""
     if isinstance(reply, ReconcileError):
         return _plan_after_refusal(output, body, live, reply, stage)
     if problem := recreating.ignored_change(output.manifest, live):
@@ -65,8 +59,9 @@ def plan_update(output: Output, body: Obj, live: Obj, reply: Obj | ReconcileErro
     regained = owned_by(reply, is_ours) if is_restored else set()
     metadata = _metadata_patch(body, live, stage, taken if dropped or _is_adopting(live, stage) else set(), regained)
     if comparable(result) == comparable(live) and not _must_claim(output, live, reply, metadata, stage):
-        return Update(Action.NONE, live)
-    return Update(Action.UPDATE, result, metadata)
+        return Action.NONE, live
+    output.metadata_patch = metadata
+    return Action.UPDATE, result
 
 
 def _plan_after_refusal(output: Output, body: Obj, live: Obj, error: ReconcileError, stage: Stage) -> Update:
@@ -86,10 +81,11 @@ def _plan_after_refusal(output: Output, body: Obj, live: Obj, error: ReconcileEr
             raise error
         # Unlike a replace, the apply leaves the fields that others own.
         staying = owned_by(live | {"metadata": metadata}, lambda entry: not is_ours(entry))
-        return Update(Action.UPDATE, field_sets.with_fields_of(live, staying, replaced), metadata)
+        output.metadata_patch = metadata
+        return Action.UPDATE, field_sets.with_fields_of(live, staying, replaced)
     _check_creation(output.manifest, error, cluster)
     if shared_fields.is_unchanged_job(output, live, stage.run.ledger.get(Ref.of(live)) or Entry()):
-        return Update(Action.NONE, live)
+        return Action.NONE, live
     return _recreation(output, live, error, stage)
 
 
@@ -111,7 +107,7 @@ def _recreation(output: Output, live: Obj, cause: ReconcileError, stage: Stage) 
     if problem := recreating.refusal(output, live, cause.problem, gate.why_not_recreate(output.manifest, live, stage)):
         raise ReconcileError(problem)
     output.warnings += recreating.warnings(output.manifest, live)
-    return Update(Action.RECREATE, output.manifest)
+    return Action.RECREATE, output.manifest
 
 
 def _check_creation(manifest: Obj, update_error: ApiError, cluster: Cluster) -> None:

@@ -98,9 +98,12 @@ def documents(text: str, read: ScalarReader | None = None, merge: Merger = opera
         raise YamlError("YAML cannot hold control characters, or bytes that are not UTF-8", line, column)
     try:
         # libyaml takes no subclass of str, such as Ansible's.
-        yield from _Builder(iter(_LOADER(text.encode()).get_event, None), read or scalar, merge).documents(
-            has_aliases="*" in text
-        )
+        events: Iterator[Any] = iter(_LOADER(text.encode()).get_event, None)
+        events = _without_aliases(events) if "*" in text else events
+        for event in events:
+            if isinstance(event, yaml.DocumentStartEvent):
+                first = next(events)
+                yield first.start_mark.line + 1, _value(first, events, 0, read or scalar, merge)
     except yaml.MarkedYAMLError as error:
         # Without libyaml, PyYAML ends some messages with what it found.
         problem = re.sub(r"(, but (found|got)| character(?= ['\"])| handle(?= ['\"])).*", "", error.problem or "")
@@ -162,50 +165,34 @@ class _Composer(yaml.composer.Composer, yaml.resolver.Resolver):
         return super().compose_node(parent, index)
 
 
-class _Builder:
-    """Makes values from the parser's events. An alias replays its anchor's events, so no two values are shared."""
-
-    def __init__(self, events: Iterator[Any], read: ScalarReader, merge: Merger) -> None:
-        self._events = events
-        self._read = read
-        self._merge = merge
-        self._seen: list[Any] = []
-        self._anchors: dict[str, slice] = {}
-        self._budget = _ALIAS_BUDGET
-
-    def documents(self, has_aliases: bool) -> Iterator[tuple[int, Any]]:
-        for event in self._events:
-            if isinstance(event, yaml.DocumentStartEvent):
-                self._seen, self._anchors = [], {}
-                events = self._expanded() if has_aliases else self._events
-                first = next(events)
-                yield first.start_mark.line + 1, _value(first, events, 0, self._read, self._merge)
-
-    def _expanded(self) -> Iterator[Any]:
-        opened: list[tuple[str | None, int]] = []
-        for event in self._events:
-            if isinstance(event, yaml.AliasEvent):
-                yield from self._replay(event)
-                continue
-            if isinstance(event, yaml.NodeEvent):
-                opened.append((event.anchor, len(self._seen)))
-            self._seen.append(event)
-            if not isinstance(event, yaml.CollectionStartEvent):
-                anchor, start = opened.pop()
-                # An alias means the anchor that started last, which may be inside the node that ends here.
-                if anchor and self._anchors.get(anchor, slice(0, 0)).start <= start:
-                    self._anchors[anchor] = slice(start, len(self._seen))
-            yield event
-
-    def _replay(self, alias: Any) -> list[Any]:
-        if alias.anchor not in self._anchors:
-            raise _error_at(alias.start_mark, "this alias names no earlier anchor; quote text that starts with *")
-        events = self._seen[self._anchors[alias.anchor]]
-        self._budget -= sum(_VALUE_COST + len(getattr(event, "value", "")) for event in events)
-        if self._budget < 0:
-            raise _error_at(alias.start_mark, "aliases expand to too much")
-        self._seen += events
-        return events
+def _without_aliases(events: Iterator[Any]) -> Iterator[Any]:
+    """An alias replays its anchor's events, so no two values are shared."""
+    seen: list[Any] = []
+    anchors: dict[str, slice] = {}
+    opened: list[tuple[str | None, int]] = []
+    budget = _ALIAS_BUDGET
+    for event in events:
+        if isinstance(event, yaml.AliasEvent):
+            if event.anchor not in anchors:
+                raise _error_at(event.start_mark, "this alias names no earlier anchor; quote text that starts with *")
+            replayed = seen[anchors[event.anchor]]
+            budget -= sum(_VALUE_COST + len(getattr(each, "value", "")) for each in replayed)
+            if budget < 0:
+                raise _error_at(event.start_mark, "aliases expand to too much")
+            seen += replayed
+            yield from replayed
+            continue
+        if isinstance(event, yaml.DocumentStartEvent):
+            seen, anchors = [], {}
+        elif isinstance(event, yaml.NodeEvent):
+            opened.append((event.anchor, len(seen)))
+        seen.append(event)
+        if isinstance(event, (yaml.ScalarEvent, yaml.CollectionEndEvent)):
+            anchor, start = opened.pop()
+            # An alias means the anchor that started last, which may be inside the node that ends here.
+            if anchor and anchors.get(anchor, slice(0, 0)).start <= start:
+                anchors[anchor] = slice(start, len(seen))
+        yield event
 
 
 def _value(event: Any, events: Iterator[Any], depth: int, read: ScalarReader, merge: Merger) -> Any:

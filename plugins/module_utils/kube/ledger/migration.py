@@ -5,7 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 from typing import Any
 
-from ..objects import Obj, Ref, Scope, dig, parse_time
+from ..objects import Obj, Ref, dig, parse_time
 from .model import FinishedJob, Ledger
 
 # Removed from status when the ledger is first stored.
@@ -30,7 +30,7 @@ def from_separate_fields(ledger: Ledger, status: Obj) -> None:
                 entry.repaired_at, entry.repairs = int(parse_time(repair["lastAt"])), repair["count"]
     # An output that was read and never applied was another's. That is how a resource asked to adopt it.
     for read in _items(status, "observed", apiVersion=str, kind=str, name=str, output=bool):
-        ref = Scope.from_fields(read).named(read["name"])
+        ref = Ref.from_fields(read)
         if "manifest" not in read and "/" in str(read.get("version")) and not ledger.get(ref):
             ledger.enter(ref).awaits_adoption = True
 

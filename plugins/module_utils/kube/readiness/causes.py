@@ -60,14 +60,9 @@ def add_cause(output: Output, stage: Stage) -> None:
 
 def _is_explainable(output: Output, run: Run) -> bool:
     ref, live = output.ref, run.live(output)
-    if (
-        not (ref and live and output.readiness)
-        or output.ready
-        or is_deleting(live)
-        or ref.key in run.snapshot.removed_jobs
-    ):
+    if not (ref and live and output.readiness) or output.ready or is_deleting(live):
         return False
-    return (ref.group, ref.kind) in (*_WORKLOADS, _POD, _CLAIM)
+    return ref.key not in run.snapshot.removed_jobs and (ref.group, ref.kind) in (*_WORKLOADS, _POD, _CLAIM)
 
 
 def look_again_while_stuck(run: Run) -> None:

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from ..objects import Obj, group_of, is_deleting
+from ..objects import Obj, is_deleting, kind_of
 from ..plan import Readiness
 from . import built_in, custom, workloads
 from .lookups import Lookups
@@ -41,7 +41,7 @@ def judge_or_raise(obj: Obj, lookups: Lookups) -> Readiness:
         return in_progress("it is being deleted")
     if is_behind(obj):
         return BEHIND
-    kind = (group_of(obj["apiVersion"]), obj["kind"])
+    kind = kind_of(obj)
     if kind in _RULES:
         return _RULES[kind](obj)
     return _RULES_WITH_LOOKUPS.get(kind, custom.by_conditions)(obj, lookups)

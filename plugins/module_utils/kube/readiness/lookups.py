@@ -9,7 +9,7 @@ from functools import cached_property
 from ..client import built_in_kinds
 from ..errors import ReconcileError
 from ..names import KINDS_WITH_ACCOUNT
-from ..objects import Obj, Ref, Scope, dig, group_of
+from ..objects import Obj, Ref, Scope, dig, kind_of
 from ..reader import Reader
 from ..report.diffs import LAST_APPLIED
 from ..stage import Stage
@@ -69,7 +69,7 @@ class RunLookups(Lookups):
 
     def definition_of(self, obj: Obj) -> Obj | None:
         """The parts of a custom resource's CRD that bear on readiness. Built-in kinds and our own have none."""
-        group, kind = group_of(obj["apiVersion"]), obj["kind"]
+        group, kind = kind_of(obj)
         if not is_custom_group(group) or (group, kind) in KINDS_WITH_ACCOUNT:
             return None
         resource = self.cluster_reader.resource(obj["apiVersion"], kind)

@@ -14,7 +14,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from ..cache.read_set import ABSENT, ReadEntry
-from ..objects import Obj, Ref, Scope, dig, is_secret
+from ..objects import Obj, Ref, dig, is_secret
 from ..run import Run
 from .derived_secrets import MASK as MASK
 from .derived_secrets import SMALLEST_SECRET_NUMBER, VALID_NAME, DerivedSecrets, SecretExposure, has_read_secret
@@ -99,7 +99,7 @@ def _forms_of(secret: str) -> set[str]:
 
 def scrubber_for(run: Run) -> Scrubber:
     """Masks the run's secret values, and leaves the names of its inputs and outputs readable."""
-    inputs = (Scope.from_fields(entry).named(entry["name"]) for entry in run.snapshot.reads.values() if "name" in entry)
+    inputs = (Ref.from_fields(entry) for entry in run.snapshot.reads.values() if "name" in entry)
     if not has_read_secret(run):
         outputs = (output.ref for output in run.outputs if output.ref)
         return Scrubber(run.secrets, map(str, [*inputs, *outputs]) if run.secrets else ())

@@ -21,19 +21,12 @@ def findings(run: Run) -> Condition:
     more = f", and make {len(changes) - _MOST_NAMED} more changes" if len(changes) > _MOST_NAMED else ""
     said = [f"would {', '.join(changes[:_MOST_NAMED])}{more}"] if changes else []
     if run.mode == Mode.FINALIZE:
-        return condition(
-            OBSERVE_ONLY_CONDITION, True, "DeletionHeld", "; ".join(["deletion is held until observing ends", *said])
-        )
-    if errors:
-        return condition(
-            OBSERVE_ONLY_CONDITION, True, "WouldFail", "; ".join([f"would fail: {'; '.join(errors[:5])}", *said])
-        )
-    return condition(
-        OBSERVE_ONLY_CONDITION,
-        True,
-        "WouldChange" if changes and not changes[0].startswith(_TAKE_OVER) else "NoChange",
-        said[0] if said else "nothing would change",
-    )
+        reason, said = "DeletionHeld", ["deletion is held until observing ends", *said]
+    elif errors:
+        reason, said = "WouldFail", [f"would fail: {'; '.join(errors[:5])}", *said]
+    else:
+        reason = "WouldChange" if changes and not changes[0].startswith(_TAKE_OVER) else "NoChange"
+    return condition(OBSERVE_ONLY_CONDITION, True, reason, "; ".join(said) or "nothing would change")
 
 
 def action_of(diff: Diff) -> str:

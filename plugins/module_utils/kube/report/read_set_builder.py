@@ -58,7 +58,7 @@ def _with_labelled(entries: list[ReadEntry], run: Run) -> list[ReadEntry]:
     names, listed = run.ledger.names, {scope._replace(namespace="") for scope in run.snapshot.labelled_kinds}
     labelled = {key: versions for key, versions in run.snapshot.labelled.items() if versions.kind in listed}
     if len(labelled) <= _MOST_NAMED_OUTPUTS:
-        read = {key_of(_ref_of(entry)) for entry in entries if entry.get("output")}
+        read = {key_of(Ref.from_fields(entry)) for entry in entries if entry.get("output")}
         unread = (key for key in labelled.keys() - read if key in run.ledger.entries and key in names)
         return [*entries, *(read_set.output_entry(names[k], None) | {"version": labelled[k].watched} for k in unread)]
     by_kind: dict[Scope, list[str]] = {}
@@ -66,21 +66,20 @@ def _with_labelled(entries: list[ReadEntry], run: Run) -> list[ReadEntry]:
         by_kind.setdefault(versions.kind._replace(namespace=run.namespace), []).append(versions.watched)
     selector = {"matchLabels": run.plan.labels}
     groups = [read_set.group_entry(kind, selector, versions) | {"output": True} for kind, versions in by_kind.items()]
-    return [*groups, *(entry for entry in entries if not (entry.get("output") and key_of(_ref_of(entry)) in labelled))]
-
-
-def _ref_of(entry: ReadEntry) -> Ref:
-    return Scope.from_fields(entry).named(entry.get("name", ""))
+    return [
+        *groups,
+        *(entry for entry in entries if not (entry.get("output") and key_of(Ref.from_fields(entry)) in labelled)),
+    ]
 
 
 def _as_of_now(entries: list[ReadEntry], run: Run, cluster: Cluster) -> Iterator[ReadEntry]:
     """The entries with their current versions. Those that are malformed, or that the account may not read, go."""
     snapshot = run.snapshot
-    unread = [ref for ref in map(_ref_of, entries) if ref.name and ref.key not in snapshot.objects]
+    unread = [ref for ref in map(Ref.from_fields, entries) if ref.name and ref.key not in snapshot.objects]
     listable = {scope for scope in {ref.scope for ref in unread} if _is_listable(scope, cluster)}
     found = dict(read_in_bulk(cluster, (ref for ref in unread if ref.scope in listable)))
     for entry in entries:
-        ref = _ref_of(entry)
+        ref = Ref.from_fields(entry)
         try:
             is_known = ref in found or ref.key in snapshot.objects
             obj = found.get(ref) or snapshot.objects.get(ref.key)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator
 
 from ..errors import ReconcileError
-from ..objects import Obj, Ref, Scope, dig, is_deleting, owners_of, uid_of
+from ..objects import Obj, Ref, Scope, dig, is_deleting, kind_of, owners_of, uid_of
 from ..reader import Source
 from ..stage import Stage
 from . import keeping, ownership
@@ -36,14 +36,14 @@ def why_not_deletable(container: Obj, going: Collection[str], stage: Stage) -> s
 
 def holds(container: Obj, obj: Obj) -> bool:
     ref = Ref.of(obj)
-    if keeping.kind_of(container) == keeping.NAMESPACE:
+    if kind_of(container) == keeping.NAMESPACE:
         return bool(ref.namespace == container["metadata"]["name"])
     defined = (dig(container, "spec", "group"), dig(container, "spec", "names", "kind"))
-    return keeping.kind_of(container) == keeping.DEFINITION and defined == ref.identity[:2]
+    return kind_of(container) == keeping.DEFINITION and defined == ref.identity[:2]
 
 
 def _scopes_in(container: Obj, source: Source) -> Iterator[Scope]:
-    if keeping.kind_of(container) == keeping.NAMESPACE:
+    if kind_of(container) == keeping.NAMESPACE:
         for scope, resource in source.all_resources():
             if resource.namespaced and {"list", "delete"} <= resource.verbs and scope.kind != "Event":
                 yield scope._replace(namespace=container["metadata"]["name"])
@@ -56,7 +56,7 @@ def _scopes_in(container: Obj, source: Source) -> Iterator[Scope]:
 def _first_blocker(inside: list[Obj], going: set[str], stage: Stage) -> Obj | None:
     """An object goes along with its owners, unless it is marked. So do the Endpoints of a Service that goes."""
     going |= {uid_of(obj) for obj in inside if is_deleting(obj) or _is_in_every_namespace(obj)}
-    services = {obj["metadata"]["name"]: uid_of(obj) for obj in inside if keeping.kind_of(obj) == ("", "Service")}
+    services = {obj["metadata"]["name"]: uid_of(obj) for obj in inside if kind_of(obj) == ("", "Service")}
     present = set(map(uid_of, inside))
 
     def is_going(owner: Obj, obj: Obj) -> bool:
@@ -65,7 +65,7 @@ def _first_blocker(inside: list[Obj], going: set[str], stage: Stage) -> Obj | No
         return ownership.owner_of(owner, Ref.of(obj).namespace, stage.reader) is None
 
     def follows(obj: Obj) -> bool:
-        if keeping.kind_of(obj) == ("", "Endpoints") and "kubernetes.io" in str(obj["metadata"].get("labels")):
+        if kind_of(obj) == ("", "Endpoints") and "kubernetes.io" in str(obj["metadata"].get("labels")):
             return services.get(obj["metadata"]["name"], "") in {*going, ""}
         return bool(owners_of(obj)) and not keeping.is_marked(obj) and all(is_going(o, obj) for o in owners_of(obj))
 

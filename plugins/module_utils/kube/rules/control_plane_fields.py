@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..objects import Obj, annotation, dig, group_of
+from ..objects import Obj, annotation, dig, kind_of
 
 # Counters that controllers keep, and that a manifest exported with `kubectl get` brings along.
 _COUNTERS = ("deployment.kubernetes.io/revision", "deprecated.daemonset.template.generation")
@@ -23,7 +23,7 @@ _FILLED_IF_EMPTY = {
 
 def leave_out(manifest: Obj) -> None:
     """Changes the manifest in place."""
-    kind = (group_of(manifest["apiVersion"]), manifest["kind"])
+    kind = kind_of(manifest)
     if kind == ("rbac.authorization.k8s.io", "ClusterRole") and manifest.get("aggregationRule"):
         manifest.pop("rules", None)
     if kind in (("apps", "Deployment"), ("apps", "DaemonSet")):

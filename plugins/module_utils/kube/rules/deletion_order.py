@@ -9,7 +9,7 @@ from contextlib import suppress
 
 from ..formats.selectors import Selector
 from ..ledger.model import key_of
-from ..objects import Obj, Ref, dig, finalizers_of, is_deleting, owners_of, uid_of
+from ..objects import Obj, Ref, dig, finalizers_of, is_deleting, kind_of, owners_of, uid_of
 from ..run import Mode, Run
 from . import containers, keeping
 
@@ -19,17 +19,13 @@ _RBAC = "rbac.authorization.k8s.io"
 
 def still_needed(going: list[Obj], staying: list[Obj], run: Run) -> set[str]:
     """The UIDs of those that another of them needs."""
-    return _needed(going, _used_by_finalizers(going, staying), run) - _awaited_members(going)
-
-
-def _needed(going: list[Obj], implied: set[str], run: Run) -> set[str]:
-    uids = set(map(uid_of, going))
-    if not (run.mode == Mode.FINALIZE and run.plan.pruning.is_ordered):
-        return implied
-    owners = {owner["uid"] for obj in going for owner in owners_of(obj)} & uids
-    # A spec that was never applied can hold a cycle, or contradict the owner references. Something has to go first.
-    choices = (implied | owners | _by_plan(going, run), owners, set[str]())
-    return next(needed for needed in choices if len(needed) < len(uids) or not needed)
+    needed, uids = _used_by_finalizers(going, staying), set(map(uid_of, going))
+    if run.mode == Mode.FINALIZE and run.plan.pruning.is_ordered:
+        owners = {owner["uid"] for obj in going for owner in owners_of(obj)} & uids
+        # A spec that was never applied can hold a cycle, or contradict the owner references. Something has to go first.
+        choices = (needed | owners | _by_plan(going, run), owners, set[str]())
+        needed = next(each for each in choices if len(each) < len(uids) or not each)
+    return needed - _awaited_members(going)
 
 
 def _awaited_members(going: list[Obj]) -> set[str]:
@@ -48,7 +44,7 @@ def _used_by_finalizers(going: list[Obj], staying: list[Obj]) -> set[str]:
     custom = [obj for obj in going if _is_custom(obj) and finalizers_of(obj)]
     if not custom:
         return set()
-    definitions = [obj for obj in [*going, *staying] if keeping.kind_of(obj) == keeping.DEFINITION]
+    definitions = [obj for obj in [*going, *staying] if kind_of(obj) == keeping.DEFINITION]
     if any(containers.holds(definition, obj) for definition in definitions for obj in custom):
         return {uid_of(obj) for obj in going if not _is_custom(obj)}
     words: dict[str, set[str]] = {}

@@ -192,7 +192,7 @@ class Gate:
         self._going |= set(map(uid_of, going))
         for verdict in (each for each in verdicts if keeping.is_container(each.obj) and not is_deleting(each.obj)):
             # A CRD that is kept still tells which controller its custom resources need.
-            is_definition = verdict.fate == Fate.RELEASE and keeping.kind_of(verdict.obj) == keeping.DEFINITION
+            is_definition = verdict.fate == Fate.RELEASE and verdict.obj["kind"] == "CustomResourceDefinition"
             if (verdict.fate == Fate.DELETE or is_definition) and any(containers.holds(verdict.obj, o) for o in going):
                 verdict.fate = Fate.ORDER
             elif verdict.fate == Fate.DELETE and (

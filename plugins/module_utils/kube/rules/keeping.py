@@ -12,17 +12,13 @@ from collections.abc import Collection
 from ..ledger import origin, storage
 from ..names import DELETION_POLICY, KEEP_MARKS, OBSERVE_ONLY, RESTORE_RECORD, ROTATIONS
 from ..names import keeps_all as keeps_all
-from ..objects import CONTROLLER, Obj, Ref, annotation, dig, finalizers_of, owner_reference, owners_of, uid_of
+from ..objects import CONTROLLER, Obj, Ref, annotation, dig, finalizers_of, kind_of, owner_reference, owners_of, uid_of
 from ..run import Run
 from . import field_sets
 
 NAMESPACE, DEFINITION = ("", "Namespace"), ("apiextensions.k8s.io", "CustomResourceDefinition")
 CLAIM, STATEFUL_SET = ("", "PersistentVolumeClaim"), ("apps", "StatefulSet")
 _VOLUME, _SECRET = ("", "PersistentVolume"), ("", "Secret")
-
-
-def kind_of(obj: Obj) -> tuple[str, str]:
-    return Ref.of(obj).identity[:2]
 
 
 def is_container(obj: Obj) -> bool:

@@ -14,6 +14,7 @@ from ..objects import (
     dig,
     is_controlled_by,
     is_deleting,
+    kind_of,
     owners_of,
     uid_of,
 )
@@ -52,8 +53,7 @@ def check_control(live: Obj, run: Run, reader: Reader) -> None:
 
 def owner_of(owner: Obj, namespace: str, reader: Reader) -> Obj | None:
     """The object that an owner reference names. The read is recorded, so the owner's deletion requeues the resource."""
-    group = owner["apiVersion"].rpartition("/")[0]
-    api_version = reader.served_version(group, owner["kind"])
+    api_version = reader.served_version(*kind_of(owner))
     resource = api_version and reader.resource(api_version, owner["kind"])
     if not (api_version and resource):
         return None

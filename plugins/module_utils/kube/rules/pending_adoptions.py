@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ..ledger import storage
 from ..ledger.model import key_of
-from ..objects import Obj, Ref, Scope, dig, uid_of
+from ..objects import Ref, Scope, dig, uid_of
 from ..reader import list_if_allowed
 from ..settings import template_group
 from ..stage import Stage
@@ -19,18 +19,14 @@ def awaited_by_others(refs: list[Ref], stage: Stage) -> set[Ref]:
         Scope(templates, "ObjectTemplate", namespace),
         Scope(templates, "ClusterObjectTemplate"),
     )
+    # The kind may be turned off, and an operator that is confined to namespaces may not list cluster-wide.
+    source = stage.reader.acting_as(None).unwatched("only a request that has been made by now counts")
     by_key = {key_of(ref): ref for ref in refs}
     return {
         by_key[key]
         for scope in scopes
-        for other in _resources(scope, stage)
+        for other in list_if_allowed(source, scope)
         if dig(other, "spec", "adopt") is True and uid_of(other) != uid_of(stage.run.resource)
         for key, entry in storage.load(other).entries.items()
         if entry.awaits_adoption and key in by_key and Ref.of(other).namespace in ("", by_key[key].namespace)
     }
-
-
-def _resources(scope: Scope, stage: Stage) -> list[Obj]:
-    """The kind may be turned off, and an operator that is confined to namespaces may not list cluster-wide."""
-    source = stage.reader.acting_as(None).unwatched("only a request that has been made by now counts")
-    return list_if_allowed(source, scope)

@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from ..objects import Obj, dig, group_of
+from ..objects import Obj, dig, kind_of
 
 _IN_TEMPLATE = ("spec", "template", "spec")
 POD_SPECS = {
@@ -28,7 +28,7 @@ _REFERENCE = re.compile(r"\$\$|\$\(([^)]*)\)")
 
 def resolve(manifest: Obj) -> list[str]:
     """Changes the manifest in place, and returns a warning for each repeat."""
-    kind = (group_of(manifest["apiVersion"]), manifest["kind"])
+    kind = kind_of(manifest)
     warnings = list(_keep_first(manifest["metadata"], "finalizers"))
     if kind == ("", "ServiceAccount"):
         warnings += _keep_first(manifest, "secrets")
