@@ -1,7 +1,6 @@
 """The commands reconcile, suspend, resume, observe and label."""
 
 import time
-from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -29,16 +28,12 @@ def _waiting(command: Command) -> Command:
 @click.command()
 @_targets
 @_waiting
-def reconcile(wait: bool, timeout: float, **selection: Any) -> None:
+def reconcile(**options: Any) -> None:
     """Reconcile resources now, and show their progress.
 
     Exits with 1 unless all become ready.
     """
-    from watchbill.inspection import controls
-
-    cluster, resources, are_named = _select(**selection)
-    requests = [controls.request(each, cluster) for each in _eligible(resources, controls.require_active, are_named)]
-    _follow(requests, cluster, timeout if wait else None)
+    _ask_for_runs(resuming=False, **options)
 
 
 @click.command()
@@ -84,16 +79,12 @@ def label(words: tuple[str, ...], **selection: Any) -> None:
 @click.command()
 @_targets
 @_waiting
-def resume(wait: bool, timeout: float, **selection: Any) -> None:
+def resume(**options: Any) -> None:
     """End a suspension, and show the run that follows.
 
     Exits with 1 unless all become ready.
     """
-    from watchbill.inspection import controls
-
-    cluster, resources, are_named = _select(**selection)
-    resumable = _eligible(resources, controls.require_resumable, are_named)
-    _follow([controls.request(each, cluster, resuming=True) for each in resumable], cluster, timeout if wait else None)
+    _ask_for_runs(resuming=True, **options)
 
 
 def _mark(section: str, marks: dict[str, str | None], state: str, selection: dict[str, Any]) -> None:
@@ -130,24 +121,22 @@ def _select(words: tuple[str, ...], every: bool, selector: str, **location: Any)
     return finder.cluster, resources, are_named
 
 
-def _eligible(resources: list["Obj"], require: "Callable[[Obj], None]", are_named: bool) -> list["Obj"]:
-    """A named resource that `require` refuses stops the command before any write. A selected one is skipped."""
+def _ask_for_runs(resuming: bool, wait: bool, timeout: float, **selection: Any) -> None:
+    """A named resource that cannot run stops the command before any write. A selected one is skipped."""
+    from watchbill.inspection import controls
+
+    cluster, resources, are_named = _select(**selection)
     eligible = []
     for resource in resources:
         try:
-            require(resource)
+            controls.require_active(resource, resuming=resuming)
             eligible.append(resource)
         except UserError as error:
             if are_named:
                 raise
             click.echo(f"Skipped: {error}", err=True)
-    return eligible
-
-
-def _follow(requests: list["Obj"], cluster: "Cluster", timeout: float | None) -> None:
-    from watchbill.inspection import controls
-
-    if timeout is None:
+    requests = [controls.request(each, cluster, resuming=resuming) for each in eligible]
+    if not wait:
         for request in requests:
             report(request, "Pending", "a run has been asked for")
         return

@@ -61,7 +61,7 @@ def _preview(
         from watchbill.preview import workers
 
     # The worker imports Ansible while this process imports the rest and reads the files.
-    with workers.against_files() as worker:
+    with workers.started() as worker:
         with garbage.collection_paused():
             from watchbill.kinds import Kinds
             from watchbill.preview import offline

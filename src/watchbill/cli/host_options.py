@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from watchbill.cli.options import DURATION, Command, cluster_options
+from watchbill.cli.options import DURATION, Command, cluster_options, together
 from watchbill.errors import UserError
 
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ label_selector = click.option(
 
 
 def host_options(metrics_port: int, health_port: int) -> Callable[[Command], Command]:
-    options = [
+    return together(
         cluster_options,
         watches_file,
         label_selector,
@@ -64,14 +64,7 @@ def host_options(metrics_port: int, health_port: int) -> Callable[[Command], Com
         click.option(
             "--log-format", type=click.Choice(["text", "json"]), help="By default text on a terminal, else JSON."
         ),
-    ]
-
-    def add(command: Command) -> Command:
-        for option in reversed(options):
-            command = option(command)
-        return command
-
-    return add
+    )
 
 
 def set_up(command: str, given: dict[str, Any]) -> "Setup":

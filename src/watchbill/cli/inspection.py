@@ -10,6 +10,8 @@ import click
 from watchbill.cli import files
 from watchbill.cli import output as out
 from watchbill.cli.options import (
+    INPUT_PATH,
+    all_namespaces,
     finder_for,
     location_options,
     output_option,
@@ -95,7 +97,7 @@ def trace(words: tuple[str, ...], output: str, **location: Any) -> None:
 @click.command()
 @targets_argument("[KIND/NAME]", required=False)
 @location_options
-@click.option("-A", "--all-namespaces", is_flag=True, help="In every namespace, and those with none.")
+@all_namespaces
 @click.option("-f", "--follow", "-w", "--watch", is_flag=True, help="Go on, and show each new one.")
 @watches_option
 @output_option("text", "json", "yaml")
@@ -131,8 +133,8 @@ def events(words: tuple[str, ...], follow: bool, output: str, **location: Any) -
 
 
 @click.command()
-@click.argument("words", metavar="[PATH] [NAME]", nargs=-1, type=click.Path(allow_dash=True, readable=False))
-@click.option("-f", "--filename", type=click.Path(allow_dash=True, readable=False), help="The same as PATH.")
+@click.argument("words", metavar="[PATH] [NAME]", nargs=-1, type=INPUT_PATH)
+@click.option("-f", "--filename", type=INPUT_PATH, help="The same as PATH.")
 @location_options
 @output_option("mermaid", "dot", "json", "yaml")
 def graph(words: tuple[str, ...], filename: str | None, output: str, **location: Any) -> None:

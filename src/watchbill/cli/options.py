@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import reduce
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -13,14 +14,9 @@ if TYPE_CHECKING:
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 
-def cluster_options(command: Command) -> Command:
-    kubeconfig = click.option(
-        "--kubeconfig",
-        type=click.Path(exists=True, dir_okay=False),
-        help="By default WATCHBILL_KUBECONFIG, KUBECONFIG, ~/.kube/config, or the pod's service account.",
-    )
-    context = click.option("--context", help="The kubeconfig's context to use.")
-    return kubeconfig(context(command))
+def together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
+    """One decorator for several, which keep their order in the help."""
+    return lambda command: reduce(lambda inner, option: option(inner), reversed(options), command)
 
 
 class _Duration(click.ParamType[float]):
@@ -44,35 +40,37 @@ def dns_label(_ctx: click.Context, _param: click.Parameter, value: str | None) -
     return value
 
 
-def namespace_option(command: Command) -> Command:
-    return click.option("-n", "--namespace", help="By default the context's.")(command)
-
-
-def watches_option(command: Command) -> Command:
-    help_text = "The watches.yaml of your own controllers, whose kinds are then known as well as Watchbill's."
-    return click.option("--watches-file", type=click.Path(path_type=Path), help=help_text)(command)
-
-
-def location_options(command: Command) -> Command:
-    return cluster_options(namespace_option(command))
-
-
-def selection_options(command: Command) -> Command:
-    everywhere = click.option("-A", "--all-namespaces", is_flag=True, help="In every namespace, and those with none.")
-    selector = click.option("-l", "--selector", default="", help="Only those with these labels, as in team=shop.")
-    return location_options(everywhere(selector(command)))
+cluster_options = together(
+    click.option(
+        "--kubeconfig",
+        type=click.Path(exists=True, dir_okay=False),
+        help="By default WATCHBILL_KUBECONFIG, KUBECONFIG, ~/.kube/config, or the pod's service account.",
+    ),
+    click.option("--context", help="The kubeconfig's context to use."),
+)
+location_options = together(cluster_options, click.option("-n", "--namespace", help="By default the context's."))
+all_namespaces = click.option("-A", "--all-namespaces", is_flag=True, help="In every namespace, and those with none.")
+selection_options = together(
+    location_options,
+    all_namespaces,
+    click.option("-l", "--selector", default="", help="Only those with these labels, as in team=shop."),
+)
+watches_option = click.option(
+    "--watches-file",
+    type=click.Path(path_type=Path),
+    help="The watches.yaml of your own controllers, whose kinds are then known as well as Watchbill's.",
+)
+INPUT_PATH = click.Path(allow_dash=True, readable=False)
+paths_argument = together(
+    click.argument("paths", metavar="[PATH]...", nargs=-1, type=INPUT_PATH),
+    # For those who are used to kubectl's -f.
+    click.option("-f", "--filename", "filenames", type=INPUT_PATH, multiple=True, help="The same as a PATH."),
+)
 
 
 def output_option(*formats: str) -> Callable[[Command], Command]:
     """The first format is the default."""
     return click.option("-o", "--output", type=click.Choice(formats), default=formats[0])
-
-
-def paths_argument(command: Command) -> Command:
-    """Gives `paths`, and `filenames` for those who are used to kubectl's -f."""
-    path = click.Path(allow_dash=True, readable=False)
-    filenames = click.option("-f", "--filename", "filenames", type=path, multiple=True, help="The same as a PATH.")
-    return click.argument("paths", metavar="[PATH]...", nargs=-1, type=path)(filenames(command))
 
 
 def targets_argument(metavar: str, *, required: bool = True) -> Callable[[Command], Command]:

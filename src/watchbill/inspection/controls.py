@@ -50,14 +50,10 @@ def overruled(resource: Obj, section: str, marks: Mapping[str, str | None]) -> I
                     yield f"{manager} applies {key} to {Ref.of(resource)}, and will put it back: change the manifest"
 
 
-def require_resumable(resource: Obj) -> None:
+def require_active(resource: Obj, *, resuming: bool = False) -> None:
     if dig(resource, "spec", "suspend") is True:
         raise UserError(f"{Ref.of(resource)} has spec.suspend set: remove that in its manifest, and apply it")
-
-
-def require_active(resource: Obj) -> None:
-    require_resumable(resource)
-    if is_suspended(resource):
+    if is_suspended(resource) and not resuming:
         raise UserError(f"{Ref.of(resource)} is suspended: use `watchbill resume`")
 
 

@@ -149,16 +149,11 @@ class _Checks:
             yield f"{verb} {name}" + (f" in {namespace}" if namespace else ""), rule | {"namespace": namespace}
 
     def _allows(self, user: str, rule: Obj) -> bool:
-        kind = "SelfSubjectAccessReview"
-        spec: Obj = {"resourceAttributes": rule}
+        subject = None
         if user:
             groups = ["system:authenticated", "system:serviceaccounts", f"system:serviceaccounts:{user.split(':')[2]}"]
-            kind, spec = "SubjectAccessReview", spec | {"user": user, "groups": groups}
-        review = {"apiVersion": "authorization.k8s.io/v1", "kind": kind, "spec": spec}
-        path = f"/apis/authorization.k8s.io/v1/{kind.lower()}s"
-        return bool(
-            self._cluster.transport.request("POST", path, "check permissions", body=review)["status"]["allowed"]
-        )
+            subject = {"user": user, "groups": groups}
+        return self._cluster.transport.may(rule, "check permissions", subject)
 
     def replaced(self) -> Outcomes:
         # With the template kinds under our own group, package-operator is meant to stay.

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from ansible_collections.watchbill.operator.plugins.module_utils.bundle.entries import entries_of
 from ansible_collections.watchbill.operator.plugins.module_utils.bundle.planning import targets_of
 from ansible_collections.watchbill.operator.plugins.module_utils.bundle.plugins import registered
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj, Ref, dig, group_of
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj, Ref, dig, kind_of
 
 # An entry's state for each of its conditions, in order of precedence.
 _STATES = {"Error": "Failed", "Blocked": "Blocked", "InProgress": "Progressing", "Ready": "Ready"}
@@ -31,12 +31,12 @@ class Vertex:
         return list(filter(None, [self.name, what, self.message if self.message == _MISSING else self.state]))
 
     def fields(self) -> Obj:
-        what = self.ref and self.ref.scope.fields() | {"name": self.ref.name}
+        what = self.ref and self.ref.fields()
         return {"name": self.name, "object": what, "needs": self.needs, "state": self.state, "message": self.message}
 
 
 def is_bundle(obj: Obj) -> bool:
-    return (group_of(obj["apiVersion"]), obj["kind"]) in _BUNDLES
+    return kind_of(obj) in _BUNDLES
 
 
 def vertices(bundle: Obj) -> list[Vertex]:

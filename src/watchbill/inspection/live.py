@@ -103,8 +103,10 @@ def targets(words: Sequence[str]) -> list[tuple[str, str]]:
     return pairs
 
 
-def title(ref: Ref) -> str:
-    return f"{ref.kind}/{ref.name}"
+def title(ref: Ref, beside: Ref | None = None) -> str:
+    """With its namespace, if that differs from the one of the object that it is shown beside."""
+    is_elsewhere = beside and ref.namespace not in ("", beside.namespace)
+    return f"{ref.kind}/{ref.name}" + (f" in {ref.namespace}" if is_elsewhere else "")
 
 
 def state_of(resource: Obj) -> tuple[str, str]:
@@ -153,7 +155,7 @@ def reads(entries: Sequence[ReadEntry], obj: Obj) -> bool:
     ref = Ref.of(obj)
     for entry in entries:
         scope = Scope.from_fields(entry)
-        if entry.get("output") or "controller" in entry or (scope.group, scope.kind) != (ref.group, ref.kind):
+        if read_set.is_about_outputs(entry) or (scope.group, scope.kind) != (ref.group, ref.kind):
             continue
         if entry.get("name", ref.name) == ref.name and read_set.membership(entry)(ref.namespace, Member.of(obj)):
             return True

@@ -10,6 +10,7 @@ from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects im
     Scope,
     controller_of,
     group_of,
+    kind_of,
     uid_of,
 )
 from ansible_collections.watchbill.operator.plugins.module_utils.template.fleet import marks
@@ -37,7 +38,7 @@ def of(word: str, name: str, finder: ResourceFinder) -> tuple[Node, list[str]]:
 
 
 def _node(obj: Obj, relation: str, origin: Ref, finder: ResourceFinder) -> Node:
-    name = _name(Ref.of(obj), origin)
+    name = title(Ref.of(obj), origin)
     return Node(name, relation, *state_of(obj)) if finder.kinds.of(obj) else Node(name, relation)
 
 
@@ -47,12 +48,8 @@ def _reader(resource: Obj, obj: Obj | None, ref: Ref, finder: ResourceFinder) ->
     if obj and members.is_fleet(resource) and members.is_member(obj, resource, finder.cluster):
         node.relation, (node.state, node.message) = "member of", members.state_of(ref.full_name, resource)
         outputs = members.outputs_of(ref, resource, finder.cluster)
-        node.children = [Node(_name(output, ref), "makes") for output in outputs]
+        node.children = [Node(title(output, ref), "makes") for output in outputs]
     return node
-
-
-def _name(ref: Ref, origin: Ref) -> str:
-    return title(ref) + (f" in {ref.namespace}" if ref.namespace not in ("", origin.namespace) else "")
 
 
 def _owners(obj: Obj, finder: ResourceFinder, seen: set[str]) -> Iterator[Node]:
@@ -60,7 +57,7 @@ def _owners(obj: Obj, finder: ResourceFinder, seen: set[str]) -> Iterator[Node]:
     named, ref, cluster = controller_of(obj), Ref.of(obj), finder.cluster
     if named is None or named["uid"] in seen:
         return
-    api_version = cluster.served_version(group_of(named["apiVersion"]), named["kind"])
+    api_version = cluster.served_version(*kind_of(named))
     owner = cluster.get(Ref(api_version, named["kind"], ref.namespace, named["name"])) if api_version else None
     if owner is None or uid_of(owner) != named["uid"]:
         yield Node(f"{named['kind']}/{named['name']}", "made by", "Missing", "it has been deleted")
@@ -70,7 +67,7 @@ def _owners(obj: Obj, finder: ResourceFinder, seen: set[str]) -> Iterator[Node]:
         if vertex.ref and vertex.ref.identity == ref.identity:
             node.name += f" (entry {vertex.name})"
     if members.is_fleet(owner) and (member := marks.member_ref(marks.member_key(obj), owner)):
-        node.name += f" (for {_name(member, ref)})"
+        node.name += f" (for {title(member, ref)})"
         node.state, node.message = members.state_of(member.full_name, owner)
     node.children = list(_owners(owner, finder, seen | {named["uid"]}))
     yield node

@@ -84,7 +84,7 @@ class Tree:
     def _output(self, ref: Ref, owner: Obj, ancestors: frozenset[str]) -> Node:
         if uid_of(owner) not in self._ledgers:
             self._ledgers[uid_of(owner)] = storage.load(owner)
-        node, entry = Node(_label(ref, Ref.of(owner)), "makes"), self._ledgers[uid_of(owner)].get(ref) or Entry()
+        node, entry = Node(title(ref, Ref.of(owner)), "makes"), self._ledgers[uid_of(owner)].get(ref) or Entry()
         try:
             obj = self._cluster.get(ref)
         except ReconcileError as error:
@@ -173,24 +173,18 @@ def _by_member(outputs: list[Node], template: Obj) -> list[Node]:
                 own and key not in members.unready(template) and all(o.state in (_UNWANTED, _HELD) for o in own)
             )
             state = ("", "") if may_have_gone else members.state_of(key, template)
-            nodes.append(Node(_label(ref, Ref.of(template)), "for", *state, children=own))
+            nodes.append(Node(title(ref, Ref.of(template)), "for", *state, children=own))
         else:
             nodes += own
     return nodes
 
 
-def _label(ref: Ref, parent: Ref) -> str:
-    return title(ref) + (f" in {ref.namespace}" if ref.namespace not in ("", parent.namespace) else "")
-
-
 def _sources(resource: Obj, shown_elsewhere: set[tuple[str, str, str, str]]) -> Iterator[Node]:
     for entry in read_set_of(resource):
         ref = Scope.from_fields(entry).named(entry.get("name", "*"))
-        if entry.get("output") or "controller" in entry or ref.identity in shown_elsewhere:
+        if read_set.is_about_outputs(entry) or ref.identity in shown_elsewhere or ref == marker_of(resource):
             continue
-        if ref == marker_of(resource):
-            continue
-        node = Node(_label(ref, Ref.of(resource)), "reads")
+        node = Node(title(ref, Ref.of(resource)), "reads")
         if entry["version"] == read_set.ABSENT:
             node.state = "Missing"
         elif entry["version"] == read_set.NOT_SERVED:

@@ -21,8 +21,9 @@ from ansible_collections.watchbill.operator.plugins.module_utils.kube.report.mas
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.run import Run
 from watchbill.inspection.live import read_set_of, reads
 from watchbill.kinds import Kind, Kinds
-from watchbill.preview.roles import RoleRunner
+from watchbill.preview import roles
 from watchbill.preview.stand_ins.values import StandIns
+from watchbill.preview.workers import Worker
 from watchbill.validation import schemas
 
 # Resources that read each other's outputs in a cycle may never settle.
@@ -67,10 +68,10 @@ class Preview:
 
 class Chain:
     def __init__(
-        self, runner: RoleRunner, kinds: Kinds, assumed: Sequence[Obj] = (), neighbours: Sequence[Obj] = ()
+        self, worker: Worker, kinds: Kinds, assumed: Sequence[Obj] = (), neighbours: Sequence[Obj] = ()
     ) -> None:
         """`assumed` objects are taken as stored. A neighbour is previewed only if something that it reads changes."""
-        self._runner, self._kinds, self._assumed, self._neighbours = runner, kinds, list(assumed), list(neighbours)
+        self._worker, self._kinds, self._assumed, self._neighbours = worker, kinds, list(assumed), list(neighbours)
         self._previews: dict[Ref, Preview] = {}
         self._outputs: dict[Ref, list[Obj]] = {}
         self._queue: deque[Ref] = deque()
@@ -91,7 +92,7 @@ class Chain:
     def _run(self, preview: Preview, assumed: list[Obj]) -> Run:
         resource = _active(preview.resource)
         is_stored = preview.is_stored and resource is preview.resource
-        return self._runner.run(preview.kind, resource, assumed, is_stored=is_stored)
+        return roles.run(self._worker, preview.kind, resource, assumed, is_stored=is_stored)
 
     def _add(self, resource: Obj, *, is_stored: bool = True, parents: tuple[Ref, ...] = (), runs: int = 0) -> None:
         if kind := self._kinds.of(resource):

@@ -62,8 +62,8 @@ class Effect:
     notes: list[str]
 
     def fields(self) -> Obj:
-        named = self.resource.scope.fields() | {"name": self.resource.name}
-        return named | {"changes": [each.fields() for each in self.changes], "errors": self.errors, "notes": self.notes}
+        changes = [each.fields() for each in self.changes]
+        return self.resource.fields() | {"changes": changes, "errors": self.errors, "notes": self.notes}
 
 
 def effect_of(preview: Preview, cluster: Cluster, kinds: Kinds) -> Effect:

@@ -77,10 +77,9 @@ def _pruned_before_adoption(previews: list[Preview], given: Input) -> Iterator[F
 
 def field_of(resource: Obj, field: str = "", subject: str = "") -> Path:
     """As much of a problem's field as the resource has."""
-    entries = dig(resource, "spec", "resources") if graph.is_bundle(resource) else None
-    for index, entry in enumerate(entries if subject and isinstance(entries, list) else []):
+    for path, entry in fields.items_at(resource, "spec", "resources") if subject and graph.is_bundle(resource) else ():
         if dig(entry, "name") == subject:
-            return ("spec", "resources", index, *fields.leading(field, entry))
+            return (*path, *fields.leading(field, entry))
     if len(path := fields.leading(field, resource)) > 1:
         return path
     return ("spec", "template") if dig(resource, "spec", "template") else ("spec",)
@@ -142,10 +141,10 @@ def _warnings(preview: Preview, outputs: OutputSchemas) -> Iterator[_Note]:
         label = _entry_name(path, resource)
         yield _Note(path, f"{text}, so a stand-in is used", needs_cluster=True, label=label)
     if graph.is_bundle(resource):
-        yield from (_Note(*each, label=_entry_name(each[0], resource)) for each in placeholders.left_literal(resource))
-        yield from (
-            _Note(*each, label=_entry_name(each[0], resource)) for each in expressions.pitfalls(resource, outputs)
-        )
+        for path, text in placeholders.left_literal(resource):
+            yield _Note(path, text, label=_entry_name(path, resource))
+        for path, text, is_error in expressions.pitfalls(resource, outputs):
+            yield _Note(path, text, is_error, label=_entry_name(path, resource))
     run = preview.run
     has_rbac = any(
         each.ref and each.ref.group == "rbac.authorization.k8s.io" and not each.account for each in run.outputs

@@ -6,14 +6,14 @@ from dataclasses import replace
 
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.cache.read_set import ABSENT
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.client.file_cluster import RELEASE_FILE, as_stored
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj, Ref, Scope
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj, Ref
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.run import Run
 from watchbill.inspection import graph
 from watchbill.kinds import Kinds
-from watchbill.preview import findings, roles, workers
+from watchbill.preview import findings, workers
 from watchbill.preview.chain import Chain, Preview
 from watchbill.preview.stand_ins import bundles, objects, templates
-from watchbill.preview.stand_ins.values import StandIns, Unknown, is_stand_in
+from watchbill.preview.stand_ins.values import StandIns, is_stand_in
 from watchbill.validation import schemas
 from watchbill.validation.documents import Finding, Input
 from watchbill.validation.releases import Release
@@ -31,7 +31,7 @@ def preview(given: Input, worker: workers.Worker, release: Release) -> tuple[lis
     if resources:
         (worker.directory / RELEASE_FILE).write_text(json.dumps(release.fields()))
         (worker.directory / workers.OBJECTS_FILE).write_text(json.dumps([as_stored(obj) for obj in stored]))
-        previews = _OfflineChain(roles.RoleRunner(worker), given.kinds, stored).preview(resources.values())
+        previews = _OfflineChain(worker, given.kinds, stored).preview(resources.values())
     for each in previews:
         # Kept as secrets, stand-ins would be masked wherever they appear, and nobody could recognise them.
         each.run.secrets = [value for value in each.run.secrets if not is_stand_in(value)]
@@ -42,8 +42,8 @@ def preview(given: Input, worker: workers.Worker, release: Release) -> tuple[lis
 class _OfflineChain(Chain):
     """Once the resources have made all that they can, runs the incomplete ones again with stand-ins."""
 
-    def __init__(self, runner: roles.RoleRunner, kinds: Kinds, stored: Sequence[Obj]) -> None:
-        super().__init__(runner, kinds)
+    def __init__(self, worker: workers.Worker, kinds: Kinds, stored: Sequence[Obj]) -> None:
+        super().__init__(worker, kinds)
         self._stored = {Ref.of(obj): as_stored(obj) for obj in stored}
         self._uses_stand_ins = False
         self._last_runs: dict[Ref, tuple[tuple[Obj, list[Obj]], Run]] = {}
@@ -73,7 +73,7 @@ class _OfflineChain(Chain):
         # All that is rendered from a Secret is masked. A stand-in for one is no secret, and must stay visible.
         replaced = set(map(Ref.of, stand_ins.objects))
         for entry in run.snapshot.reads.values():
-            if Scope.from_fields(entry).named(entry.get("name", "")) in replaced:
+            if Ref.from_fields(entry) in replaced:
                 entry["version"] = ABSENT
         return run
 
@@ -91,7 +91,7 @@ class _OfflineChain(Chain):
         if "spec" not in preview.resource or not schemas.is_well_formed(preview.resource, preview.kind):
             return stand_ins
         if graph.is_bundle(preview.resource):
-            bundles.add(stand_ins, known, run)
+            bundles.Rewriter(stand_ins, known, run).add_stand_ins()
         elif preview.kind.name.endswith("ObjectTemplate"):
             try:
                 templates.add(stand_ins, known)
@@ -111,5 +111,5 @@ def _add_missing_objects(stand_ins: StandIns, run: Run) -> bool:
     for ref, problem in missing.items():
         stand_ins.objects.append(objects.stand_in(ref, users))
         field = findings.field_of(run.resource, problem.field, problem.subject)
-        stand_ins.unknowns.append(Unknown(field, f"{ref.kind} {ref.name} is not in the files"))
+        stand_ins.unknowns.append((field, f"{ref.kind} {ref.name} is not in the files"))
     return bool(missing)

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from typing import Any
 
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.client.cluster import Cluster
@@ -21,21 +22,20 @@ from watchbill.inspection import operators
 from watchbill.inspection.live import ResourceFinder
 from watchbill.preview import workers
 from watchbill.preview.chain import Chain, Preview
-from watchbill.preview.roles import RoleRunner
 from watchbill.target import role_environment
 from watchbill.validation.documents import Input
 
 
-def _environment(cluster: Cluster) -> dict[str, str]:
+def _worker_for(cluster: Cluster) -> AbstractContextManager[workers.Worker]:
     """The user's own environment overrides the operator's settings."""
-    return dict(operators.settings(cluster)) | role_environment(cluster)
+    return workers.started(operators.settings(cluster) | role_environment(cluster))
 
 
 def of_stored(resources: Sequence[Obj], finder: ResourceFinder) -> list[Preview]:
     if not resources:
         return []
-    with workers.against_cluster(_environment(finder.cluster)) as worker:
-        return Chain(RoleRunner(worker), finder.kinds).preview(resources)
+    with _worker_for(finder.cluster) as worker:
+        return Chain(worker, finder.kinds).preview(resources)
 
 
 def of_files(given: Input, finder: ResourceFinder) -> list[Preview]:
@@ -45,7 +45,7 @@ def of_files(given: Input, finder: ResourceFinder) -> list[Preview]:
         if cluster.resource(kind.api_version, kind.name) is None:
             advice = "run `watchbill install --crds-only`" if kind.is_packaged else "apply its CRD"
             raise UserError(f"the cluster does not serve {kind.name}: {advice} first")
-    with workers.against_cluster(_environment(cluster)) as worker:
+    with _worker_for(cluster) as worker:
         assumed, replaced_secrets = [], []
         for ref, written in given.objects.items():
             if cluster.resource(ref.api_version, ref.kind):
@@ -60,7 +60,7 @@ def of_files(given: Input, finder: ResourceFinder) -> list[Preview]:
                     replaced_secrets += secret_values(live or {})
         namespaces = {Ref.of(obj).namespace for obj in assumed}
         readers = {Ref.of(each): each for name in sorted(namespaces) for each in finder.possible_readers(name)[0]}
-        chain = Chain(RoleRunner(worker), given.kinds, assumed, list(readers.values()))
+        chain = Chain(worker, given.kinds, assumed, list(readers.values()))
         previews = chain.preview((written.manifest for written in given.resources), are_stored=False)
     for preview in previews:
         # An output may still hold the value that a Secret had.

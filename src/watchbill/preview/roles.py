@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from ansible_collections.watchbill.operator.plugins.module_utils.kube import watches
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import Outcome, Problem
@@ -17,29 +16,25 @@ _DEADLINE_SECONDS = 300
 _NO_BEGIN = "its role does not run the begin step of watchbill.operator.reconcile, so it cannot be previewed"
 
 
-@dataclass
-class RoleRunner:
-    worker: Worker
-
-    def run(self, kind: Kind, resource: Obj, assumed: Sequence[Obj], *, is_stored: bool) -> Run:
-        """The run as its last stage left it."""
-        ref = Ref.of(resource)
-        variables: Obj = watches.variables_for_local_run(kind.entry, resource) | {
-            "ansible_operator_meta": watches.as_unsafe({"name": ref.name, "namespace": ref.namespace}),
-            "object_template_group": kind.group,
-            # As JSON text, which the module parses, no key or value can mean anything to Ansible.
-            "reconcile_definition": {} if is_stored else watches.as_unsafe(json.dumps(resource)),
-            "reconcile_assumed": [watches.as_unsafe(json.dumps(obj)) for obj in assumed],
-            "reconcile_fail_on_retry": False,
-            # Observe-only mode writes status. A preview writes nothing, and shows what a normal run would do.
-            "reconcile_observe_only": False,
-        }
-        handler = kind.entry.handler_for(resource)
-        if handler.playbook or not handler.role:
-            raise UserError(f"{kind.entry.location} names a playbook, and only a role can be previewed")
-        role = Role(watches.role_reference(handler.role), is_preview=True)
-        result = self.worker.executor.run(Job(role, json.dumps(variables, default=str), _DEADLINE_SECONDS))
-        if result.handed:
-            return Run.decode(result.handed)
-        message = "; ".join(result.failures) or _NO_BEGIN
-        return Run(resource, {}, problems=[Problem(Outcome.RETRY, "RoleFailed", message)])
+def run(worker: Worker, kind: Kind, resource: Obj, assumed: Sequence[Obj], *, is_stored: bool) -> Run:
+    """The run as its last stage left it."""
+    ref = Ref.of(resource)
+    variables: Obj = watches.variables_for_local_run(kind.entry, resource) | {
+        "ansible_operator_meta": watches.as_unsafe({"name": ref.name, "namespace": ref.namespace}),
+        "object_template_group": kind.group,
+        # As JSON text, which the module parses, no key or value can mean anything to Ansible.
+        "reconcile_definition": {} if is_stored else watches.as_unsafe(json.dumps(resource)),
+        "reconcile_assumed": [watches.as_unsafe(json.dumps(obj)) for obj in assumed],
+        "reconcile_fail_on_retry": False,
+        # Observe-only mode writes status. A preview writes nothing, and shows what a normal run would do.
+        "reconcile_observe_only": False,
+    }
+    handler = kind.entry.handler_for(resource)
+    if handler.playbook or not handler.role:
+        raise UserError(f"{kind.entry.location} names a playbook, and only a role can be previewed")
+    role = Role(watches.role_reference(handler.role), is_preview=True)
+    result = worker.executor.run(Job(role, json.dumps(variables, default=str), _DEADLINE_SECONDS))
+    if result.handed:
+        return Run.decode(result.handed)
+    message = "; ".join(result.failures) or _NO_BEGIN
+    return Run(resource, {}, problems=[Problem(Outcome.RETRY, "RoleFailed", message)])

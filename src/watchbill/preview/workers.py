@@ -4,7 +4,7 @@ import os
 import signal
 import sys
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -24,40 +24,22 @@ class Worker:
 
 
 @contextmanager
-def against_cluster(environment: dict[str, str]) -> Iterator[Worker]:
-    with _scratch() as directory, _worker(directory, environment) as worker:
-        yield worker
-
-
-@contextmanager
-def against_files() -> Iterator[Worker]:
-    with _scratch() as directory:
-        host = {"K8S_AUTH_HOST": f"{settings.FILES_SCHEME}{directory / OBJECTS_FILE}"}
-        # What the administrator allows is not in the files. A warning says where it matters.
-        lenient = {"WATCHBILL_ALLOW_RBAC": "true"}
-        with _worker(directory, lenient | settings.environment_without_cluster() | host) as worker:
-            yield worker
-
-
-@contextmanager
-def _scratch() -> Iterator[Path]:
-    """The folder can hold Secrets from the files, so it is in memory if possible, and is removed on SIGTERM too."""
-    before = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-    try:
-        with TemporaryDirectory(
-            prefix="watchbill-", dir="/dev/shm" if os.access("/dev/shm", os.W_OK) else None
-        ) as path:
-            yield Path(path)
-    finally:
-        signal.signal(signal.SIGTERM, before)
-
-
-@contextmanager
-def _worker(directory: Path, environment: dict[str, str]) -> Iterator[Worker]:
-    environment.pop("WATCHBILL_OBSERVE_ONLY", None)
-    # The ansible.cfg of whatever folder is being checked must not choose what code runs.
-    (configuration := directory / "ansible.cfg").touch()
-    environment = {"ANSIBLE_CONFIG": str(configuration)} | environment
-    executor = Executor(os.environ.get("WATCHBILL_EXECUTOR") or "warm", directory, environment, memory=_MEMORY)
-    with closing(executor):
+def started(environment: dict[str, str] | None = None) -> Iterator[Worker]:
+    """`environment` leads to a cluster. Without one, the roles read the files in the worker's directory."""
+    with ExitStack() as cleanup:
+        # The folder can hold Secrets from the files, so it is in memory if possible, and is removed on SIGTERM too.
+        before = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+        cleanup.callback(signal.signal, signal.SIGTERM, before)
+        parent = "/dev/shm" if os.access("/dev/shm", os.W_OK) else None
+        directory = Path(cleanup.enter_context(TemporaryDirectory(prefix="watchbill-", dir=parent)))
+        if environment is None:
+            host = {"K8S_AUTH_HOST": f"{settings.FILES_SCHEME}{directory / OBJECTS_FILE}"}
+            # What the administrator allows is not in the files. A warning says where it matters.
+            environment = {"WATCHBILL_ALLOW_RBAC": "true"} | settings.environment_without_cluster() | host
+        environment.pop("WATCHBILL_OBSERVE_ONLY", None)
+        # The ansible.cfg of whatever folder is being checked must not choose what code runs.
+        (configuration := directory / "ansible.cfg").touch()
+        environment = {"ANSIBLE_CONFIG": str(configuration)} | environment
+        executor = Executor(os.environ.get("WATCHBILL_EXECUTOR") or "warm", directory, environment, memory=_MEMORY)
+        cleanup.callback(executor.close)
         yield Worker(executor, directory)

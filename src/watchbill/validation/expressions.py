@@ -10,7 +10,7 @@ from ansible_collections.watchbill.operator.plugins.module_utils.bundle.entries 
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import ReconcileError
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj, dig
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.readiness import cel
-from watchbill.validation.fields import Path
+from watchbill.validation.fields import Path, items_at
 from watchbill.validation.outputs import OutputSchemas
 
 _STRING = r"""(?:"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')"""
@@ -27,12 +27,11 @@ _USES = (
 
 def pitfalls(bundle: Obj, outputs: OutputSchemas) -> Iterator[tuple[Path, str, bool]]:
     """Each one's field, its message, and whether it is certain to fail."""
-    entries = dig(bundle, "spec", "resources")
-    for index, fields in enumerate(entries if isinstance(entries, list) else ()):
+    for place, fields in items_at(bundle, "spec", "resources"):
         for name in ("failedWhen", "readyWhen"):
             if isinstance(expression := dig(fields, name), str) and len(expression) <= cel.MAX_LENGTH:
                 schema = outputs.schema_of(*Target.of(Entry(fields).body)[:2])
-                path, code = ("spec", "resources", index, name), re.sub(_STRING, "''", expression)
+                path, code = (*place, name), re.sub(_STRING, "''", expression)
                 yield from ((path, f"{name}: {fault}", True) for fault in _faults(expression, code))
                 yield from ((path, f"{name}: {doubt}", False) for doubt in _doubts(code, schema))
 

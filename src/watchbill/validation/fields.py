@@ -34,6 +34,12 @@ def value_at(path: Path, value: Any) -> Any:
     return value
 
 
+def items_at(holder: Any, *path: str) -> list[tuple[Path, Any]]:
+    """Each item of a list, with its path. Anything but a list has none."""
+    items = value_at(path, holder)
+    return [((*path, index), item) for index, item in enumerate(items if isinstance(items, list) else [])]
+
+
 class Lines:
     """Finds the line of a field in one file's text."""
 

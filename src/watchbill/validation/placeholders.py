@@ -6,7 +6,7 @@ from typing import Any
 
 from ansible_collections.watchbill.operator.plugins.module_utils.bundle.entries import Entry
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj, dig
-from watchbill.validation.fields import Path, spelling
+from watchbill.validation.fields import Path, items_at, spelling
 from watchbill.validation.schemas import Violation
 
 _PLACEHOLDER = re.compile(r"(?<!!)!\{([^{}]+)\}")
@@ -16,16 +16,14 @@ _WHOLE_VALUE = re.compile(r"!+\{.+\}", re.DOTALL)
 
 def left_literal(bundle: Obj) -> Iterator[Violation]:
     """Without spec.interpolate, `!{name}` is filled in only where it is the whole value."""
-    entries = dig(bundle, "spec", "resources")
-    if dig(bundle, "spec", "interpolate") is True or not isinstance(entries, list):
-        return
-    for index, entry in ((index, Entry(each)) for index, each in enumerate(entries) if isinstance(each, dict)):
+    entries = [] if dig(bundle, "spec", "interpolate") is True else items_at(bundle, "spec", "resources")
+    for place, entry in ((place, Entry(each)) for place, each in entries if isinstance(each, dict)):
         names = {reference.name for reference in entry.references}
         for path, text in _texts(entry.body, ("spec", entry.form or "")):
             used = () if _WHOLE_VALUE.fullmatch(text) else dict.fromkeys(_PLACEHOLDER.findall(text))
             for name in (name for name in used if name in names):
                 message = f"{spelling(path)} keeps !{{{name}}} as literal text: set spec.interpolate to fill it in"
-                yield ("spec", "resources", index, *path), message
+                yield (*place, *path), message
 
 
 def _texts(value: Any, path: Path) -> Iterator[tuple[Path, str]]:

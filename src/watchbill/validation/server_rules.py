@@ -1,11 +1,10 @@
 """The commonest rules that the API server enforces for its own kinds, and that their published schemas leave out."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj, dig
 from watchbill.validation import schemas
-from watchbill.validation.fields import Path, spelling, value_at
+from watchbill.validation.fields import Path, items_at, spelling, value_at
 from watchbill.validation.schemas import ANNOTATIONS, DNS_LABEL, DNS_NAME, LABELS, Violation, matching
 
 
@@ -77,7 +76,7 @@ def between_fields(manifest: Obj) -> list[Violation]:
 
 
 def _of_service(service: Obj) -> Iterator[Violation]:
-    spec, ports = dig(service, "spec"), _items(service, "spec", "ports")
+    spec, ports = dig(service, "spec"), items_at(service, "spec", "ports")
     if spec and not (dig(spec, "ports") or dig(spec, "type") == "ExternalName" or dig(spec, "clusterIP") == "None"):
         yield ("spec", "ports"), schemas.MISSING
     for path, port in ports if len(ports) > 1 else ():
@@ -96,16 +95,11 @@ def _of_pods(manifest: Obj) -> Iterator[Violation]:
     for key, value in selector.items() if isinstance(selector, dict) else ():
         if dig(manifest, "spec", "template", "metadata", "labels", key) != value:
             yield ("spec", "selector", "matchLabels", key), "must also be in spec.template.metadata.labels"
-    volumes = [dig(each, "name") for _, each in _items(pod, "volumes")]
+    volumes = [dig(each, "name") for _, each in items_at(pod, "volumes")]
     # A StatefulSet's claims count as volumes too, and older releases do not check its mounts at all.
     for path, container in (
-        () if kind == "StatefulSet" else (*_items(pod, "containers"), *_items(pod, "initContainers"))
+        () if kind == "StatefulSet" else (*items_at(pod, "containers"), *items_at(pod, "initContainers"))
     ):
-        for inner, mount in _items(container, "volumeMounts"):
+        for inner, mount in items_at(container, "volumeMounts"):
             if dig(mount, "name") not in volumes:
                 yield (*place, *path, *inner, "name"), "names none of the pod's volumes"
-
-
-def _items(holder: Any, *path: str) -> list[tuple[Path, Any]]:
-    items = dig(holder, *path)
-    return [((*path, index), item) for index, item in enumerate(items if isinstance(items, list) else [])]

@@ -8,10 +8,11 @@ from collections.abc import Mapping
 
 from ansible_collections.watchbill.operator.plugins.module_utils.bundle.names import BINDING, CATALOG_VERSION, INSTANCE
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.client.file_cluster import as_stored
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj, Ref, dig, group_of
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj, Ref, dig, kind_of
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.run import Run
 from watchbill.preview.stand_ins import objects, values
-from watchbill.preview.stand_ins.values import HOLDER, StandIns, Unknown
+from watchbill.preview.stand_ins.values import HOLDER, StandIns
+from watchbill.validation.fields import items_at
 
 _TESTS = ("readyWhen", "failedWhen")
 # The ways in which a ServiceInstance names its class or plan, and the field of that object which each one matches.
@@ -22,13 +23,9 @@ _CHOSEN_BY = {
 }
 
 
-def add(stand_ins: StandIns, known: Mapping[Ref, Obj], last_run: Run) -> None:
-    """`last_run` is a run of the Bundle as it is written."""
-    _Bundle(stand_ins, known, last_run).add_stand_ins()
-
-
-class _Bundle:
+class Rewriter:
     def __init__(self, stand_ins: StandIns, known: Mapping[Ref, Obj], last_run: Run) -> None:
+        """`last_run` is a run of the Bundle as it is written."""
         self._stand_ins, self._known = stand_ins, known
         self._namespace = Ref.of(stand_ins.resource).namespace
         self._entries: list[Obj] = stand_ins.resource["spec"].get("resources", [])
@@ -44,20 +41,14 @@ class _Bundle:
                 metadata = {"name": entry["name"]} | manifest["metadata"]
                 metadata["namespace"] = self._namespace or metadata.get("namespace")
                 self._objects[entry["name"]] = as_stored(manifest | {"metadata": metadata})
-                if _kind_of(manifest) == INSTANCE and isinstance(manifest.get("spec"), dict):
+                if kind_of(manifest) == INSTANCE and isinstance(manifest.get("spec"), dict):
                     self._offer_plan(manifest["spec"], index)
         redirected = [self._redirect_references(entry, index) for index, entry in enumerate(self._entries)]
         if any(redirected):
-            holder = {
-                "apiVersion": "v1",
-                "kind": "ConfigMap",
-                "name": HOLDER,
-                "namespace": self._namespace or "default",
-            }
-            self._entries.append({"name": HOLDER, "spec": {"reference": holder}})
+            self._entries.append({"name": HOLDER, "spec": {"reference": self._stand_ins.holder.fields()}})
 
     def _note(self, index: int, message: str) -> None:
-        self._stand_ins.unknowns.append(Unknown(("spec", "resources", index), message))
+        self._stand_ins.unknowns.append((("spec", "resources", index), message))
 
     def _read_only(self, entry: Obj, index: int) -> Obj | None:
         """Makes an entry that is only read count as ready, as the Bundle's own objects do in a preview."""
@@ -79,8 +70,7 @@ class _Bundle:
 
     def _reshaped_keys(self, name: str) -> tuple[str, ...]:
         """The keys that the plugin reshape-secret takes from that entry."""
-        lists = (dig(entry, "spec", "plugin", "spec", "sources") for entry in self._entries)
-        sources = (source for each in lists if isinstance(each, list) for source in each)
+        sources = (each for entry in self._entries for _, each in items_at(entry, "spec", "plugin", "spec", "sources"))
         wanted = (dig(source, "keys") for source in sources if dig(source, "resource") == name)
         return tuple(str(key) for keys in wanted if isinstance(keys, dict) for key in keys.values())
 
@@ -111,7 +101,7 @@ class _Bundle:
             return True
         if reference.get("modifier"):
             secret = Ref("v1", "Secret", self._namespace, str(dig(obj, "spec", "secretName") or Ref.of(obj).name))
-            if _kind_of(obj) != BINDING or secret in self._known:
+            if kind_of(obj) != BINDING or secret in self._known:
                 return False
             self._note(index, f"Secret {secret.name}, which Service Catalog makes, is not in the files")
             return True
@@ -153,7 +143,3 @@ class _Bundle:
         self._stand_ins.objects.append(values.stand_in_object(Ref(CATALOG_VERSION, kind, "", name), fields))
         self._note(index, f'the {kind} "{wanted}" is not in the files')
         return name
-
-
-def _kind_of(obj: Obj) -> tuple[str, str]:
-    return group_of(obj["apiVersion"]), obj["kind"]

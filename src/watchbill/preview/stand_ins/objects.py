@@ -6,7 +6,7 @@ from typing import Any
 
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.cache import read_set
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import Missing, Problem
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj, Ref, Scope, dig
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj, Ref, dig
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.run import Run
 from ansible_collections.watchbill.operator.plugins.module_utils.template.errors import SOURCE_ERROR
 from watchbill.preview.stand_ins.values import stand_in_object, text_for
@@ -21,7 +21,7 @@ def missing_in(run: Run) -> Iterator[tuple[Ref, Problem]]:
     by_missing = {fault.missing: fault for fault in faults}
     for entry in run.snapshot.reads.values():
         if entry["version"] == read_set.ABSENT and entry["kind"] in _REPLACEABLE and not entry.get("output"):
-            ref = Scope.from_fields(entry).named(entry["name"])
+            ref = Ref.from_fields(entry)
             if problem := by_missing.get(Missing(ref.kind, ref.name)):
                 yield ref, problem
 

@@ -12,7 +12,7 @@ from ansible_collections.watchbill.operator.plugins.module_utils.kube.formats.se
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj, Ref, Scope, dig
 from ansible_collections.watchbill.operator.plugins.module_utils.template.sources import path_of
 from watchbill.preview.stand_ins import values
-from watchbill.preview.stand_ins.values import HOLDER, StandIns, Unknown
+from watchbill.preview.stand_ins.values import StandIns
 
 # In Go and in Jinja2: config.a.b, config.a["b"], and index .config.a "b".
 _USE = re.compile(r"""\bconfig((?:\.\w+|\[["'][^"']+["']\])*)""")
@@ -30,7 +30,7 @@ def add(stand_ins: StandIns, known: Mapping[Ref, Obj]) -> None:
         if not found:
             source["optional"] = True
             missing = Missing(source["kind"], source.get("name", ""))
-            stand_ins.unknowns.append(Unknown(("spec", "sources", index), values.absence(missing)))
+            stand_ins.unknowns.append((("spec", "sources", index), values.absence(missing)))
         for position, item in enumerate(source["items"]):
             path = path_of(item["key"])
             if found:
@@ -39,11 +39,11 @@ def add(stand_ins: StandIns, known: Mapping[Ref, Obj]) -> None:
                     continue
                 item["key"] = ".kind"
                 field = ("spec", "sources", index, "items", position)
-                stand_ins.unknowns.append(Unknown(field, f"{Ref.of(lacking[0])} has no {path} in the files"))
+                stand_ins.unknowns.append((field, f"{Ref.of(lacking[0])} has no {path} in the files"))
             value = _value(source, path, item["destination"], uses, found)
             replaced.append({"key": f".{stand_ins.hold(value)}", "destination": item["destination"]})
     if replaced:
-        spec["sources"].append(stand_ins.holder.scope.fields() | {"name": HOLDER, "items": replaced})
+        spec["sources"].append(stand_ins.holder.fields() | {"items": replaced})
 
 
 def is_never_filled(key: str, template: Obj) -> bool:

@@ -4,7 +4,7 @@ import base64
 import copy
 import re
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any
 
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.client.file_cluster import as_stored
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import Missing
@@ -22,13 +22,6 @@ _LISTS = re.compile(r"\[\*\]|\.(ingress|ports|conditions|addresses|rules)$")
 _SET_IN_CLUSTER = re.compile(r"(status|spec)\b|metadata\.(?!name\b|namespace\b)")
 
 
-class Unknown(NamedTuple):
-    """Something that is not in the files, and the field that needs it."""
-
-    path: Path
-    message: str
-
-
 @dataclass
 class StandIns:
     # The copy that is run in place of the user's resource.
@@ -36,7 +29,8 @@ class StandIns:
     objects: list[Obj] = field(default_factory=list)
     # Changed copies of objects that are in the files.
     replacements: list[Obj] = field(default_factory=list)
-    unknowns: list[Unknown] = field(default_factory=list)
+    # For each thing that is not in the files: the field that needs it, and a message.
+    unknowns: list[tuple[Path, str]] = field(default_factory=list)
     _values: Obj = field(default_factory=dict)
 
     @classmethod
@@ -67,7 +61,7 @@ class StandIns:
 
     def feeds_entry(self, path: Path) -> bool:
         """Whether that entry of a Bundle has a dependency or a value that is a stand-in."""
-        unknown = {HOLDER, *(value_at((*each.path[:3], "name"), self.resource) for each in self.unknowns)}
+        unknown = {HOLDER, *(value_at((*place[:3], "name"), self.resource) for place, _ in self.unknowns)}
         return any(each["resource"] in unknown for each in value_at((*path, "references"), self.resource) or [])
 
 
