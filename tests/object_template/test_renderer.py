@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 
 import psutil
 import pytest
@@ -72,6 +73,35 @@ def test_a_child_that_gets_no_cpu_is_given_up_and_tried_again(monkeypatch):
     with pytest.raises(Retry, match="did not end in"):
         renderer.render("a: 1", "go", {"more than a pipe holds": "a" * 1_000_000})
     assert not child.is_running()
+
+
+def test_forks_share_one_child_and_each_gets_its_own_replies():
+    script = f"""
+import os, psutil, {renderer.__name__} as r
+r.render('a: 1', 'go', {{}})
+for fork in range(3):
+    if not os.fork():
+        wanted = [[{{'a': f'{{fork}}-{{n}}'}}] for n in range(50)]
+        os._exit([r.render('a: "{{{{ .a }}}}"', 'go', each[0]) for each in wanted] != wanted)
+print([os.wait()[1] for _ in range(3)])
+if not os.fork():
+    r.render('a: 1', 'go', {{}})
+    os._exit(len(psutil.Process().children()))
+print(os.wait()[1])
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).split("\n") == ["[0, 0, 0]", "0", ""]
+
+
+def test_a_slow_template_holds_up_no_other_and_leaves_one_child():
+    renderer.render("a: 1", "go", {})
+    [child] = children()
+    child.suspend()
+    with ThreadPoolExecutor(2) as pool:
+        renders = [pool.submit(renderer.render, "a: {{ .n }}", "go", {"n": n}) for n in range(2)]
+        assert len(wait(renders, return_when=FIRST_COMPLETED).done) == 1
+        child.resume()
+    assert [each.result() for each in renders] == [[{"a": 0}], [{"a": 1}]]
+    assert len(children()) == 1
 
 
 def test_the_child_ends_with_a_parent_that_is_killed():

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import faulthandler
 import gc
 import json
 import resource
@@ -36,6 +37,8 @@ def serve(prepare: Callable[[Any], Work], memory_bytes: int) -> None:
     # The parent decides when to stop, and may want to finish its run first.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGPROF, signal.SIG_DFL)
+    # The caller need not be the parent, and then learns no exit status. So the signal first prints a traceback.
+    faulthandler.register(signal.SIGPROF, sys.stdout, chain=True)
     while line := sys.stdin.buffer.readline():
         sys.stdout.buffer.write(json.dumps(_answer(line, prepare)).encode() + b"\n")
         sys.stdout.buffer.flush()

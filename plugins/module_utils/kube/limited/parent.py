@@ -1,23 +1,25 @@
 """The parent's side: starts the child, sends it requests, and says which limit it passed.
 
-A separate process is the only way to bound the time and memory of code in C. One child serves its parent for life, so
-a warm worker imports an engine once. It has no environment and no credentials, and it ends when its input is closed.
+A separate process is the only way to bound the time and memory of code in C. It has no environment and no credentials,
+and it ends when its input is closed. One child serves a process and its forks in turn, since it is large and a request
+is brief. A caller that has to wait longer than a start would take gets another.
 """
 
 from __future__ import annotations
 
 import json
 import os
-import selectors
+import select
 import signal
+import socket
 import subprocess
 import sys
-import threading
 import time
+from contextlib import suppress
 from multiprocessing import util
 from pathlib import Path
 from types import ModuleType
-from typing import IO, Any, NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
 from ..errors import Retry
 from .child import Reply
@@ -25,6 +27,7 @@ from .child import Reply
 _PLUGINS = Path(__file__).parents[3]
 _LOADER_VARIABLES = ("LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH")
 _CHUNK = 65536
+_PATIENCE_SECONDS = 0.1
 
 
 class OutOfCpuTime(Exception):
@@ -45,80 +48,110 @@ class Answer(NamedTuple):
     cpu_seconds: float
 
 
+class _Child(NamedTuple):
+    pid: int
+    channel: socket.socket
+
+
 class LimitedProcess:
     """Runs `serve()` of a module in module_utils, which must call `child.serve`."""
 
     def __init__(self, module: ModuleType) -> None:
         name = "module_utils" + module.__name__.rpartition("module_utils")[2]
         self._program = f"import sys; sys.path[:] = sys.argv[1:]; from {name} import serve; serve()"
-        # By process ID, since a fork must not share its parent's child.
-        self._children: dict[int, _Child] = {}
-        self._lock = threading.Lock()
+        self._started: dict[subprocess.Popen[bytes], util.Finalize] = {}
+        # An idle child's descriptor waits in this queue. Whoever takes it has the only one, so a caller that is killed
+        # in mid-request takes the child with it, and no other caller can get its reply.
+        self._idle, self._returns = socket.socketpair(type=socket.SOCK_DGRAM)
+        self._idle.settimeout(_PATIENCE_SECONDS)
+        self._give_back(None)
 
     def ask(self, request: Any, cpu_seconds: float, wall_seconds: float) -> Answer:
         """Raises OutOfCpuTime, OutOfMemory, TimeoutError or Crashed, or Retry for a fault of Watchbill's own."""
         line = json.dumps([cpu_seconds, request]).encode() + b"\n"
-        with self._lock:
-            reply = self._exchange(line, wall_seconds, self._children.pop(os.getpid(), None))
+        # An idle child may have ended before it got this request.
+        if not (reply := (idle := self._take()) and self._ask(idle, line, wall_seconds)):
+            process, child = self._start()
+            if not (reply := self._ask(child, line, wall_seconds)):
+                raise Crashed(process.wait())
         if "out_of_memory" in reply:
             raise OutOfMemory
         if "fault" in reply:
             raise Retry("InternalError", reply["fault"], slow=True)
         return Answer(reply["result"], reply["cpu_seconds"])
 
-    def _exchange(self, line: bytes, wall_seconds: float, used: _Child | None) -> Reply:
-        child = used or _Child(self._program)
-        try:
-            reply: Reply = json.loads(child.exchange(line, wall_seconds))
-            if not reply["replace"]:
-                self._children[os.getpid()] = child
+    def _ask(self, child: _Child, line: bytes, wall_seconds: float) -> Reply | None:
+        """None if the child ends first."""
+        with child.channel:
+            try:
+                reply = _exchange(child.channel, line, wall_seconds)
+            except (EOFError, ConnectionError):
+                return None
+            except BaseException:
+                self._end(child)
+                raise
+            if reply["replace"] or not self._give_back(child):
+                self._end(child)
             return reply
-        except (EOFError, BrokenPipeError):
-            status = child.process.wait()
-        finally:
-            if os.getpid() not in self._children:
-                child.stop()
-        if status == -signal.SIGPROF:
-            raise OutOfCpuTime
-        if used:
-            return self._exchange(line, wall_seconds, None)  # It may have ended before it got this request.
-        raise Crashed(status)
 
+    def _take(self) -> _Child | None:
+        with suppress(TimeoutError):
+            pid, descriptors, _, _ = socket.recv_fds(self._idle, 4, 1)
+            return _Child(int.from_bytes(pid), socket.socket(fileno=descriptors[0])) if descriptors else None
+        return None
 
-class _Child:
-    def __init__(self, program: str) -> None:
-        self.process = subprocess.Popen(
-            [sys.executable, "-I", "-S", "-c", program, *filter(None, sys.path), str(_PLUGINS)],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            env={name: os.environ[name] for name in _LOADER_VARIABLES if name in os.environ},
-            bufsize=0,
+    def _give_back(self, child: _Child | None) -> bool:
+        """False if one is idle already. With no child, it tells the next caller that there is none to wait for."""
+        waiting = select.poll()
+        waiting.register(self._idle, select.POLLIN)
+        if waiting.poll(0):
+            return False
+        socket.send_fds(
+            self._returns, [(child.pid if child else 0).to_bytes(4)], [child.channel.fileno()] if child else []
         )
+        return True
+
+    def _start(self) -> tuple[subprocess.Popen[bytes], _Child]:
+        for process in self._started.copy():
+            if process.poll() is not None and (reap := self._started.pop(process, None)):
+                reap()
+        ours, theirs = socket.socketpair()
+        with theirs:
+            process = subprocess.Popen(
+                [sys.executable, "-I", "-S", "-c", self._program, *filter(None, sys.path), str(_PLUGINS)],
+                stdin=theirs.fileno(),
+                stdout=theirs.fileno(),
+                stderr=subprocess.DEVNULL,
+                env={name: os.environ[name] for name in _LOADER_VARIABLES if name in os.environ},
+            )
         # Unlike atexit, this also runs at the end of the process that Ansible forks for a task.
-        self.stop = util.Finalize(self, _end, (self.process,), exitpriority=0)
+        self._started[process] = util.Finalize(None, _kill, (process,), exitpriority=0)
+        return process, _Child(process.pid, ours)
 
-    def exchange(self, request: bytes, wall_seconds: float) -> bytes:
-        """The reply's line. Raises TimeoutError, or EOFError if the child ends first."""
-        sink, source = (cast(IO[bytes], pipe).fileno() for pipe in (self.process.stdin, self.process.stdout))
-        deadline, unsent, reply = time.monotonic() + wall_seconds, memoryview(request), bytearray()
-        os.set_blocking(sink, False)
-        with selectors.PollSelector() as selector:
-            selector.register(sink, selectors.EVENT_WRITE)
-            selector.register(source, selectors.EVENT_READ)
-            while not reply.endswith(b"\n"):
-                ready = [key.fd for key, _ in selector.select(deadline - time.monotonic())]
-                if not ready:
-                    raise TimeoutError
-                if source in ready:
-                    if not (chunk := os.read(source, _CHUNK)):
-                        raise EOFError
-                    reply += chunk
-                elif not (unsent := unsent[os.write(sink, unsent) :]):
-                    selector.unregister(sink)
-        return bytes(reply)
+    def _end(self, child: _Child) -> None:
+        with suppress(ProcessLookupError):
+            os.kill(child.pid, signal.SIGKILL)
+        for process in self._started.copy():
+            if process.pid == child.pid:
+                process.wait()
+        self._give_back(None)
 
 
-def _end(process: subprocess.Popen[bytes]) -> None:
+def _exchange(channel: socket.socket, request: bytes, wall_seconds: float) -> Reply:
+    deadline, reply = time.monotonic() + wall_seconds, bytearray()
+    channel.settimeout(wall_seconds)
+    channel.sendall(request)
+    while not reply.endswith(b"\n"):
+        channel.settimeout(max(deadline - time.monotonic(), 0.001))
+        if not (chunk := channel.recv(_CHUNK)):
+            raise EOFError
+        reply += chunk
+    # A child that is out of time prints where it was.
+    if not reply.startswith(b"{"):
+        raise OutOfCpuTime
+    return cast(Reply, json.loads(reply))
+
+
+def _kill(process: subprocess.Popen[bytes]) -> None:
     with process:
         process.kill()
