@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ansible_collections.watchbill.operator.plugins.module_utils.template.errors import RenderError
-from ansible_collections.watchbill.operator.plugins.module_utils.template.go_engine import render
 from ansible_collections.watchbill.operator.plugins.module_utils.template.go_functions import FUNCTIONS, SPRIG
+from tests.object_template.texts import render_go as render
 from tests.support import helm
 
 CASES = Path(__file__).with_name("go_cases.txt").read_text().splitlines()

@@ -5,7 +5,7 @@ import pytest
 
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.formats import yaml_dialect
 from ansible_collections.watchbill.operator.plugins.module_utils.template.errors import RenderError
-from ansible_collections.watchbill.operator.plugins.module_utils.template.jinja_engine import render
+from tests.object_template.texts import render_jinja as render
 
 CONTEXT = {"config": {"n": 1000000, "values": "a key", "none": None, "map": {"a": {"b": 1}}, "binary": "AP/+gA=="}}
 

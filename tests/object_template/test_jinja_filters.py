@@ -11,8 +11,8 @@ from ansible.plugins.test import core as core_tests
 
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.formats import yaml_dialect
 from ansible_collections.watchbill.operator.plugins.module_utils.template.errors import RenderError
-from ansible_collections.watchbill.operator.plugins.module_utils.template.jinja_engine import render
 from ansible_collections.watchbill.operator.plugins.module_utils.template.jinja_filters import FILTERS
+from tests.object_template.texts import render_jinja as render
 
 VALUES = {
     "base": {"a": {"x": 1, "l": [1, 2, 2]}, "l": [1, 2, 3], "same": [1]},

@@ -474,6 +474,13 @@ def test_text_that_is_no_number_is_not_taken_for_zero(engine, action, value):
         with_value(engine, "\nreplicas: {{ " + action + " }}", value, "config")
 
 
+@pytest.mark.parametrize("value", [["3"], {"replicas": 3}, []])
+@pytest.mark.parametrize(("engine", "action"), [*both("int V", "V | int"), *both("add 1 V", "V | float")])
+def test_nor_is_a_list_or_a_map(engine, action, value):
+    with pytest.raises(RenderError, match="a list or a map is not a number"):
+        with_value(engine, "replicas: {{ " + action + " }}", value, "config")
+
+
 @pytest.mark.parametrize("value", ["3\n", "1.5", "08", "9" * 20])
 def test_nor_is_a_number_that_go_cannot_read_as_an_integer(value):
     with pytest.raises(RenderError, match="the text is not a number that it can read"):
@@ -516,6 +523,15 @@ def test_a_value_is_never_a_placeholder_and_the_templates_own_still_are(engine, 
     (made,) = with_value(engine, bundle(body, interpolate), value, "item")
     mixed = value + ("secret" if interpolate else "!{token}")
     assert as_the_bundle_reads(made) == {"a": value, "b": value, "c": [value, "secret"], "d": "secret", "e": mixed}
+
+
+@pytest.mark.parametrize("kind", ["{{ V.whole }}", "Bun{{ V.end }}", "{{ V.start }}dle", "{{ V.start }}{{ V.end }}"])
+@pytest.mark.parametrize("engine", ENGINES)
+def test_nor_is_it_one_in_a_bundle_whose_kind_is_printed(engine, kind):
+    template = bundle('{a: "{{ V.text }}"}', False).replace("Bundle", f'"{kind}"')
+    values = {"whole": "Bundle", "start": "Bun", "end": "dle", "text": "!{token}"}
+    (made,) = with_value(engine, template, values, "item")
+    assert (made["kind"], as_the_bundle_reads(made)) == ("Bundle", {"a": "!{token}"})
 
 
 @pytest.mark.parametrize("root", ["config", "item"])

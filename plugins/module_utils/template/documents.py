@@ -117,13 +117,13 @@ def manifests(text: Rendered, field: str = TEMPLATE_FIELD) -> list[dict[str, Any
 
 
 def _manifests(text: Rendered) -> list[dict[str, Any]]:
-    may_nest = nesting.may_nest(text) and TOKEN_START in text.tokens
+    may_nest = nesting.may_nest(text)
     if may_nest and provenance.has_lost_braces():
-        for value in split(text.tokens)[1::2]:
+        for value in split(text)[1::2]:
             if not value.inner and provenance.OPENING.search(value.text):
                 raise _error(value, _BRACES_LOST)
     found = []
-    for line, node in _parsed(outline.of(text.tokens)):
+    for line, node in _parsed(outline.of(text)):
         document = _Filler(keeps_parts=may_nest).filled(node, _ANY)
         if isinstance(document, dict):
             needs_escapes = may_nest and not _is_from_source(node)

@@ -311,6 +311,8 @@ def _as_map(value: object) -> object:
 
 
 def _check_numbers(arguments: list[Any], read: _Function) -> None:
+    if any(isinstance(each, list | dict) for each in arguments):
+        raise ValueError("a list or a map is not a number: take a value out of it, or count it with len")
     if any(isinstance(each, str) and not read(each) and not _ZERO_OR_EMPTY.fullmatch(each) for each in arguments):
         raise ValueError(
             "the text is not a number that it can read: correct it, or first use trim for spaces, "

@@ -50,10 +50,12 @@ def _fail(message: str) -> None:
 
 
 def _only_numbers(convert: Callable[..., Any]) -> Callable[..., Any]:
-    """Jinja2 takes any other text for 0."""
+    """Jinja2 takes any other text, and a list or a map, for 0."""
 
     def converted(value: Any, *arguments: Any, **named: Any) -> Any:
         has_default = arguments or "default" in named
+        if isinstance(value, list | dict) and not has_default:
+            raise ValueError("a list or a map is not a number: take a value out of it, or count it with length")
         if isinstance(value, str) and value and not has_default and convert(value, None, **named) is None:
             raise ValueError("the text is not a number: correct it, or give a default, as in int(0) or float(0)")
         return convert(value, *arguments, **named)

@@ -9,7 +9,7 @@ from itertools import pairwise
 from typing import Any
 
 from ..objects import dig
-from .provenance import Misprinted, Part, Text, Value, has_only_sources, joined, parts_of
+from .provenance import TOKEN_START, Misprinted, Part, Text, Value, has_only_sources, has_word, joined, parts_of
 
 _PLACEHOLDER = re.compile(r"(!++\{).+\}", re.DOTALL)
 _MARKS = re.compile(r"(?<!!)!++\{")
@@ -39,8 +39,8 @@ _CLOSED = {
 }
 
 
-def may_nest(text: str) -> bool:
-    return "Bundle" in text or "ObjectTemplate" in text
+def may_nest(tokens: str) -> bool:
+    return TOKEN_START in tokens and has_word(tokens, ("Bundle", "ObjectTemplate"))
 
 
 def escaped(node: Any) -> Any:

@@ -9,13 +9,13 @@ from __future__ import annotations
 
 import re
 import secrets
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import product
 from string import ascii_letters
-from typing import Any, Literal, TypeAlias, TypeVar, get_args
+from typing import Any, Literal, NewType, TypeAlias, TypeVar, get_args
 
 from .byte_strings import ByteString, mended
 
@@ -73,16 +73,12 @@ Part: TypeAlias = str | Value
 # Text with tokens, split as `split` does but for any render, and the numbers of its tokens.
 Layout: TypeAlias = tuple[list[str], list[int]]
 _T = TypeVar("_T")
+# A whole template's text, with tokens. `captured` gives its real text.
+Rendered = NewType("Rendered", str)
 
 
 class Text(ByteString):
     parts: list[Part]
-
-
-class Rendered(ByteString):
-    """A whole template's text."""
-
-    tokens: str
 
 
 class Source(ByteString):
@@ -233,9 +229,10 @@ def layout(tokens: str) -> Layout:
 
 
 def real_text(layout: Layout) -> str:
+    """For a part of what `rendered` has accepted."""
     texts = layout[0].copy()
     texts[1::2] = map(_render.texts.__getitem__, layout[1])
-    return _within_limit(texts)
+    return mended("".join(texts))
 
 
 def captured(tokens: str) -> Text:
@@ -243,21 +240,27 @@ def captured(tokens: str) -> Text:
     parts = split(tokens)
     texts = parts.copy()
     texts[1::2] = [value.text for value in parts[1::2]]
-    result = Text(_within_limit(texts))
+    if sum(map(len, texts)) > MAX_CHARACTERS:
+        raise ValueError(TOO_LONG)
+    result = Text(mended("".join(texts)))
     result.parts = parts
     return result
 
 
 def rendered(tokens: str) -> Rendered:
-    result = Rendered(real_text(_remembered_layout(tokens)))
-    result.tokens = tokens
-    return result
+    """Raises ValueError if the real text is too long. No token is printed twice, so a sum spares working that out."""
+    if len(tokens) + sum(map(len, _render.texts)) > MAX_CHARACTERS:
+        captured(tokens)
+    return Rendered(tokens)
 
 
-def _within_limit(texts: list[str]) -> str:
-    if sum(map(len, texts)) > MAX_CHARACTERS:
-        raise ValueError(TOO_LONG)
-    return mended("".join(texts))
+def has_word(tokens: str, words: Sequence[str]) -> bool:
+    """Whether the real text has one of these runs of letters. That text is worked out only if it might."""
+    apart = "\n".join([tokens, *_render.texts])
+    if not (any(word in apart for word in words) or _joins_letters(tokens)):
+        return False
+    text = real_text(layout(tokens))
+    return any(word in text for word in words)
 
 
 def remembered(function: Callable[[str], _T]) -> Callable[[str], _T]:
@@ -266,4 +269,4 @@ def remembered(function: Callable[[str], _T]) -> Callable[[str], _T]:
     return lambda tokens: short(tokens) if len(tokens) < _SHORT else long(tokens)
 
 
-_remembered_layout = remembered(layout)
+_joins_letters = remembered(re.compile(rf"{TOKEN_START}(?:(?<=[A-Za-z]{TOKEN_START})|[0-9]++.[A-Za-z])").search)

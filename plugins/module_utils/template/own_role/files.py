@@ -151,7 +151,7 @@ class TemplateFile:
                 return list(plain(documents.manifests(rendered, field=self.name)))
             except RenderError as error:
                 if isinstance(cause := error.__context__, YamlError) and not error.line:
-                    line = _source_line(outline.of(rendered.tokens), cause.line, text)
+                    line = _source_line(outline.of(rendered), cause.line, text)
                     message = f"{self.name}, line {line}: this is not valid YAML: {cause.problem}"
                     raise Terminal(TEMPLATE_ERROR, message, is_in_spec=True) from None
                 message = str(error) if error.field else f"{self.name}: {error}"
