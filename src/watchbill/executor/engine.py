@@ -16,7 +16,7 @@ from ansible_runner.utils import OutputEventFilter, cleanup_artifact_dir
 from watchbill.executor import releases
 from watchbill.executor.base import Result, Unusable
 from watchbill.executor.pool import Pool
-from watchbill.executor.worker import Died, Process, Worker
+from watchbill.executor.worker import DIED, Died, Process, Worker
 
 # A short play that uses every replaced part of ansible-core. A worker that cannot run it gets no resource's run.
 PROBE = Path(__file__).with_name("probe.yml")
@@ -24,7 +24,7 @@ _EXPECTED = "2 4 pong"
 INVENTORY = "localhost ansible_connection=local ansible_python_interpreter={{ansible_playbook_python}}"
 # ansible-playbook's status for a fault in Ansible itself, after which the process is not to be trusted.
 _UNEXPECTED_ERROR = 250
-_CANCELLED = 254
+CANCELLED = 254
 
 
 class Cancelled(Exception):
@@ -70,11 +70,11 @@ def run(
             worker.is_trusted = status != _UNEXPECTED_ERROR
         except Cancelled:
             worker.kill()
-            status = _CANCELLED
+            status = CANCELLED
         except Died:
-            output.write("\nERROR: the worker died during the run\n")
+            output.write(f"\nERROR: {DIED}\n")
             status = 1
-    outcome = {0: "successful", _CANCELLED: "canceled"}.get(status, "failed")
+    outcome = {0: "successful", CANCELLED: "canceled"}.get(status, "failed")
     keep_artifacts(artifacts, 0, status=outcome, rc=str(status))
     return status, (artifacts / "stdout").read_bytes()
 

@@ -15,7 +15,7 @@ from watchbill.executor.base import HANDOVER, Job, Result, Role, Unusable
 from watchbill.executor.compiled.workers import CompiledRoles
 from watchbill.executor.limits import Limits, Passed
 from watchbill.executor.pool import Pool
-from watchbill.executor.worker import Died, Worker
+from watchbill.executor.worker import DIED, Died
 
 log = logging.getLogger("watchbill")
 
@@ -51,16 +51,10 @@ class Executor:
     def run(self, job: Job) -> Result:
         limits = Limits(job, self._memory)
         self._running.add(limits)
-
-        def watch(worker: Worker) -> Callable[[], None]:
-            limits.pid = worker.pid
-            return limits.check
-
         try:
             if self._compiled and isinstance(job.target, Role):
                 with suppress(Unusable):
-                    return self._compiled.run(job.target, job, self._environment | limits.mark, watch)
-            limits.pid = None
+                    return self._compiled.run(job.target, job, self._environment | limits.mark, limits.watching)
             # The directory holds the resource and the environment in clear text, so it never outlives its run.
             with tempfile.TemporaryDirectory(dir=self._directory, ignore_cleanup_errors=True) as private:
                 return self._on_engine(self._prepare(Path(private), job), limits)
@@ -68,7 +62,7 @@ class Executor:
             return passed.result
         except Died:
             limits.kill()
-            return Result(["the worker died during the run"])
+            return Result([DIED])
         finally:
             self._running.discard(limits)
 
@@ -113,13 +107,8 @@ class Executor:
             if not self._engines:
                 probe = self._prepare(Path(tempfile.mkdtemp(dir=self._directory)), Job(engine.PROBE, "{}", 0))
                 self._engines = engine.pool_for(probe, self._memory)
-        with self._engines.worker() as worker:
-            limits.pid = worker.pid
-            try:
-                return engine.run(config, worker, note, limits.check)
-            finally:
-                # The worker may go straight on to another run, which ending this one's processes must spare.
-                limits.pid = None
+        with self._engines.worker() as worker, limits.watching(worker.pid) as check:
+            return engine.run(config, worker, note, check)
 
     def _cold(self, config: Any, note: Callable[[dict[str, Any]], bool], limits: Limits) -> tuple[int, bytes]:
         import ansible_runner

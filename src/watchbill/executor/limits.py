@@ -7,7 +7,8 @@ MemoryError at some point inside Ansible, after which the worker could not be tr
 import os
 import time
 import uuid
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 
 import psutil
 
@@ -33,11 +34,20 @@ class Limits:
     def __init__(self, job: Job, worker_memory: int) -> None:
         self.mark = {_MARK: uuid.uuid4().hex}
         # The worker that the run is in, if any.
-        self.pid: int | None = None
+        self._pid: int | None = None
         # A run may start in a worker that is just under --worker-memory, so it may take the worker to twice that.
         self._bytes = max(2 * worker_memory, _SMALLEST_LIMIT)
         self._seconds, now = job.deadline_seconds, time.monotonic()
         self._deadline, self._check_tree_at = now + self._seconds, now + _TREE_CHECK_SECONDS
+
+    @contextmanager
+    def watching(self, pid: int) -> Iterator[Callable[[], None]]:
+        """Gives `check`. Afterwards the worker may go straight on to another run, which `kill` must spare."""
+        self._pid = pid
+        try:
+            yield self.check
+        finally:
+            self._pid = None
 
     def check(self) -> None:
         """Call it often. Past a limit, it kills the run's processes and raises Passed."""
@@ -67,7 +77,7 @@ class Limits:
 
     def _worker(self) -> list[psutil.Process]:
         with suppress(psutil.Error):
-            return [psutil.Process(self.pid)] if self.pid else []
+            return [psutil.Process(self._pid)] if self._pid else []
         return []
 
     def _tree(self) -> list[psutil.Process]:

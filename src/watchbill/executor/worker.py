@@ -17,6 +17,7 @@ from watchbill.executor.base import Unusable
 
 _CHECK_SECONDS = 0.05
 _START_SECONDS = 120
+DIED = "the worker died during the run"
 
 
 class Died(Exception):

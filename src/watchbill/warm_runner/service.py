@@ -6,16 +6,17 @@ import tempfile
 import threading
 import uuid
 from collections.abc import Callable
-from contextlib import closing, suppress
+from contextlib import closing, nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
 import ansible_runner
 
 from watchbill.executor import engine
-from watchbill.executor.base import Job, Role, Unusable
+from watchbill.executor.base import Job, Result, Role, Unusable
 from watchbill.executor.compiled.workers import CompiledRoles
 from watchbill.executor.pool import Pool
+from watchbill.executor.worker import DIED, Died
 from watchbill.warm_runner.events import EventSender
 from watchbill.warm_runner.invocation import Invocation
 
@@ -95,7 +96,12 @@ def _run_compiled(
 ) -> tuple[int, bytes]:
     """The runtime is told only what it acts on: each failure, and that the play has ended."""
     job = Job(role, (wanted.directory / "env/extravars").read_text("utf-8"), 0)
-    result = roles.run(role, job, wanted.environment, lambda _: check)
+    try:
+        result = roles.run(role, job, wanted.environment, lambda _: nullcontext(check))
+    except engine.Cancelled:
+        return engine.CANCELLED, b""
+    except Died:
+        result = Result([DIED])
     for message in result.failures:
         sender.send_event(
             {"uuid": str(uuid.uuid4()), "event": "runner_on_failed", "event_data": {"res": {"msg": message}}}

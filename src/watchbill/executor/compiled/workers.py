@@ -11,14 +11,14 @@ import subprocess
 import sys
 import warnings
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from typing import NoReturn
 
 from watchbill.executor.base import Job, Result, Role, Unusable
 from watchbill.executor.pool import Pool
 from watchbill.executor.serving import set_environment
-from watchbill.executor.worker import Process, Worker
+from watchbill.executor.worker import Process
 
 log = logging.getLogger("watchbill")
 
@@ -26,6 +26,9 @@ ON_THE_ENGINE = "a role runs on Ansible's engine, which is slower"
 # Python's warnings about Ansible's own imports are of no use to whoever reads the log.
 _COMMAND = (sys.executable, "-P", "-W", "ignore", "-m", "watchbill.executor.compiled")
 _MOST_REASONS = 100
+
+# Given a worker's process ID, it gives the check that may stop the run.
+Watching = Callable[[int], AbstractContextManager[Callable[[], None]]]
 
 
 @dataclass
@@ -56,13 +59,11 @@ class CompiledRoles:
         self.pool = Pool(self._fork, memory_limit)
         self.pool.start_one()
 
-    def run(
-        self, role: Role, job: Job, environment: dict[str, str], watch: Callable[[Worker], Callable[[], None]]
-    ) -> Result:
-        """Raises Unusable if the engine has to do the run. `watch` gives the check that may stop it."""
+    def run(self, role: Role, job: Job, environment: dict[str, str], watching: Watching) -> Result:
+        """Raises Unusable if the engine has to do the run."""
         try:
-            with self.pool.worker() as worker:
-                reply = worker.ask([environment, *role, job.variables, job.resource], _log_output, watch(worker))
+            with self.pool.worker() as worker, watching(worker.pid) as check:
+                reply = worker.ask([environment, *role, job.variables, job.resource], _log_output, check)
             if isinstance(reply, str):
                 raise Unusable(reply)
         except Unusable as why:
