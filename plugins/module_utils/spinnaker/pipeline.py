@@ -69,7 +69,7 @@ def skip_if_up_to_date(stage: Stage, templates: str | None) -> bool:
     stage.run.plan.labels = LABELS
     if state.changes or not up_to_date.take_live_outputs(stage):
         return False
-    state.unmanaged = _unmanaged_names(install)
+    state.unmanaged = unmanaged(install)
     state.install = state.warnings = None
     return True
 
@@ -98,11 +98,7 @@ def transform_manifests(run: Run) -> None:
     manifests = assembly.assemble(workloads, install, findings)
     findings.raise_faults()
     state.manifests = manifests
-    state.unmanaged = _unmanaged_names(install)
-
-
-def _unmanaged_names(install: Install) -> list[str]:
-    return [f"spin-{name}" for name in unmanaged(install)]
+    state.unmanaged = unmanaged(install)
 
 
 def render(stage: Stage, templates: str | None) -> list[Obj]:

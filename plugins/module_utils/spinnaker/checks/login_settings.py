@@ -24,8 +24,12 @@ _ENDPOINTS = (
 
 def check(methods: list[str], gate: Configured, install: Install) -> None:
     for method in methods:
-        if method in _RULES:
-            _RULES[method](gate, install)
+        if rule := {"oauth2": _oauth2, "saml": _saml, "ldap": _ldap, "x509": _x509}.get(method):
+            rule(gate, install)
+        elif method == "iap":
+            gate.require("google.iap.audience", _field("iap", "audience", install))
+        elif method == "basicform":
+            gate.require("spring.security.user.password")
     has_api_port = listeners.port(gate.properties, "default.api-port") and listeners.main(gate.properties).tls
     if has_api_port and methods and "x509" not in methods:
         gate.findings.warn(
@@ -134,10 +138,6 @@ def _ldap(gate: Configured, install: Install) -> None:
         gate.findings.warn(path, "is missing, and so is userSearchFilter: set one, or Gate cannot find any user")
 
 
-def _iap(gate: Configured, install: Install) -> None:
-    gate.require("google.iap.audience", _field("iap", "audience", install))
-
-
 def _x509(gate: Configured, install: Install) -> None:
     properties = gate.properties
     asks_for_one = str(properties.get("server.ssl.client-auth")).lower() in ("need", "want")
@@ -156,10 +156,3 @@ def _x509(gate: Configured, install: Install) -> None:
             f"is true, but {others[0]} login takes every request on Gate's port, so no certificate logs anyone in: "
             f"set default.apiPort, such as 8085, in {PROFILES}.gate, and send certificates to that port",
         )
-
-
-def _basic_form(gate: Configured, _install: Install) -> None:
-    gate.require("spring.security.user.password")
-
-
-_RULES = {"oauth2": _oauth2, "saml": _saml, "ldap": _ldap, "iap": _iap, "x509": _x509, "basicform": _basic_form}

@@ -69,23 +69,18 @@ def _defaults(key: str, install: Install) -> Obj:
 
 
 def variables(services: Services, install: Install) -> Obj:
-    gate = services["gate"]
-    # Deck's web server passes /gate on to API_HOST.
-    proxy = {"API_HOST": exposure.gate_in_cluster(gate.port, install)} if gate.base_url.rstrip("/") == "/gate" else {}
-    return _tls_variables(services, install) | proxy
-
-
-def _tls_variables(services: Services, install: Install) -> Obj:
-    if not is_on(install.config, "security.uiSecurity.ssl"):
-        return {}
-    ssl = install.at("security.uiSecurity.ssl")
-    return compact(
-        {
-            "DECK_HOST": services["deck"].host,
-            "DECK_PORT": str(services["deck"].port),
-            "API_HOST": services["gate"].base_url,
+    deck, gate, ssl = services["deck"], services["gate"], install.at("security.uiSecurity.ssl")
+    found: Obj = {}
+    if is_on(install.config, "security.uiSecurity.ssl"):
+        found = {
+            "DECK_HOST": deck.host,
+            "DECK_PORT": str(deck.port),
+            "API_HOST": gate.base_url,
             "DECK_CERT": ssl["sslCertificateFile"],
             "DECK_KEY": ssl["sslCertificateKeyFile"],
             "PASSPHRASE": ssl.get("sslCertificatePassphrase"),
         }
-    )
+    # Deck's web server passes /gate on to API_HOST.
+    if gate.base_url.rstrip("/") == "/gate":
+        found["API_HOST"] = exposure.gate_in_cluster(gate.port, install)
+    return compact(found)

@@ -69,12 +69,8 @@ def container(service: Service, within: Service, env: Obj, mounts: list[Obj], in
     }
 
 
-def health_path(service: Service) -> str:
-    return str(service.settings.get("healthEndpoint", "/health" if service.jvm else ""))
-
-
 def _probes(service: Service, install: Install) -> Obj:
-    path = health_path(service)
+    path = service.settings.get("healthEndpoint", "/health" if service.jvm else "")
     check: Obj
     if not path or service.pod_setting("useTcpProbe"):
         check = {"tcpSocket": {"port": service.port}}

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from ...kube.formats import go_text
@@ -77,17 +77,20 @@ def _changed_inputs(current: dict[str, str], status: Obj) -> Iterator[tuple[str,
             yield kind, f"{_SUBJECTS.get(kind, kind)} {name}".strip() + f" {verb}"
 
 
-def _changed_url(name: str, install: Install, status: Obj) -> Iterator[str]:
-    url = exposure.public_url(name, install)
-    if url != status.get(URL_FIELDS[name], ""):
-        yield f"the URL of {name} is now {url or 'unknown'}"
-
-
-def _expose_service(install: Install, status: Obj) -> Iterator[str]:
-    for name in SECURITY_SECTIONS if install.expose["type"] == "service" else ():
-        yield from _changed_url(name, install, status)
-        if name in install.images:
+def _changed_exposure(install: Install, status: Obj) -> Iterator[str]:
+    for name in SECURITY_SECTIONS if install.expose["type"] else ():
+        if (url := exposure.public_url(name, install)) != status.get(URL_FIELDS[name], ""):
+            yield f"the URL of {name} is now {url or 'unknown'}"
+        if install.expose["type"] == "service" and name in install.images:
             yield from _changed_service(name, install)
+
+
+def _changed_x509_service(install: Install) -> Iterator[str]:
+    target = exposure.x509_target_port(install) if "gate" in install.images else None
+    if target:
+        yield from _changed_service(X509, install)
+    if X509 in install.live_services and exposure.live_port(X509, install).get("targetPort") != target:
+        yield f"Service spin-{X509} " + (f"does not lead to port {target}" if target else "is no longer wanted")
 
 
 def _changed_service(name: str, install: Install) -> Iterator[str]:
@@ -104,26 +107,6 @@ def _changed_service(name: str, install: Install) -> Iterator[str]:
         yield f"Service spin-{name} lacks an annotation of spec.expose"
 
 
-def _expose_ingress(install: Install, status: Obj) -> Iterator[str]:
-    for name in SECURITY_SECTIONS if install.expose["type"] == "ingress" else ():
-        yield from _changed_url(name, install, status)
-
-
-def _x509(install: Install, _status: Obj) -> Iterator[str]:
-    target = exposure.x509_target_port(install) if "gate" in install.images else None
-    if target:
-        yield from _changed_service(X509, install)
-    if X509 in install.live_services and exposure.live_port(X509, install).get("targetPort") != target:
-        yield f"Service spin-{X509} " + (f"does not lead to port {target}" if target else "is no longer wanted")
-
-
-_LIVE_DETECTORS: dict[str, Callable[[Install, Obj], Iterator[str]]] = {
-    "expose-service": _expose_service,
-    "expose-ingress": _expose_ingress,
-    "x509": _x509,
-}
-
-
 def detect(current: dict[str, str], install: Install, status: Obj) -> dict[str, str]:
     """Why each detector that has found a change fired, by its name."""
     if not dig(status, "lastDeployed", "config"):
@@ -131,7 +114,8 @@ def detect(current: dict[str, str], install: Install, status: Obj) -> dict[str, 
     reasons: dict[str, list[str]] = {}
     for kind, reason in _changed_inputs(current, status):
         reasons.setdefault({"account": "accounts", "secret": "secrets"}.get(kind, kind), []).append(reason)
-    reasons |= {name: list(detector(install, status)) for name, detector in _LIVE_DETECTORS.items()}
+    reasons[f"expose-{install.expose['type']}"] = list(_changed_exposure(install, status))
+    reasons["x509"] = list(_changed_x509_service(install))
     return {name: "; ".join(found) for name, found in reasons.items() if found}
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 from ...kube.objects import Obj, controller_of, dig
@@ -56,46 +55,37 @@ def is_on(config: Obj, section: str) -> bool:
     return dig(config, *section.split("."), "enabled") is True
 
 
-def _always(_config: Obj) -> bool:
-    return True
-
-
-def _with(*sections: str) -> Callable[[Obj], bool]:
-    return lambda config: any(is_on(config, section) for section in sections)
-
-
-def _without(section: str) -> Callable[[Obj], bool]:
-    return lambda config: not is_on(config, section)
-
-
-def _with_deck_clouddriver(config: Obj) -> bool:
-    return is_on(config, CLOUDDRIVER_HA) and not dig(config, *CLOUDDRIVER_HA.split("."), "disableClouddriverRoDeck")
-
-
 class Entry(NamedTuple):
     # The service whose image and configuration it uses: itself, unless it is an HA variant.
     base: str
     port: int
-    wanted: Callable[[Obj], bool] = _always
+    # It runs if one of these sections of `config` is enabled, or if none is named.
+    needs: tuple[str, ...] = ()
+    # A field of `config` that turns it off.
+    unless: str = ""
     jvm: bool = True
+
+    def wanted(self, config: Obj) -> bool:
+        is_needed = not self.needs or any(is_on(config, section) for section in self.needs)
+        return is_needed and not (self.unless and dig(config, *self.unless.split(".")))
 
 
 SERVICES = {
-    "clouddriver": Entry("clouddriver", 7002, _without(CLOUDDRIVER_HA)),
-    "clouddriver-caching": Entry("clouddriver", 7002, _with(CLOUDDRIVER_HA)),
-    "clouddriver-ro": Entry("clouddriver", 7002, _with(CLOUDDRIVER_HA)),
-    "clouddriver-ro-deck": Entry("clouddriver", 7002, _with_deck_clouddriver),
-    "clouddriver-rw": Entry("clouddriver", 7002, _with(CLOUDDRIVER_HA)),
+    "clouddriver": Entry("clouddriver", 7002, unless=f"{CLOUDDRIVER_HA}.enabled"),
+    "clouddriver-caching": Entry("clouddriver", 7002, (CLOUDDRIVER_HA,)),
+    "clouddriver-ro": Entry("clouddriver", 7002, (CLOUDDRIVER_HA,)),
+    "clouddriver-ro-deck": Entry("clouddriver", 7002, (CLOUDDRIVER_HA,), f"{CLOUDDRIVER_HA}.disableClouddriverRoDeck"),
+    "clouddriver-rw": Entry("clouddriver", 7002, (CLOUDDRIVER_HA,)),
     "deck": Entry("deck", 9000, jvm=False),
-    "echo": Entry("echo", 8089, _without(ECHO_HA)),
-    "echo-scheduler": Entry("echo", 8089, _with(ECHO_HA)),
-    "echo-worker": Entry("echo", 8089, _with(ECHO_HA)),
-    "fiat": Entry("fiat", 7003, _with("security.authz")),
+    "echo": Entry("echo", 8089, unless=f"{ECHO_HA}.enabled"),
+    "echo-scheduler": Entry("echo", 8089, (ECHO_HA,)),
+    "echo-worker": Entry("echo", 8089, (ECHO_HA,)),
+    "fiat": Entry("fiat", 7003, ("security.authz",)),
     "front50": Entry("front50", 8080),
     "gate": Entry("gate", 8084),
-    "igor": Entry("igor", 8088, _with("providers.dockerRegistry", *(f"ci.{name}" for name in CI_SYSTEMS))),
-    "kayenta": Entry("kayenta", 8090, _with("canary")),
-    MONITOR: Entry(MONITOR, 8008, _with(*(f"metricStores.{name}" for name in METRIC_STORES)), jvm=False),
+    "igor": Entry("igor", 8088, ("providers.dockerRegistry", *(f"ci.{name}" for name in CI_SYSTEMS))),
+    "kayenta": Entry("kayenta", 8090, ("canary",)),
+    MONITOR: Entry(MONITOR, 8008, tuple(f"metricStores.{name}" for name in METRIC_STORES), jvm=False),
     "orca": Entry("orca", 8083),
     "redis": Entry("redis", 6379, jvm=False),
     "rosco": Entry("rosco", 8087),

@@ -10,6 +10,7 @@ from typing import Any
 
 import yaml
 
+from ...kube.formats.yaml_dialect import YamlError, load_all
 from ...kube.objects import Obj
 
 _WORD = re.compile(r"[A-Za-z][A-Za-z0-9_./-]+")
@@ -38,6 +39,14 @@ def encoded(text: str) -> str:
 
 def decoded(content: str) -> str:
     return base64.b64decode(content).decode("utf-8-sig", errors="replace")
+
+
+def readable_documents(text: str) -> list[Any]:
+    """None at all if the text is not YAML. Validation reports that for a file, and patching for a patch."""
+    try:
+        return load_all(text)
+    except YamlError:
+        return []
 
 
 def nested(path: str, value: Any) -> Obj:

@@ -6,11 +6,10 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
-from ...kube.formats.yaml_dialect import YamlError, load_all
 from ...kube.objects import Obj, dig, digest
 from . import releases
 from .catalog import SERVICES
-from .documents import decoded, spring_value
+from .documents import decoded, readable_documents, spring_value
 
 # Raise this when a default changes, and apply the new one only from the new revision on. An install keeps the revision
 # of its first deploy, so that upgrading Watchbill restarts nothing.
@@ -78,17 +77,12 @@ class Install:
     def profile_value(self, service: str, path: str) -> Any:
         """A Spring property as the user's profiles set it for a service."""
         for name in dict.fromkeys((service, SERVICES[service].base, "spinnaker")):
-            for document in reversed([self.profiles.get(name), *self._profile_file(name)]):
+            content = self.files.get(f"profiles/{name}-local.yml")
+            in_file = readable_documents(decoded(content)) if content else []
+            for document in reversed([self.profiles.get(name), *in_file]):
                 if (found := spring_value(document, path)) is not None:
                     return found
         return None
-
-    def _profile_file(self, name: str) -> list[Any]:
-        content = self.files.get(f"profiles/{name}-local.yml")
-        try:
-            return list(load_all(decoded(content))) if content else []
-        except YamlError:
-            return []  # Validation reports it.
 
 
 @dataclass

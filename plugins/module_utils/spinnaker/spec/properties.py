@@ -9,9 +9,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from ...kube.formats.yaml_dialect import YamlError, load_all
 from ...kube.objects import Obj
-from .documents import decoded
+from .documents import decoded, readable_documents
 
 # Stands for a value that the pod gets only when it starts, such as a variable from a Secret.
 UNKNOWN = "<known at start>"
@@ -68,10 +67,7 @@ def in_file(name: str, content: Obj | str) -> Sequence[Sequence[Property]]:
 def in_text(name: str, text: str) -> Sequence[Sequence[Property]]:
     if name.endswith(".properties"):
         return [[Property(key, value, name) for key, value in _PROPERTY_LINE.findall(text)]]
-    try:
-        return [list(flattened(document, name)) for document in load_all(text)]
-    except YamlError:
-        return []  # Validation reports it.
+    return [list(flattened(document, name)) for document in readable_documents(text)]
 
 
 def in_container(base: str, container: Obj) -> list[Property]:

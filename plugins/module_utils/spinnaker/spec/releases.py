@@ -78,16 +78,6 @@ def of(version: str) -> Release:
     return next(row for row in reversed(RELEASES) if is_at_least(version, row.since))
 
 
-def spelled(number: Number) -> str:
-    return ".".join(map(str, number))
-
-
-def is_newer_than_checked(version: str) -> bool:
-    """A patch release changes none of this, so only a newer minor release counts."""
-    year, minor, _ = NEWEST_CHECKED
-    return is_at_least(version, (year, minor + 1, 0))
-
-
 def upgrade_steps(old: str, new: str) -> list[str]:
     passed = (row for row in RELEASES if is_at_least(new, row.since) and not is_at_least(old, row.since))
     return list(dict.fromkeys(row.upgrade_step for row in passed if row.upgrade_step))

@@ -69,10 +69,10 @@ def is_monitored(service: Service, services: Services) -> bool:
 
 
 def unmanaged(install: Install) -> list[str]:
-    """The services that the others still call at their usual address, although Watchbill no longer deploys them."""
+    """The Deployments that the others still call at their usual address, although Watchbill no longer applies them."""
     skipped = (name for name in SERVICES if name == MONITOR or dig(install.settings, name, "skipLifeCycleManagement"))
     services = (_service(name, install) for name in skipped)
-    return [each.name for each in services if each.enabled and f"//spin-{each.name}" in each.base_url]
+    return [f"spin-{each.name}" for each in services if each.enabled and f"//spin-{each.name}" in each.base_url]
 
 
 def given_url(name: str, install: Install) -> str:

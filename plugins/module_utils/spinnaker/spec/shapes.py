@@ -64,10 +64,14 @@ def conform(value: Any, shape: Any, path: str, findings: Findings, cure: Cure | 
         if not isinstance(value, dict | list):
             return value
         shape = MapOf(ANY) if isinstance(value, dict) else [ANY]
-    if isinstance(shape, list):
-        return _conform_list(value, shape[0], path, findings, cure)
-    if isinstance(shape, dict | Open | MapOf):
+    if isinstance(shape, list) and isinstance(value, list):
+        items = (conform(item, shape[0], f"{path}[{index}]", findings, cure) for index, item in enumerate(value))
+        return [item for item in items if item is not None]
+    if isinstance(shape, dict | Open | MapOf) and isinstance(value, dict):
         return _conform_map(value, shape, path, findings, cure)
+    if isinstance(shape, list | dict | Open | MapOf):
+        findings.reject(path, "must be a list" if isinstance(shape, list) else "must be a map")
+        return None
     scalar = _scalar(value, shape)
     if scalar is None and value != "":
         noun = f"one of {', '.join(shape.words)}" if isinstance(shape, Choice) else _NOUNS[shape]
@@ -75,18 +79,7 @@ def conform(value: Any, shape: Any, path: str, findings: Findings, cure: Cure | 
     return scalar
 
 
-def _conform_list(value: Any, shape: Any, path: str, findings: Findings, cure: Cure | None) -> list[Any] | None:
-    if not isinstance(value, list):
-        findings.reject(path, "must be a list")
-        return None
-    items = (conform(item, shape, f"{path}[{index}]", findings, cure) for index, item in enumerate(value))
-    return [item for item in items if item is not None]
-
-
-def _conform_map(value: Any, shape: Obj | Open | MapOf, path: str, findings: Findings, cure: Cure | None) -> Obj | None:
-    if not isinstance(value, dict):
-        findings.reject(path, "must be a map")
-        return None
+def _conform_map(value: Obj, shape: Obj | Open | MapOf, path: str, findings: Findings, cure: Cure | None) -> Obj:
     result = {}
     for key, item in value.items():
         known: Collection[str] | None

@@ -47,11 +47,8 @@ def connection(base: str, install: Install) -> Obj:
         url, replaced = _DATABASE.subn(rf"\g<1>{base}", inherited.pop("jdbcUrl", ""))
         inherited |= {"jdbcUrl": url} if replaced else {}
         inherited["migration"] = picked(shared.get("migration", {}), "user password")
-        implied = dialect_of(own.get("jdbcUrl", ""))
-        if implied not in (None, inherited.get("dialect")) and (implied, inherited.get("dialect")) != (
-            "MYSQL",
-            "MARIADB",
-        ):
+        implied, dialect = dialect_of(own.get("jdbcUrl", "")), inherited.get("dialect")
+        if implied not in (None, dialect) and (implied, dialect) != ("MYSQL", "MARIADB"):
             inherited.pop("dialect", None)  # Front50's dialect is that of another kind of server.
     return merged(inherited, own)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from ...kube.objects import Obj, dig
@@ -76,135 +77,121 @@ def says_nothing(value: Any) -> bool:
 
 
 def check(spec: Obj, install: Install, findings: Findings) -> None:
-    def unused(path: str, advice: str) -> None:
-        findings.warn(path, f"has no effect: {advice}")
-
-    for rule in (_in_config, _in_login, _in_environment):
-        for path, advice in rule(install):
-            unused(f"{CONFIG}.{path}", advice)
-    for path, advice in _in_service_settings(install):
-        unused(f"{SETTINGS}.{path}", advice)
-    for path, advice in _in_spec(spec, install):
-        unused(f"spec.{path}", advice)
+    for section, found in (
+        (CONFIG, [*_in_config(install), *sorted(_in_login(install))]),
+        (f"{CONFIG}.deploymentEnvironment", _in_environment(install)),
+        (SETTINGS, _in_service_settings(install)),
+        ("spec", _in_spec(spec, install)),
+    ):
+        for path, advice in found:
+            findings.warn(f"{section}.{path}", f"has no effect: {advice}")
 
 
-Found = list[tuple[str, str]]
+Found = Iterator[tuple[str, str]]
 
 
 def _in_config(install: Install) -> Found:
-    found = [
-        (path, unused.advice)
-        for path, unused in UNUSED_CONFIG.items()
-        if not says_nothing(install.at(path)) and install.at(path) not in unused.defaults
-    ]
+    for path, unused in UNUSED_CONFIG.items():
+        if not says_nothing(install.at(path)) and install.at(path) not in unused.defaults:
+            yield path, unused.advice
     if install.at("telemetry.enabled") is False and install.at("stats.enabled") is None:
-        found.append(("telemetry", "use stats.enabled, which is true by default"))
+        yield "telemetry", "use stats.enabled, which is true by default"
     for section, parts in DERIVED_SWITCHES.items():
         if install.at(f"{section}.enabled") not in (None, any(is_on(install.config, f"{section}.{p}") for p in parts)):
-            found.append((f"{section}.enabled", f"each section of {section} has its own switch"))
+            yield f"{section}.enabled", f"each section of {section} has its own switch"
     for section, service in _SWITCHED.items():
         given = install.at(section, {})
         in_profile = service and install.profile_value(service, f"{section.rpartition('.')[2]}.enabled") is not None
         is_for_accounts = section == "providers.kubernetes" and install.uses_accounts
         if "enabled" not in given and not (says_nothing(given) or in_profile or is_for_accounts):
-            found.append((section, "set enabled to true"))
-    found += [
-        (section, f"Spinnaker {install.version} no longer has it")
-        for section in install.release.removed
-        if is_on(install.config, section)
-    ]
+            yield section, "set enabled to true"
+    for section in install.release.removed:
+        if is_on(install.config, section):
+            yield section, f"Spinnaker {install.version} no longer has it"
     if install.at(sql.SECTION) and not any(sql.is_chosen(base, install) for base in sql.SERVICES):
-        found.append((sql.SECTION, "set persistentStoreType to sql"))
+        yield sql.SECTION, "set persistentStoreType to sql"
     owners = {"s3Enabled": ("aws",), "gcsEnabled": ("google",), "stackdriverEnabled": ("google",)}
     for index, integration in enumerate(install.at("canary.serviceIntegrations", [])):
         for key, names in (owners | {"metadataCachingIntervalMS": ("google", "prometheus")}).items():
             if integration.get(key) and integration.get("name") not in names:
-                found.append((f"canary.serviceIntegrations[{index}].{key}", f"it is for {' and '.join(names)}"))
-    return found
+                yield f"canary.serviceIntegrations[{index}].{key}", f"it is for {' and '.join(names)}"
 
 
 def _in_login(install: Install) -> Found:
-    found = []
     for method, form in (("oauth2", install.release.oauth2), ("saml", install.release.saml)):
         section = f"security.authn.{method}"
         for field, advice in _UNUSED_LOGIN[method, form].items() if is_on(install.config, section) else ():
             if not says_nothing(install.at(f"{section}.{field}")):
-                found.append((f"{section}.{field}", f"Gate {install.version} does not read it; {advice}"))
+                yield f"{section}.{field}", f"Gate {install.version} does not read it; {advice}"
     if install.release.oauth2 == "spring" and is_on(install.config, "security.authn.oauth2"):
         others = install.at("security.authn.oauth2.resource", {}).keys() - {"userInfoUri"}
-        found += [(f"security.authn.oauth2.resource.{key}", "this release reads only userInfoUri") for key in others]
+        yield from ((f"security.authn.oauth2.resource.{key}", "this release reads only userInfoUri") for key in others)
     requirements = install.at("security.authn.oauth2.providerRequirements", {})
     if requirements and "organization" not in requirements:
-        found.append(("security.authn.oauth2.providerRequirements", "set organization"))
+        yield "security.authn.oauth2.providerRequirements", "set organization"
     if install.at("security.authn.saml.metadataRemote") and install.at("security.authn.saml.metadataLocal"):
-        found.append(("security.authn.saml.metadataLocal", "metadataRemote is used in its place"))
+        yield "security.authn.saml.metadataLocal", "metadataRemote is used in its place"
     methods = [name for name in install.at("security.authn", {}) if is_on(install.config, f"security.authn.{name}")]
     if install.at("security.authn.enabled") is False and methods:
-        found.append(("security.authn.enabled", f"{methods[0]} has its own switch, which is on"))
-    return sorted(found)
+        yield "security.authn.enabled", f"{methods[0]} has its own switch, which is on"
 
 
 def _in_environment(install: Install) -> Found:
-    given, found = install.at("deploymentEnvironment", {}), []
+    given = install.at("deploymentEnvironment", {})
     if given.get("location") not in (None, "", install.namespace):
-        found.append(("location", f"Spinnaker is installed in the resource's namespace, {install.namespace}"))
+        yield "location", f"Spinnaker is installed in the resource's namespace, {install.namespace}"
     if given.get("accountName") and not given.get("bootstrapOnly"):
-        found.append(("accountName", "it is used only with bootstrapOnly, so remove it"))
+        yield "accountName", "it is used only with bootstrapOnly, so remove it"
     if given.get("bootstrapOnly") and not given.get("accountName"):
-        found.append(("bootstrapOnly", "set accountName to the account that Clouddriver must not get"))
+        yield "bootstrapOnly", "set accountName to the account that Clouddriver must not get"
     liveness = given.get("livenessProbeConfig", {})
     if liveness.get("enabled") and "initialDelaySeconds" not in liveness:
-        found.append(("livenessProbeConfig.enabled", "set initialDelaySeconds too"))
+        yield "livenessProbeConfig.enabled", "set initialDelaySeconds too"
     if "initialDelaySeconds" in liveness and "enabled" not in liveness:
-        found.append(("livenessProbeConfig", "set enabled to true"))
+        yield "livenessProbeConfig", "set enabled to true"
     for name, sizing in given.get("customSizing", {}).items():
         if "replicas" in sizing and not name.startswith("spin-"):
-            found.append((f"customSizing.{name}.replicas", f"move it under spin-{name}"))
-    return [(f"deploymentEnvironment.{path}", advice) for path, advice in found]
+            yield f"customSizing.{name}.replicas", f"move it under spin-{name}"
 
 
 def _in_service_settings(install: Install) -> Found:
-    found = []
     for name, settings in install.settings.items():
-        found += [(f"{name}.{key}", _HALYARD_ONLY) for key in UNUSED_SETTINGS if not says_nothing(settings.get(key))]
+        yield from ((f"{name}.{key}", _HALYARD_ONLY) for key in UNUSED_SETTINGS if not says_nothing(settings.get(key)))
         for key in ("basicAuthEnabled", "username", "password"):
             if settings.get(key):
-                found.append((f"{name}.{key}", "no service reads it; Gate's form login is security.basicform.enabled"))
+                yield f"{name}.{key}", "no service reads it; Gate's form login is security.basicform.enabled"
         pod = settings.get("kubernetes", {})
         is_published = install.expose["type"] == "service" and name in SECURITY_SECTIONS
         if pod.get("nodePort") and pod.get("serviceType") != "NodePort" and not is_published:
-            found.append((f"{name}.kubernetes.nodePort", "set serviceType to NodePort"))
+            yield f"{name}.kubernetes.nodePort", "set serviceType to NodePort"
         if pod.get("serviceAnnotations") and is_published:
-            found.append((f"{name}.kubernetes.serviceAnnotations", "use spec.expose.service.annotations"))
+            yield f"{name}.kubernetes.serviceAnnotations", "use spec.expose.service.annotations"
         if dig(pod, "deploymentStrategy", "type") == "recreate" and dig(pod, "deploymentStrategy", "strategySettings"):
-            found.append((f"{name}.kubernetes.deploymentStrategy.strategySettings", "it is for rollingUpdate"))
-    return found
+            yield f"{name}.kubernetes.deploymentStrategy.strategySettings", "it is for rollingUpdate"
 
 
 def _in_spec(spec: Obj, install: Install) -> Found:
-    found = []
     service = install.expose.get("service", {})
     has_x509_service = install.expose["type"] and install.profile_value("gate", "default.apiPort")
     if install.expose["type"] != "service" and not says_nothing(service) and not has_x509_service:
-        found.append(("expose.service", "set spec.expose.type to service"))
+        yield "expose.service", "set spec.expose.type to service"
     for name, override in service.get("overrides", {}).items():
         if name in SECURITY_SECTIONS and service.get("publicPort") and not override.get("publicPort"):
-            found.append((f"expose.service.publicPort, for {name},", f"repeat it in overrides.{name}"))
+            yield f"expose.service.publicPort, for {name},", f"repeat it in overrides.{name}"
         if name == "gate-x509" and not says_nothing(override) and not has_x509_service:
-            found.append((f"expose.service.overrides.{name}", "set default.apiPort in profiles.gate"))
+            yield f"expose.service.overrides.{name}", "set default.apiPort in profiles.gate"
     if dig(spec, "accounts", "dynamic"):
-        found.append(("accounts.dynamic", "Clouddriver is rolled when an account changes"))
+        yield "accounts.dynamic", "Clouddriver is rolled when an account changes"
     validation = dig(spec, "validation", default={})
     if validation.get("failFast"):
-        found.append(("validation.failFast", "all faults are reported together"))
+        yield "validation.failFast", "all faults are reported together"
     if validation.get("frequencySeconds"):
-        found.append(("validation.frequencySeconds", "the checks are part of every run"))
+        yield "validation.frequencySeconds", "the checks are part of every run"
     for section, switches in validation.items():
         for name, switch in switches.items() if isinstance(switches, dict) else ():
             if section != "providers" and not says_nothing(switch):
-                found.append((f"validation.{section}.{name}", "Watchbill calls no outside service to check it"))
+                yield f"validation.{section}.{name}", "Watchbill calls no outside service to check it"
             elif (section == "providers" and name not in (*PROVIDERS, "docker")) or name == "dockerRegistry":
-                found.append((f"validation.{section}.{name}", "use a provider's name, with docker for dockerRegistry"))
+                yield f"validation.{section}.{name}", "use a provider's name, with docker for dockerRegistry"
             elif dig(switch, "frequencySeconds"):
-                found.append((f"validation.{section}.{name}.frequencySeconds", "the checks are part of every run"))
-    return found
+                yield f"validation.{section}.{name}.frequencySeconds", "the checks are part of every run"

@@ -24,8 +24,10 @@ def upgraded_from(resource: Obj, install: Install) -> str | None:
 
 def check(previous: str | None, install: Install, findings: Findings) -> None:
     path = f"{CONFIG}.version"
-    if versions.is_calendar(install.version) and releases.is_newer_than_checked(install.version):
-        newest = releases.spelled(releases.NEWEST_CHECKED)
+    year, minor, _ = releases.NEWEST_CHECKED
+    # A patch release changes nothing in the table of releases, so only a newer minor release counts.
+    if versions.is_calendar(install.version) and versions.is_at_least(install.version, (year, minor + 1, 0)):
+        newest = ".".join(map(str, releases.NEWEST_CHECKED))
         findings.warn(path, f"is newer than {newest}, the last release that Watchbill knows: check its release notes")
     for step in releases.upgrade_steps(previous, install.version) if previous else ():
         findings.warn(path, f"went from {previous} to {install.version}, which needs a step from you: {step}")

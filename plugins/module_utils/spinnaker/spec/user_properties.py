@@ -6,11 +6,10 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from ...kube.formats.yaml_dialect import YamlError, load_all
 from ...kube.objects import Obj, dig
 from . import files
 from .catalog import SERVICES
-from .documents import env_list, nested, texts
+from .documents import env_list, nested, readable_documents, texts
 from .model import Install
 from .properties import Properties
 
@@ -43,10 +42,7 @@ def user_container(service: str, install: Install) -> Obj:
 
 @lru_cache(maxsize=64)
 def _patched(service: str, text: str) -> list[tuple[str, list[object]]]:
-    try:
-        return [found for patch in load_all(text) for found in _additions(service, patch)]
-    except YamlError:
-        return []  # It is reported when the patch is applied.
+    return [found for patch in readable_documents(text) for found in _additions(service, patch)]
 
 
 def _additions(service: str, patch: object) -> Iterator[tuple[str, list[object]]]:

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 from ...kube.formats.yaml_dialect import YamlError, load, load_all
 from ...kube.objects import Obj, dig, uid_of
-from . import aws, files, misplaced, references, schema, upgrades
+from . import aws, exposure, files, misplaced, references, schema, upgrades
 from .catalog import SECURITY_SECTIONS, SERVICES, X509, is_on
 from .documents import decoded, merged, texts
 from .findings import CONFIG, FILES, PROFILES, SETTINGS, Findings
@@ -109,19 +109,15 @@ def _expose(given: Any, findings: Findings) -> Obj:
 def check(install: Install, services: Services, findings: Findings) -> None:
     if not install.version:
         findings.fault(f"{CONFIG}.version", "is missing: set it to a Spinnaker release, such as 2026.2.3")
-    for rule in (_check_storage, _check_urls, _check_saml, _check_pods, _check_aws_keys, _check_exposure):
+    if not install.at(store := "persistentStorage.persistentStoreType"):
+        findings.fault(f"{CONFIG}.{store}", "is missing: set it to azs, gcs, oracle, redis, s3 or sql")
+    for rule in (_check_urls, _check_pods, _check_aws_keys, _check_exposure):
         rule(install, findings)
     if install.redis_volume and not services["redis"].deployed:
         findings.warn("spec.redisVolume", "has no effect, since the bundled Redis is not deployed: remove it")
     files.check_fields(install, findings)
     _check_profile_files(install, findings)
     _check_foreign_references(install, services, findings)
-
-
-def _check_storage(install: Install, findings: Findings) -> None:
-    path, store = f"{CONFIG}.persistentStorage.persistentStoreType", install.at("persistentStorage.persistentStoreType")
-    if not store:
-        findings.fault(path, "is missing: set it to azs, gcs, oracle, redis, s3 or sql")
 
 
 def _is_web_url(text: str) -> bool:
@@ -143,9 +139,6 @@ def _check_urls(install: Install, findings: Findings) -> None:
         for key in ("sslCertificateFile", "sslCertificateKeyFile"):
             if not install.at(f"security.uiSecurity.ssl.{key}"):
                 findings.fault(f"{CONFIG}.security.uiSecurity.ssl.{key}", "is missing, and Deck needs it for TLS")
-
-
-def _check_saml(install: Install, findings: Findings) -> None:
     saml = install.at("security.authn.saml", {})
     if saml.get("enabled") and saml.get("serviceAddress") and not _is_web_url(saml["serviceAddress"]):
         path = f"{CONFIG}.security.authn.saml.serviceAddress"
@@ -180,9 +173,7 @@ def _check_aws_keys(install: Install, findings: Findings) -> None:
 
 
 def _check_exposure(install: Install, findings: Findings) -> None:
-    shared = dig(install.expose, "service", default={})
-    service_type = dig(shared, "overrides", "gate", "type") or shared.get("type")
-    gives_no_url = install.expose["type"] == "service" and service_type != "LoadBalancer"
+    gives_no_url = install.expose["type"] == "service" and exposure.service_type("gate", install) != "LoadBalancer"
     if gives_no_url and not given_url("gate", install):
         findings.warn(
             f"{CONFIG}.security.apiSecurity.overrideBaseUrl",

@@ -5,10 +5,9 @@ from __future__ import annotations
 import copy
 from typing import Any
 
-from ...kube.formats.yaml_dialect import YamlError, load_all
 from ...kube.objects import Obj, compact
 from ..spec.catalog import CONFIG_DIRECTORY, SERVICES
-from ..spec.documents import decoded, spring_value
+from ..spec.documents import decoded, readable_documents, spring_value
 from ..spec.findings import SETTINGS, Findings
 from ..spec.model import Install, Workload
 from .secrets import Resolver
@@ -46,9 +45,6 @@ def add_accounts(workload: Workload, install: Install, findings: Findings) -> No
 
 def _configured(workload: Workload, files: Obj, install: Install) -> list[Any]:
     content = files[f"{workload.name}.yml"]
-    try:
-        documents = [content] if isinstance(content, dict) else load_all(decoded(content))
-    except YamlError:
-        documents = []
+    documents = [content] if isinstance(content, dict) else readable_documents(decoded(content))
     layers = [install.profile_value(workload.name, _LIST), *(spring_value(each, _LIST) for each in reversed(documents))]
     return next((layer for layer in layers if isinstance(layer, list)), [])

@@ -16,7 +16,10 @@ def assemble(workloads: list[Workload], install: Install, findings: Findings) ->
     manifests = []
     for workload in workloads:
         secrets = [_secret(folder, workload) for folder in workload.folders]
-        _annotate_with_secrets_digest(workload, install)
+        # A JVM reads its secrets only at start, so a new value must replace the pod.
+        if digests := sorted(secret_digest(install, name, [key]) for name, key in workload.consumed):
+            metadata = workload.deployment["spec"]["template"]["metadata"]
+            metadata.setdefault("annotations", {})[SECRETS_DIGEST] = digest(digests)
         _tidy(workload)
         claims = redis_pod.keep(workload, install, findings) if workload.name == "redis" else []
         manifests += [*secrets, *claims, workload.deployment, *workload.services]
@@ -42,15 +45,6 @@ def secret_digest(install: Install, name: str, keys: list[str]) -> str:
     """Salted with the Secret's UID, which the pods' readers do not see, so that a short value cannot be guessed."""
     secret = install.secrets.get(name)
     return digest([dig(secret, "uid"), {key: dig(secret, "data", key) for key in keys}])
-
-
-def _annotate_with_secrets_digest(workload: Workload, install: Install) -> None:
-    """A JVM reads its secrets only at start, so a new value must replace the pod."""
-    if workload.consumed:
-        digests = sorted(secret_digest(install, name, [key]) for name, key in workload.consumed)
-        workload.deployment["spec"]["template"]["metadata"].setdefault("annotations", {})[SECRETS_DIGEST] = digest(
-            digests
-        )
 
 
 def _tidy(workload: Workload) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from ...kube.objects import Obj, dig
+from ...kube.objects import dig
 from ..spec import listeners
 from ..spec.catalog import SERVICES
 from ..spec.findings import Findings
@@ -14,10 +14,6 @@ from . import final_properties
 
 def generated_port(workload: Workload, install: Install) -> int:
     return int(dig(install.settings, workload.name, "port") or SERVICES[workload.name].port)
-
-
-def probes_of(container: Obj) -> list[Obj]:
-    return [container[key] for key in ("readinessProbe", "livenessProbe", "startupProbe") if key in container]
 
 
 def name_first_port(workload: Workload, _install: Install, _findings: Findings) -> None:
@@ -36,7 +32,7 @@ def follow_server_port(workload: Workload, install: Install, _findings: Findings
         return
     places = [(port, "containerPort") for port in workload.main.get("ports", [])[:1]]
     places += [(port, "targetPort") for port in workload.services[0]["spec"].get("ports", [])[:1]]
-    for probe in probes_of(workload.main):
+    for probe in filter(None, map(workload.main.get, ("readinessProbe", "livenessProbe", "startupProbe"))):
         places += [(probe[kind], "port") for kind in ("httpGet", "tcpSocket") if kind in probe]
         if command := dig(probe, "exec", "command"):
             command[:] = [re.sub(rf"(?<=://localhost:){old}\b", str(new), word) for word in command]

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Iterator
 from typing import Any
 
 import yaml
@@ -24,20 +23,16 @@ from . import final_properties
 # lets every certificate in, and without the second it takes every origin to be allowed.
 _READ_AS_TEXT = {"x509.required-roles": "x509.requiredRoles", "cors.allowed-origins": "cors.allowedOrigins"}
 
-# From the name of a key's parent and the key, to the key as it should be written.
-_Respell = Callable[[str, str], str]
-
 
 def rewrite(workload: Workload, install: Install, findings: Findings) -> None:
     if workload.name != "gate":
         return
     gate, directory = final_properties.of(workload), workload.files_in(CONFIG_DIRECTORY)
-    respell = partial(_with_brackets, install)
     for name in gate.files_read:
         if isinstance(directory[name], dict):
-            directory[name] = _respelled(directory[name], "", respell)
+            directory[name] = _respelled(directory[name], "", install)
         elif files.is_yaml(name):
-            directory[name] = _respelled_text(directory[name], respell)
+            directory[name] = _respelled_text(directory[name], install)
     for name, spelling in _READ_AS_TEXT.items():
         _join_list(workload, name, spelling, findings)
         _refuse_placeholder_for_list(final_properties.of(workload), name, spelling, findings)
@@ -62,17 +57,17 @@ def _with_brackets(install: Install, parent: str, key: str) -> str:
     return f"{key.removesuffix(claim).removesuffix('.')}[{claim}]" if is_at_risk and key.endswith(claim) else key
 
 
-def _respelled(document: Obj, parent: str, respell: _Respell) -> Obj:
+def _respelled(document: Obj, parent: str, install: Install) -> Obj:
     result = {}
     for key, value in document.items():
         if isinstance(value, dict):
-            result[key] = _respelled(value, f"{parent}.{key}", respell)
+            result[key] = _respelled(value, f"{parent}.{key}", install)
         else:
-            result[respell(parent, key) if isinstance(key, str) else key] = value
+            result[_with_brackets(install, parent, key) if isinstance(key, str) else key] = value
     return result
 
 
-def _respelled_text(content: str, respell: _Respell) -> str:
+def _respelled_text(content: str, install: Install) -> str:
     """Changes only those keys in a file that the user wrote."""
     text = decoded(content)
     try:
@@ -83,7 +78,7 @@ def _respelled_text(content: str, respell: _Respell) -> str:
         (key.start_mark.index, key.end_mark.index): wanted
         for document in documents
         for parent, key in _leaf_keys(document, "", set())
-        if (wanted := respell(parent, key.value)) != key.value
+        if (wanted := _with_brackets(install, parent, key.value)) != key.value
     }
     for (start, end), wanted in sorted(changes.items(), reverse=True):
         text = text[:start] + json.dumps(wanted, ensure_ascii=False) + text[end:]
