@@ -7,7 +7,7 @@ import time
 from collections.abc import Mapping
 from contextlib import suppress
 
-from . import shared_files
+from .shared_files import Pause
 
 _HEADER = re.compile(r"Remaining:\s*(-?\d{1,12})\s+Time until reset:\s*(\d{1,12})", re.IGNORECASE)
 # The seconds that each limit covers.
@@ -41,29 +41,16 @@ def allowed_rate(headers: Mapping[str, str]) -> float | None:
     return min(rates, default=None)
 
 
-class RateLimit:
-    """If the temporary directory cannot be written, nothing is shared, and each caller meets the limit for itself."""
+def note(shared: Pause, status: int, headers: Mapping[str, str]) -> float:
+    """Records a reply, and returns the Unix time from which requests may go on.
 
-    def __init__(self, base_url: str, token: str) -> None:
-        self._account = (base_url, token)
-
-    def paused_until(self) -> float:
-        return self._read()[0]
-
-    def note(self, status: int, headers: Mapping[str, str]) -> float:
-        """Records a reply, and returns the Unix time from which requests may go on."""
-        until, last_pause = self._read()
-        now, pause = time.time(), pause_after(status, headers, last_pause)
-        with suppress(OSError):
-            if pause and now + pause > until:
-                shared_files.write(shared_files.path_for(*self._account), f"{now + pause} {pause}".encode())
-            elif last_pause and until <= now:
-                shared_files.path_for(*self._account).unlink()
-        return max(until, now + pause)
-
-    def _read(self) -> tuple[float, float]:
-        try:
-            until, pause = map(float, shared_files.path_for(*self._account).read_text().split())
-        except (OSError, ValueError):
-            return 0.0, 0.0
-        return until, pause
+    If the temporary directory cannot be written, nothing is shared, and each caller meets the limit for itself.
+    """
+    until, last_pause = shared.read() or (0.0, 0.0)
+    now, pause = time.time(), pause_after(status, headers, last_pause)
+    with suppress(OSError):
+        if pause and now + pause > until:
+            shared.start(now, pause)
+        elif last_pause and until <= now:
+            shared.path().unlink()
+    return max(until, now + pause)

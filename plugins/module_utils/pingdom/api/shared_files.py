@@ -10,6 +10,7 @@ import os
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 from ...kube.objects import digest
@@ -28,6 +29,24 @@ def write(path: Path, content: bytes) -> None:
     with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as draft:
         draft.write(content)
     Path(draft.name).replace(path)
+
+
+class Pause:
+    """A pause in the requests with one token."""
+
+    def __init__(self, base_url: str, token: str, suffix: str = "") -> None:
+        self.path = partial(path_for, base_url, token, suffix)
+
+    def read(self) -> tuple[float, float] | None:
+        """When it ends, and its length."""
+        try:
+            until, seconds = map(float, self.path().read_text().split())
+        except (OSError, ValueError):
+            return None
+        return until, seconds
+
+    def start(self, now: float, seconds: float) -> None:
+        write(self.path(), f"{now + seconds} {seconds}".encode())
 
 
 @contextmanager

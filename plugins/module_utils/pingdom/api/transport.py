@@ -13,9 +13,8 @@ from urllib.parse import urlsplit
 import requests
 
 from ...kube.objects import Obj, dig
-from .circuit_breaker import CircuitBreaker
+from . import circuit_breaker, rate_limit, shared_files
 from .errors import RateLimited, Refused, Unanswered
-from .rate_limit import RateLimit, allowed_rate
 
 USER_AGENT = "watchbill"
 # A server that ignores `offset` would otherwise be read for ever.
@@ -52,14 +51,15 @@ class Transport:
         body: Obj | None = None,
     ) -> T:
         """`doing` completes "cannot ..." in an error's message."""
-        limit = RateLimit(self.base_url, self.token)
-        if (until := limit.paused_until()) > time.time():
-            raise RateLimited(until)
-        breaker = CircuitBreaker(self.base_url, self.token, self.timeout)
-        with breaker.request() if self.use_circuit_breaker else nullcontext():
+        pause = shared_files.Pause(self.base_url, self.token)
+        if (known := pause.read()) and known[0] > time.time():
+            raise RateLimited(known[0])
+        breaker = circuit_breaker.request(self.base_url, self.token, self.timeout)
+        with breaker if self.use_circuit_breaker else nullcontext():
             response = self._send(method, path, doing, query, body)
         status = response.status_code
-        until, self.allowed_rate = limit.note(status, response.headers), allowed_rate(response.headers)
+        until = rate_limit.note(pause, status, response.headers)
+        self.allowed_rate = rate_limit.allowed_rate(response.headers)
         if status == 429:
             raise RateLimited(until)
         if 300 <= status < 400:
