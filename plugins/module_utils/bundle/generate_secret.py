@@ -15,38 +15,26 @@ from typing import NotRequired, TypedDict
 from ..kube.names import DELETION_POLICY, ROTATIONS
 from ..kube.objects import Obj, compact, dig
 from ..kube.rules.restoring import rotations_of
+from .schemas import OF_SECRET, closed_map
 
 # A preview shows this for a value that does not exist yet. If someone applies the preview, it is replaced.
 PLACEHOLDER = "generated-when-applied"
 _DEFAULT_ALPHABET = string.ascii_letters + string.digits
 
-_TEXT_MAP = {"type": "object", "additionalProperties": {"type": "string"}}
-SCHEMA: Obj = {
+_KEY = closed_map(
+    "length",
+    length={"type": "integer", "minimum": 1, "maximum": 4096},
+    alphabet={"type": "string", "maxLength": 1024},
+    rotate={"type": ["string", "integer"]},
+)
+_KEYS = {
     "type": "object",
-    "required": ["keys"],
-    "additionalProperties": False,
-    "properties": {
-        "type": {"type": "string"},
-        "labels": _TEXT_MAP,
-        "annotations": _TEXT_MAP,
-        "keys": {
-            "type": "object",
-            "minProperties": 1,
-            "maxProperties": 100,
-            "propertyNames": {"pattern": "^[-._a-zA-Z0-9]+$"},
-            "additionalProperties": {
-                "type": "object",
-                "required": ["length"],
-                "additionalProperties": False,
-                "properties": {
-                    "length": {"type": "integer", "minimum": 1, "maximum": 4096},
-                    "alphabet": {"type": "string", "maxLength": 1024},
-                    "rotate": {"type": ["string", "integer"]},
-                },
-            },
-        },
-    },
+    "minProperties": 1,
+    "maxProperties": 100,
+    "propertyNames": {"pattern": "^[-._a-zA-Z0-9]+$"},
+    "additionalProperties": _KEY,
 }
+SCHEMA = closed_map("keys", **OF_SECRET, keys=_KEYS)
 
 
 class KeySpec(TypedDict):

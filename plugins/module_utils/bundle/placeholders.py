@@ -10,6 +10,7 @@ from typing import Any
 from ..kube.errors import Terminal
 from ..kube.formats import nesting
 from ..kube.formats.provenance import Misprinted, Part, Value, as_source, joined, own
+from ..kube.task import plain
 
 # The API server takes no larger request, and a few placeholders could otherwise fill the memory.
 MAX_INSERTED = 3 * 1024 * 1024
@@ -30,7 +31,7 @@ def substitute(value: Any, values: Mapping[str, Any], *, interpolate: bool = Fal
     if "!{" not in (text := json.dumps(value)):
         return json.loads(text)
     try:
-        return _plain(nesting.escaped(_Substitution(values, interpolate).walk(value, field)))
+        return plain(nesting.escaped(_Substitution(values, interpolate).walk(value, field)))
     except Misprinted:
         cure = "print it outside the action, or let the template read it from a source"
         raise _invalid(field, f"a reference's text would be run as part of a template's action: {cure}") from None
@@ -43,14 +44,6 @@ def as_literal(value: Any) -> Any:
     if isinstance(value, list):
         return [as_literal(item) for item in value]
     return f"!{{={value}}}" if isinstance(value, str) and _SMITH.fullmatch(value) else value
-
-
-def _plain(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _plain(item) for key, item in value.items()}
-    if isinstance(value, list):
-        return [_plain(item) for item in value]
-    return str(value) if isinstance(value, str) else value
 
 
 class _Substitution:

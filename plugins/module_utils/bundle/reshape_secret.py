@@ -6,33 +6,10 @@ import base64
 
 from ..kube.objects import Obj, compact
 from .checksums import content_of
+from .schemas import OF_SECRET, TEXT, TEXT_MAP, closed_map
 
-_TEXT_MAP = {"type": "object", "additionalProperties": {"type": "string"}}
-SCHEMA: Obj = {
-    "type": "object",
-    "required": ["sources"],
-    "additionalProperties": False,
-    "properties": {
-        "type": {"type": "string"},
-        "labels": _TEXT_MAP,
-        "annotations": _TEXT_MAP,
-        "sources": {
-            "type": "array",
-            "minItems": 1,
-            "items": {
-                "type": "object",
-                "required": ["resource"],
-                "additionalProperties": False,
-                "properties": {
-                    "resource": {"type": "string"},
-                    "keys": _TEXT_MAP,
-                    "prefix": {"type": "string"},
-                    "optional": {"type": "boolean"},
-                },
-            },
-        },
-    },
-}
+_SOURCE = closed_map("resource", resource=TEXT, keys=TEXT_MAP, prefix=TEXT, optional={"type": "boolean"})
+SCHEMA = closed_map("sources", **OF_SECRET, sources={"type": "array", "minItems": 1, "items": _SOURCE})
 
 
 def reshape(request: Obj) -> Obj:

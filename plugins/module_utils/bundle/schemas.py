@@ -8,6 +8,14 @@ from ..kube.errors import Terminal
 from ..kube.objects import Obj
 
 _MOST_NAMED = 5
+TEXT = {"type": "string"}
+TEXT_MAP = {"type": "object", "additionalProperties": TEXT}
+# What both built-in plugins take for the Secret that they make.
+OF_SECRET: Obj = {"type": TEXT, "labels": TEXT_MAP, "annotations": TEXT_MAP}
+
+
+def closed_map(required: str, **properties: Obj) -> Obj:
+    return {"type": "object", "required": [required], "additionalProperties": False, "properties": properties}
 
 
 def fault_in(schema: Any) -> str | None:

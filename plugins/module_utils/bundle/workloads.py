@@ -10,20 +10,9 @@ from ..kube.ledger import origin
 from ..kube.objects import Obj, annotation, dig, owners_of
 from ..kube.rules.field_sets import entries_of, paths_of, without
 from ..kube.rules.shared_fields import shared_paths
+from . import names
 from .checksums import Read, Source, checksum, content_of
 from .entries import Target
-from .names import (
-    DEPLOYMENT,
-    DISABLED,
-    ENV_AWAITED,
-    ENV_BASELINE,
-    ENV_HASH,
-    LAST_APPLIED_REPLICAS,
-    MOUNT_AWAITED,
-    MOUNT_BASELINE,
-    MOUNT_HASH,
-    WORKLOADS,
-)
 from .shapes import annotate, kind_of, maps_at, put, text_at
 
 # Any other field manager may be an autoscaler. A browser is named for its user agent, and kubectl-create is a restore.
@@ -44,7 +33,7 @@ class _Use(NamedTuple):
 
 def sources_of(manifest: Obj) -> list[Source]:
     """Every ConfigMap and Secret that a workload names. Other kinds have none."""
-    is_workload = Target.of(manifest).identity[:2] in WORKLOADS
+    is_workload = Target.of(manifest).identity[:2] in names.WORKLOADS
     return sources_of_pod(dig(manifest, "spec", "template", "spec")) if is_workload else []
 
 
@@ -53,7 +42,7 @@ def sources_of_pod(pod: Obj | None) -> list[Source]:
 
 
 def adapt(manifest: Obj, live: Obj | None, read: Read) -> None:
-    if kind_of(manifest) == DEPLOYMENT:
+    if kind_of(manifest) == names.DEPLOYMENT:
         _choose_replicas(manifest, live)
     template = dig(manifest, "spec", "template")
     if not isinstance(dig(template, "spec"), dict):
@@ -62,10 +51,10 @@ def adapt(manifest: Obj, live: Obj | None, read: Read) -> None:
     # The server copies each to the other. If we owned only one, the other would bring a dropped account back.
     if account := pod.get("serviceAccountName") or pod.get("serviceAccount"):
         pod["serviceAccountName"] = pod["serviceAccount"] = account
-    if annotation(template, ENV_HASH) == DISABLED:
+    if annotation(template, names.ENV_HASH) == names.DISABLED:
         return
     _follow(manifest, live, _ENV, read)
-    if annotation(template, MOUNT_HASH) != DISABLED and any(_mounted_sources(pod)):
+    if annotation(template, names.MOUNT_HASH) != names.DISABLED and any(_mounted_sources(pod)):
         _follow(manifest, live, _MOUNTS, read)
 
 
@@ -95,19 +84,22 @@ def _follow(manifest: Obj, live: Obj | None, use: _Use, read: Read) -> None:
 def _choose_replicas(manifest: Obj, live: Obj | None) -> None:
     """The manifest's count is applied when it changes. In between, the count that an autoscaler set is kept."""
     wanted = dig(manifest, "spec", "replicas", default=1)
-    if annotation(manifest, LAST_APPLIED_REPLICAS) == DISABLED or type(wanted) is not int:
+    if annotation(manifest, names.LAST_APPLIED_REPLICAS) == names.DISABLED or type(wanted) is not int:
         return
-    recorded = annotation(live, LAST_APPLIED_REPLICAS) or ""
+    recorded = annotation(live, names.LAST_APPLIED_REPLICAS) or ""
     unchanged = re.fullmatch(r"[-+]?[0-9]{1,10}", recorded) and int(recorded) == wanted
     # An adopted Deployment has no record yet. If the manifest has no count either, someone else decides it.
     unchanged = unchanged or (not recorded and dig(manifest, "spec", "replicas") is None)
     put(manifest, dig(live, "spec", "replicas", default=wanted) if unchanged else wanted, "spec", "replicas")
-    annotate(manifest, LAST_APPLIED_REPLICAS, str(wanted))
+    annotate(manifest, names.LAST_APPLIED_REPLICAS, str(wanted))
 
 
 def without_count_by_hand(manifest: Obj, live: Obj, autoscalers_of: Callable[[Obj], list[Obj]]) -> Obj:
     """A count that a person has set is drift, so `adapt` gets the Deployment without it."""
-    if kind_of(manifest) != DEPLOYMENT or dig(manifest, "spec", "replicas") in (None, dig(live, "spec", "replicas")):
+    if kind_of(manifest) != names.DEPLOYMENT or dig(manifest, "spec", "replicas") in (
+        None,
+        dig(live, "spec", "replicas"),
+    ):
         return live
     # The API server records no manager for a scaling to 0, or for those that follow it.
     managers = [str(each.get("manager")) for each in entries_of(live) if _REPLICAS in paths_of(each)]
@@ -159,5 +151,5 @@ def _has_no_files(source: Source, obj: Obj | None) -> bool:
     return not any(map(content.get, source.keys or content))
 
 
-_ENV = _Use(_env_sources, _blocks_start, ENV_HASH, ENV_BASELINE, ENV_AWAITED)
-_MOUNTS = _Use(_mounted_sources, _has_no_files, MOUNT_HASH, MOUNT_BASELINE, MOUNT_AWAITED)
+_ENV = _Use(_env_sources, _blocks_start, names.ENV_HASH, names.ENV_BASELINE, names.ENV_AWAITED)
+_MOUNTS = _Use(_mounted_sources, _has_no_files, names.MOUNT_HASH, names.MOUNT_BASELINE, names.MOUNT_AWAITED)

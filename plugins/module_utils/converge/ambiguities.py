@@ -25,7 +25,7 @@ def ambiguities(root: yaml.Node | None, *, numbers: bool) -> Iterator[tuple[int,
             continue
         visited.add(id(node))
         if isinstance(node, yaml.MappingNode):
-            found += [*_repeated_keys(node), *_boolean_keys(node)]
+            found += _of_keys(node)
             pending += [(value, key.value) for key, value in node.value if isinstance(key, yaml.ScalarNode)]
         elif isinstance(node, yaml.SequenceNode):
             pending += [(item, field) for item in node.value]
@@ -35,17 +35,13 @@ def ambiguities(root: yaml.Node | None, *, numbers: bool) -> Iterator[tuple[int,
     return iter(sorted(found))
 
 
-def _repeated_keys(mapping: yaml.MappingNode) -> Iterator[tuple[int, str]]:
+def _of_keys(mapping: yaml.MappingNode) -> Iterator[tuple[int, str]]:
     first: dict[str, yaml.Node] = {}
-    for key, _ in mapping.value:
-        if isinstance(key, yaml.ScalarNode) and key.value != "<<" and first.setdefault(key.value, key) is not key:
+    for key in (key for key, _ in mapping.value if isinstance(key, yaml.ScalarNode)):
+        if key.value != "<<" and first.setdefault(key.value, key) is not key:
             advice = "put --- between documents" if key.value in ("apiVersion", "kind") else "keep one"
             yield _line(key), f"the key {key.value} is also on line {_line(first[key.value])}: {advice}"
-
-
-def _boolean_keys(mapping: yaml.MappingNode) -> Iterator[tuple[int, str]]:
-    for key, _ in mapping.value:
-        if isinstance(key, yaml.ScalarNode) and not key.style and _BOOLEAN.fullmatch(key.value):
+        if not key.style and _BOOLEAN.fullmatch(key.value):
             yield _line(key), f"Kubernetes would read the key {key.value} as true or false: put it in quotes"
 
 

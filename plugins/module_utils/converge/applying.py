@@ -50,12 +50,9 @@ class Change:
             return Action.CREATE
         # Status can move between the read and the dry run.
         before, after = (comparable(obj) | {"status": None} for obj in (self.live, self.result))
-        return Action.NONE if before == after and self._same_status() else Action.UPDATE
-
-    def _same_status(self) -> bool:
-        live = self.live or {}
-        moved = dig(live, "metadata", "resourceVersion") != dig(self.result, "metadata", "resourceVersion")
-        return moved or live.get("status") == self.result.get("status")
+        moved = dig(self.live, "metadata", "resourceVersion") != dig(self.result, "metadata", "resourceVersion")
+        has_same_status = moved or self.live.get("status") == self.result.get("status")
+        return Action.NONE if before == after and has_same_status else Action.UPDATE
 
 
 def plan(stage: Stage, kinds: Kinds) -> list[Change]:
@@ -73,7 +70,7 @@ def plan(stage: Stage, kinds: Kinds) -> list[Change]:
         except ReconcileError as error:
             if error.problem.outcome == Outcome.RETRY and not error.problem.slow:
                 raise
-            errors.append(_located(document, error))
+            errors.append(f"{document.place}: {error}")
             continue
         if (first := changes.setdefault(change.ref.identity, change)) is not change:
             errors.append(f"{document.place}: {change.ref} is also defined at {first.document.place}: keep one")
@@ -94,12 +91,8 @@ def apply(changes: list[Change], stage: Stage, kinds: Kinds) -> None:
             try:
                 _write(change, stage, deadline)
             except ReconcileError as error:
-                raise Terminal("InvalidManifest", _located(change.document, error)) from error
+                raise Terminal("InvalidManifest", f"{change.document.place}: {error}") from error
         stage.changed = True
-
-
-def _located(document: files.Document, error: ReconcileError) -> str:
-    return f"{document.place}: {error}"
 
 
 def _dry_run(document: files.Document, namespace: str, earlier: list[Change], stage: Stage, kinds: Kinds) -> Change:

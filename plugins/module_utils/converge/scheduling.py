@@ -49,10 +49,7 @@ def _despite_outage(request: Callable[[], Reply], deadline: float) -> Reply:
 def preview(progress: Progress) -> None:
     """The verdict of check mode, where each resource has had one run and nothing can be waited for."""
     for tracked in progress.resources.values():
-        if tracked.outcome in (Outcome.RETRY, Outcome.TERMINAL):
-            tracked.state = State.FAILED
-        else:
-            tracked.state = State.PREVIEWED
+        tracked.state = State.FAILED if tracked.outcome in (Outcome.RETRY, Outcome.TERMINAL) else State.PREVIEWED
     progress.verdict = verdict(list(progress.resources.values()), "")
 
 
