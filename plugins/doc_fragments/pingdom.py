@@ -29,15 +29,3 @@ options: {}
 notes:
   - With O(run), the account and the check are those of the run's resource, and the other options are ignored.
 """
-
-    IN_ROLE = r"""
-options:
-  run:
-    description:
-      - The C(run) that the stage before returned, in the P(watchbill.operator.pingdom_check#role) role.
-      - A run holds the secrets that it read, so set C(no_log) on the task. It returns C(run) for the next stage.
-    type: str
-    required: true
-notes:
-  - Internal. The module serves Watchbill's own roles, and may change or go in any release.
-"""

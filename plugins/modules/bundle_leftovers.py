@@ -5,10 +5,8 @@ module: bundle_leftovers
 short_description: Decide which of a Bundle's objects may be deleted now
 version_added: 0.1.0
 description:
-  - Finds the objects that a Bundle controls and no longer names, including those that Smith made, and tells
-    M(watchbill.operator.k8s_prune) which to spare. Nothing is pruned until every entry is ready.
-  - Starts the countdown of an object with a deletion delay, and cancels it when the entry has come back.
-  - When the Bundle is being deleted, it spares each object until those that depend on it have gone.
+  - Finds the objects that Smith made for a Bundle, and gives M(watchbill.operator.k8s_prune) its rules. Objects go once
+    every entry is ready, after their deletion delays, and dependents first.
 extends_documentation_fragment:
   - watchbill.operator.stage
   - watchbill.operator.stage.connection

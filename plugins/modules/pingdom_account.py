@@ -10,7 +10,7 @@ description:
   - It sends nothing to Pingdom.
 extends_documentation_fragment:
   - watchbill.operator.stage
-  - watchbill.operator.pingdom.in_role
+  - watchbill.operator.stage.required_run
 options:
   base_url:
     description: The API's root. By default E(PINGDOM_BASE_URL), else Pingdom's.

@@ -11,7 +11,7 @@ description:
   - It does nothing in a playbook, in check mode, after an edit or a failure, or in a run that was asked for.
 extends_documentation_fragment:
   - watchbill.operator.stage
-  - watchbill.operator.pingdom.in_role
+  - watchbill.operator.stage.required_run
 options:
   drift_period:
     description: How often the resource runs, as a duration. With V(0), every run reads the check in full.

@@ -10,7 +10,7 @@ description:
   - For a resource that is being deleted, it decides whether the check is to stay.
 extends_documentation_fragment:
   - watchbill.operator.stage
-  - watchbill.operator.pingdom.in_role
+  - watchbill.operator.stage.required_run
 """
 
 EXAMPLES = r"""

@@ -9,7 +9,7 @@ description:
   - It needs no token, and sends nothing to Pingdom.
 extends_documentation_fragment:
   - watchbill.operator.stage
-  - watchbill.operator.pingdom.in_role
+  - watchbill.operator.stage.required_run
 """
 
 EXAMPLES = r"""

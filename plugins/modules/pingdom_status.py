@@ -9,7 +9,7 @@ description:
   - For a resource that is being deleted and cannot reach its check, it decides whether to go on waiting.
 extends_documentation_fragment:
   - watchbill.operator.stage
-  - watchbill.operator.pingdom.in_role
+  - watchbill.operator.stage.required_run
 options:
   drift_period:
     description: How often the check is compared with the spec, as a duration. V(0) is never.

@@ -8,7 +8,7 @@ description:
   - Puts a finalizer on the Secret of C(spec.tokenSecretRef), and removes it once no Checks needs the token.
 extends_documentation_fragment:
   - watchbill.operator.stage
-  - watchbill.operator.pingdom.in_role
+  - watchbill.operator.stage.required_run
 """
 
 EXAMPLES = r"""

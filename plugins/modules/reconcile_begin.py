@@ -7,6 +7,7 @@ version_added: 0.1.0
 description:
   - Reads the resource, adds its finalizer, and decides whom the run acts as and what it is to do.
   - The resource is read here because the variables that an operator passes can be evaluated or retyped.
+  - It returns C(run) for the next stage, and C(mode), one of V(reconcile), V(finalize), V(suspended) and V(gone).
   - The C(begin) entry point of the P(watchbill.operator.reconcile#role) role calls this module.
 extends_documentation_fragment:
   - watchbill.operator.stage
@@ -91,17 +92,6 @@ EXAMPLES = r"""
   no_log: true
 """
 
-RETURN = r"""
-run:
-  description: The run, for the next stage.
-  returned: always
-  type: str
-mode:
-  description: What the run is to do. V(reconcile), V(finalize), V(suspended), or nothing when the resource is V(gone).
-  returned: always
-  type: str
-  sample: reconcile
-"""
 
 import os
 

@@ -32,12 +32,6 @@ EXAMPLES = r"""
   no_log: true
 """
 
-RETURN = r"""
-run:
-  description: The run, for the next stage.
-  returned: always
-  type: str
-"""
 
 from ..module_utils.kube.stage import Module, Stage
 from ..module_utils.template.own_role import pipeline
@@ -47,9 +41,7 @@ def execute(stage: Stage) -> None:
     (pipeline.render_manifests if stage.params["part"] == "manifests" else pipeline.render_status)(stage)
 
 
-MODULE = Module(
-    execute, {"part": {"type": "str", "choices": ["manifests", "status"], "required": True}}, alone_needs=None
-)
+MODULE = Module(execute, documentation=DOCUMENTATION, alone_needs=None)
 
 if __name__ == "__main__":
     MODULE.main()

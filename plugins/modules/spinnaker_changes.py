@@ -46,9 +46,8 @@ from ..module_utils.spinnaker import pipeline
 
 
 def execute(stage: Stage) -> Obj:
-    changes, params = pipeline.detect_changes(stage.run), stage.params
-    is_skipped = pipeline.skip_if_up_to_date(stage, params["templates"])
-    return {"changes": changes, "up_to_date": is_skipped}
+    changes = pipeline.detect_changes(stage.run)
+    return {"changes": changes, "up_to_date": pipeline.skip_if_up_to_date(stage, stage.params["templates"])}
 
 
 MODULE = Module(execute, documentation=DOCUMENTATION, alone_needs=None)

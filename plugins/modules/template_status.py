@@ -2,15 +2,12 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: template_status
-short_description: Decide what an ObjectTemplate prunes, and describe its run
+short_description: Describe an ObjectTemplate's run
 version_added: 0.1.0
 description:
   - Decides the C(package-operator.run/Invalid) condition, the conditions copied from the output, C(status.phase) and
     C(status.controllerOf). M(watchbill.operator.reconcile_report) writes them.
-  - Starts and ends C(spec.pruneDelay). With C(spec.forEach) or C(failurePolicy=Continue) it also prunes, because
-    M(watchbill.operator.k8s_prune) deletes nothing after a failure.
   - With C(spec.forEach), it counts the members, and writes their status if C(reportStatus) is set.
-  - For a template that package-operator last reconciled, it also tells pruning where to look for earlier outputs.
 extends_documentation_fragment:
   - watchbill.operator.stage
   - watchbill.operator.stage.connection
