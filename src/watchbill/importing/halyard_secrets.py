@@ -60,16 +60,15 @@ class Secrets:
                 holder[key] = f"encrypted:{self._add('credentials', place, str(value).encode())}"
 
     def manifests(self) -> list[Obj]:
-        return [self._manifest(name, values) for name, values in self.contents.items()]
-
-    def _manifest(self, name: str, values: dict[str, bytes]) -> Obj:
-        data = {key: base64.b64encode(content).decode() for key, content in values.items()}
-        return {
-            "apiVersion": "v1",
-            "kind": "Secret",
-            "metadata": {"name": name, "namespace": self.namespace},
-            "data": data,
-        }
+        return [
+            {
+                "apiVersion": "v1",
+                "kind": "Secret",
+                "metadata": {"name": name, "namespace": self.namespace},
+                "data": {key: base64.b64encode(content).decode() for key, content in values.items()},
+            }
+            for name, values in self.contents.items()
+        ]
 
 
 def _is_credential(name: str, value: Any) -> bool:

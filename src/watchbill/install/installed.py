@@ -1,7 +1,6 @@
 """Finds and removes the objects that an install has put in a cluster."""
 
 from collections.abc import Iterable
-from functools import partial
 
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.client.cluster import Cluster
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Obj, Ref, Scope, dig, uid_of
@@ -82,11 +81,7 @@ def remove(cluster: Cluster, obj: Obj) -> None:
 
 def wait_until_gone(cluster: Cluster, obj: Obj) -> None:
     what = f"{Ref.of(obj)} to be deleted: check its finalizers, then run this again"
-    wait_for(partial(_has_gone, cluster, obj), what, _DELETION_SECONDS)
-
-
-def _has_gone(cluster: Cluster, obj: Obj) -> bool:
-    return uid_of(cluster.get(Ref.of(obj)) or {}) != uid_of(obj)
+    wait_for(lambda: uid_of(cluster.get(Ref.of(obj)) or {}) != uid_of(obj), what, _DELETION_SECONDS)
 
 
 def _cluster_bindings(cluster: Cluster) -> list[Obj]:

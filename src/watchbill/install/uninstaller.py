@@ -72,9 +72,13 @@ class Uninstaller:
         for member in (member for each in served for member in conditions.members_told_by(self._cluster, each)):
             yield Step("remove Ready from", member, partial(conditions.remove_from_member, self._cluster, member))
         if self._with_crds:
-            yield from self._remove_resources(resources)
+            yield from self._releases(resources, set(map(marker_of, resources)))
+            for resource in resources:
+                yield Step("delete", Ref.of(resource), partial(self._delete_keeping_outputs, resource))
         else:
-            yield from self._remove_conditions(served)
+            for ref in (Ref.of(resource) for resource in served if dig(resource, "status", "outcome")):
+                remove = partial(conditions.remove_from_resource, self._cluster, ref)
+                yield Step("remove the conditions of", ref, remove)
             yield from self._remove_finalizers(served)
         yield from self._deletions([obj for obj in self._objects if obj not in deployments])
         roles = [] if self._other_installs else installed.cluster_roles(self._cluster)
@@ -83,10 +87,6 @@ class Uninstaller:
         # If the role's rules changed just before it was deleted, a late write may still have created it again.
         if roles:
             yield from self._deletions([r for r in installed.recreated_role(self._cluster) if r not in roles])
-
-    def _remove_conditions(self, resources: list[Obj]) -> Iterator[Step]:
-        for ref in (Ref.of(resource) for resource in resources if dig(resource, "status", "outcome")):
-            yield Step("remove the conditions of", ref, partial(conditions.remove_from_resource, self._cluster, ref))
 
     def _remove_finalizers(self, resources: list[Obj]) -> Iterator[Step]:
         # Without its finalizer a terminating resource is deleted, and the garbage collector ignores deletionPolicy.
@@ -108,11 +108,6 @@ class Uninstaller:
             return any(owner["uid"] == uid_of(resource) for page in pages for obj in page for owner in owners_of(obj))
         except ReconcileError:
             return True
-
-    def _remove_resources(self, resources: list[Obj]) -> Iterator[Step]:
-        yield from self._releases(resources, set(map(marker_of, resources)))
-        for resource in resources:
-            yield Step("delete", Ref.of(resource), partial(self._delete_keeping_outputs, resource))
 
     def _releases(self, resources: list[Obj], except_for: set[Ref] | None = None) -> Iterator[Step]:
         """Steps that remove owner references, so that the garbage collector keeps the resources' outputs."""

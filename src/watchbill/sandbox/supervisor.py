@@ -31,55 +31,37 @@ def free_ports(*names: str) -> dict[str, int]:
         return {name: listener.getsockname()[1] for name, listener in zip(names, listeners, strict=True)}
 
 
-class Supervisor:
-    def __init__(self, directory: Path) -> None:
-        self._directory = directory
-        self._programs = binaries.control_plane()
-        self._real_node: RealNode | None = None
-        self.processes = Processes(directory)
+def _start(directory: Path, processes: Processes, cleanup: ExitStack, *, real: bool) -> None:
+    programs, ports = binaries.control_plane(), free_ports("etcd", "etcd-peer", "api")
+    server = f"https://127.0.0.1:{ports['api']}"
+    credentials.generate(directory, server)
+    pingdom = StandIn().start()
+    details = {"server": server, "PINGDOM_BASE_URL": pingdom.base_url, "PINGDOM_API_TOKEN": "sandbox-operator"}
+    if real_node := RealNode(directory, processes) if real else None:
+        cleanup.callback(real_node.stop)
+        real_node.relay(ports["api"], pingdom.server_address[1])
+        details["init_pid"] = str(real_node.init_pid)
 
-    def start(self, *, real: bool) -> None:
-        directory, ports = self._directory, free_ports("etcd", "etcd-peer", "api")
-        server = f"https://127.0.0.1:{ports['api']}"
-        credentials.generate(directory, server)
-        pingdom = StandIn().start()
-        details = {"server": server, "PINGDOM_BASE_URL": pingdom.base_url, "PINGDOM_API_TOKEN": "sandbox-operator"}
-        if real:
-            self._real_node = RealNode(directory, self.processes)
-            self._real_node.expose_api_server(ports["api"])
-            self._real_node.expose_pingdom(pingdom.server_address[1])
-            details["init_pid"] = str(self._real_node.init_pid)
+    cluster = Cluster({"kubeconfig": str(directory / "system.kubeconfig")})
+    processes.start(programs["etcd"], commands.etcd(directory, ports))
+    processes.start(programs["kube-apiserver"], commands.api_server(directory, ports, real_node=real))
+    processes.wait_for(lambda: _is_serving(cluster), "the API server")
+    # The garbage collector looks for new kinds only twice a minute, so our CRDs go in before it starts.
+    installer.apply_crds(cluster, installer.crds())
+    processes.start(programs["kube-controller-manager"], commands.controller_manager(directory, real_node=real))
+    if real_node:
+        real_node.start(cluster)
+    else:
+        SimulatedNode(cluster).start()
+        VolumeProvisioner(cluster, directory / "volumes").start()
+    account = Ref("v1", "ServiceAccount", "default", "default")
+    processes.wait_for(lambda: cluster.get(account), "the controller manager")
 
-        cluster = Cluster({"kubeconfig": str(directory / "system.kubeconfig")})
-        self._start("etcd", commands.etcd(directory, ports))
-        self._start("kube-apiserver", commands.api_server(directory, ports, real_node=real))
-        self.processes.wait_for(lambda: _is_serving(cluster), "the API server")
-        # The garbage collector looks for new kinds only twice a minute, so our CRDs go in before it starts.
-        installer.apply_crds(cluster, installer.crds())
-        self._start("kube-controller-manager", commands.controller_manager(directory, real_node=real))
-        if self._real_node:
-            self._real_node.start(cluster)
-        else:
-            SimulatedNode(cluster).start()
-            VolumeProvisioner(cluster, directory / "volumes").start()
-        account = Ref("v1", "ServiceAccount", "default", "default")
-        self.processes.wait_for(lambda: cluster.get(account), "the controller manager")
-        (directory / "bin").mkdir()
-        (directory / "bin/kubectl").symlink_to(self._programs["kubectl"])
-        self._publish(details)
-
-    def stop(self) -> None:
-        self.processes.stop()
-        if self._real_node:
-            self._real_node.stop()
-
-    def _start(self, name: str, arguments: list[str]) -> None:
-        self.processes.start(self._programs[name], arguments)
-
-    def _publish(self, details: dict[str, str]) -> None:
-        draft = self._directory / "ready.tmp"
-        draft.write_text(json.dumps(details))
-        draft.rename(self._directory / "ready.json")
+    (directory / "bin").mkdir()
+    (directory / "bin/kubectl").symlink_to(programs["kubectl"])
+    draft = directory / "ready.tmp"
+    draft.write_text(json.dumps(details))
+    draft.rename(directory / "ready.json")
 
 
 def _is_serving(cluster: Cluster) -> bool:
@@ -95,21 +77,22 @@ def main(directory: str, node: str, owner_pid: str | None = None) -> None:
     os.umask(0o077)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     owner = psutil.Process(int(owner_pid)) if owner_pid else None
-    supervisor = Supervisor(Path(directory))
+    processes, cleanup = Processes(Path(directory)), ExitStack()
     restart = threading.Event()
     signal.signal(signal.SIGUSR1, lambda *_: restart.set())
     try:
-        supervisor.start(real=node == "real")
+        _start(Path(directory), processes, cleanup, real=node == "real")
         while owner is None or owner.is_running():
-            supervisor.processes.check()
+            processes.check()
             if restart.is_set():
                 restart.clear()
-                supervisor.processes.restart("kube-apiserver")
+                processes.restart("kube-apiserver")
             threading.Event().wait(0.5)
     except UserError as error:
         sys.exit(str(error))
     finally:
-        supervisor.stop()
+        processes.stop()
+        cleanup.close()
 
 
 if __name__ == "__main__":

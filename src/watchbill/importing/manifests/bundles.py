@@ -51,7 +51,7 @@ def convert(documents: list[Document], choices: Choices) -> Imported:
     home = items[0].ref.namespace if is_confined else None
 
     software = Software(items)
-    order.arrange(software, notes)
+    order.Order(software).arrange(notes)
     metadata = compact({"name": choices.name, "namespace": home or None, "labels": {LABEL: choices.name}})
     shared: Obj = {}
     rights = []

@@ -24,12 +24,7 @@ _AFTER_PODS = ("PersistentVolumeClaim", "HorizontalPodAutoscaler")
 _Edge = tuple[Item, bool]
 
 
-def arrange(software: Software, notes: list[str]) -> None:
-    """Sets each item's `after`, and its final turn."""
-    _Order(software).arrange(notes)
-
-
-class _Order:
+class Order:
     def __init__(self, software: Software) -> None:
         self._all = software
         self._definitions = {
@@ -43,6 +38,7 @@ class _Order:
         self._writers = {each: software.writers(each) for each in self._servers}
 
     def arrange(self, notes: list[str]) -> None:
+        """Sets each item's `after`, and its final turn."""
         items = self._all.items
         needs = {item: list(self._needs(item)) for item in items}
         self._wait_for_certificates()

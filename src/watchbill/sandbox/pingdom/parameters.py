@@ -5,6 +5,8 @@ from collections.abc import Callable
 from typing import Any
 
 Json = dict[str, Any]
+# Returns a parameter's value as it is stored, or raises ValueError.
+Reader = Callable[[Any], Any]
 
 _CERTIFICATE = ("verify_certificate", "ssl_down_days_before")
 _CONTENT = ("shouldcontain", "shouldnotcontain", "postdata", "requestheaders")
@@ -34,37 +36,29 @@ class Refusal(Exception):
         self.status = status
 
 
-def matching(pattern: str) -> Callable[[Any], str]:
-    def read(value: Any) -> str:
-        if not isinstance(value, str) or not re.fullmatch(pattern, value, re.DOTALL):
+def _accepting(is_valid: Callable[[Any], object]) -> Reader:
+    def read(value: Any) -> Any:
+        if not is_valid(value):
             raise ValueError
         return value
 
     return read
 
 
-def among(allowed: range | tuple[int, ...]) -> Callable[[Any], int]:
-    def read(value: Any) -> int:
-        if type(value) is not int or value not in allowed:
-            raise ValueError
-        return value
-
-    return read
+flag = _accepting(lambda value: isinstance(value, bool))
+_any_list = _accepting(lambda value: isinstance(value, list))
 
 
-def flag(value: Any) -> bool:
-    if not isinstance(value, bool):
-        raise ValueError
-    return value
+def matching(pattern: str) -> Reader:
+    return _accepting(lambda value: isinstance(value, str) and re.fullmatch(pattern, value, re.DOTALL))
 
 
-def array(item: Callable[[Any], Any]) -> Callable[[Any], list[Any]]:
-    def read(value: Any) -> list[Any]:
-        if not isinstance(value, list):
-            raise ValueError
-        return list(dict.fromkeys(map(item, value)))
+def among(allowed: range | tuple[int, ...]) -> Reader:
+    return _accepting(lambda value: type(value) is int and value in allowed)
 
-    return read
+
+def array(item: Reader) -> Reader:
+    return lambda value: list(dict.fromkeys(map(item, _any_list(value))))
 
 
 def _joined_ids(value: Any) -> list[int]:
@@ -79,11 +73,11 @@ def _tags(value: Any) -> list[str]:
 
 
 def _region(value: Any) -> str:
-    return "region: " + matching("region: ?(EU|NA|APAC|LATAM)")(value).partition(":")[2].strip()
+    return re.sub(": ?", ": ", matching("region: ?(EU|NA|APAC|LATAM)")(value))
 
 
 any_text = matching(".*")
-_COMMON: dict[str, Callable[[Any], Any]] = {
+_COMMON: dict[str, Reader] = {
     "name": matching(".+"),
     "host": matching(r"[^\s/*]+"),
     "resolution": among((1, 5, 15, 30, 60)),
@@ -101,7 +95,7 @@ _COMMON: dict[str, Callable[[Any], Any]] = {
     "addtags": _tags,
     "probe_filters": array(_region),
 }
-_NOT_TEXT: dict[str, Callable[[Any], Any]] = {
+_NOT_TEXT: dict[str, Reader] = {
     "encryption": flag,
     "port": among(range(1, 65536)),
     "verify_certificate": flag,
@@ -145,19 +139,11 @@ def for_create(given: Json) -> tuple[str, Json]:
 def for_update(kind: str, given: Json) -> Json:
     if "shouldcontain" in given and "shouldnotcontain" in given:
         raise invalid("shouldnotcontain")
-    taken: Json = {}
-    for name, value in given.items():
-        try:
-            if _HEADER.fullmatch(name) and kind == "http":
-                taken.setdefault("requestheaders", {}).update(_header(value))
-            elif name in _COMMON:
-                taken[name] = _COMMON[name](value)
-            elif name in OF_TYPE[kind]:
-                taken[name] = _NOT_TEXT[name](value) if name in _NOT_TEXT else any_text(value)
-            else:
-                raise ValueError
-        except ValueError:
-            raise invalid(name) from None
+    headers = [name for name in given if _HEADER.fullmatch(name) and kind == "http"]
+    readers = _COMMON | {name: _NOT_TEXT.get(name, any_text) for name in OF_TYPE.get(kind, ())}
+    taken = checked(given, readers | dict.fromkeys(headers, _header))
+    if headers:
+        taken["requestheaders"] = {key: value for name in headers for key, value in taken.pop(name).items()}
     return taken
 
 
@@ -169,7 +155,7 @@ def _header(value: Any) -> dict[str, str]:
     return dict(line.split(":", 1) for line in lines)
 
 
-def checked(given: Json, readers: dict[str, Callable[[Any], Any]], required: tuple[str, ...] = ()) -> Json:
+def checked(given: Json, readers: dict[str, Reader], required: tuple[str, ...] = ()) -> Json:
     """Each parameter as its reader returns it. One that is unknown, refused or missing is an error."""
     taken = {}
     for name in dict.fromkeys([*required, *given]):

@@ -66,14 +66,12 @@ class _Handler(BaseHTTPRequestHandler):
                     fault = tenant.receive(request) if root == _API else None
                     handle = tenant.answer if root == _API else tenant.control
                     status, body = 200, handle(request) if fault is None or fault.applied else {}
-                    if root == _API and fault is None:
-                        tenant.replied(request, status, body)
                 except Refusal as refusal:
-                    if root == _API and fault is None:
-                        tenant.replied(request, refusal.status, _error(refusal.status, str(refusal)))
-                    raise
+                    status, body = refusal.status, _error(refusal.status, str(refusal))
                 finally:
                     headers = tenant.limit_headers()
+                if root == _API and fault is None:
+                    tenant.replied(request, status, body)
         except Refusal as refusal:
             status, body = refusal.status, _error(refusal.status, str(refusal))
         except (KeyError, TypeError, ValueError) as error:

@@ -25,12 +25,10 @@ class RealNode:
         processes.monitor("namespaces", self._namespaces.process)
         processes.launch_with(self._enter, self._programs.environment)
 
-    def expose_api_server(self, port: int) -> None:
-        """The port is the same on both sides, so one kubeconfig works on the host and in the node."""
-        Relay.into_node(self.init_pid, ("127.0.0.1", port), port)
-
-    def expose_pingdom(self, port: int) -> None:
-        Relay.out_of_node(self.init_pid, PINGDOM_PORT, ("127.0.0.1", port))
+    def relay(self, api_port: int, pingdom_port: int) -> None:
+        """The API server's port is the same on both sides, so one kubeconfig works on the host and in the node."""
+        Relay.into_node(self.init_pid, ("127.0.0.1", api_port), api_port)
+        Relay.out_of_node(self.init_pid, PINGDOM_PORT, ("127.0.0.1", pingdom_port))
 
     def start(self, cluster: Cluster) -> None:
         """Returns once pods can run, and can use Services and DNS."""
