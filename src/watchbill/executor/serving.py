@@ -21,7 +21,10 @@ _CLEAN_UP_SECONDS = 60
 
 def serve(terminal: int, descriptor: int, start: Callable[[], tuple[Callable[..., Any], str]]) -> None:
     """`start` returns the function that does a run, and a directory for the host to remove after this process."""
-    os.login_tty(terminal)
+    try:
+        os.login_tty(terminal)
+    except OSError:
+        return  # The host has ended already.
     # A run must not go on writing after its host was killed. Ansible passes SIGTERM on to the tasks that it forked.
     signal.signal(signal.SIGHUP, lambda *_: signal.raise_signal(signal.SIGTERM))
     channel = Connection(descriptor)

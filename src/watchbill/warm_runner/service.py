@@ -10,7 +10,7 @@ from contextlib import closing, nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
-import ansible_runner
+from ansible_runner import RunnerConfig
 
 from watchbill.executor import engine
 from watchbill.executor.base import Job, Result, Role, Unusable
@@ -36,7 +36,7 @@ class Service:
 
     def get_ready(self) -> None:
         # The runtime's flags can add settings, so the first run may need another pool than this one.
-        pool = self._compiled.pool if self._compiled else self._pool_for(self._probe_run(self._environment).env)
+        pool = self._compiled.pool if self._compiled else self._pool_for(self._probe_run().env)
         with pool.worker():
             pass
 
@@ -76,17 +76,17 @@ class Service:
         key = frozenset((name, environment[name]) for name in names)
         with self._lock:
             if key not in self._pools:
-                probe_run = self._probe_run(self._environment)
+                probe_run = self._probe_run()
                 probe_run.env.update(key)
                 self._pools[key] = engine.pool_for(probe_run, self._memory_limit)
             self._latest = self._pools[key]
             return self._latest
 
-    def _probe_run(self, environment: dict[str, str]) -> Any:
+    def _probe_run(self) -> Any:
         private = Path(tempfile.mkdtemp(dir=self._directory))
         (private / "project").mkdir()
         (private / "inventory").write_text(engine.INVENTORY)
-        config = ansible_runner.RunnerConfig(str(private), playbook=str(engine.PROBE), envvars=environment, quiet=True)
+        config = RunnerConfig(str(private), playbook=str(engine.PROBE), envvars=self._environment, quiet=True)
         config.prepare()
         return config
 
