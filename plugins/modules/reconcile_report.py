@@ -45,6 +45,12 @@ resource_version:
   returned: when status was written, unless the resource is suspended
   type: str
   version_added: 0.2.0
+changes:
+  description: What the Events say of the outputs that were updated or repaired.
+  returned: when there were any
+  type: list
+  elements: str
+  version_added: 0.3.0
 watchbill_counters:
   description: Prometheus counters for C(watchbill run) to raise.
   returned: when the controller counted something
@@ -87,6 +93,8 @@ def execute(stage: Stage) -> Obj:
         "msg": subject + status.clean(ready["message"], scrubber_for(run)),
         "failed": unfinished and stage.params["fail_on_retry"],
     }
+    if changes := events.changes_told(run):
+        result["changes"] = changes
     return result | ({"watchbill_counters": run.counters} if run.counters and not stage.check_mode else {})
 
 

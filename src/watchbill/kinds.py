@@ -91,6 +91,15 @@ class Kinds:
                 discovered = {"spec": {"scope": scope, "names": {"plural": served.plural}}}
                 self.added[position] = replace(kind, crd=installed or kind.crd or discovered)
 
+    def others_in(self, cluster: Cluster) -> list[Kind]:
+        """The kinds of users' controllers that the cluster serves and that no watches file has given a role."""
+        none = watches.Handler(None, None, {})
+        return [
+            Kind({"spec": spec}, watches.Entry(scope, none, None, none, {}, location=""), is_packaged=False)
+            for scope, spec in cluster.watchbill_kinds()
+            if not self.of(scope.fields())
+        ]
+
     def in_group(self, template_group: str = TEMPLATE_GROUPS[0]) -> list[Kind]:
         return [*map(self._with_override, in_group(template_group)), *self.added]
 

@@ -49,13 +49,24 @@ def test_validate_and_render_use_the_crd_beside_the_watches_file(offline):
     assert said.startswith("<stdin>:7: error: WebApp shop: spec.replics is not a known field: did you mean replicas?")
 
 
+def test_validate_says_that_it_cannot_check_the_kind_without_the_watches_file(offline):
+    said = offline("validate", "-", stdin=as_yaml(web_app(replics=2), web_app("other"))).stdout
+    assert said.splitlines() == [
+        "<stdin>:2: note: WebApp shop: no WebApp is checked: "
+        "add its CRD to the files, or for a controller of yours, give --watches-file",
+        "0 resources, 0 errors, 0 warnings, 1 note",
+    ]
+
+
 def test_the_operator_keeps_its_objects_and_the_commands_show_them(kube, served, start_operator, watchbill):
     operator = start_operator(WATCHES)
     kube.wait_ready(kube.apply(web_app(port=8080, env=ENV)))
     assert kube.get("ConfigMap/shop")["data"] == ENV
     assert "WebApp/shop   Ready" in watchbill("get", WATCHES).stdout
     assert "makes Service/shop" in watchbill("tree", WATCHES, "webapps/shop").stdout
-    assert "--watches-file" in watchbill("tree", "webapps/shop", status=2).stderr
+    assert "makes Service/shop" in watchbill("tree", "webapps/shop").stdout
+    assert "cannot be previewed without its role" in watchbill("diff", "-", stdin=as_yaml(web_app()), status=2).stderr
+    assert "no WebApp is previewed" in watchbill("diff", "-n", kube.namespace).stderr
 
     reported = kube.get(web_app())["status"]
     assert (reported["readyReplicas"], reported["address"]) == (1, kube.get("Service/shop")["spec"]["clusterIP"])
@@ -73,6 +84,13 @@ def test_the_operator_keeps_its_objects_and_the_commands_show_them(kube, served,
     kube.apply(config_map("shared", {"REGION": "north"}))
     kube.wait("ConfigMap/shop", lambda obj: obj["data"] == {"A": "b", "REGION": "north"})
 
+    restored = f"restored ConfigMap {kube.namespace}/shop, which had been deleted"
+    assert restored in watchbill("events").stdout
+    assert [each for each in operator.records("run finished") if each.get("changes") == [restored]]
+
+    assert "WebApp" in watchbill("observe", "--all").stdout
+    kube.wait(edited, lambda obj: obj["status"]["outcome"] == "observing")
+    watchbill("observe", "--off", "--all")
     kube.delete(edited)
     kube.wait_gone(edited)
     kube.wait_gone("Deployment/shop")

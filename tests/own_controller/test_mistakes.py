@@ -8,7 +8,9 @@ import pytest
 import yaml
 
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import Terminal
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.run import Run
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.task import Task
+from ansible_collections.watchbill.operator.plugins.module_utils.template.own_role import places
 from ansible_collections.watchbill.operator.plugins.module_utils.template.own_role.files import TemplateFile
 from tests.cli.samples import as_yaml, bundle, entry, resource
 from tests.own_controller.test_example import CRD, EXAMPLE, web_app
@@ -88,11 +90,61 @@ def test_previews_tell_each_mistake_and_show_nothing_made_from_a_secret(offline,
     assert "hunter2" not in result.output.lower() and "a: '***'" in result.stdout.replace('"', "'")
     key, leak, unset, absent = result.stderr.splitlines()
     assert key.endswith('error: WebApp key: configmap.yaml.j2, line 2: the map has no key "***"')
-    assert 'error: WebApp leak: status.yaml.j2, line 3: the map has no key "data"' in leak
+    assert "error: WebApp leak: status.yaml.j2, line 3: a status template sees only the name of a Secret" in leak
     assert (
         "error: WebApp unset: the variable reconcile_sources cannot be evaluated" in unset and "defaultsFrom" in unset
     )
     assert "error" not in absent and "Secret other" in absent
+
+
+def test_a_syntax_error_is_not_masked_beside_a_secret(offline, project):
+    edit(project / "roles/webapp/tasks/main.yml", "kind: ConfigMap", "kind: Secret")
+    edit(project / "roles/webapp/templates/status.yaml.j2", "{% endif %}", "")
+    text = as_yaml(LOGIN, web_app(defaultsFrom="login"))
+    said = offline("validate", "--watches-file", project / "watches.yaml", "-", stdin=text, status=1).stdout
+    assert "'elif' or 'else' or 'endif'" in said
+
+
+MANIFESTS = """kind: Service
+spec:
+  replicas: 1
+---
+kind: Deployment
+spec:
+  template:
+    spec:
+      replicas: 2
+      containers:
+        - name: a
+          {% if b %}
+          image: b
+          {% endif %}
+        - name: c
+  replicas: 3
+"""
+
+
+@pytest.mark.parametrize(
+    ("kind", "path", "place"),
+    [
+        ("Service", ["spec", "replicas"], "a.j2, line 3: "),
+        ("Deployment", ["spec", "replicas"], "a.j2, line 16: "),
+        ("Deployment", ["spec", "template", "spec", "containers", 0, "image"], "a.j2, line 13: "),
+        ("Deployment", ["spec", "template", "spec", "containers", 1, "name"], "a.j2, line 10: "),
+        ("Deployment", ["spec", "selector"], "a.j2, line 6: "),
+        ("Printed", ["spec"], "a.j2: "),
+    ],
+)
+def test_a_field_is_placed_as_far_as_the_template_spells_out_its_path(kind, path, place):
+    run, manifest = Run({}, {}), {"kind": kind, "metadata": {"name": "a"}}
+    run.state(places.Origins).add(manifest, "a.j2", MANIFESTS)
+    assert places.place_of(manifest, path, run) == place
+
+
+def test_validate_places_a_field_that_the_schema_lacks_in_its_template(offline, project):
+    edit(project / "roles/webapp/templates/deployment.yaml.j2", "  replicas:", "  replicaz:")
+    said = offline("validate", "--watches-file", project / "watches.yaml", "-", stdin=as_yaml(web_app()), status=1)
+    assert "deployment.yaml.j2, line 7: Deployment shop: spec.replicaz is not a known field" in said.stdout
 
 
 def test_the_operator_reports_mistakes_and_lends_no_rights_whatever_the_crd_lacks(
@@ -102,7 +154,7 @@ def test_the_operator_reports_mistakes_and_lends_no_rights_whatever_the_crd_lack
     [watch] = yaml.safe_load((project / "watches.yaml").read_text())
     packaged = yaml.safe_load((EXAMPLE.parents[1] / "watches.yaml").read_text())
     entries = [each for each in packaged if each["kind"] == "Bundle"]
-    for kind in ("Typo", "Broken", "Uncategorised", "Fieldless"):
+    for kind in ("Typo", "Refused", "Broken", "Uncategorised", "Fieldless"):
         crd, role = copy.deepcopy(CRD), project / "roles" / kind.lower()
         crd["metadata"]["name"], crd["spec"]["group"] = f"{role.name}s.{group}", group
         crd["spec"]["names"] = {"kind": kind, "plural": f"{role.name}s"}
@@ -118,6 +170,7 @@ def test_the_operator_reports_mistakes_and_lends_no_rights_whatever_the_crd_lack
         finalizer = watch["finalizer"] | {"role": role.name}
         entries.append(watch | {"group": group, "kind": kind, "role": role.name, "finalizer": finalizer})
     edit(project / "roles/typo/templates/deployment.yaml.j2", "spec.replicas", "spec.replicaz")
+    edit(project / "roles/refused/templates/deployment.yaml.j2", "  replicas:", "  replicaz:")
     edit(project / "roles/broken/tasks/main.yml", "- name:", "- ansible.builtin.fail: {msg: at once}\n- name:")
     (project / "watches.yaml").write_text(yaml.dump(entries))
     rules = [{"apiGroups": [group], "resources": ["*"], "verbs": ["*"]}]
@@ -131,6 +184,8 @@ def test_the_operator_reports_mistakes_and_lends_no_rights_whatever_the_crd_lack
         said = 'deployment.yaml.j2, line 7: the map has no key "replicaz": did you mean "replicas"?'
         assert condition(kube.wait_condition(kube.apply(app("Typo")), "Ready", "False"))["message"] == said
         eventually(lambda: [each for each in operator.records("run finished", name="typo") if said in each["message"]])
+        rejected = condition(kube.wait_condition(kube.apply(app("Refused")), "Ready", "False", "Rejected"))["message"]
+        assert rejected.startswith("deployment.yaml.j2, line 7: ") and ".spec.replicaz" in rejected
         broken = kube.wait_condition(kube.apply(app("Broken")), "Ready", "False", "RunFailed")
         assert "at once" in condition(broken)["message"]
 
@@ -145,7 +200,7 @@ def test_the_operator_reports_mistakes_and_lends_no_rights_whatever_the_crd_lack
         assert kube.list("Deployment") == []
     finally:
         operator.stop()
-        for kind in ("Typo", "Broken", "Uncategorised", "Bundle"):
+        for kind in ("Typo", "Refused", "Broken", "Uncategorised", "Bundle"):
             for obj in kube.list(kind):
                 kube.patch(obj, {"metadata": {"finalizers": None}})
 

@@ -8,6 +8,7 @@ import click
 from watchbill.cli import files
 from watchbill.cli import output as out
 from watchbill.cli.options import finder_for, output_option, paths_argument, selection_options, watches_option
+from watchbill.errors import UserError
 
 if TYPE_CHECKING:
     from watchbill.preview.changes import Change, Effect
@@ -38,7 +39,8 @@ def diff(
 
     namespace = location["namespace"]
     location["all_namespaces"] |= not namespace
-    finder = finder_for(**location)
+    finder = finder_for(**location, finds_kinds=False)
+    others = {(kind.group, kind.name): kind.within(namespace or "") for kind in finder.kinds.others_in(finder.cluster)}
     if not (paths or filenames):
         with out.progress("Previewing the resources"):
             previews = online.of_stored(finder.select([], selector), finder)
@@ -47,9 +49,14 @@ def diff(
     else:
         given = files.read(paths + filenames, namespace, finder.namespace, finder.kinds, exclude)
         files.stop_at_errors(given)
+        if unknown := [ref for ref in given.objects if (ref.group, ref.kind) in others]:
+            raise UserError(f"{unknown[0]} cannot be previewed without its role: give its controller's --watches-file")
         with out.progress("Previewing the resources"):
             previews = online.of_files(given, finder)
     effects = [changes.effect_of(preview, finder.cluster, finder.kinds) for preview in previews]
+    for scope in others.values():
+        if finder.cluster.may("list", scope) and finder.cluster.list(scope, metadata_only=True):
+            click.echo(f"Note: no {scope.kind} is previewed: give its controller's --watches-file", err=True)
     if output == "text":
         click.echo("\n".join([*(line for effect in effects for line in _lines(effect)), _summary(effects)]))
     else:

@@ -94,7 +94,10 @@ def validate(strict: bool, output: str, **options: Any) -> None:
 
     A PATH is a file, a folder, or - for standard input. Exits with 1 if there is an error.
     """
-    given, _, findings = _preview(**options)
+    given, previews, findings = _preview(**options)
+    from watchbill.preview.findings import unchecked_kinds
+
+    findings += unchecked_kinds(given, previews)
     resources, counts = len(given.resources), Counter(finding.severity for finding in findings)
     failed = bool(counts["error"] or (strict and counts["warning"]))
     if output == "text":

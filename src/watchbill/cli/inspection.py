@@ -186,7 +186,7 @@ def check(output: str, **location: Any) -> None:
     from watchbill.inspection import diagnostics
 
     with out.progress("Checking the cluster"):
-        results = list(diagnostics.run_checks(finder_for(**location)))
+        results = list(diagnostics.run_checks(finder_for(**location, finds_kinds=False)))
     if output == "text":
         out.table([[out.state(result.state), result.topic, out.one_line(result.message)] for result in results])
     else:

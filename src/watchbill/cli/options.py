@@ -58,7 +58,7 @@ selection_options = together(
 watches_option = click.option(
     "--watches-file",
     type=click.Path(path_type=Path),
-    help="The watches.yaml of your own controllers, whose kinds are then known as well as Watchbill's.",
+    help="The watches.yaml of your own controllers, without which their kinds cannot be previewed.",
 )
 INPUT_PATH = click.Path(allow_dash=True, readable=False)
 paths_argument = together(
@@ -83,6 +83,8 @@ def finder_for(
     namespace: str | None,
     all_namespaces: bool = False,
     watches_file: Path | None = None,
+    *,
+    finds_kinds: bool = True,
 ) -> "ResourceFinder":
     """A command passes these options on as they are, as `**location`."""
     from watchbill.inspection.live import ResourceFinder
@@ -91,6 +93,7 @@ def finder_for(
 
     kinds, cluster = Kinds(watches_file), find_cluster(kubeconfig, context)
     kinds.use_cluster(cluster)
+    kinds.added += kinds.others_in(cluster) if finds_kinds else []
     return ResourceFinder(cluster, namespace, all_namespaces, kinds)
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 HANDOVER = "watchbill_handover"
-_REPORTED = ("outcome", "reason", "msg", "traceback", "watchbill_counters", "resource_version")
+_REPORTED = ("outcome", "reason", "msg", "changes", "traceback", "watchbill_counters", "resource_version")
 
 
 class Unusable(Exception):

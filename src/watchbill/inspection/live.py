@@ -1,6 +1,7 @@
 """Finds resources in a cluster by what a user types, and says what state they are in."""
 
 import os
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -67,6 +68,11 @@ class ResourceFinder:
         # A namespace's listing has no cluster-scoped kind, unless that was asked for.
         wanted = [kind for kind in wanted if kind.namespaced or self.all_namespaces or not everything]
         namespace = "" if self.all_namespaces else self.namespace
+        # Another team's operator must not keep the user from the rest.
+        for kind in [kind for kind in wanted if everything and not kind.is_packaged]:
+            if not self.cluster.may("list", kind.within(namespace)):
+                print(f"Warning: {kind.name} is left out, since you may not list it", file=sys.stderr)
+                wanted.remove(kind)
         return [obj for kind in wanted for obj in self.cluster.list(kind.within(namespace), selector=selector)]
 
     def one(self, words: Sequence[str]) -> Obj:

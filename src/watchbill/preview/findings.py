@@ -14,6 +14,7 @@ from ansible_collections.watchbill.operator.plugins.module_utils.kube.rules.pref
 from ansible_collections.watchbill.operator.plugins.module_utils.spinnaker.spec.findings import WarnedFields
 from ansible_collections.watchbill.operator.plugins.module_utils.template import renderer
 from ansible_collections.watchbill.operator.plugins.module_utils.template.errors import TEMPLATE_ERROR
+from ansible_collections.watchbill.operator.plugins.module_utils.template.own_role import places
 from watchbill import kinds
 from watchbill.inspection import graph
 from watchbill.preview import gitops
@@ -66,6 +67,17 @@ def _of_plain_object(written: FileObject, outputs: OutputSchemas) -> Iterator[Fi
             # It may be a patch to an object that exists, or only an example of a source's values.
             yield written.finding(path, text, is_error=value is not None)
     yield from (written.finding(*doubt, is_error=False) for doubt in outputs.doubts(manifest))
+
+
+def unchecked_kinds(given: Input, previews: list[Preview]) -> Iterator[Finding]:
+    """A note at the first object of each custom kind that nothing describes."""
+    made = (output.manifest for each in previews for output in each.run.outputs)
+    crds = [obj for obj in (*made, *(each.manifest for each in given.objects.values())) if dig(obj, "spec", "names")]
+    for (api_version, kind), written in {each.ref[:2]: each for each in reversed(given.objects.values())}.items():
+        is_known = written.ref.group in built_in_kinds.GROUPS or given.kinds.of(written.manifest)
+        if not (is_known or any(kinds.schema_in(crd, api_version, kind) for crd in crds)):
+            text = f"no {kind} is checked: add its CRD to the files, or for a controller of yours, give --watches-file"
+            yield written.finding(("kind",), text, is_error=False, needs_cluster=True)
 
 
 def _pruned_before_adoption(previews: list[Preview], given: Input) -> Iterator[Finding]:
@@ -175,7 +187,7 @@ def _output_faults(preview: Preview, outputs: OutputSchemas, known_kinds: kinds.
             ):
                 continue
             field = (*maker, "spec", "object", *path) if graph.is_bundle(preview.resource) else maker
-            message = f"{output.ref.kind} {output.ref.name}: {text}"
+            message = f"{places.place_of(manifest, path, preview.run)}{output.ref.kind} {output.ref.name}: {text}"
             yield _Note(field, message, (path, text) in errors, label=output.label)
 
 

@@ -138,5 +138,5 @@ def log_fields(result: Result) -> Obj:
     if result.report and not (result.failures and result.report["outcome"] == "ok"):
         report = result.report
         summary = {"outcome": report["outcome"], "reason": report["reason"], "message": report["msg"]}
-        return summary | compact({"traceback": report.get("traceback")})
+        return summary | compact({key: report.get(key) for key in ("changes", "traceback")})
     return {"outcome": "retry", "message": "; ".join(result.failures)} if result.failures else {"outcome": "ok"}

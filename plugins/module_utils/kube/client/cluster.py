@@ -28,6 +28,13 @@ _METADATA_PER_OBJECT = 4
 _LIST_RESTARTS = 3
 _VERSION_LIFE = 30.0
 
+_ALL_KINDS = ",".join(
+    [
+        *(f"application/json;g=apidiscovery.k8s.io;v={v};as=APIGroupDiscoveryList" for v in ("v2", "v2beta1")),
+        "application/json",
+    ]
+)
+
 Items = list[Obj]
 
 
@@ -79,6 +86,21 @@ class Cluster:
             # The preferred version comes first, and need not have every kind of its group.
             found = {kind: (v, served) for v in reversed(versions) for kind, served in self._discover(v).items()}
             yield from ((Scope(version, kind), served) for kind, (version, served) in found.items())
+
+    def watchbill_kinds(self) -> Iterator[tuple[Scope, Obj]]:
+        """Each kind in the category `watchbill`, with its scope and its names as a CRD's spec has them."""
+        for group in dig(
+            self._discovery.request("GET", "/apis", "discover kinds", accept=_ALL_KINDS), "items", default=[]
+        ):
+            served = (
+                (version["version"], each) for version in group["versions"] for each in version.get("resources", ())
+            )
+            # The preferred version comes first.
+            for version, each in {pair[1]["resource"]: pair for pair in reversed(list(served))}.values():
+                if CATEGORY in each.get("categories", ()):
+                    names = {"plural": each["resource"], "shortNames": each.get("shortNames")}
+                    scope = Scope(f"{group['metadata']['name']}/{version}", each["responseKind"]["kind"])
+                    yield scope, {"scope": each["scope"], "names": names}
 
     def version(self) -> str:
         learnt = self._discovery.connection.learnt

@@ -46,6 +46,13 @@ def announce_changes(run: Run) -> None:
         run.status["repairCount"] = repairs + (before if type(before) is int else 0)
 
 
+def changes_told(run: Run) -> list[str]:
+    """For the log, which outlasts Events."""
+    told = [event["message"] for event in run.events if event["reason"] in (_UPDATED, *_REPAIRS)]
+    scrubber = scrubber_for(run) if told else Scrubber(())
+    return [shortened(clean(message, scrubber), _MAX_MESSAGE) for message in told]
+
+
 def _change_of(output: Output, scrubber: Scrubber) -> Iterator[tuple[str, str, str]]:
     """An Event's reason, what its message says of the object, and the object."""
     ref, fields = str(output.ref), output.changed_fields

@@ -180,7 +180,8 @@ class DerivedSecrets:
         """An engine that fails leaves no manifest to compare with, so all that it prints of a value is hidden."""
         found: set[str] = set()
         for problem in self._run.all_problems:
-            if problem.reason in _ENGINE_REASONS:
+            # A syntax error quotes only the template.
+            if problem.reason in _ENGINE_REASONS and not problem.is_in_spec:
                 found |= {piece for piece in _quoted(_ANY_QUOTED, problem.message) if not _ENGINE_TERM.fullmatch(piece)}
                 for printed in _PRINTED_BY_ENGINE.findall(problem.message):
                     found |= set(_ENGINE_PHRASE.sub("", printed).split())

@@ -17,7 +17,7 @@ from jinja2.utils import missing
 from ...kube.errors import Retry, Terminal
 from ...kube.formats import provenance
 from ...kube.formats.yaml_dialect import YamlError
-from ...kube.objects import Obj
+from ...kube.objects import Obj, is_secret
 from ...kube.task import CURRENT, plain
 from .. import documents, jinja_engine, outline
 from ..errors import TEMPLATE_ERROR, RenderError
@@ -29,7 +29,9 @@ class Absent(jinja2.UndefinedError):
     """`holder` is the map or list that lacks `key`. A variable has no holder, and a filter's result has neither."""
 
     def __init__(self, holder: Any, key: Any, message: str) -> None:
-        if isinstance(holder, dict):
+        if isinstance(holder, dict) and is_secret(holder) and holder.keys() == {"apiVersion", "kind", "metadata"}:
+            message = "a status template sees only the name of a Secret, since more people can read a status"
+        elif isinstance(holder, dict):
             close = difflib.get_close_matches(str(key), map(str, holder), 1, 0.7)
             message = f'the map has no key "{key}"' + (f': did you mean "{close[0]}"?' if close else "")
         elif holder is None:

@@ -21,6 +21,7 @@ from ...kube.task import CURRENT
 from .. import status_fields
 from ..errors import SOURCE_ERROR, TEMPLATE_ERROR
 from ..sources import naming
+from . import places
 from .files import Absent, TemplateFile
 from .variables import hidden_failure
 
@@ -50,12 +51,16 @@ def render_manifests(stage: Stage) -> None:
     for file in (file for file in files if not file.compiles(file.text)):
         _rendered(file, {}, run)
     variables = {"reconcile_resource": run.resource, "sources": _sources(stage)}
-    run.start_batch([Output(manifest) for file in files for manifest in _rendered(file, variables, run)])
+    made = [(manifest, file) for file in files for manifest in _rendered(file, variables, run)]
+    for manifest, file in made:
+        run.state(places.Origins).add(manifest, file.name, file.text)
+    run.start_batch([Output(manifest) for manifest, _ in made])
 
 
 def render_status(stage: Stage) -> None:
     """While an output is refused, the fields keep their last values."""
     run, name = stage.run, _variable("reconcile_status_template", str)
+    places.place_refusals(run)
     if not (name and run.complete):
         return
     sources = {key: status_fields.public(found) for key, found in _sources(stage).items()}
