@@ -13,7 +13,7 @@ from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects im
 from tests.pingdom.support import Pingdom
 from tests.reliability.kinds import LANE, inputs
 from tests.reliability.pingdom_kinds import windows_and_transactions
-from tests.support.kube import Kube, config_map, eventually
+from tests.support.kube import Kube, condition, config_map, eventually
 
 # `make chaos` runs everything, and `make test` and `make test-long` a seeded part of it.
 FULL = os.environ.get("WATCHBILL_TEST_CAMPAIGN") == "full"
@@ -22,6 +22,7 @@ PATIENCE = 300 if FULL else 120
 # After an unanswered create, a Checks waits for as long as a request may take. Without its token, for the grace.
 SHORT_WAITS = {"WATCHBILL_PINGDOM_TIMEOUT": "3s", "WATCHBILL_PINGDOM_DELETION_GRACE": "20s"}
 
+CLAIM = "PersistentVolumeClaim"
 _OUTPUT_KINDS = ("ConfigMap", "Secret", "Service", "Deployment", "StatefulSet", "Job")
 # UIDs, digests, addresses and ids differ between two undisturbed runs too.
 _ARBITRARY = re.compile(r"[0-9a-f]{8}-[-0-9a-f]{27}|\b[0-9a-f]{8,}\b|\b10\.96\.\d+\.\d+|\b\d{7}\b|(?<=nodePort.: )\d+")
@@ -77,6 +78,12 @@ class Lane(Kube):
             return True
 
         eventually(same, PATIENCE)
+
+    def delete_held_claims(self, wanted=()):
+        """No edit deletes data, so a claim that an earlier spec wanted is held until a person deletes it."""
+        for name in self.names(CLAIM).difference(wanted):
+            self.wait(self.resource, lambda obj, name=name: name in condition(obj, "Held").get("message", ""), PATIENCE)
+            self.delete(f"{CLAIM}/{name}")
 
     def at_rest(self, operator, *, gone=False, **options):
         """The state, once the operator and the garbage collector have nothing more to do."""

@@ -1,20 +1,16 @@
 """After any chain of edits, a resource ends as a fresh one with its last spec does."""
 
 import random
-from functools import partial
 
 import pytest
 
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.names import HELD_CONDITION
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import dig
 from tests.reliability.kinds import BUNDLE, EVERY_KIND, SPINNAKER
-from tests.reliability.lanes import FULL, PATIENCE
+from tests.reliability.lanes import CLAIM, FULL, PATIENCE
 from tests.reliability.pingdom_kinds import PINGDOM_KINDS
 from tests.reliability.workload_kinds import WORKLOAD_KINDS
-from tests.support.kube import condition
 
 pytestmark = pytest.mark.timeout(1800)
-CLAIM = "PersistentVolumeClaim"
 
 
 def chain(kind, rng, names):
@@ -53,17 +49,10 @@ def test_a_chain_of_edits_ends_as_a_fresh_create_of_the_last_spec(kind, seed, ne
             edited.wait_ready(resource, PATIENCE)
     fresh.move_to(resource)
     expected = fresh.at_rest(operator, history=False)
-    # No edit deletes data, so a claim that an earlier spec wanted is held until a person deletes it.
-    for name in edited.names(CLAIM) - fresh.names(CLAIM):
-        edited.wait(resource, partial(holds, name), PATIENCE)
-        edited.delete(f"{CLAIM}/{name}")
+    edited.delete_held_claims(wanted=fresh.names(CLAIM))
     edited.comes_to(expected, str(edits), history=False)
     if FULL:
         tally(f"{kind.name}: {len(edits)} edits, {sum(mistaken for _, mistaken in edits)} of them mistakes")
-
-
-def holds(name, resource):
-    return name in condition(resource, HELD_CONDITION).get("message", "")
 
 
 def has_failed(resource):

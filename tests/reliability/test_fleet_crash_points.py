@@ -86,7 +86,8 @@ class FleetLane(Lane):
 
 @pytest.fixture
 def new_fleet_lane(sandbox, kube):
-    kube.install_crd(open_crd(GADGETS["apiVersion"].split("/")[0], "Gadget"))
+    # Kept, since the next test could not tell it from the one that is still being deleted.
+    kube.install_crd(open_crd(GADGETS["apiVersion"].split("/")[0], "Gadget"), keep=True)
     lanes = []
 
     def make():

@@ -54,14 +54,15 @@ def test_status_never_claims_an_edit_made_in_mid_run(kind, new_lane, proxy, prox
     expected, lane = fresh_state(new_lane(), last, proxied), new_lane()
     edited, claims = before_first_output(proxy, lane, lambda: lane.apply(last)), []
 
-    def at_the_next_read(request):
-        if edited and request.method == "GET" and request.path.endswith("/main") and not claims:
-            claims.append(lane.get(first))
+    def once_reported(request):
+        if edited and request.namespace == lane.namespace and not claims:
+            claims.extend(obj for obj in [lane.get(first)] if obj["status"]["observedGeneration"] != -1)
 
-    proxy.rules.append(at_the_next_read)
+    proxy.rules.append(once_reported)
     lane.move_to(first)
-    [after_the_run] = eventually(lambda: claims, PATIENCE)
+    after_the_run = eventually(lambda: claims, PATIENCE)[0]
     assert (after_the_run["metadata"]["generation"], after_the_run["status"]["observedGeneration"]) == (2, 1)
+    lane.delete_held_claims()
     lane.comes_to(expected, history=False)
 
 
