@@ -2,6 +2,8 @@ import base64
 import json
 import subprocess
 
+import pytest
+
 from tests.support.kube import config_map, deployment, eventually, secret
 from tests.support.operator import BIN, sandbox_environment
 from tests.support.templates import object_template, source
@@ -39,12 +41,13 @@ def test_it_shows_a_resource_and_all_that_it_made_in_order_and_follows(kube, ope
     assert shown.read_text().count("DriftUndone") == 1
 
 
-def test_a_key_that_came_from_a_secret_is_masked_also_once_the_secret_has_changed(kube, operator, watchbill):
+@pytest.mark.parametrize("change", ["substr 5 99", "substr 5 99 | upper | printf `for-%s`"])
+def test_a_key_that_came_from_a_secret_is_masked_also_once_the_secret_has_changed(kube, operator, watchbill, change):
     kube.apply(secret("login", {"value": "user:first-password"}))
-    keyed = config_map("keyed", {"plain": "{{ .config.value }}", "{{ .config.value | b64dec | substr 5 99 }}": "1"})
+    keyed = config_map("keyed", {"plain": "{{ .config.value }}", f"{{{{ .config.value | b64dec | {change} }}}}": "1"})
     kube.wait_ready(kube.apply(object_template("copy", keyed, [source("login", kind="Secret")])))
     kube.apply(secret("login", {"value": "user:second-password"}))
     shown = eventually(lambda: "Updated" in (text := watchbill("events", "ot/copy").stdout) and text)
     assert "keyed: data.***; data.plain" in shown
-    assert "password" not in shown
+    assert "password" not in shown.lower()
     assert base64.b64encode(b"user:second-password").decode() not in shown

@@ -525,7 +525,9 @@ def test_a_value_is_never_a_placeholder_and_the_templates_own_still_are(engine, 
     assert as_the_bundle_reads(made) == {"a": value, "b": value, "c": [value, "secret"], "d": "secret", "e": mixed}
 
 
-@pytest.mark.parametrize("kind", ["{{ V.whole }}", "Bun{{ V.end }}", "{{ V.start }}dle", "{{ V.start }}{{ V.end }}"])
+@pytest.mark.parametrize(
+    "kind", ["{{ V.whole }}", r"\x42undle", "Bun{{ V.end }}", "{{ V.start }}dle", "{{ V.start }}{{ V.end }}"]
+)
 @pytest.mark.parametrize("engine", ENGINES)
 def test_nor_is_it_one_in_a_bundle_whose_kind_is_printed(engine, kind):
     template = bundle('{a: "{{ V.text }}"}', False).replace("Bundle", f'"{kind}"')

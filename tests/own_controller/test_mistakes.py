@@ -132,6 +132,7 @@ spec:
         ("Deployment", ["spec", "template", "spec", "containers", 0, "image"], "a.j2, line 13: "),
         ("Deployment", ["spec", "template", "spec", "containers", 1, "name"], "a.j2, line 10: "),
         ("Deployment", ["spec", "selector"], "a.j2, line 6: "),
+        ("Deployment", ["spec", "template", "spec", "containers", 0, "name"], "a.j2, line 10: "),
         ("Printed", ["spec"], "a.j2: "),
     ],
 )
@@ -139,6 +140,13 @@ def test_a_field_is_placed_as_far_as_the_template_spells_out_its_path(kind, path
     run, manifest = Run({}, {}), {"kind": kind, "metadata": {"name": "a"}}
     run.state(places.Origins).add(manifest, "a.j2", MANIFESTS)
     assert places.place_of(manifest, path, run) == place
+
+
+def test_no_file_is_named_where_two_make_an_object_of_that_kind_and_name():
+    run, manifest = Run({}, {}), {"kind": "Service", "metadata": {"name": "a"}}
+    for name in ("a.j2", "b.j2", "a.j2"):
+        run.state(places.Origins).add(manifest, name, MANIFESTS)
+    assert places.place_of(manifest, ["spec"], run) == ""
 
 
 def test_validate_places_a_field_that_the_schema_lacks_in_its_template(offline, project):

@@ -40,7 +40,7 @@ def diff(
     namespace = location["namespace"]
     location["all_namespaces"] |= not namespace
     finder = finder_for(**location, finds_kinds=False)
-    others = {(kind.group, kind.name): kind.within(namespace or "") for kind in finder.kinds.others_in(finder.cluster)}
+    others = {(kind.group, kind.name): kind for kind in finder.kinds.others_in(finder.cluster)}
     if not (paths or filenames):
         with out.progress("Previewing the resources"):
             previews = online.of_stored(finder.select([], selector), finder)
@@ -54,9 +54,9 @@ def diff(
         with out.progress("Previewing the resources"):
             previews = online.of_files(given, finder)
     effects = [changes.effect_of(preview, finder.cluster, finder.kinds) for preview in previews]
-    for scope in others.values():
-        if finder.cluster.may("list", scope) and finder.cluster.list(scope, metadata_only=True):
-            click.echo(f"Note: no {scope.kind} is previewed: give its controller's --watches-file", err=True)
+    for kind in others.values():
+        if finder.list_or_warn(kind, namespace or "", selector):
+            click.echo(f"Note: no {kind.name} is previewed: give its controller's --watches-file", err=True)
     if output == "text":
         click.echo("\n".join([*(line for effect in effects for line in _lines(effect)), _summary(effects)]))
     else:

@@ -11,6 +11,7 @@ from ansible_collections.watchbill.operator.plugins.module_utils.kube.cache.read
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.client import connection
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.client.cluster import Cluster
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.conditions import find, find_or_empty
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.errors import ReconcileError
 from ansible_collections.watchbill.operator.plugins.module_utils.kube.names import (
     HELD_CONDITION,
     OBSERVE_ONLY_CONDITION,
@@ -68,12 +69,21 @@ class ResourceFinder:
         # A namespace's listing has no cluster-scoped kind, unless that was asked for.
         wanted = [kind for kind in wanted if kind.namespaced or self.all_namespaces or not everything]
         namespace = "" if self.all_namespaces else self.namespace
-        # Another team's operator must not keep the user from the rest.
-        for kind in [kind for kind in wanted if everything and not kind.is_packaged]:
-            if not self.cluster.may("list", kind.within(namespace)):
-                print(f"Warning: {kind.name} is left out, since you may not list it", file=sys.stderr)
-                wanted.remove(kind)
-        return [obj for kind in wanted for obj in self.cluster.list(kind.within(namespace), selector=selector)]
+        listed = self.list_or_warn if everything else self._list
+        return [obj for kind in wanted for obj in listed(kind, namespace, selector)]
+
+    def list_or_warn(self, kind: Kind, namespace: str, selector: str = "") -> list[Obj]:
+        """Another team's kind, which may be forbidden or broken, must not keep the user from the rest."""
+        try:
+            return self._list(kind, namespace, selector)
+        except ReconcileError as error:
+            if kind.is_packaged:
+                raise
+            print(f"Warning: {kind.name} is left out: {error}", file=sys.stderr)
+            return []
+
+    def _list(self, kind: Kind, namespace: str, selector: str) -> list[Obj]:
+        return self.cluster.list(kind.within(namespace), selector=selector)
 
     def one(self, words: Sequence[str]) -> Obj:
         if len(targets(words)) != 1:
@@ -85,7 +95,7 @@ class ResourceFinder:
         found, hidden = [], []
         for kind in self.served:
             if self.cluster.may("list", kind.within(namespace)):
-                found += self.cluster.list(kind.within(namespace))
+                found += self.list_or_warn(kind, namespace)
             else:
                 hidden.append(kind.name)
         return found, hidden

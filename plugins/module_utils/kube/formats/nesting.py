@@ -12,6 +12,7 @@ from ..objects import dig
 from .provenance import TOKEN_START, Misprinted, Part, Text, Value, has_only_sources, has_word, joined, parts_of
 
 _PLACEHOLDER = re.compile(r"(!++\{).+\}", re.DOTALL)
+_ESCAPED_LETTER = re.compile(r"\\(x|u00|U000000)[4-7]")
 _MARKS = re.compile(r"(?<!!)!++\{")
 # These read the same whether they are data or a template's own text.
 _HARMLESS = {
@@ -40,7 +41,8 @@ _CLOSED = {
 
 
 def may_nest(tokens: str) -> bool:
-    return TOKEN_START in tokens and has_word(tokens, ("Bundle", "ObjectTemplate"))
+    has_escaped_letter = "\\" in tokens and _ESCAPED_LETTER.search(tokens)
+    return TOKEN_START in tokens and bool(has_escaped_letter or has_word(tokens, ("Bundle", "ObjectTemplate")))
 
 
 def escaped(node: Any) -> Any:

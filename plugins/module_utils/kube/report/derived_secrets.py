@@ -104,7 +104,13 @@ class DerivedSecrets:
         return self._renders_spec and (not self.is_own(value) if is_outgoing else value in self._rendered)
 
     def hides_key(self, key: str) -> bool:
-        return self._renders_spec and len(key) >= _SHORTEST_PART and not self.is_own(key) and key in self._secret_text
+        """Most keys that the spec lacks are Kubernetes' own, so one is hidden only if it resembles a secret."""
+        if not self._renders_spec or self.is_own(key):
+            return False
+        pieces = (each.lower() for each in (key, *re.split(r"[\W_]", key)) if not self.is_own(each))
+        has_part = any(len(piece) >= _SHORTEST_PART and piece in self._lower_secret_text for piece in pieces)
+        secrets = (each.lower() for each in self._run.secrets if len(each) >= _SHORTEST_PART)
+        return has_part or any(secret in key.lower() for secret in secrets)
 
     def own_text_of(self, value: str) -> str:
         """The value with all but the spec's own text masked, as in `postgres://***`."""
@@ -174,6 +180,10 @@ class DerivedSecrets:
     @cached_property
     def _secret_text(self) -> str:
         return "\0".join(self._run.secrets)
+
+    @cached_property
+    def _lower_secret_text(self) -> str:
+        return self._secret_text.lower()
 
     @cached_property
     def _printed_by_engines(self) -> set[str]:

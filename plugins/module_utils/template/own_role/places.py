@@ -10,19 +10,20 @@ from ...kube.objects import Obj, dig
 from ...kube.run import Run
 
 _REFUSED_FIELD = re.compile(r"""[\w.\[\]=",/-]+(?=: (?:field not declared|expected|\w+ value|Forbidden|Too long))""")
-_STEP = re.compile(r"\[0\]|(\[.*?\]|[\w/-]+)")
+_STEP = re.compile(r"\[.*?\]|([\w/-]+)")
 
 
 @dataclass
 class Origins:
     """A run's state."""
 
-    # The name of the file that made each output, by its kind and name.
+    # The name of the file that made each output, by its kind and name. Empty if several files made such an output.
     files: dict[str, str] = field(default_factory=dict)
     texts: dict[str, str] = field(default_factory=dict)
 
     def add(self, manifest: Obj, name: str, text: str) -> None:
-        self.files[_key(manifest)], self.texts[name] = name, text
+        self.files[_key(manifest)] = name if self.files.get(_key(manifest), name) == name else ""
+        self.texts[name] = text
 
 
 def _key(manifest: Obj) -> str:
@@ -47,7 +48,7 @@ def place_refusals(run: Run) -> None:
 
 
 def _line_of(text: str, kind: str, path: Iterable[str | int]) -> int:
-    """Follows the path for as far as the text spells it out. Only a list's first item can be told from the others."""
+    """Follows the path for as far as the text spells it out once. Branches and a list's items can repeat a key."""
     documents: list[list[tuple[int, int, str]]] = [[]]
     for number, line in enumerate(text.split("\n"), 1):
         if line.startswith("---"):
@@ -56,10 +57,10 @@ def _line_of(text: str, kind: str, path: Iterable[str | int]) -> int:
             documents[-1].append((number, len(found[1]), line.strip() if found[2] == "kind" else found[2]))
     matching = [keys for keys in documents if any(key[1:] == (0, f"kind: {kind}") for key in keys)]
     number, block = 0, matching[0] if len(matching) == 1 else []
-    for step in (step for step in path if step != 0):
-        at = next((i for i, (_, indent, key) in enumerate(block) if (indent, key) == (block[0][1], step)), None)
-        if at is None:
+    for step in (step for step in path if isinstance(step, str)):
+        places = [i for i, (_, indent, key) in enumerate(block) if (indent, key) == (block[0][1], step)]
+        if len(places) != 1:
             break
-        (number, indent, _), rest = block[at], block[at + 1 :]
+        (number, indent, _), rest = block[places[0]], block[places[0] + 1 :]
         block = rest[: next((i for i, key in enumerate(rest) if key[1] <= indent), len(rest))]
     return number
