@@ -42,7 +42,7 @@ def production_spinnaker(checkout):
 
 def play(kube, checkout, pingdom_url):
     """Applies the scenario, then does what users do later: edits, deletions, scaling and tampering."""
-    files = ("existing", "templates", "fleets", "bundles", "checks", "accounts")
+    files = ("existing", "templates", "fleets", "bundles", "held", "checks", "accounts")
     objects = [obj for name in files for obj in documents(SCENARIO / f"{name}.yaml", kube.namespace)]
     objects += production_spinnaker(checkout)
     for obj in objects:
@@ -61,6 +61,8 @@ def play(kube, checkout, pingdom_url):
     kube.wait_ready("Checks/admin")
     kube.patch("Deployment/shop", {"spec": {"replicas": 3}})
     kube.patch("Bundle/reports", [{"op": "remove", "path": "/spec/resources/0"}])
+    kube.patch("Bundle/vault", [{"op": "remove", "path": "/spec/resources/0"}])
+    kube.patch("ConfigMap/vault-settings", {"data": {"sealed": "no"}})
     kube.delete("Bundle/leaving")
     kube.delete("Checks/orphaned")
     kube.patch("ObjectTemplate/broken", {"spec": {"template": "{{ nonsense"}})
@@ -83,7 +85,8 @@ def play(kube, checkout, pingdom_url):
     for name in ("ConfigMap/unwanted", "ConfigMap/team-blue-quota"):
         kube.wait(name, lambda obj: state.UNWANTED_SINCE in obj["metadata"].get("annotations", {}))
     kube.wait_unready("ClusterObjectTemplate/upgrade-teams", "MembersFailed")
-    kube.wait("Bundle/failed", lambda obj: obj["status"].get("jobs"))
+    kube.wait_unready("Bundle/failed")
+    kube.wait("Bundle/vault", lambda obj: condition(obj, "Held"))
     eventually(lambda: kube.names("Job") == {"shop-migrate", "store-seed"})
     kube.wait_ready("Bundle/legacy")
     kube.wait_ready("Bundle/reports")

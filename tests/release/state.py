@@ -9,14 +9,21 @@ from pathlib import Path
 import psutil
 import urllib3
 
-from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import Ref, Scope, owners_of, uid_of
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.names import ORIGIN
+from ansible_collections.watchbill.operator.plugins.module_utils.kube.objects import (
+    Ref,
+    Scope,
+    annotation,
+    owners_of,
+    uid_of,
+)
 from tests.support.kube import OUR_KINDS
 
 RECORDINGS = Path(__file__).with_name("recorded")
 UNWANTED_SINCE = "watchbill.dev/unwanted-since"
 # ReplicaSets and Pods are left out, since Kubernetes makes them again.
 KINDS = [*OUR_KINDS, "ConfigMap", "Deployment", "Ingress", "Job", "Role", "RoleBinding", "Secret", "Service"]
-KINDS += ["ServiceAccount", "StatefulSet"]
+KINDS += ["ControllerRevision", "PersistentVolumeClaim", "ServiceAccount", "StatefulSet"]
 # Causes one retry, without which the operator does not show its metric of retries.
 ONE_FAILED_READ = {"method": "GET", "status": 500}
 
@@ -35,24 +42,23 @@ def surface_of(release):
 def stored_by(release):
     recording = json.loads((RECORDINGS / release / "stored.json").read_text())
     first = next((obj for obj in recording["objects"] if name_of(obj) == "ConfigMap/part-0"), None)
-    recording["objects"] += [_renamed(first, name, uid) for name, uid in recording.get("parts", {}).items()]
+    recording["objects"] += [_renamed(first, name, *ids.split()) for name, ids in recording.get("parts", {}).items()]
     return recording
 
 
 def packed(objects):
-    """The outputs of the template `many` are alike. So all but the first are stored as a name and a UID."""
+    """The outputs of the template `many` are alike. So all but the first are stored as a name, a UID and an origin."""
     parts = {name_of(obj): obj for obj in objects if name_of(obj).startswith("ConfigMap/part-")}
     first = parts.pop("ConfigMap/part-0")
-    for part in parts.values():
-        assert _timeless(part) == _timeless(_renamed(first, part["metadata"]["name"], uid_of(part))), part
-    return {
-        "objects": [obj for obj in objects if name_of(obj) not in parts],
-        "parts": {part["metadata"]["name"]: uid_of(part) for part in parts.values()},
-    }
+    ids = {part["metadata"]["name"]: f"{uid_of(part)} {annotation(part, ORIGIN)}" for part in parts.values()}
+    for part, (name, own) in zip(parts.values(), ids.items(), strict=True):
+        assert _timeless(part) == _timeless(_renamed(first, name, *own.split())), part
+    return {"objects": [obj for obj in objects if name_of(obj) not in parts], "parts": ids}
 
 
-def _renamed(obj, name, uid):
-    return obj | {"metadata": obj["metadata"] | {"name": name, "uid": uid}}
+def _renamed(obj, name, uid, origin=None):
+    marks = {"annotations": {ORIGIN: origin}} if origin else {}
+    return obj | {"metadata": obj["metadata"] | {"name": name, "uid": uid} | marks}
 
 
 def _timeless(obj):
@@ -83,7 +89,9 @@ def name_of(obj):
 
 def objects_in(kube):
     """By "Kind/name"."""
-    listed = (obj for kind in KINDS for obj in kube.list(kind))
+    # A StatefulSet's own revisions have this label, and Watchbill's markers do not.
+    selectors = {"ControllerRevision": "!controller.kubernetes.io/hash"}
+    listed = (obj for kind in KINDS for obj in kube.list(kind, selectors.get(kind, "")))
     made_by_kubernetes = ("ConfigMap/kube-root-ca.crt", "ServiceAccount/default")
     return {name_of(obj): obj for obj in listed if name_of(obj) not in made_by_kubernetes}
 
@@ -100,6 +108,11 @@ def restore(kube, objects):
         del obj["metadata"]["resourceVersion"]
         if obj["kind"] in ("Deployment", "StatefulSet"):
             del obj["status"]
+        elif obj["kind"] == "PersistentVolumeClaim":
+            # Its volume is not in the recording, so it gets a new one.
+            obj["status"], annotations = {"phase": "Pending"}, obj["metadata"].get("annotations", {})
+            obj["metadata"]["annotations"] = {k: v for k, v in annotations.items() if ".kubernetes.io/" not in k}
+            obj["spec"].pop("volumeName", None)
         key, value = (base64.b64encode(text.encode()).decode() for text in (_key(kube, obj), json.dumps(obj)))
         puts.append({"requestPut": {"key": key, "value": value}})
     url = f"{_etcd_url(kube.sandbox)}/v3/kv/txn"
@@ -130,8 +143,9 @@ def _etcd_url(sandbox):
 
 def remove(kube):
     """Starts deleting the namespace. No operator may be running."""
-    for resource in kube.client.list(Scope(OUR_KINDS["ClusterObjectTemplate"], "ClusterObjectTemplate")):
-        if resource["metadata"]["name"].startswith("upgrade-"):
-            kube.remove(resource)
+    for kind in ("ClusterBundle", "ClusterObjectTemplate"):
+        for resource in kube.client.list(Scope(OUR_KINDS[kind], kind)):
+            if resource["metadata"]["name"].startswith("upgrade-"):
+                kube.remove(resource)
     kube.clean_up()
     kube.delete(f"Namespace/{kube.namespace}")

@@ -111,13 +111,18 @@ def test_what_a_release_stored_is_taken_over_unchanged(release, recording, upgra
     assert {name: uid_of(obj) for name, obj in before.items()} == {name: uid_of(obj) for name, obj in recorded.items()}
 
     settings = state.settings(stand_in.base_url) | {"WATCHBILL_CLUSTER_ID": recording["clusterID"]}
+    # The release itself would find its own fingerprint in each status, and run nothing.
+    settings["WATCHBILL_UPGRADED"] = "true"
     lease = ["--leader-election-namespace=watchbill-system", f"--leader-election-id={uuid.uuid4().hex}"]
     operator = start_operator("--leader-elect", *lease, env=settings)
     eventually(lambda: {f"{run['kind']}/{run['name']}" for run in operator.records("run finished")} >= set(resources))
     operator.settle()
 
     after = state.objects_in(kube)
-    assert after.keys() == before.keys()
+    assert before.keys() <= after.keys()
+    # Releases before 0.3.0 had no such markers.
+    markers = {name for name in after if name.startswith("ControllerRevision/") and release < "0.3.0"}
+    assert after.keys() - markers == before.keys()
     detached = {uid_of(obj) for obj in before.values() if keeping.keeps_all(obj) or keeping.is_data(obj)}
     for name in before:
         assert essence(after[name], detached) == essence(before[name], detached), name
@@ -133,6 +138,8 @@ def test_what_a_release_stored_is_taken_over_unchanged(release, recording, upgra
 
     if release != "0.1.0":
         carries_on_with_fleets_and_kept_objects(kube, accounts)
+    if "Bundle/vault" in recorded:
+        carries_on_with_holds_and_parts(kube)
     carries_on_from_there(kube, accounts)
     released_metrics = {line for line in state.surface_of(release) if line.startswith("metric ")}
     assert surface.breaks(released_metrics, surface.metrics(operator.samples())) == []
@@ -214,3 +221,16 @@ def carries_on_with_fleets_and_kept_objects(kube, accounts):
     eventually(lambda: accounts["operator"].open_windows() == [kept_window])
     assert {"team-red-data", "team-blue-data", "part-599"} <= kube.names("ConfigMap")
     assert jobs_written(kube) <= kube.names("Job")
+
+
+def carries_on_with_holds_and_parts(kube):
+    """What releases store since 0.3.0 still has its effects."""
+    assert condition(kube.get("Bundle/vault"), "Held")["status"] == "True"
+    kube.patch(
+        "PersistentVolumeClaim/vault", {"metadata": {"annotations": {"watchbill.dev/deletion-policy": "Delete"}}}
+    )
+    kube.patch("ClusterBundle/upgrade-addon", {"spec": {"parts": None}})
+    kube.wait_gone("PersistentVolumeClaim/vault")
+    kube.wait_gone("ConfigMap/addon-second")
+    assert kube.get("ConfigMap/addon-first")
+    assert kube.get("ConfigMap/vault-settings")["data"] == {"sealed": "no"}
