@@ -136,13 +136,15 @@ def test_what_a_release_stored_is_taken_over_unchanged(release, recording, upgra
     assert jobs_written(kube) <= kube.names("Job")
     assert [request for account in accounts.values() for request in account.writes()] == []
 
+    # Some series exist only while a member has failed, and others only after a retry.
+    metrics = surface.metrics(operator.samples())
     if release != "0.1.0":
         carries_on_with_fleets_and_kept_objects(kube, accounts)
     if "Bundle/vault" in recorded:
         carries_on_with_holds_and_parts(kube)
     carries_on_from_there(kube, accounts)
     released_metrics = {line for line in state.surface_of(release) if line.startswith("metric ")}
-    assert surface.breaks(released_metrics, surface.metrics(operator.samples())) == []
+    assert surface.breaks(released_metrics, metrics | surface.metrics(operator.samples())) == []
 
 
 def contains(whole, part):
