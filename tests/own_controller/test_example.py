@@ -9,7 +9,7 @@ import yaml
 
 from tests.cli.samples import as_yaml, bundle, entry, resource
 from tests.support import shipped, stock
-from tests.support.kube import condition, config_map
+from tests.support.kube import OUR_KINDS, condition, config_map, eventually
 from tests.support.operator import BIN, sandbox_environment
 from watchbill.executor.compiled.workers import ON_THE_ENGINE
 
@@ -95,6 +95,20 @@ def test_the_operator_keeps_its_objects_and_the_commands_show_them(kube, served,
     kube.wait_gone(edited)
     kube.wait_gone("Deployment/shop")
     assert operator.records(ON_THE_ENGINE) == []
+
+
+def test_a_kind_that_cannot_be_listed_does_not_hide_the_others(kube, sandbox, served, watchbill, tmp_path):
+    kube.apply(bundle("ours", entry("settings", config_map("settings"))))
+    groups = sorted({version.partition("/")[0] for version in OUR_KINDS.values()})
+    kube.service_account("viewer", [{"apiGroups": groups, "resources": ["*"], "verbs": ["get", "list"]}])
+    config = yaml.safe_load(sandbox.kubeconfig.read_text())
+    config["users"][0]["user"]["as"] = f"system:serviceaccount:{kube.namespace}:viewer"
+    (tmp_path / "kubeconfig").write_text(yaml.dump(config))
+    as_viewer = {"KUBECONFIG": str(tmp_path / "kubeconfig")}
+
+    eventually(lambda: "Bundle/ours" in watchbill("get", env=as_viewer, status=None).stdout)
+    assert "Warning: WebApp is left out" in watchbill("get", env=as_viewer).stderr
+    assert "forbidden" in watchbill("get", "webapps", env=as_viewer, status=2).stderr
 
 
 @pytest.mark.parametrize("ansible", ["current", "2.18"])
