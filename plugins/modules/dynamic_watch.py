@@ -87,6 +87,8 @@ _SETTLED_SECONDS, _UNSETTLED_SECONDS = 120.0, 10.0
 
 def execute(stage: Stage) -> Obj:
     run, state = stage.run, stage.params["state"]
+    # A preview decodes the run that this stage returns.
+    run.stays_in_memory = False
     stage.require("objects", "apiVersion", "kind")
     stage.require("record", "apiVersion", "kind", "version")
     if state == "stale":
@@ -122,6 +124,7 @@ MODULE = Module(
     documentation=DOCUMENTATION,
     modes=(Mode.RECONCILE, Mode.SUSPENDED, Mode.FINALIZE),
     after_problems=True,
+    shares_run=True,
 )
 
 if __name__ == "__main__":

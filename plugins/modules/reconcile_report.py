@@ -138,7 +138,13 @@ def _remove_finalizer(stage: Stage) -> Obj:
 
 
 MODULE = Module(
-    execute, documentation=DOCUMENTATION, modes=tuple(Mode), after_problems=True, alone_needs=None, ends_run=True
+    execute,
+    documentation=DOCUMENTATION,
+    modes=tuple(Mode),
+    after_problems=True,
+    alone_needs=None,
+    ends_run=True,
+    shares_run=True,
 )
 
 if __name__ == "__main__":

@@ -102,6 +102,11 @@ class OnRefusal(StrEnum):
     WRITE_AND_PRUNE = "write-and-prune"
 
 
+def group_id(key: str) -> str:
+    """A group's key as the ledger has it."""
+    return key and short(key, 12)
+
+
 @dataclass
 class Group:
     """Outputs that succeed, fail, are skipped and are pruned together: a Bundle's entry, a member, an install."""
@@ -120,11 +125,11 @@ class Group:
     member: Ref | None = None
     # The objects that it wants, if that is known before it is rendered.
     expected: list[Ref] | None = None
+    # Stored, since a run asks for it many times for each of thousands of members.
+    id: str = ""
 
-    @property
-    def id(self) -> str:
-        """The key as the ledger has it."""
-        return self.key and short(self.key, 12)
+    def __post_init__(self) -> None:
+        self.id = self.id or group_id(self.key)
 
     def fail(self, problem: Problem) -> None:
         self.state, self.problem = GroupState.FAILED, problem

@@ -188,7 +188,8 @@ class Reader:
             for page, _ in self._source.pages(scope, selector=str(selector), metadata_only=metadata_only):
                 for obj in page:
                     if not (assumed and Ref.of(obj).key in assumed):
-                        self._count_read(obj)
+                        if not metadata_only:
+                            self._count_read(obj)
                         yield obj
         for obj in assumed.values():
             place = Ref.of(obj).scope

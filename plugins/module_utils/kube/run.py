@@ -157,12 +157,9 @@ class Run:
     @property
     def all_problems(self) -> list[Problem]:
         """A blocked group only waits for another, which has the problem."""
-        groups = (group for group in self.plan.groups.values() if group.state != GroupState.BLOCKED)
-        found = [
-            *((each.label, each.problem) for each in groups),
-            *((each.label, each.problem) for each in self.outputs),
-        ]
-        return self.problems + [replace(problem, subject=label) for label, problem in found if problem]
+        groups = [group for group in self.plan.groups.values() if group.problem and group.state != GroupState.BLOCKED]
+        parts: list[Group | Output] = [*groups, *self.outputs]
+        return self.problems + [replace(each.problem, subject=each.label) for each in parts if each.problem]
 
     @property
     def is_waiting(self) -> bool:

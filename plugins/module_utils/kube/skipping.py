@@ -25,9 +25,7 @@ _HAVE_NO_STATUS = ("ConfigMap", "Secret")
 
 def list_outputs(stage: Stage) -> list[Obj]:
     """Call this first. Returns the objects that have a member's name and no group, as an earlier release left them."""
-    run = stage.run
-    made = survey.list_labelled(stage)
-    return [obj for obj in made if annotation(obj, MEMBER) and not run.ledger.enter(Ref.of(obj)).group]
+    return [obj for obj in survey.list_labelled(stage) if annotation(obj, MEMBER)]
 
 
 def assign_by_name(objects: list[Obj], groups: Iterable[Group], run: Run) -> None:

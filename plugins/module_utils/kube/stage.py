@@ -89,8 +89,8 @@ class Module:
     takes_run: bool = True
     # True for a stage that calls another service than the cluster. Offline previews skip it.
     needs_network: bool = False
-    # From one such stage to the next in the same process, the run is not decoded. It is for a stage that is repeated
-    # for each batch. It must store only values that decoding would return, and change no manifest that it shares.
+    # From one such stage to the next in the same process, the run is not decoded, which is slow for a large one.
+    # The stage must store only values that decoding would return, and change no manifest that it shares.
     shares_run: bool = False
     # The module's DOCUMENTATION, whose options need not be repeated in `options`. Those of its fragments must be.
     documentation: str = ""

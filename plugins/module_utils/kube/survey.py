@@ -9,9 +9,9 @@ from .cache import read_set
 from .errors import Problem, ReconcileError
 from .formats.selectors import Selector
 from .ledger import origin
-from .ledger.model import key_of
+from .ledger.model import Entry, key_of
 from .names import MOVED_GROUPS
-from .objects import Obj, Ref, Scope, annotation, is_controlled_by, short, uid_of
+from .objects import Obj, Ref, Scope, annotation, short, uid_of
 from .plan import GroupState
 from .reader import Source, read_in_bulk
 from .report.diffs import LAST_APPLIED
@@ -28,7 +28,7 @@ _BULK = ("data", "binaryData", "stringData")
 
 
 def list_labelled(stage: Stage) -> Iterator[Obj]:
-    """Lists the objects that have the plan's labels, for their versions. Yields those that the resource made.
+    """Lists the objects that have the plan's labels, for their versions. Yields the resource's own that have no group.
 
     A kind that cannot be listed is left out, so that it stops no group that does not use it.
     """
@@ -38,7 +38,7 @@ def list_labelled(stage: Stage) -> Iterator[Obj]:
             if served := _in_reach(scope, stage):
                 for obj in _list(stage, served, run.plan.labels):
                     run.snapshot.labelled[key_of(Ref.of(obj))] = Versions.of(obj)
-                    if enrol(obj, run):
+                    if (entry := enrol(obj, run)) and not entry.group:
                         yield obj
                 run.snapshot.labelled_kinds.append(served)
 
@@ -145,12 +145,13 @@ def _listed_by_key(
             problems.append(error.problem)
 
 
-def enrol(obj: Obj, run: Run) -> bool:
-    """Whether the resource made the object. If so, the ledger has its name and its UID from now on."""
-    if not (is_controlled_by(obj, run.resource) and origin.is_made(obj, run.resource, run.ledger)):
-        return False
-    run.ledger.enter(Ref.of(obj)).uid = short(uid_of(obj))
-    return True
+def enrol(obj: Obj, run: Run) -> Entry | None:
+    """The object's entry, if the resource made it. The ledger then has its name and its UID from now on."""
+    if not origin.is_made(obj, run.resource, run.ledger):
+        return None
+    entry = run.ledger.enter(Ref.of(obj))
+    entry.uid = entry.uid or short(uid_of(obj))
+    return entry
 
 
 def _source(stage: Stage) -> Source:

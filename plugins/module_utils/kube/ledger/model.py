@@ -6,6 +6,8 @@ called, and no fact has to be dropped as a resource grows.
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 import msgspec
 
 from ..cache import read_set
@@ -17,6 +19,8 @@ from ..plan import Fate, Group, Progress
 _REVISION = "deployment.kubernetes.io/revision"
 
 
+# A pass over many objects asks for each one's key several times in a row.
+@lru_cache(maxsize=8)
 def key_of(ref: Ref) -> str:
     """Equal for two API versions of one object, even if its kind has moved to another group."""
     group = MOVED_GROUPS.get((ref.group, ref.kind), ref.group)
