@@ -102,7 +102,7 @@ class OnRefusal(StrEnum):
     WRITE_AND_PRUNE = "write-and-prune"
 
 
-def group_id(key: str) -> str:
+def id_of_group(key: str) -> str:
     """A group's key as the ledger has it."""
     return key and short(key, 12)
 
@@ -129,7 +129,7 @@ class Group:
     id: str = ""
 
     def __post_init__(self) -> None:
-        self.id = self.id or group_id(self.key)
+        self.id = self.id or id_of_group(self.key)
 
     def fail(self, problem: Problem) -> None:
         self.state, self.problem = GroupState.FAILED, problem

@@ -12,7 +12,7 @@ import json
 from ..errors import suppress_codes
 from ..ledger import storage
 from ..objects import Obj, Ref, Scope, annotation, owner_reference, owners_of, short, uid_of
-from ..plan import group_id
+from ..plan import id_of_group
 from ..reader import Source
 from ..run import Run
 from ..stage import Stage
@@ -58,7 +58,7 @@ def by_group(stage: Stage, group_id: str = "") -> dict[str, Obj] | None:
 
 def members_with_data(objects: list[Obj], stage: Stage) -> dict[str, str]:
     """By UID, each of these that some template has made data for, and a sentence that says so."""
-    uids = {group_id(uid_of(obj)): uid_of(obj) for obj in objects if not keeping.may_be_lost(obj)}
+    uids = {id_of_group(uid_of(obj)): uid_of(obj) for obj in objects if not keeping.may_be_lost(obj)}
     selector = f"{_GROUP_LABEL} in ({','.join(uids)})" if len(uids) <= _MOST_SELECTED else _GROUP_LABEL
     templates: dict[Ref, set[str]] = {}
     with suppress_codes(403):

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 
 from ...kube.cache import read_set
 from ...kube.objects import Obj, Ref, is_deleting, uid_of
-from ...kube.plan import Group, GroupState, group_id
+from ...kube.plan import Group, GroupState, id_of_group
 from ...kube.stage import Stage
 from .. import limits
 from ..selection import Selection
@@ -66,4 +66,4 @@ class Members:
             fleet.selection, fleet.versions = entry, {} if is_also_a_source else self._selection.versions_seen
 
     def _has_record(self, member: Obj) -> bool:
-        return group_id(uid_of(member)) in self._stage.run.ledger.groups
+        return id_of_group(uid_of(member)) in self._stage.run.ledger.groups
