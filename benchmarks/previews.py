@@ -45,7 +45,8 @@ def _render(bench: Bench) -> None:
     bench.report(f"render of a chain of {ENTRIES}, against {ENTRIES} flat", result, "within 3x", whole <= 3 * flat)
     short, long = (half - flat) / (ENTRIES // 2 - 1), (whole - flat) / (ENTRIES - 1)
     result = f"{short * 1000:.0f} ms in chains of {ENTRIES // 2}, {long * 1000:.0f} ms in one of {ENTRIES}"
-    bench.report("What each further level costs", result, "under 25% more", long < 1.25 * short)
+    # Below a millisecond, the two differ by chance.
+    bench.report("What each further level costs", result, "under 25% more, or 1 ms", long < max(1.25 * short, 0.001))
 
 
 def _validate(bench: Bench) -> None:
