@@ -20,8 +20,8 @@ pytestmark = pytest.mark.timeout(1800)
 
 
 class Cut:
-    def __init__(self, lane, at=None, how=None):
-        self.lane, self.at, self.how = lane, at, how
+    def __init__(self, lane, at=None, how=None, afterwards=DROP):
+        self.lane, self.at, self.how, self.afterwards = lane, at, how, afterwards
         self.arm()
 
     def arm(self):
@@ -34,7 +34,7 @@ class Cut:
         if not self.armed or request.namespace != self.lane.namespace:
             return None
         if self.struck:
-            return DROP
+            return self.afterwards
         # Nothing depends on an Event, so a row of them counts as one write.
         if not request.is_write or (request.is_event and self.writes and self.writes[-1].is_event):
             return None
@@ -80,12 +80,12 @@ def test_a_run_cut_at_any_write_ends_as_an_undisturbed_one(kind, recovery, new_l
     tally(f"{kind.name}: {struck} crash points, ended by a {recovery}")
 
 
-def cut_at_each_write(kind, recovery, new_lane, proxy, proxied):
+def cut_at_each_write(kind, recovery, new_lane, proxy, proxied, afterwards=DROP):
     """Returns how many cuts struck."""
     expected, most = undisturbed(kind, new_lane(), proxy, proxied)
     points = [(at, how) for at in range(1, most + 1) for how in (DROP, LOSE_REPLY)]
     chosen = points if FULL else [random.Random(kind.name).choice(points[2:6])]
-    cuts, struck = [Cut(new_lane(), *point) for point in chosen], 0
+    cuts, struck = [Cut(new_lane(), *point, afterwards) for point in chosen], 0
     proxy.rules[:] = cuts
     for (step, resource), (state, done) in zip(kind.life(), expected, strict=True):
         for cut in cuts:
