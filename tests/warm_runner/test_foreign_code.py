@@ -85,6 +85,21 @@ def test_a_plugin_in_a_tasks_name_keeps_nothing_for_the_next_run(warm, tmp_path)
     assert ["ship : a-1]" in run.output for run in runs] == [True, True]
 
 
+OWN_UPPER = """
+class FilterModule:
+    def filters(self):
+        return {"upper": lambda text: f"{text}!"}
+"""
+
+
+def test_a_roles_filter_takes_the_place_of_jinjas_in_that_role_alone(warm, tmp_path):
+    files = {f"{name}/tasks/main.yml": saying("{{ 'ahoy' | upper }}") for name in ("plain", "own")}
+    write(tmp_path, files | {"own/filter_plugins/own.py": OWN_UPPER})
+    runs = [warm.run(tmp_path / name) for name in ("plain", "own", "plain")]
+    assert in_one_worker(*runs) == []
+    assert list(map(said, runs)) == [["AHOY"], ["ahoy!"], ["AHOY"]]
+
+
 def test_each_run_has_its_own_tags(warm, tmp_path):
     tasks = [{"debug": {"msg": name}, "tags": name} for name in ("rig", "scuttle")]
     write(tmp_path, {"play.yml": [{"hosts": "localhost", "tasks": tasks}]})

@@ -37,8 +37,8 @@ def pool_for(probe_run: Any, memory_limit: int) -> Pool:
 
 
 def _start(config: Any, terminal: int, channel: int) -> Process:
-    if objection := releases.objection(releases.installed()):
-        raise Unusable(objection)
+    if (release := releases.installed()) not in (supported := releases.SUPPORTED[releases.ANSIBLE]):
+        raise Unusable(f"they support ansible-core {supported[0]} to {supported[-1]}, and this is {release}")
     command = [sys.executable, "-P", "-m", "watchbill.executor.warm", str(channel)]
     streams: dict[str, Any] = dict.fromkeys(("stdin", "stdout", "stderr"), terminal)
     return subprocess.Popen(command, env=config.env, cwd=config.cwd, pass_fds=[channel], **streams)

@@ -38,6 +38,7 @@ PARTS = {
         Replacement(ANSIBLE, "template:AnsibleEnvironment.compile", "warm.templates:compile_once", _OLD),
         Replacement(ANSIBLE, "template:AnsibleNativeEnvironment.compile", "warm.templates:compile_once", _OLD),
         Replacement(ANSIBLE, "template:Templar.template", "warm.templates:skip_plain_data", _OLD),
+        Replacement(ANSIBLE, "plugins.loader:Jinja2Loader.get_with_context", "warm.templates:search_once", _OLD),
         Replacement(ANSIBLE, "plugins.lookup.template:deepcopy", "warm.templates:copy_top_level", _OLD),
         Replacement(ANSIBLE, f"{_JINJA}:AnsibleEnvironment.compile", "warm.templates:compile_once", _NEW),
     ],

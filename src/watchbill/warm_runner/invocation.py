@@ -20,23 +20,18 @@ class _Parser(argparse.ArgumentParser):
         raise Unusable(f"the command is not one that operator-sdk's runtime gives: {message}")
 
 
-def _make_parser() -> _Parser:
-    parser = _Parser(add_help=False, allow_abbrev=False)
-    parser.add_argument("verb", choices=["run"])
-    parser.add_argument("directory", type=Path)
-    parser.add_argument("--rotate-artifacts", type=int, default=0)
-    parser.add_argument("-i", dest="ident", required=True)
-    parser.add_argument("-v", dest="verbosity", action="count")
-    target = parser.add_mutually_exclusive_group(required=True)
-    target.add_argument("-p", dest="playbook")
-    target.add_argument("--role")
-    parser.add_argument("--roles-path")
-    parser.add_argument("--hosts")
-    parser.add_argument("--role-skip-facts", action="store_true")
-    return parser
-
-
-_PARSER = _make_parser()
+_PARSER = _Parser(add_help=False, allow_abbrev=False)
+_PARSER.add_argument("verb", choices=["run"])
+_PARSER.add_argument("directory", type=Path)
+_PARSER.add_argument("--rotate-artifacts", type=int, default=0)
+_PARSER.add_argument("-i", dest="ident", required=True)
+_PARSER.add_argument("-v", dest="verbosity", action="count")
+_TARGET = _PARSER.add_mutually_exclusive_group(required=True)
+_TARGET.add_argument("-p", dest="playbook")
+_TARGET.add_argument("--role")
+_PARSER.add_argument("--roles-path")
+_PARSER.add_argument("--hosts")
+_PARSER.add_argument("--role-skip-facts", action="store_true")
 
 
 class Invocation:

@@ -4,11 +4,12 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from copy import deepcopy
+from functools import cache
 from operator import attrgetter
 from typing import Any, NoReturn
 
 from ansible.plugins.loader import filter_loader, test_loader
-from jinja2 import nodes
+from jinja2 import filters, nodes, tests
 from jinja2.utils import LRUCache
 
 from watchbill.executor.warm import tasks
@@ -75,6 +76,18 @@ def skip_plain_data(template: Callable[..., Any]) -> Callable[..., Any]:
         return walk(variable)
 
     return template_data
+
+
+def search_once(get: Callable[..., Any]) -> Callable[..., Any]:
+    """For each task, ansible-core 2.18 searches its own files again for each of Jinja's filters and tests."""
+    get_once, jinjas = cache(get), {*filters.FILTERS, *tests.TESTS}
+
+    def get_plugin(loader: Any, name: str, /, *arguments: Any, **options: Any) -> Any:
+        loader._ensure_non_collection_wrappers()
+        is_jinjas = name in jinjas and name not in loader._cached_non_collection_wrappers
+        return (get_once if is_jinjas else get)(loader, name, *arguments, **options)
+
+    return get_plugin
 
 
 def copy_vars(get: Callable[[Any, str], Any]) -> Callable[[Any, str], Any]:
