@@ -188,8 +188,7 @@ class Reader:
             for page, _ in self._source.pages(scope, selector=str(selector), metadata_only=metadata_only):
                 for obj in page:
                     if not (assumed and Ref.of(obj).key in assumed):
-                        if not metadata_only:
-                            self._count_read(obj)
+                        self._count_read(obj)
                         yield obj
         for obj in assumed.values():
             place = Ref.of(obj).scope
